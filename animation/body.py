@@ -1,0 +1,45 @@
+"""A skeleton understood as a humanoid: which node is which part, and which way it stands."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from animation.arrays import Floats
+from animation.kinematics import transform_points, world_positions
+from animation.pose import Pose
+from animation.skeleton import Skeleton
+
+SIDES = ("left", "right")
+ARM = ("upper_arm", "forearm", "hand")
+LEG = ("thigh", "shin", "foot")
+LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot")
+REQUIRED_ROLES = ("hips", "chest", "head", *(f"{s}_{part}" for s in SIDES for part in ARM + LEG))
+OPTIONAL_ROLES = ("neck", *(f"{s}_{part}" for s in SIDES for part in ("clavicle", "toe")))
+
+STAGE_HEIGHT_M = 1.8
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """`roles` maps every required role, and the optional ones that exist, to a node.
+
+    A role's node is the joint at which that part begins: `left_forearm` is the elbow and
+    `left_foot` the ankle. `chest` is the node from which both arms hang. Other nodes, such as twist
+    bones, may lie between two roles.
+
+    `to_stage` is the 4x4 similarity from the file's world to stage space, where the rest pose is
+    STAGE_HEIGHT_M tall, stands on y = 0 and faces +Z, with its left towards +X.
+    """
+
+    skeleton: Skeleton
+    roles: Mapping[str, int]
+    to_stage: Floats
+
+    def chain(self, limb: str) -> tuple[int, int, int]:
+        """The root, middle and end node of one of LIMBS."""
+        side, end = limb.split("_")
+        root, middle, tip = (self.roles[f"{side}_{p}"] for p in (ARM if end == "hand" else LEG))
+        return root, middle, tip
+
+    def stage_positions(self, pose: Pose) -> Floats:
+        """(..., nodes, 3) in stage metres."""
+        return transform_points(self.to_stage, world_positions(self.skeleton, pose))

@@ -1,0 +1,64 @@
+"""Forward kinematics. Results are in the file's world space and keep the pose's leading axes."""
+
+import numpy as np
+
+from animation import quaternion
+from animation.arrays import Floats
+from animation.pose import Pose, from_matrices
+from animation.skeleton import Skeleton
+
+
+def world_matrices(skeleton: Skeleton, pose: Pose) -> Floats:
+    """(..., nodes, 4, 4)."""
+    world = pose.matrices()
+    for nodes in skeleton.generations[1:]:
+        world[..., nodes, :, :] = (
+            world[..., skeleton.parents[nodes], :, :] @ world[..., nodes, :, :]
+        )
+    return world
+
+
+def world_positions(skeleton: Skeleton, pose: Pose) -> Floats:
+    """(..., nodes, 3)."""
+    return world_matrices(skeleton, pose)[..., :3, 3].copy()
+
+
+def world_rotations(skeleton: Skeleton, pose: Pose) -> Floats:
+    """(..., nodes, 4): the product of the local rotations, which ignores scale."""
+    world = pose.rotation.copy()
+    for nodes in skeleton.generations[1:]:
+        above = world[..., skeleton.parents[nodes], :]
+        world[..., nodes, :] = quaternion.multiply(above, world[..., nodes, :])
+    return world
+
+
+def local_rotations(skeleton: Skeleton, world: Floats) -> Floats:
+    """The inverse of `world_rotations`."""
+    above = np.where(
+        (skeleton.parents < 0)[:, None], quaternion.IDENTITY, world[..., skeleton.parents, :]
+    )
+    return quaternion.multiply(quaternion.inverse(above), world)
+
+
+def parent_matrices(skeleton: Skeleton, world: Floats, node: int) -> Floats:
+    """(..., 4, 4): the space in which `node` is placed, given `world_matrices`."""
+    parent = skeleton.parents[node]
+    if parent < 0:
+        return np.broadcast_to(np.eye(4), world[..., node, :, :].shape)
+    return world[..., parent, :, :]
+
+
+def transform_points(matrices: Floats, points: Floats) -> Floats:
+    """(..., 4, 4) matrices applied to (..., 3) points."""
+    return np.einsum("...ij,...j->...i", matrices[..., :3, :3], points) + matrices[..., :3, 3]
+
+
+def moved(skeleton: Skeleton, pose: Pose, node: int, transform: Floats) -> Pose:
+    """The pose with `node` and all below it carried by a rigid (..., 4, 4) world transform."""
+    world = world_matrices(skeleton, pose)
+    above = parent_matrices(skeleton, world, node)
+    local = from_matrices(np.linalg.inv(above) @ transform @ world[..., node, :, :])
+    out = pose.copy()
+    out.translation[..., node, :] = local.translation
+    out.rotation[..., node, :] = local.rotation
+    return out

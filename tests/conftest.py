@@ -1,0 +1,56 @@
+"""Outside files and programs that some tests need, and the rule that CI may skip nothing."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real clips, tables and measuring tools beside the checkout."""
+    folder = ROOT.parent / "shared"
+    if not (folder / "clips").is_dir():
+        pytest.skip("needs the real clips in ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def clips(shared):
+    return shared / "clips"
+
+
+@pytest.fixture(scope="session")
+def gltf_errors():
+    """A function from .glb paths to the errors that the Khronos validator finds in them."""
+    script = ROOT / "tests" / "validate_gltf.cjs"
+    node = shutil.which("node")
+    if node is None or subprocess.run([node, script], capture_output=True).returncode:
+        pytest.skip("needs Node.js and `npm install gltf-validator`")
+
+    def errors(*paths):
+        done = subprocess.run([node, script, *paths], capture_output=True, text=True, check=True)
+        return done.stdout.splitlines()
+
+    return errors
+
+
+def _fail_skips_in_ci(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_skips_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_skips_in_ci((yield))
