@@ -1,0 +1,5 @@
+"""The error that the fight model raises."""
+
+
+class FightError(ValueError):
+    """Fighters, rules, a matrix or a replay that cannot be used. The message gives the cause."""

@@ -1,0 +1,1 @@
+"""Moves, rules, the fight step, plans, bouts and replays."""

@@ -1,0 +1,131 @@
+"""A fighter as numbers.
+
+Ticks count from a move's start: begun on tick t, it has age 0 on t, and one of `total_ticks` n
+leaves the fighter free to start another on t + n.
+"""
+
+from collections import Counter
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from strategy.record import Name, Points, PositiveTicks, Record, Share, Ticks
+
+Level = Literal["head", "body", "legs"]
+LEVELS: tuple[Level, ...] = ("head", "body", "legs")
+DefenceKind = Literal["block", "parry", "evade"]
+
+
+class Attack(Record):
+    """It connects at age `startup_ticks`, and an opponent can see it from age `visible_tick`.
+
+    The stuns count from the contact to the tick on which the victim or blocker is free.
+    """
+
+    name: Name
+    startup_ticks: PositiveTicks
+    active_ticks: PositiveTicks
+    recovery_ticks: Ticks
+    damage: Points
+    level: Level
+    visible_tick: Ticks
+    hit_stun_ticks: PositiveTicks
+    block_stun_ticks: PositiveTicks
+
+    @property
+    def total_ticks(self) -> int:
+        return self.startup_ticks + self.active_ticks + self.recovery_ticks
+
+
+class Feint(Record):
+    """It looks like `attack` up to and including age `reveal_tick`, and does no damage.
+
+    So it is seen only if that attack's visible tick comes by the reveal. Another move may start
+    from age `cancel_tick`; otherwise the return plays until `total_ticks`. Starting it loses `cost`
+    health, and no feint may start until `lockout_ticks` after its cancel tick.
+    """
+
+    name: Name
+    attack: Name
+    reveal_tick: Ticks
+    cancel_tick: PositiveTicks
+    total_ticks: PositiveTicks
+    cost: Points = 0.0
+    lockout_ticks: Ticks = 0
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if not self.reveal_tick <= self.cancel_tick <= self.total_ticks:
+            raise ValueError(f"feint {self.name!r} needs reveal_tick <= cancel_tick <= total_ticks")
+        return self
+
+
+class Defence(Record):
+    """A commitment. It stops attacks on `levels` from age `raise_ticks`, for `cover_ticks`.
+
+    A block then holds its user for the attack's block stun; a parry or an evasion frees them
+    `release_ticks` after the contact. The user takes `chip` of the attack's damage, and the
+    attacker recovers `attacker_delay_ticks` later than usual.
+    """
+
+    name: Name
+    kind: DefenceKind
+    levels: Annotated[tuple[Level, ...], Field(min_length=1)]
+    raise_ticks: Ticks
+    cover_ticks: PositiveTicks
+    recovery_ticks: Ticks
+    release_ticks: PositiveTicks = 1
+    chip: Share = 0.0
+    attacker_delay_ticks: Ticks = 0
+
+    @property
+    def total_ticks(self) -> int:
+        return self.raise_ticks + self.cover_ticks + self.recovery_ticks
+
+
+Move = Attack | Feint | Defence
+
+
+class Fighter(Record):
+    """Move names are unique across attacks, feints and defences.
+
+    In a `forbidden_chains` pair (first, second), the second move may not directly follow the first.
+    Each `bridge_ticks` entry (first, second, ticks) is a wait paid between two such moves.
+    """
+
+    name: Name
+    health: Annotated[float, Field(gt=0, le=1e9)] = 100.0
+    attacks: Annotated[tuple[Attack, ...], Field(min_length=1)]
+    feints: tuple[Feint, ...] = ()
+    defences: tuple[Defence, ...] = ()
+    forbidden_chains: tuple[tuple[Name, Name], ...] = ()
+    bridge_ticks: tuple[tuple[Name, Name, Ticks], ...] = ()
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Attacks, feints, defences. A raw input to the step is an index into this."""
+        return (*self.attacks, *self.feints, *self.defences)
+
+    def move(self, name: str) -> Move:
+        return {move.name: move for move in self.moves}[name]
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        names = Counter(move.name for move in self.moves)
+        for name, count in names.items():
+            if count > 1:
+                raise ValueError(f"{count} moves are named {name!r}")
+        attacks = {attack.name: attack for attack in self.attacks}
+        for feint in self.feints:
+            if feint.attack not in attacks:
+                raise ValueError(f"feint {feint.name!r} is of {feint.attack!r}, which is no attack")
+            if feint.reveal_tick >= attacks[feint.attack].startup_ticks:
+                raise ValueError(
+                    f"feint {feint.name!r} must be revealed before {feint.attack!r} would land, "
+                    f"on tick {attacks[feint.attack].startup_ticks}"
+                )
+        for chain in (*self.forbidden_chains, *self.bridge_ticks):
+            for name in chain[:2]:
+                if name not in names:
+                    raise ValueError(f"a chain names {name!r}, which is no move")
+        return self

@@ -1,0 +1,95 @@
+"""Every number of the fight model that is not a fighter's own, with its default."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from strategy.fight.moves import Defence
+from strategy.record import Points, PositiveTicks, Record, Share, Ticks
+
+DefenceStyle = Literal["block_high", "block_low", "parry", "slip", "duck", "step_back", "side_step"]
+Exponent = Annotated[float, Field(ge=0, le=10)]
+
+
+class Timing(Record):
+    """How attacks measured in clips get their frame data. See `strategy.fight.timing`."""
+
+    fastest_startup_ticks: PositiveTicks = 30
+    slowest_startup_ticks: PositiveTicks = 48
+    startup_exponent: Exponent = 0.75
+    max_active_ticks: PositiveTicks = 4
+    recovery_per_startup: Annotated[float, Field(ge=0, le=10)] = 0.8
+    recovery_exponent: Exponent = 0.15
+    fastest_damage: Points = 5.0
+    damage_exponent: Exponent = 2.5
+    visible_share: Share = 0.25
+    hit_advantage_per_damage: Annotated[float, Field(ge=0, le=60)] = 0.8
+    block_stun_ticks: PositiveTicks = 2
+    feinted_attacks: Annotated[int, Field(ge=0)] = 3
+    reveal_shares: tuple[Annotated[float, Field(ge=0, lt=1)], ...] = (0.4, 0.65)
+    cancel_delay_ticks: PositiveTicks = 6
+
+    @model_validator(mode="after")
+    def _check_startups(self) -> Self:
+        if self.slowest_startup_ticks < self.fastest_startup_ticks:
+            raise ValueError("slowest_startup_ticks is less than fastest_startup_ticks")
+        return self
+
+
+def _style(
+    name: str, kind: str, levels: str, ticks: tuple[int, int, int], **more: float
+) -> Defence:
+    stages = dict(zip(("raise_ticks", "cover_ticks", "recovery_ticks"), ticks, strict=True))
+    return Defence.model_validate(
+        {"name": name, "kind": kind, "levels": levels.split(), **stages, **more}
+    )
+
+
+class DefenceStyles(Record):
+    """The numbers that a defence clip of each style is given."""
+
+    block_high: Defence = _style("block_high", "block", "head", (3, 14, 9), chip=0.05)
+    block_low: Defence = _style("block_low", "block", "body legs", (3, 14, 9), chip=0.05)
+    parry: Defence = _style(
+        "parry", "parry", "head body", (3, 8, 21), release_ticks=3, attacker_delay_ticks=10
+    )
+    slip: Defence = _style(
+        "slip", "evade", "head", (4, 13, 17), release_ticks=3, attacker_delay_ticks=18
+    )
+    duck: Defence = _style(
+        "duck", "evade", "head", (5, 16, 19), release_ticks=4, attacker_delay_ticks=24
+    )
+    step_back: Defence = _style(
+        "step_back",
+        "evade",
+        "head body legs",
+        (6, 12, 20),
+        release_ticks=10,
+        attacker_delay_ticks=8,
+    )
+    side_step: Defence = _style(
+        "side_step", "evade", "body legs", (5, 12, 21), release_ticks=4, attacker_delay_ticks=16
+    )
+
+
+class Rules(Record):
+    """See docs/fight-model.md for what each number does."""
+
+    # The step
+    knockdown_damage: Points = 14.0
+    knockdown_ticks: PositiveTicks = 150
+
+    # Seeing
+    reaction_ticks: Annotated[tuple[PositiveTicks, ...], Field(min_length=1)] = (11, 13, 16)
+    reaction_weights: tuple[Annotated[float, Field(gt=0, le=1e9)], ...] = (0.30, 0.45, 0.25)
+
+    # Plans
+    lookahead_ticks: PositiveTicks = 165
+
+    # Bouts
+    rounds: Annotated[int, Field(ge=1, le=100)] = 3
+    round_ticks: Annotated[int, Field(ge=1, le=36_000)] = 1800
+    footwork_ticks: tuple[Ticks, Ticks] = (30, 70)
+
+    timing: Timing = Timing()
+    defences: DefenceStyles = DefenceStyles()

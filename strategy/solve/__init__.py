@@ -1,0 +1,1 @@
+"""Reward matrices and their minimax solutions."""
