@@ -1,0 +1,5 @@
+"""Reading glTF, GLB, binary FBX and BVH files, and writing GLB."""
+
+from animation.formats.reading import SUFFIXES, read
+
+__all__ = ["SUFFIXES", "read"]

@@ -1,0 +1,54 @@
+"""Turning what a broken file does to a parser into one kind of error."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from animation.arrays import Floats
+from animation.errors import AnimationError
+from animation.formats import limits
+
+
+def damaged(cause: str) -> AnimationError:
+    return AnimationError(f"the file is damaged ({cause}); export or download it again")
+
+
+def cut_off() -> AnimationError:
+    return AnimationError("the file is cut off before its end; export or download it again")
+
+
+def require_finite(what: str, *arrays: Floats) -> None:
+    for array in arrays:
+        if array.size and not -limits.MAGNITUDE < array.min() <= array.max() < limits.MAGNITUDE:
+            raise damaged(f"{what} has a value that is not a number, or is absurdly large")
+
+
+@contextmanager
+def reporting_damage() -> Iterator[None]:
+    """Around code that takes a file's fields on trust: any may be absent or of the wrong type."""
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except AnimationError:
+        raise
+    except KeyError as error:
+        raise damaged(f"{str(error)[:60]} is missing or unknown") from error
+    except RecursionError as error:
+        raise damaged("it is nested too deeply") from error
+    except MemoryError as error:
+        raise AnimationError(
+            f"it needs more memory than is free; {limits.FILE_BYTES.remedy}"
+        ) from error
+    except (
+        ArithmeticError,
+        AttributeError,
+        IndexError,
+        TypeError,
+        ValueError,
+        struct.error,
+        zlib.error,
+    ) as error:
+        raise damaged("a field has the wrong type or size") from error

@@ -1,0 +1,1 @@
+"""Binary FBX, version 7."""

@@ -1,0 +1,118 @@
+"""A glTF's default scene as a Character, in the file's own world space."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from animation.arrays import Flags
+from animation.character import Character
+from animation.clip import Clip
+from animation.errors import AnimationError
+from animation.formats import hierarchy, limits, naming, sampling
+from animation.formats.damage import damaged, require_finite
+from animation.formats.gltf import container
+from animation.formats.gltf.accessors import Accessors
+from animation.formats.gltf.container import Gltf, Json
+from animation.formats.gltf.curves import Animation, read_animation, unit_rotations
+from animation.formats.gltf.meshes import read_meshes
+from animation.formats.transforms import decomposed
+from animation.pose import Pose
+from animation.skeleton import Skeleton
+
+
+@dataclass(frozen=True, eq=False)
+class GltfDocument:
+    """`nodes` gives the file's index of each skeleton node, and `originals` each clip's animation
+    in the file, or None for one that is not valid glTF."""
+
+    gltf: Gltf
+    nodes: list[int]
+    originals: dict[Clip, Json | None]
+
+
+def read_gltf(data: bytes, path: Path) -> Character:
+    budget = limits.Budget()
+    gltf = container.load(data, path.parent, budget)
+    accessors = Accessors(gltf, budget)
+    order, skeleton = _skeleton(gltf)
+    place = {node: i for i, node in enumerate(order)}
+    limits.CLIPS.check(len(gltf.json.get("animations", [])))
+    animations = [
+        animation
+        for entry in gltf.json.get("animations", [])
+        if (animation := read_animation(entry, accessors, place, skeleton.rest))
+    ]
+    if not skeleton.is_joint.any():
+        nodes = [gltf.item("nodes", node) for node in order]
+        skeleton = replace(skeleton, is_joint=_animated_hierarchy(skeleton, nodes, animations))
+    clips = sampling.sampled([animation.take for animation in animations], skeleton.rest, budget)
+    named = naming.named(clips, path.stem)
+    originals = {c: a.json if a.valid else None for c, a in zip(named, animations, strict=True)}
+    meshes = tuple(read_meshes(accessors, place))
+    return Character(path.stem, skeleton, meshes, named, GltfDocument(gltf, order, originals))
+
+
+def _skeleton(gltf: Gltf) -> tuple[list[int], Skeleton]:
+    nodes = gltf.json.get("nodes", [])
+    if not nodes:
+        raise AnimationError("it has no nodes; export it again with the armature selected")
+    parents = [-1] * len(nodes)
+    for index, node in enumerate(nodes):
+        for child in node.get("children", []):
+            if container.pick(parents, child, "nodes") >= 0:
+                raise damaged("a node has two parents")
+            parents[child] = index
+    order = _in_scene(gltf, parents)
+    joints = {joint for skin in gltf.json.get("skins", []) for joint in skin["joints"]}
+    return order, Skeleton(
+        tuple(str(nodes[node].get("name") or f"node_{node}") for node in order),
+        hierarchy.renumbered(parents, order),
+        _rest([nodes[node] for node in order]),
+        np.array([node in joints for node in order]),
+    )
+
+
+def _in_scene(gltf: Gltf, parents: list[int]) -> list[int]:
+    """The default scene's nodes and the joints of its skins, or all if it shows nothing."""
+    order = hierarchy.parents_first(parents)
+    scene = gltf.item("scenes", gltf.json.get("scene", 0)) if gltf.json.get("scenes") else {}
+    roots = hierarchy.roots_of(parents, order).tolist()
+    shown = {container.pick(roots, node, "nodes") for node in scene.get("nodes", [])}
+    skins = {gltf.item("nodes", node).get("skin") for node in order if roots[node] in shown}
+    for skin in skins - {None}:
+        shown |= {container.pick(roots, j, "nodes") for j in gltf.item("skins", skin)["joints"]}
+    return [node for node in order if roots[node] in shown] or order
+
+
+def _rest(nodes: list[Json]) -> Pose:
+    def column(key: str, default: tuple[int, ...]) -> np.ndarray:
+        values = np.array([node.get(key, default) for node in nodes], float)
+        require_finite("the rest pose", values)
+        return values.reshape(len(nodes), len(default))
+
+    rest = Pose(
+        column("translation", (0, 0, 0)),
+        unit_rotations(column("rotation", (0, 0, 0, 1))),
+        column("scale", (1, 1, 1)),
+    )
+    given = np.array(["matrix" in node for node in nodes])
+    split = decomposed(column("matrix", (0,) * 16)[given].reshape(-1, 4, 4).transpose(0, 2, 1))
+    rest.translation[given], rest.scale[given] = split.translation, split.scale
+    rest.rotation[given] = split.rotation
+    return rest
+
+
+def _animated_hierarchy(
+    skeleton: Skeleton, nodes: list[Json], animations: list[Animation]
+) -> Flags:
+    """The animated nodes, and the nodes below them that hold nothing."""
+    animated = np.zeros(len(skeleton), bool)
+    for animation in animations:
+        for curves in animation.curves:
+            animated[curves.nodes] = True
+    below = animated.copy()
+    for generation in skeleton.generations[1:]:
+        below[generation] |= below[skeleton.parents[generation]]
+    has = {key: np.array([key in node for node in nodes]) for key in ("mesh", "camera")}
+    return (animated | (below & ~has["mesh"])) & ~has["camera"]

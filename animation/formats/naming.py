@@ -1,0 +1,63 @@
+"""Names for clips: exporters often give every take the same one."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from animation.clip import Clip
+
+_GENERIC = re.compile(
+    r"(mixamo[._]?com|(unreal |default )?take|(base ?|anim ?)?layer|(armature ?)?(action)?"
+    r"|anim(ation|stack)?|clip|scene|default|untitled|motion)[ ._]*\d*(\.\d+)?",
+    re.IGNORECASE,
+)
+
+
+def unique(names: Iterable[str]) -> list[str]:
+    """Repeats get `_2`, `_3` and so on. Letter case does not tell names apart, as in file names."""
+    names = list(names)
+    taken = {name.casefold() for name in names}
+    last_number: dict[str, int] = {}
+    result = []
+    for name in names:
+        key = name.casefold()
+        if key in last_number:
+            number = last_number[key] + 1
+            while f"{key}_{number}" in taken:
+                number += 1
+            last_number[key] = number
+            taken.add(f"{key}_{number}")
+            result.append(f"{name}_{number}")
+        else:
+            last_number[key] = 1
+            result.append(name)
+    return result
+
+
+def named(clips: Sequence[Clip], stem: str) -> tuple[Clip, ...]:
+    """The clips under unique names, with the file's name on its only real take if that has none."""
+    names = [clip.name or stem for clip in clips]
+    if any(_is_generic(clip.name) for clip in clips):
+        real = [i for i, clip in enumerate(clips) if len(clips) == 1 or moves(clip)]
+        if len(real) == 1 and _is_generic(clips[real[0]].name):
+            names = [clip.name or "still" for clip in clips]
+            names[real[0]] = stem
+    return tuple(replace(clip, name=name) for clip, name in zip(clips, unique(names), strict=True))
+
+
+def moves(clip: Clip) -> bool:
+    poses = clip.poses
+    return any(
+        np.ptp(track, axis=0).max(initial=0) > 1e-6
+        for track in (poses.rotation, poses.translation, poses.scale)
+    )
+
+
+def _is_generic(name: str) -> bool:
+    """Blender writes `object|take|layer`, where the object's name says nothing of the motion."""
+    if len(name) > 200:
+        return False
+    parts = name.split("|")
+    return all(_GENERIC.fullmatch(part.strip()) for part in parts[1:] or parts)

@@ -1,0 +1,73 @@
+"""From a path to a Character, by what the file holds rather than what it is called."""
+
+import codecs
+import stat
+from pathlib import Path
+
+from animation.character import Character
+from animation.errors import AnimationError
+from animation.formats import limits
+from animation.formats.damage import reporting_damage, require_finite
+from animation.formats.gltf.reader import read_gltf
+
+SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".dae")
+
+_DOWNLOAD = 'download it from Mixamo as "FBX Binary", or export it as binary FBX or glTF'
+_UNPACK = "unpack it, and use the files inside"
+_REFUSALS = {
+    b"version https://git-lfs": "it is a Git LFS pointer, not the file itself; run `git lfs pull`",
+    b"pk\x03\x04": f"it is a zip archive; {_UNPACK}",
+    b"\x1f\x8b": f"it is a gzip archive; {_UNPACK}",
+    b"rar!": f"it is a RAR archive; {_UNPACK}",
+    b"7z\xbc\xaf": f"it is a 7-Zip archive; {_UNPACK}",
+    b"blender": "it is a Blender file; export it from Blender as glTF",
+    b"\x00\x05\x16\x07": "it is a macOS metadata file; use the one without `._` in its name",
+}
+
+
+def read(path: Path) -> Character:
+    """Read a glTF, GLB, binary FBX or BVH file.
+
+    Raises OSError, or AnimationError with a cause and a remedy but without the path.
+    """
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise AnimationError("it is not a file; name a glTF, GLB, FBX or BVH file")
+    limits.FILE_BYTES.check(status.st_size)
+    with reporting_damage():
+        character = _parse(path.read_bytes(), path)
+        _check(character)
+    return character
+
+
+def _parse(data: bytes, path: Path) -> Character:
+    start = data[:4096].removeprefix(codecs.BOM_UTF8).lstrip().lower()
+    if data.startswith(b"glTF") or start.startswith(b"{"):
+        return read_gltf(data, path)
+    raise AnimationError(_refusal(start))
+
+
+def _refusal(start: bytes) -> str:
+    if not start:
+        return "the file is empty; export or download it again"
+    for signature, message in _REFUSALS.items():
+        if start.startswith(signature):
+            return message
+    if b"<collada" in start:
+        return f"Collada is not read; {_DOWNLOAD}"
+    if start.startswith(b"; fbx") or b"fbxheaderextension:" in start:
+        return f"ASCII FBX is not read; {_DOWNLOAD}"
+    if b"<html" in start or b"<!doctype html" in start:
+        return "it is a web page, not an animation; download the raw file instead"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "it is UTF-16 text; save it as UTF-8"
+    return f"it is not a glTF, GLB, binary FBX or BVH file; {_DOWNLOAD}"
+
+
+def _check(character: Character) -> None:
+    poses = {"the rest pose": character.skeleton.rest}
+    poses |= {f"clip {clip.name!r}": clip.poses for clip in character.clips}
+    for what, pose in poses.items():
+        require_finite(what, pose.translation, pose.rotation, pose.scale)
+    for mesh in character.meshes:
+        require_finite(f"mesh {mesh.name!r}", mesh.positions, mesh.weights, mesh.inverse_binds)

@@ -1,0 +1,138 @@
+"""Choosing a frame rate for keyed curves, and sampling them into a Clip."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from animation import quaternion
+from animation.arrays import Floats, Ints, dot, length
+from animation.clip import Clip
+from animation.formats import limits
+from animation.pose import Pose
+
+# In order of preference, for keys that fit several.
+USUAL_FPS = (30, 24, 25, 60, 50, 48, 100, 120, 90, 30000 / 1001, 24000 / 1001, 60000 / 1001, 240)
+SLOWEST_BAKED_FPS = 14.9
+FASTEST_BAKED_FPS = 2000
+FASTEST_REFINED_FPS = 120
+KEY_SLACK_S = 6e-4  # some exporters round key times to milliseconds
+CURVE_ERROR = 0.002  # radians, or a share of the longest bone
+_NODE_FRAMES_AT_ONCE = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """A file's curves. `poses_at` gives a run of poses for times on the file's own clock."""
+
+    name: str
+    key_times_s: Sequence[Floats]  # of each curve, in order
+    poses_at: Callable[[Floats], Pose]
+    linear: bool = False  # whether it moves between keys just as a Clip does between frames
+
+    @cached_property
+    def start_s(self) -> float:
+        return float(min(times[0] for times in self.key_times_s))
+
+    @cached_property
+    def keys_s(self) -> Floats:
+        """Every key time, from 0."""
+        return np.unique(np.concatenate(self.key_times_s)) - self.start_s
+
+    @cached_property
+    def baked_fps(self) -> float | None:
+        """The rate of the densest curve, if that has a key on every frame."""
+        times = max(self.key_times_s, key=len)
+        steps, span_s = len(times) - 1, float(times[-1] - times[0])
+        if span_s <= 0 or not SLOWEST_BAKED_FPS <= steps / span_s <= FASTEST_BAKED_FPS:
+            return None
+        exact = steps / span_s
+        usual = min(USUAL_FPS, key=lambda fps: abs(fps - exact))
+        for fps in (round(usual), usual, round(exact), exact):
+            even = np.abs(times - times[0] - np.arange(steps + 1) / fps).max() < KEY_SLACK_S
+            if even and self.fits(fps):
+                return float(fps)
+        return None
+
+    def fits(self, fps: float) -> bool:
+        frames = self.keys_s * fps
+        return bool(np.abs(frames - np.round(frames)).max() < KEY_SLACK_S * fps)
+
+    def frames(self, fps: float) -> int:
+        count = max(np.ceil((self.keys_s[-1] - KEY_SLACK_S) * fps), 0) + 1
+        limits.FRAMES.check(count)
+        return int(count)
+
+
+def sampled(
+    takes: Sequence[Take], rest: Pose, budget: limits.Budget, declared_fps: float | None = None
+) -> list[Clip]:
+    """Baked takes keep their rate. Others get one that has every key on a frame, if any does,
+    doubled until straight lines between frames follow the curves."""
+    limits.CLIPS.check(len(takes))
+    baked = Counter(take.baked_fps for take in takes if take.baked_fps)
+    likely = [fps for fps, _ in baked.most_common(3)] + ([declared_fps] if declared_fps else [])
+    rates = [
+        take.baked_fps or next((fps for fps in (*likely, *USUAL_FPS) if take.fits(fps)), 30)
+        for take in takes
+    ]
+    for take, fps in zip(takes, rates, strict=True):
+        budget.spend(limits.NODE_FRAMES, take.frames(fps) * len(rest))
+    return [_refined(take, fps, rest, budget) for take, fps in zip(takes, rates, strict=True)]
+
+
+def segments(keys_s: Floats, times_s: Floats) -> tuple[Ints, Ints, Floats]:
+    """The keys before and after each time, and the share of the way between them."""
+    rounding_s = 1e-6 + 2e-7 * np.abs(times_s)
+    before = np.maximum(np.searchsorted(keys_s, times_s + rounding_s, "right") - 1, 0)
+    after = np.minimum(before + 1, len(keys_s) - 1)
+    span_s, passed_s = keys_s[after] - keys_s[before], times_s - keys_s[before]
+    between = (span_s > 0) & (passed_s > rounding_s)
+    return before, after, np.where(between, passed_s / np.where(between, span_s, 1), 0)
+
+
+def _refined(take: Take, fps: float, rest: Pose, budget: limits.Budget) -> Clip:
+    clip = _at_rate(take, fps, rest)
+    if take.baked_fps or len(clip) == 1 or (take.linear and take.fits(fps)):
+        return clip
+    while fps * 2 <= FASTEST_REFINED_FPS and not _follows(clip, take, rest):
+        fps *= 2
+        budget.spend(limits.NODE_FRAMES, (take.frames(fps) - len(clip)) * len(rest))
+        clip = _at_rate(take, fps, rest)
+    return clip
+
+
+def _at_rate(take: Take, fps: float, rest: Pose) -> Clip:
+    times_s = np.arange(take.frames(fps)) / fps
+    if take.baked_fps and len(take.keys_s) == len(times_s):
+        times_s = take.keys_s
+    poses = rest.repeated(len(times_s))
+    for part in _batches(len(times_s), len(rest)):
+        found = take.poses_at(take.start_s + times_s[part])
+        poses.translation[part], poses.scale[part] = found.translation, found.scale
+        poses.rotation[part] = found.rotation
+    poses.rotation[:] = quaternion.continuous(poses.rotation)
+    return Clip(take.name, float(fps), poses)
+
+
+def _follows(clip: Clip, take: Take, rest: Pose) -> bool:
+    # Not halfway between frames, where an ease in and out crosses the straight line.
+    between_s = (np.arange(len(clip) - 1) + 0.4) / clip.fps
+    times_s = np.concatenate([between_s, take.keys_s[: limits.FRAMES.most]])
+    size = length(rest.translation).max() or np.abs(clip.poses.translation).max()
+    for part in _batches(len(times_s), len(rest)):
+        ours, true = clip.at(times_s[part]), take.poses_at(take.start_s + times_s[part])
+        if (
+            np.abs(dot(ours.rotation, true.rotation)).min() < np.cos(CURVE_ERROR / 2)
+            or length(ours.translation - true.translation).max() > CURVE_ERROR * size
+            or np.abs(ours.scale - true.scale).max() > CURVE_ERROR * np.abs(true.scale).max()
+        ):
+            return False
+    return True
+
+
+def _batches(frames: int, nodes: int) -> list[slice]:
+    step = max(_NODE_FRAMES_AT_ONCE // nodes, 1)
+    return [slice(first, first + step) for first in range(0, frames, step)]
