@@ -2,8 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
-from animation.arrays import Floats
+import numpy as np
+
+from animation import quaternion
+from animation.arrays import Floats, length
 from animation.kinematics import transform_points, world_positions
 from animation.pose import Pose
 from animation.skeleton import Skeleton
@@ -16,6 +20,7 @@ REQUIRED_ROLES = ("hips", "chest", "head", *(f"{s}_{part}" for s in SIDES for pa
 OPTIONAL_ROLES = ("neck", *(f"{s}_{part}" for s in SIDES for part in ("clavicle", "toe")))
 
 STAGE_HEIGHT_M = 1.8
+_ANKLE_TO_HEAD_JOINT = 0.84  # of a person's height
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +33,14 @@ class Body:
 
     `to_stage` is the 4x4 similarity from the file's world to stage space, where the rest pose is
     STAGE_HEIGHT_M tall, stands on y = 0 and faces +Z, with its left towards +X.
+
+    `bind` is the most neutral pose that the file holds: the one its skin was bound in, or the rest.
     """
 
     skeleton: Skeleton
     roles: Mapping[str, int]
     to_stage: Floats
+    bind: Pose
 
     def chain(self, limb: str) -> tuple[int, int, int]:
         """The root, middle and end node of one of LIMBS."""
@@ -43,3 +51,26 @@ class Body:
     def stage_positions(self, pose: Pose) -> Floats:
         """(..., nodes, 3) in stage metres."""
         return transform_points(self.to_stage, world_positions(self.skeleton, pose))
+
+    @cached_property
+    def stage_scale(self) -> float:
+        """Stage metres in one unit of the file."""
+        return float(length(self.to_stage[0, :3]))
+
+    @cached_property
+    def stage_rotation(self) -> Floats:
+        """The quaternion that turns file directions into stage directions."""
+        return quaternion.from_matrix(self.to_stage[:3, :3] / self.stage_scale)
+
+    @cached_property
+    def stature_m(self) -> float:
+        """One body height in stage metres, from the bones alone: a cartoon's huge head is left out."""
+        return stature(self.roles, self.stage_positions(self.skeleton.rest))
+
+
+def stature(roles: Mapping[str, int], positions: Floats) -> float:
+    """The height of a person with this leg and trunk, in any pose."""
+    thighs = (positions[roles["left_thigh"]] + positions[roles["right_thigh"]]) / 2
+    legs = positions[[[roles[f"{side}_{part}"] for part in LEG] for side in SIDES]]
+    leg = length(np.diff(legs, axis=1)).sum() / 2
+    return float(leg + length(positions[roles["head"]] - thighs)) / _ANKLE_TO_HEAD_JOINT

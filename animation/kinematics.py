@@ -62,3 +62,12 @@ def moved(skeleton: Skeleton, pose: Pose, node: int, transform: Floats) -> Pose:
     out.translation[..., node, :] = local.translation
     out.rotation[..., node, :] = local.rotation
     return out
+
+
+def turned(skeleton: Skeleton, pose: Pose, node: int, turn: Floats) -> Pose:
+    """The pose with `node` and all below it turned about that node by a world-space quaternion."""
+    own = world_rotations(skeleton, pose)[..., node, :]
+    local = quaternion.multiply(quaternion.inverse(own), quaternion.multiply(turn, own))
+    out = pose.copy()
+    out.rotation[..., node, :] = quaternion.multiply(pose.rotation[..., node, :], local)
+    return out

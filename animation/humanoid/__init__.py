@@ -1,0 +1,5 @@
+"""Finding the body in a skeleton."""
+
+from animation.humanoid.find import NotHumanoidError, find_body
+
+__all__ = ["NotHumanoidError", "find_body"]

@@ -1,0 +1,151 @@
+"""Every role of a Body, from the five extremities that names, shape or the user give."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from animation import quaternion
+from animation.arrays import Floats, dot, length, unit
+from animation.body import ARM, LEG, LIMBS, OPTIONAL_ROLES, REQUIRED_ROLES, SIDES, Body
+from animation.character import Character
+from animation.errors import AnimationError
+from animation.humanoid.names import named_extremities, part_of
+from animation.humanoid.shape import limb_along, shaped_extremities
+from animation.humanoid.stage import stage_transform
+from animation.kinematics import local_rotations, world_positions, world_rotations
+from animation.pose import Pose, concatenate, from_matrices
+from animation.skeleton import Skeleton
+
+_EXTREMITIES = (*LIMBS, "head")
+_SAMPLED_POSES = 240
+_UPRIGHT_COSINE = np.cos(np.radians(60))
+
+
+class NotHumanoidError(AnimationError):
+    """The skeleton has no two arms, two legs and a head on an upright trunk."""
+
+
+def find_body(character: Character, overrides: Mapping[str, str] | None = None) -> Body:
+    """Names are tried first, then the skeleton's shape. `overrides` maps roles to joint names."""
+    skeleton = character.skeleton
+    if not skeleton.is_joint.any():
+        raise NotHumanoidError("not a humanoid: it has no skeleton")
+    given = _resolve(skeleton, overrides or {})
+    poses = _sample_poses(character)
+    samples = world_positions(skeleton, poses)
+    named = named_extremities(skeleton)
+    roles = _complete(skeleton, samples, named | given)
+    if not roles:
+        moves = (
+            np.abs(dot(poses.rotation[1:], poses.rotation[-1])).min(axis=0, initial=1) < 1 - 1e-5
+        )
+        roles = _complete(skeleton, samples, shaped_extremities(skeleton, samples, moves) | given)
+    if not roles:
+        raise NotHumanoidError(
+            f"not a humanoid: no two arms, two legs and head among its {skeleton.is_joint.sum()} joints"
+        )
+    if not _is_upright(roles, samples):
+        raise NotHumanoidError("not a humanoid: it stands on four legs")
+    return Body(skeleton, roles, stage_transform(character, roles, samples), _bind_pose(character))
+
+
+def _resolve(skeleton: Skeleton, overrides: Mapping[str, str]) -> dict[str, int]:
+    for role, name in overrides.items():
+        if role not in REQUIRED_ROLES + OPTIONAL_ROLES:
+            known = ", ".join(REQUIRED_ROLES + OPTIONAL_ROLES)
+            raise AnimationError(f"'{role}' is not a body part; the parts are {known}")
+        if name not in skeleton.names:
+            raise AnimationError(f"no joint is named '{name}', which is given as the {role}")
+    return {role: skeleton.names.index(name) for role, name in overrides.items()}
+
+
+def _sample_poses(character: Character) -> Pose:
+    """The rest pose, then poses spread over all the clips."""
+    clips = character.clips[:_SAMPLED_POSES]
+    each = _SAMPLED_POSES // max(len(clips), 1)
+    runs = [c.poses[np.linspace(0, len(c) - 1, min(each, len(c))).astype(int)] for c in clips]
+    return concatenate([character.skeleton.rest[None], *runs])
+
+
+def _bind_pose(character: Character) -> Pose:
+    """The rest pose, turned as the skin was bound. Many files rest on a frame of their animation."""
+    skeleton = character.skeleton
+    skins = [mesh for mesh in character.meshes if mesh.skinned]
+    if not skins:
+        return skeleton.rest
+    mesh = max(skins, key=lambda skin: len(skin.bones))
+    binds = from_matrices(np.linalg.pinv(mesh.inverse_binds)).rotation
+    bound = dict(zip(mesh.bones.tolist(), binds, strict=True))
+    world = world_rotations(skeleton, skeleton.rest)
+    for node, parent in enumerate(skeleton.parents):
+        if node in bound:
+            world[node] = bound[node]
+        elif parent >= 0:
+            world[node] = quaternion.multiply(world[parent], skeleton.rest.rotation[node])
+    return replace(skeleton.rest, rotation=local_rotations(skeleton, world))
+
+
+def _complete(skeleton: Skeleton, samples: Floats, known: dict[str, int]) -> dict[str, int]:
+    """All roles, or none if the extremities do not hang together as a body."""
+    if len({known[role] for role in _EXTREMITIES if role in known}) < len(_EXTREMITIES):
+        return {}
+    lines = {role: skeleton.lineage(known[role]) for role in _EXTREMITIES}
+    trunk = _shared_start(*lines.values())
+    if not trunk:
+        return {}
+    upper = _shared_start(lines["left_hand"], lines["right_hand"])
+    roles = {"hips": trunk[-1], "chest": upper[-1]}
+    neck = lines["head"][len(_shared_start(upper, lines["head"])) : -1]
+    if neck:
+        roles["neck"] = neck[0]
+    for parts in ARM, LEG:
+        fork = len(_shared_start(*(lines[f"{side}_{parts[-1]}"] for side in SIDES)))
+        for side in SIDES:
+            path = lines[f"{side}_{parts[-1]}"][fork:]
+            limb = _limb_roles(skeleton, samples, path, parts)
+            if not limb:
+                return {}
+            roles |= {f"{side}_{part}": node for part, node in limb.items()}
+    return roles | known
+
+
+def _limb_roles(
+    skeleton: Skeleton, samples: Floats, path: list[int], parts: tuple[str, str, str]
+) -> dict[str, int]:
+    """The roles along one arm or leg. `path` runs from the trunk's fork to the hand or foot."""
+    end = path[-1]
+    named = [next((n for n in path[:-1] if part_of(skeleton.names[n]) == p), -1) for p in parts[:2]]
+    if 0 <= named[0] < named[1]:
+        root, middle = named
+    elif limb := limb_along(path, samples, end):
+        root, middle = limb.root, limb.middle
+    else:
+        return {}
+    if length(np.diff(samples[0, [root, middle, end]], axis=0)).min() == 0:
+        return {}
+    roles = dict(zip(parts, (root, middle, end), strict=True))
+    if parts == ARM and root != path[0]:
+        roles["clavicle"] = int(skeleton.parents[root])
+    if parts == LEG:
+        below = [n for n in skeleton.subtree(end)[1:] if skeleton.is_joint[n]]
+        toes = [n for n in below if part_of(skeleton.names[n]) == "toe"]
+        children = [n for n in below if skeleton.parents[n] == end]
+        children.sort(key=lambda node: -float(length(samples[0, node] - samples[0, end])))
+        if toes or children:
+            roles["toe"] = (toes or children)[0]
+    return roles
+
+
+def _shared_start(*lines: list[int]) -> list[int]:
+    return [nodes[0] for nodes in zip(*lines, strict=False) if len(set(nodes)) == 1]
+
+
+def _is_upright(roles: dict[str, int], samples: Floats) -> bool:
+    """Whether the trunk continues the line of the legs, at rest or in most poses."""
+    feet, thighs, shoulders = (
+        samples[:, roles[f"left_{part}"]] + samples[:, roles[f"right_{part}"]]
+        for part in ("foot", "thigh", "upper_arm")
+    )
+    upright = dot(unit(thighs - feet), unit(shoulders - thighs)) > _UPRIGHT_COSINE
+    return bool(upright[0] or upright.mean() > 0.5)

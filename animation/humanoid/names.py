@@ -1,0 +1,107 @@
+"""Body parts from joint names, whatever the prefix, separator, case or numbering."""
+
+import re
+
+from animation.body import SIDES
+from animation.skeleton import Skeleton
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SIDE_WORDS = {
+    "l": "left",
+    "left": "left",
+    "lf": "left",
+    "r": "right",
+    "right": "right",
+    "rt": "right",
+}
+_HELPER_WORDS = {
+    "ik",
+    "pole",
+    "target",
+    "ctrl",
+    "control",
+    "roll",
+    "twist",
+    "end",
+    "nub",
+    "mch",
+    "org",
+}
+
+# Matched against the end of a name without its side, separators and digits.
+_ENDINGS = {
+    "hand": ("hand", "wrist"),
+    "forearm": ("forearm", "lowerarm", "lowarm", "elbow", "forearmbend", "radius"),
+    "upper_arm": ("upperarm", "uparm", "arm", "shldr", "shldrbend", "humerus"),
+    "foot": ("foot", "ankle"),
+    "thigh": ("thigh", "upleg", "upperleg", "thighbend", "femur"),
+    "shin": ("shin", "calf", "lowerleg", "lowleg", "knee", "tibia"),
+    "toe": ("toe", "toes", "toebase", "ball"),
+    "head": ("head",),
+}
+_FINGERS = {"thumb": "thumb", "index": "index", "middle": "middle", "mid": "middle", "ring": "ring",
+            "pinky": "little", "little": "little"}  # fmt: skip
+
+
+def words(name: str) -> list[str]:
+    """`mixamorig:LeftUpLeg_03` gives left, up, leg."""
+    return [word.lower() for word in _WORD.findall(re.split(r"[:|]", name)[-1])]
+
+
+def side_and_stem(name: str) -> tuple[str | None, str]:
+    """The side that a name states, if any, and the rest of the name as bare letters."""
+    side, rest = None, []
+    for word in words(name):
+        joined = next((s for s in SIDES if word.startswith(s)), None)
+        if side is None and word in _SIDE_WORDS:
+            side = _SIDE_WORDS[word]
+        elif side is None and joined:
+            side = joined
+            rest.append(word.removeprefix(joined))
+        else:
+            rest.append(word)
+    return side, "".join(rest)
+
+
+def part_of(name: str) -> str | None:
+    """The part that a name stands for, without its side. Helpers such as IK targets have none."""
+    if _HELPER_WORDS.intersection(words(name)):
+        return None
+    stem = side_and_stem(name)[1].removesuffix("jnt").removesuffix("joint").removesuffix("bone")
+    return next((part for part, endings in _ENDINGS.items() if stem.endswith(endings)), None)
+
+
+def named_extremities(skeleton: Skeleton) -> dict[str, int]:
+    """The hands, feet and head that the names give away.
+
+    Of several joints with one meaning, the one with the most joints above it wins, since a copy
+    that serves as a control hangs near the root. Within one chain the first wins, but a hand
+    wins over a wrist.
+    """
+    found: dict[str, int] = {}
+    for node, name in enumerate(skeleton.names):
+        part, side = part_of(name), side_and_stem(name)[0]
+        if not skeleton.is_joint[node] or part not in ("hand", "foot", "head"):
+            continue
+        if (side is None) != (part == "head"):
+            continue
+        role = f"{side}_{part}" if side else part
+        line, rival = skeleton.lineage(node), found.get(role)
+        if rival is None:
+            found[role] = node
+        elif rival in line:
+            found[role] = node if "wrist" in words(skeleton.names[rival]) else rival
+        elif len(line) > len(skeleton.lineage(rival)):
+            found[role] = node
+    return found
+
+
+def fingers(skeleton: Skeleton, hand: int) -> dict[str, list[int]]:
+    """Each named finger's joints from the knuckle outwards."""
+    found: dict[str, list[int]] = {}
+    for node in skeleton.subtree(hand)[1:]:
+        spelt = words(skeleton.names[node])
+        finger = next((_FINGERS[word] for word in spelt if word in _FINGERS), None)
+        if finger and skeleton.is_joint[node] and "metacarpal" not in spelt:
+            found.setdefault(finger, []).append(node)
+    return found
