@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from animation.arrays import Ints
+from animation.arrays import Flags, Ints
 from animation.formats import limits
 from animation.formats.damage import damaged
+from animation.skeleton import Skeleton
 
 
 def parents_first(parents: Sequence[int]) -> list[int]:
@@ -40,3 +41,10 @@ def roots_of(parents: Sequence[int] | Ints, order: Sequence[int]) -> Ints:
         if parents[node] >= 0:
             roots[node] = roots[parents[node]]
     return roots
+
+
+def with_descendants(skeleton: Skeleton, nodes: Flags) -> Flags:
+    marked = nodes.copy()
+    for generation in skeleton.generations[1:]:
+        marked[generation] |= marked[skeleton.parents[generation]]
+    return marked

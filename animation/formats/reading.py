@@ -8,6 +8,8 @@ from animation.character import Character
 from animation.errors import AnimationError
 from animation.formats import limits
 from animation.formats.damage import reporting_damage, require_finite
+from animation.formats.fbx import tree
+from animation.formats.fbx.reader import read_fbx
 from animation.formats.gltf.reader import read_gltf
 
 SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".dae")
@@ -44,6 +46,8 @@ def _parse(data: bytes, path: Path) -> Character:
     start = data[:4096].removeprefix(codecs.BOM_UTF8).lstrip().lower()
     if data.startswith(b"glTF") or start.startswith(b"{"):
         return read_gltf(data, path)
+    if data.startswith(tree.MAGIC):
+        return read_fbx(data, path)
     raise AnimationError(_refusal(start))
 
 

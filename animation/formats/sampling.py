@@ -105,7 +105,7 @@ def _refined(take: Take, fps: float, rest: Pose, budget: limits.Budget) -> Clip:
 
 
 def _at_rate(take: Take, fps: float, rest: Pose) -> Clip:
-    times_s = np.arange(take.frames(fps)) / fps
+    times_s: Floats = np.arange(take.frames(fps)) / fps
     if take.baked_fps and len(take.keys_s) == len(times_s):
         times_s = take.keys_s
     poses = rest.repeated(len(times_s))

@@ -8,7 +8,7 @@ from animation.pose import Pose, from_matrices
 
 
 def from_euler(degrees: Floats, axes: str) -> Floats:
-    """Quaternions for (..., len(axes)) turns about fixed axes, such as "XYZ", made in that order."""
+    """Quaternions for (..., len(axes)) turns about fixed axes such as "XYZ", in that order."""
     half = np.radians(degrees) / 2
     sines, cosines = np.sin(half), np.cos(half)
     parts = [np.zeros(half.shape[:-1]) + value for value in quaternion.IDENTITY]

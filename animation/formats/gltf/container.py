@@ -70,7 +70,8 @@ def _chunks(data: bytes) -> tuple[bytes, bytes]:
     _require_version_two(str(version))
     if end > len(data):
         raise cut_off()
-    chunks, at = {}, 12
+    chunks: dict[bytes, bytes] = {}
+    at = 12
     while at + 8 <= end and len(chunks) < 2:
         size, kind = struct.unpack_from("<I4s", data, at)
         if at + 8 + size > end or kind in chunks:

@@ -34,7 +34,7 @@ def read_meshes(accessors: Accessors, place: Mapping[int, int]) -> Iterator[Mesh
             if not len(triangles):
                 continue
             positions = _morphed(
-                accessors, attributes, primitive, node.get("weights", mesh.get("weights", []))
+                accessors, attributes, primitive, node.get("weights") or mesh.get("weights", [])
             )
             material, slot = _material(gltf, primitive, attributes)
             uvs = _uvs(attributes, slot)
@@ -106,7 +106,7 @@ def _skinned(
     weights = np.hstack([attributes[f"WEIGHTS_{n}"] for n in sets]).reshape(joints.shape)
     accessors.budget.spend(limits.UNPACKED_BYTES, 128 * len(skin["joints"]))
     bones = np.array([place[joint] for joint in skin["joints"]], int)
-    binds = np.tile(np.eye(4), (len(bones), 1, 1))
+    binds: Floats = np.tile(np.eye(4), (len(bones), 1, 1))
     if "inverseBindMatrices" in skin:
         columns = accessors.floats(skin["inverseBindMatrices"])[: len(bones)]
         binds = columns.reshape(len(bones), 4, 4).transpose(0, 2, 1)

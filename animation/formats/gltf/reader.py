@@ -79,8 +79,8 @@ def _in_scene(gltf: Gltf, parents: list[int]) -> list[int]:
     scene = gltf.item("scenes", gltf.json.get("scene", 0)) if gltf.json.get("scenes") else {}
     roots = hierarchy.roots_of(parents, order).tolist()
     shown = {container.pick(roots, node, "nodes") for node in scene.get("nodes", [])}
-    skins = {gltf.item("nodes", node).get("skin") for node in order if roots[node] in shown}
-    for skin in skins - {None}:
+    nodes = [gltf.item("nodes", node) for node in order if roots[node] in shown]
+    for skin in {node["skin"] for node in nodes if "skin" in node}:
         shown |= {container.pick(roots, j, "nodes") for j in gltf.item("skins", skin)["joints"]}
     return [node for node in order if roots[node] in shown] or order
 
@@ -111,8 +111,6 @@ def _animated_hierarchy(
     for animation in animations:
         for curves in animation.curves:
             animated[curves.nodes] = True
-    below = animated.copy()
-    for generation in skeleton.generations[1:]:
-        below[generation] |= below[skeleton.parents[generation]]
+    below = hierarchy.with_descendants(skeleton, animated)
     has = {key: np.array([key in node for node in nodes]) for key in ("mesh", "camera")}
     return (animated | (below & ~has["mesh"])) & ~has["camera"]

@@ -1,0 +1,90 @@
+"""A binary FBX file as a Character, in metres with Y up."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from animation.arrays import Flags
+from animation.character import Character
+from animation.errors import AnimationError
+from animation.formats import hierarchy, limits, naming, placement, sampling
+from animation.formats.damage import require_finite
+from animation.formats.fbx import tree
+from animation.formats.fbx.materials import Materials
+from animation.formats.fbx.meshes import read_meshes
+from animation.formats.fbx.rig import CHANNELS, Rig
+from animation.formats.fbx.scene import Scene, name_of, number
+from animation.formats.fbx.takes import read_takes
+from animation.formats.fbx.tree import Record
+from animation.formats.placement import Placement
+from animation.skeleton import Skeleton
+
+_LIMBS = (b"LimbNode", b"Limb", b"Root")
+_FPS_OF_TIME_MODE = {1: 120, 2: 100, 3: 60, 4: 50, 5: 48, 6: 30, 7: 30, 10: 25, 11: 24}
+
+
+@dataclass(frozen=True, eq=False)
+class FbxDocument:
+    """`models` has the record of each skeleton node."""
+
+    tree: tree.Tree
+    models: list[Record]
+    placement: Placement
+
+
+def read_fbx(data: bytes, path: Path) -> Character:
+    parsed = tree.parse(data)
+    scene = Scene(parsed.root, limits.Budget())
+    models, parents = _models(scene)
+    rig = Rig([scene.properties(model) for model in models], parents)
+    rest = rig.rest()
+    require_finite("the rest pose", rest.translation, rest.rotation, rest.scale)
+    place = {model: node for node, model in enumerate(models)}
+    meshes = tuple(read_meshes(scene, place, Materials(scene, path)))
+    is_joint = np.array([model.values[2] in _LIMBS for model in models])
+    for mesh in meshes:
+        is_joint[mesh.bones] |= mesh.skinned
+    skeleton = Skeleton(tuple(map(name_of, models)), parents, rest, is_joint)
+    if not is_joint.any():
+        skeleton = replace(skeleton, is_joint=_animated_nulls(scene, models, skeleton))
+    declared_fps = _FPS_OF_TIME_MODE.get(int(number(scene.settings, b"TimeMode", 0)))
+    clips = sampling.sampled(list(read_takes(scene, models, rig)), rest, scene.budget, declared_fps)
+    placed = _placement(scene, skeleton)
+    document = FbxDocument(parsed, models, placed)
+    return placed.character(
+        Character(path.stem, skeleton, meshes, naming.named(clips, path.stem), document)
+    )
+
+
+def _models(scene: Scene) -> tuple[list[Record], np.ndarray]:
+    models = scene.all("Model")
+    if not models:
+        raise AnimationError("it has no nodes; export it again with the armature selected")
+    parent_of = {
+        child: index
+        for index, model in enumerate(models)
+        for child, slot in scene.inputs(model, "Model")
+        if not slot  # a connection to a property is a look-at target or the like
+    }
+    parents = [parent_of.get(model, -1) for model in models]
+    order = hierarchy.parents_first(parents)
+    return [models[index] for index in order], hierarchy.renumbered(parents, order)
+
+
+def _animated_nulls(scene: Scene, models: list[Record], skeleton: Skeleton) -> Flags:
+    slots = ({slot for _, slot in scene.inputs(model, "AnimationCurveNode")} for model in models)
+    animated = np.array([not driven.isdisjoint(CHANNELS) for driven in slots])
+    return hierarchy.with_descendants(skeleton, animated) & np.array(
+        [model.values[2] == b"Null" for model in models]
+    )
+
+
+def _placement(scene: Scene, skeleton: Skeleton) -> Placement:
+    unit_cm = number(scene.settings, b"UnitScaleFactor", 1)
+    sign = -1 if number(scene.settings, b"UpAxisSign", 1) < 0 else 1
+    axis = number(scene.settings, b"UpAxis", 1)
+    return Placement(
+        placement.unit_for(skeleton, unit_cm / 100 if 1e-6 < unit_cm < 1e9 else None),
+        placement.upright(int(axis) if axis in (0, 2) else 1, sign),
+    )

@@ -1,0 +1,104 @@
+"""How an FBX model's three animated values, pivots and inherit type become a local transform."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from animation import quaternion
+from animation.arrays import Floats, Ints, length
+from animation.formats.fbx.scene import Properties, number, vector
+from animation.formats.transforms import from_euler
+from animation.pose import Pose
+
+CHANNELS = (b"Lcl Translation", b"Lcl Rotation", b"Lcl Scaling")
+_ORDERS = ("XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX")
+# Inherit types, which the SDK calls RrSs, RSrs and Rrs.
+_SCALE_BY_AXIS, _WHOLE_MATRIX, _NO_PARENT_SCALE = range(3)
+
+
+class Rig:
+    """`defaults` is (nodes, 3, 3): each node's CHANNELS when nothing animates them."""
+
+    def __init__(self, models: Sequence[Properties], parents: Ints) -> None:
+        def column(name: bytes, default: float = 0) -> Floats:
+            return np.array([vector(model, name, default) for model in models])
+
+        def numbers(name: bytes) -> Floats:
+            return np.array([number(model, name, 0) for model in models])
+
+        active = numbers(b"RotationActive") != 0
+        self.parents = parents
+        self.defaults = np.stack([column(c, c == b"Lcl Scaling") for c in CHANNELS], axis=1)
+        self.orders = np.where(active, numbers(b"RotationOrder"), 0).astype(int) % len(_ORDERS)
+        self.inherits = numbers(b"InheritType")
+        self.before = from_euler(column(b"PreRotation") * active[:, None], "XYZ")
+        self.after = quaternion.inverse(
+            from_euler(column(b"PostRotation") * active[:, None], "XYZ")
+        )
+        self.scaling_pivot = column(b"ScalingPivot")
+        self.outer_offset = column(b"RotationOffset") + column(b"RotationPivot")
+        self.inner_offset = column(b"ScalingOffset") + self.scaling_pivot - column(b"RotationPivot")
+
+    def turns(self, degrees: Floats) -> Floats:
+        """Quaternions for (..., nodes, 3) Euler angles, each node in its own order."""
+        turns = np.empty((*degrees.shape[:-1], 4))
+        for order in np.unique(self.orders):
+            nodes, axes = self.orders == order, _ORDERS[order]
+            angles = degrees[..., nodes, :][..., ["XYZ".index(axis) for axis in axes]]
+            turns[..., nodes, :] = from_euler(angles, axes)
+        return turns
+
+    def rest(self) -> Pose:
+        translation, degrees, scale = self.defaults.transpose(1, 0, 2)[:, None]
+        return self.poses(Pose(translation, self.turns(degrees), scale))[0]
+
+    def poses(self, values: Pose) -> Pose:
+        """A run of local transforms from a run of the CHANNELS' values."""
+        rotation = quaternion.multiply(
+            self.before, quaternion.multiply(values.rotation, self.after)
+        )
+        inner = quaternion.rotate(rotation, self.inner_offset - values.scale * self.scaling_pivot)
+        poses = Pose(values.translation + self.outer_offset + inner, rotation, values.scale)
+        return poses if self._inherits_plainly(poses.scale) else self._with_inherit_types(poses)
+
+    def _inherits_plainly(self, scale: Floats) -> bool:
+        special = (self.inherits != _WHOLE_MATRIX) & (self.parents >= 0)
+        above = scale[:, self.parents[special]]
+        plain = np.where((self.inherits[special] == _NO_PARENT_SCALE)[:, None], 1, above[..., :1])
+        return np.allclose(above, plain, rtol=1e-4, atol=0)
+
+    def _with_inherit_types(self, poses: Pose) -> Pose:
+        """Local transforms that put every node where FBX does when their matrices are multiplied.
+
+        Below an uneven scale that can need shear, which a Pose lacks. Positions are still exact.
+        """
+        out, turns = poses.copy(), quaternion.to_matrix(poses.rotation)
+        # FBX's world matrix is `unscaled` times `scale`, of which `carried` came from above.
+        unscaled, scale, carried = turns.copy(), poses.scale.copy(), np.ones_like(poses.scale)
+        ours = turns * scale[..., None, :]
+        for node in np.flatnonzero(self.parents >= 0):
+            parent, inherits, turn = self.parents[node], self.inherits[node], turns[:, node]
+            above = unscaled[:, parent] * scale[:, parent, None, :]
+            if inherits == _WHOLE_MATRIX:
+                unscaled[:, node] = above @ turn
+            else:
+                unscaled[:, node] = unscaled[:, parent] @ turn
+                carried[:, node] = (scale if inherits == _SCALE_BY_AXIS else carried)[:, parent]
+                scale[:, node] *= carried[:, node]
+            step = np.linalg.pinv(ours[:, parent]) @ above @ poses.translation[:, node, :, None]
+            out.translation[:, node] = step[..., 0]
+            axes, wanted = ours[:, parent] @ turn, unscaled[:, node] * scale[:, node, None, :]
+            have, want = length(axes.swapaxes(1, 2)), length(wanted.swapaxes(1, 2))
+            size = want / np.where(have > 0, have, 1)
+            out.scale[:, node] = np.where((axes * wanted).sum(axis=1) < 0, -size, size)
+            ours[:, node] = axes * out.scale[:, node, None, :]
+        return out
+
+
+def geometric_matrix(model: Properties) -> Floats:
+    """The transform that moves a model's mesh but not its children."""
+    return Pose(
+        np.array(vector(model, b"GeometricTranslation")),
+        from_euler(np.array(vector(model, b"GeometricRotation")), "XYZ"),
+        np.array(vector(model, b"GeometricScaling", 1)),
+    ).matrices()

@@ -1,0 +1,72 @@
+"""An FBX file's objects, their properties and the connections between them."""
+
+from collections import ChainMap
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animation.formats import limits
+from animation.formats.fbx.tree import Record
+
+Properties = Mapping[bytes, tuple[Any, ...]]
+
+
+class Scene:
+    def __init__(self, root: Record, budget: limits.Budget) -> None:
+        self.budget = budget
+        self.settings = _own_properties(root.child("GlobalSettings"))
+        self._objects = {r.values[0]: r for r in root.child("Objects").children if r.values}
+        self._defaults = {
+            text(kind.values[0]): _own_properties(kind.child("PropertyTemplate"))
+            for kind in root.child("Definitions").all("ObjectType")
+        }
+        self._inputs: dict[tuple[Record, str], dict[tuple[Record, bytes], None]] = {}
+        for link in root.child("Connections").all("C"):
+            source, target = self._objects.get(link.values[1]), self._objects.get(link.values[2])
+            if source and target:
+                slot = link.values[3] if len(link.values) > 3 else b""
+                self._inputs.setdefault((target, source.name), {})[source, slot] = None
+
+    def all(self, kind: str) -> list[Record]:
+        return [record for record in self._objects.values() if record.name == kind]
+
+    def inputs(self, target: Record, kind: str) -> list[tuple[Record, bytes]]:
+        """The objects of a kind connected to `target`, each with the property it drives, if any."""
+        found = list(self._inputs.get((target, kind), ()))
+        self.budget.spend(limits.RECORDS, len(found))
+        return found
+
+    def attached(self, target: Record, kind: str, subkind: bytes | None = None) -> list[Record]:
+        return [r for r, _ in self.inputs(target, kind) if subkind in (None, r.values[2])]
+
+    def properties(self, record: Record) -> Properties:
+        self.budget.spend(limits.RECORDS, len(record.child("Properties70").children))
+        return ChainMap(_own_properties(record), self._defaults.get(record.name, {}))
+
+    def array(self, record: Record, name: str, kind: type = float) -> NDArray[Any]:
+        """Empty where the record has no such child."""
+        stored = record.value(name)
+        return np.zeros(0, kind) if stored is None else stored.unpacked(self.budget).astype(kind)
+
+
+def text(value: bytes) -> str:
+    return value.decode("utf-8", "replace")
+
+
+def name_of(record: Record) -> str:
+    return text(record.values[1].split(b"\0\1")[0])
+
+
+def number(properties: Properties, name: bytes, default: float) -> float:
+    return float((properties.get(name) or (default,))[0])
+
+
+def vector(properties: Properties, name: bytes, default: float = 0) -> tuple[float, float, float]:
+    x, y, z = (properties.get(name) or (default,) * 3)[:3]
+    return float(x), float(y), float(z)
+
+
+def _own_properties(record: Record) -> dict[bytes, tuple[Any, ...]]:
+    return {p.values[0]: p.values[4:] for p in record.child("Properties70").all("P")}

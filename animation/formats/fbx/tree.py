@@ -1,0 +1,155 @@
+"""The records of a binary FBX file, with every byte kept, so that it can be written back."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from animation.errors import AnimationError
+from animation.formats import limits
+from animation.formats.damage import cut_off, damaged
+
+MAGIC = b"Kaydara FBX Binary  \0"
+WIDE_OFFSETS_VERSION = 7500
+_SCALARS = {
+    kind: struct.Struct("<" + code) for kind, code in zip("ZBCYILFD", "bBBhiqfd", strict=True)
+}
+_ELEMENTS = {"b": "u1", "c": "u1", "i": "<i4", "l": "<i8", "f": "<f4", "d": "<f8"}
+_SIZE = struct.Struct("<I")
+_ARRAY = struct.Struct("<III")
+
+
+@dataclass(frozen=True, slots=True)
+class Array:
+    """An array as stored: it is unpacked only if something asks for it."""
+
+    kind: str
+    count: int
+    compressed: bool
+    data: bytes
+
+    def unpacked(self, budget: limits.Budget) -> NDArray[Any]:
+        element = np.dtype(_ELEMENTS[self.kind])
+        size = self.count * element.itemsize
+        budget.spend(limits.UNPACKED_BYTES, 8 * self.count)
+        data = (
+            zlib.decompressobj().decompress(self.data, size + 1) if self.compressed else self.data
+        )
+        if len(data) != size:
+            raise damaged("an array is not as long as it claims")
+        return np.frombuffer(data, element)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Record:
+    """`kinds` has FBX's type letter for each value. Text stays bytes.
+
+    `closed` says whether an empty record follows the children, which writers differ on.
+    """
+
+    name: str
+    kinds: str = ""
+    values: tuple[Any, ...] = ()
+    children: tuple["Record", ...] = ()
+    closed: bool = False
+
+    def all(self, name: str) -> Iterator["Record"]:
+        return (child for child in self.children if child.name == name)
+
+    def child(self, name: str) -> "Record":
+        """The first child of that name, or an empty record."""
+        return next(self.all(name), _ABSENT)
+
+    def value(self, name: str, default: Any = None) -> Any:
+        """The first value of the first child of that name."""
+        values = self.child(name).values
+        return values[0] if values else default
+
+
+_ABSENT = Record("")
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """`header` runs up to the version number, and `footer` from the end of the records."""
+
+    header: bytes
+    version: int
+    root: Record
+    footer: bytes
+
+
+def parse(data: bytes) -> Tree:
+    if len(data) < 27:
+        raise cut_off()
+    (version,) = _SIZE.unpack_from(data, 23)
+    if not 7000 <= version < 8000:
+        raise AnimationError(
+            f"FBX version {version} is not read; export it as binary FBX 2011 or later, or as glTF"
+        )
+    parser = _Parser(data, version)
+    try:
+        records, closed, end = parser.records(27, len(data), 0)
+    except (struct.error, IndexError) as error:
+        raise cut_off() from error
+    if not closed:
+        raise cut_off()
+    return Tree(data[:23], version, Record("", children=records, closed=True), data[end:])
+
+
+class _Parser:
+    def __init__(self, data: bytes, version: int) -> None:
+        self.data = data
+        self.head = struct.Struct("<QQQB" if version >= WIDE_OFFSETS_VERSION else "<IIIB")
+        self.count = 0
+
+    def records(self, at: int, stop: int, depth: int) -> tuple[tuple[Record, ...], bool, int]:
+        """The records from `at`, whether an empty one closed them, and where they end."""
+        limits.RECORD_DEPTH.check(depth)
+        found: list[Record] = []
+        while at < stop:
+            end, count, size, name_size = self.head.unpack_from(self.data, at)
+            at += self.head.size
+            if end == 0:
+                return tuple(found), True, at
+            if end > stop and depth == 0:
+                raise cut_off()
+            start, below = at + name_size, at + name_size + size
+            if not below <= end <= stop or count > size:
+                raise damaged("a record has the wrong length")
+            self.count += 1 + count // 8
+            limits.RECORDS.check(self.count)
+            name = self.data[at:start].decode("latin-1")
+            kinds, values = self.values(start, count, below)
+            children, closed, _ = (
+                self.records(below, end, depth + 1) if below < end else ((), False, 0)
+            )
+            found.append(Record(name, kinds, values, children, closed))
+            at = end
+        return tuple(found), False, at
+
+    def values(self, at: int, count: int, stop: int) -> tuple[str, tuple[Any, ...]]:
+        data, kinds, values = self.data, "", []
+        for _ in range(count):
+            kind = chr(data[at])
+            at += 1
+            if scalar := _SCALARS.get(kind):
+                values.append(scalar.unpack_from(data, at)[0])
+                at += scalar.size
+            elif kind in "SR":
+                start, at = at + 4, at + 4 + _SIZE.unpack_from(data, at)[0]
+                values.append(data[start:at])
+            elif kind in _ELEMENTS:
+                length, encoding, size = _ARRAY.unpack_from(data, at)
+                start, at = at + 12, at + 12 + size
+                values.append(Array(kind, length, bool(encoding), data[start:at]))
+            else:
+                raise damaged("a value is of no known type")
+            if at > stop:
+                raise damaged("a record has the wrong length")
+            kinds += kind
+        return kinds, tuple(values)
