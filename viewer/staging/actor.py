@@ -1,0 +1,123 @@
+"""One fighter's performance on the spot: montages in a slot, and the recoil from each blow."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from animation import quaternion
+from animation.arrays import Flags, Floats, Ints, length, unit
+from animation.body import SIDES
+from animation.montage import Slot
+from animation.pose import Pose
+from strategy.fight.replay import Contact, Replay
+from viewer.staging.cues import cues
+from viewer.staging.curves import window
+from viewer.staging.repertoire import Repertoire
+from viewer.staging.ring import TICK_S, UP
+
+_RECOIL_TICKS = (6, 24)  # to its fullest, and until it is gone
+_RECOIL_RAD = {
+    "head": {"head": 0.22, "chest": 0.08},
+    "body": {"chest": -0.12},
+    "legs": {"hips": -0.08},
+    "blocked": {"chest": 0.07},
+}
+_BATCH_TICKS = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Tracks:
+    """The performance at every tick, in the fighter's own frame: hips above the origin, facing +Z.
+
+    Pairs are (left, right).
+    """
+
+    root_steps: Floats  # (ticks, 3), the travel in each tick
+    spheres: Floats  # (ticks, spheres, 3), the centres of the rig's spheres
+    thighs: Floats  # (ticks, 2, 3)
+    ankles: Floats  # (ticks, 2, 3)
+    balls: Floats  # (ticks, 2, 3)
+    sole_heights_m: Floats  # (ticks, 2)
+    leg_lengths_m: Floats  # (ticks, 2)
+
+
+class Actor:
+    """`down` marks the ticks from a knockdown until the fighter is up again."""
+
+    def __init__(self, replay: Replay, side: int, own: Repertoire, other: Repertoire) -> None:
+        self.repertoire = own
+        self.rig = own.rig
+        self.slot = Slot(own.idle.clip, own.idle.root_motion)
+        # Out of step, or two fighters with one idle would bounce like mirror images.
+        self._clock_s = 0.37 * side * own.idle.clip.duration_s
+        for cue in cues(replay, side, own, other):
+            self.slot.play(cue.montage, self._times_s(cue.tick))
+
+        guard = self.rig.matrices(own.idle.clip.poses[0])
+        self._recoils = [
+            (contact.tick, *recoil)
+            for contact in replay.contacts
+            if contact.attacker != side and contact.outcome != "evaded"
+            for recoil in self._recoil(contact, other.blow(contact.move).direction, guard)
+        ]
+        self.ticks = np.arange(max(replay.total_ticks, 3) + 1)
+        self.down: Flags = np.zeros(len(self.ticks), bool)
+        for stun in replay.stuns:
+            if stun.side == side and stun.kind in ("down", "out"):
+                self.down[stun.start_tick : stun.end_tick + 1] = True
+        self.tracks = self._tracks()
+
+    @property
+    def join_ticks(self) -> Floats:
+        return (np.array(self.slot.joins_s) - self._clock_s) / TICK_S
+
+    def poses(self, ticks: Ints, nodes: Ints | None = None) -> Pose:
+        """At rising ticks; of every node, or of `nodes`, which must include the rig's core."""
+        pose = self.slot.poses(self._times_s(ticks), slice(None) if nodes is None else nodes)
+        fullest, gone = _RECOIL_TICKS
+        for tick, node, turn in self._recoils:
+            if ticks[0] - gone < tick < ticks[-1]:
+                span = slice(*np.searchsorted(ticks, (tick, tick + gone)))
+                weight = window(ticks[span] - float(tick), 0, fullest, fullest, gone)
+                at = (span, node if nodes is None else int(np.searchsorted(nodes, node)))
+                extra = quaternion.from_rotation_vector(weight[:, None] * turn)
+                pose.rotation[at] = quaternion.multiply(pose.rotation[at], extra)
+        return pose
+
+    def _times_s(self, ticks):  # type: ignore[no-untyped-def]
+        return self._clock_s + ticks * TICK_S
+
+    def _recoil(
+        self, contact: Contact, arriving: Floats, guard: Floats
+    ) -> list[tuple[int, Floats]]:
+        """Rotation vectors, each in its node's frame, that carry the body along with the blow."""
+        push = arriving * (-1, 1, -1)
+        axis = np.cross(UP, push) + push[0] * UP
+        angles = _RECOIL_RAD[contact.level if contact.outcome == "hit" else "blocked"]
+        nodes = [self.rig.body.roles[role] for role in angles]
+        return [
+            (node, angle * (axis @ unit(guard[node, :3, :3].T).T))
+            for node, angle in zip(nodes, angles.values(), strict=True)
+        ]
+
+    def _tracks(self) -> Tracks:
+        rig = self.rig
+        legs = np.searchsorted(rig.core, [rig.body.chain(f"{side}_foot") for side in SIDES])
+        batches = []
+        for first in range(0, len(self.ticks), _BATCH_TICKS):
+            ticks = self.ticks[first : first + _BATCH_TICKS]
+            world = rig.core_matrices(self.poses(ticks, rig.core))
+            joints = world[..., :3, 3][:, legs]
+            soles = [rig.on_core(sole).at(world)[..., 1].min(axis=1) for sole in rig.soles]
+            batches.append(
+                (
+                    self.slot.root_velocities(self._times_s(ticks - 0.5)) * TICK_S,
+                    rig.on_core(rig.spheres).at(world),
+                    joints[:, :, 0],
+                    joints[:, :, 2],
+                    rig.on_core(rig.balls).at(world),
+                    np.stack(soles, axis=1),
+                    length(np.diff(joints, axis=2)).sum(axis=2),
+                )
+            )
+        return Tracks(*map(np.concatenate, zip(*batches, strict=True)))

@@ -1,0 +1,116 @@
+"""What one fighter plays and when, read from the replay."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from animation.montage import Montage
+from strategy.fight.moves import Defence
+from strategy.fight.replay import Contact, MoveSpan, Replay, Stun
+from viewer.performer import PoseClip
+from viewer.staging.repertoire import Blow, Repertoire
+from viewer.staging.ring import TICK_S
+
+_DEFENCE_TICKS = 11  # the least in which a defence looks human; it starts early if it has to
+_FLINCH_TICKS = 10
+_FALL_SHARE, _RISE_SHARE = 0.42, 0.52  # of a knockdown
+_VICTORY_DELAY_TICKS = 45
+
+
+@dataclass(frozen=True, eq=False)
+class Cue:
+    tick: int
+    montage: Montage
+
+
+def cues(replay: Replay, side: int, own: Repertoire, other: Repertoire) -> list[Cue]:
+    """In order of time."""
+    found = [*_moves(replay, side, own)]
+    hits = {c.tick: c for c in replay.contacts if c.attacker != side and c.outcome == "hit"}
+    for stun in replay.stuns:
+        if stun.side != side:
+            continue
+        if stun.kind in ("down", "out"):
+            found += _knockdown(stun, own)
+        elif stun.kind == "hit":
+            hit = hits.get(stun.start_tick)
+            source = _reaction(own, hit, other.blow(hit.move)) if hit else None
+            back_ticks = max(stun.end_tick - stun.start_tick - _FLINCH_TICKS, 0) + 14
+            montage = own.pose(
+                source or own.performer.extras["hit_head"], _FLINCH_TICKS, 2, back_ticks
+            )
+            found.append(Cue(stun.start_tick, montage))
+    found += _gestures(replay, side, own)
+    return sorted(found, key=lambda cue: cue.tick)
+
+
+def _moves(replay: Replay, side: int, own: Repertoire) -> Iterator[Cue]:
+    moves = {move.name: move for move in replay.fighters[side].moves}
+    stoppers = {move.name: move for move in replay.fighters[1 - side].defences}
+    made = {c.tick: c for c in replay.contacts if c.attacker == side}
+    met = {c.tick for c in replay.contacts if c.attacker != side}
+    busy_until = 0
+    for span in replay.moves:
+        if span.side != side:
+            continue
+        move, ticks = moves[span.move], range(span.start_tick, span.end_tick + 1)
+        if isinstance(move, Defence):
+            earliest = max(
+                [busy_until, *(t + 4 for t in range(ticks[0] - 16, ticks[0]) if t in met)]
+            )
+            yield _defence(span, move, own, next((t for t in ticks if t in met), None), earliest)
+        else:
+            contact = next((made[t] for t in ticks if t in made), None)
+            stopper = stoppers.get(contact.defence or "") if contact else None
+            late_ticks = stopper.attacker_delay_ticks if stopper else 0
+            yield Cue(span.start_tick, own.strike(span.move, late_ticks))
+        busy_until = max(span.start_tick + 1, span.end_tick - 6)
+
+
+def _defence(
+    span: MoveSpan, move: Defence, own: Repertoire, contact_tick: int | None, earliest_tick: int
+) -> Cue:
+    """It is at its fullest when the attack arrives, and stays so for as long as it covers."""
+    covered_until = span.start_tick + move.raise_ticks + move.cover_ticks
+    peak = span.start_tick + _DEFENCE_TICKS
+    if contact_tick is not None:
+        peak = min(peak, contact_tick) if move.kind == "block" else contact_tick
+        covered_until = contact_tick + 5
+    start = min(span.start_tick, max(peak - _DEFENCE_TICKS, earliest_tick))
+    reach_ticks = max(peak - start, 7)
+    hold_ticks = covered_until - start - reach_ticks
+    source = own.performer.defences[move.name]
+    return Cue(start, own.pose(source, reach_ticks, hold_ticks, max(move.recovery_ticks, 14)))
+
+
+def _reaction(own: Repertoire, hit: Contact, blow: Blow) -> PoseClip:
+    """A blow that travels to the attacker's right lands on the victim's right."""
+    across = blow.direction[0]
+    sided = "hit_head_right" if across < -0.3 else "hit_head_left" if across > 0.3 else "hit_head"
+    names = {
+        "head": (sided, "hit_head"),
+        "body": ("hit_centre" if blow.limb.endswith("foot") else "hit_body", "hit_body"),
+        "legs": ("hit_body",),
+    }[hit.level]
+    return next(own.performer.extras[name] for name in names if name in own.performer.extras)
+
+
+def _knockdown(stun: Stun, own: Repertoire) -> list[Cue]:
+    ticks = stun.end_tick - stun.start_tick
+    if stun.kind == "out":
+        return [Cue(stun.start_tick, own.fall(min(max(ticks, 45), 80), knockout=True))]
+    rise_ticks = round(_RISE_SHARE * ticks)
+    return [
+        Cue(stun.start_tick, own.fall(round(_FALL_SHARE * ticks), knockout=False)),
+        Cue(stun.end_tick - rise_ticks, own.rise(rise_ticks)),
+    ]
+
+
+def _gestures(replay: Replay, side: int, own: Repertoire) -> Iterator[Cue]:
+    extras = own.performer.extras
+    first_tick = min((span.start_tick for span in replay.moves), default=replay.total_ticks)
+    if "prepare" in extras and extras["prepare"].clip.duration_s <= first_tick * TICK_S:
+        yield Cue(0, own.gesture("prepare"))
+    if "victory" in extras and replay.result.winner == side:
+        spans = [span for span in (*replay.moves, *replay.stuns) if span.side == side]
+        tick = max([replay.result.tick + _VICTORY_DELAY_TICKS, *(s.end_tick for s in spans)])
+        yield Cue(tick, own.gesture("victory", holds=True))

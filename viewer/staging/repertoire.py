@@ -1,0 +1,164 @@
+"""A performer's clips as montages, each fitted to the ticks that the replay gives it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from animation.arrays import Floats, unit
+from animation.clip import Clip
+from animation.montage import Montage, Notify, Section
+from viewer.performer import Performer, PoseClip, StrikeClip
+from viewer.scene.figure import figure
+from viewer.staging import takes
+from viewer.staging.rig import Rig
+from viewer.staging.ring import AHEAD, TICK_S
+from viewer.staging.takes import Take
+
+FASTEST_RATE = 1.4  # a defence or reaction that would need more skips its beginning instead
+_SNAP_S = 0.07
+
+
+@dataclass(frozen=True, eq=False)
+class Blow:
+    """How an attack arrives. `direction` is the limb's, in the attacker's own frame."""
+
+    limb: str
+    direction: Floats
+
+
+class Repertoire:
+    """Clips are prepared on first use."""
+
+    def __init__(self, performer: Performer) -> None:
+        self.performer = performer
+        self.rig = Rig(performer.body, performer.meshes or figure(performer.body))
+        self.idle = takes.idle_take(self.rig, performer.idle)
+        self._takes: dict[Clip, Take] = {}
+        self._blows: dict[str, Blow] = {}
+
+    def strike(self, move: str, late_ticks: int = 0) -> Montage:
+        """An attack or a feint. An attack that met nothing comes back `late_ticks` more slowly."""
+        strike = self.performer.strikes[move]
+        contact_tick = _contact_tick(strike)
+        knots = np.union1d(np.round(strike.ticks, 6), [round(contact_tick, 6)])
+        ends_s = np.interp(knots[1:], strike.ticks, strike.times_s)
+        after = knots[:-1] >= contact_tick - 1e-5
+        slowed = 1 + late_ticks / max(knots[-1] - contact_tick, 1)
+        durations_s = np.diff(knots) * np.where(after, slowed, 1) * TICK_S
+        names = np.where(after, "recovery", "startup").tolist()
+        take = self._take(strike.clip, strike.heading_rad)
+        return Montage(
+            take.clip,
+            tuple(map(Section, names, ends_s.tolist(), durations_s.tolist())),
+            (Notify("contact", "startup", contact_tick * TICK_S),) if strike.contact_s else (),
+            start_s=strike.times_s[0],
+            blend_in_s=0.25,
+            root_motion=take.root_motion,
+        )
+
+    def blow(self, move: str) -> Blow:
+        if move not in self._blows:
+            strike = self.performer.strikes[move]
+            times_s = (strike.contact_s or 0.0) - np.array([_SNAP_S, 0])
+            poses = self._take(strike.clip, strike.heading_rad).clip.at(times_s)
+            before, after = self.rig.body.stage_positions(poses)[:, strike.node]
+            arriving = unit(after - before)
+            arriving[2] = max(arriving[2], 0)
+            self._blows[move] = Blow(strike.limb, unit(arriving + 0.6 * AHEAD))
+        return self._blows[move]
+
+    def pose(self, source: PoseClip, reach_ticks: int, hold_ticks: int, back_ticks: int) -> Montage:
+        """A defence or a reaction that reaches its peak, stays there and comes back."""
+        take = self._take(source.clip, None)
+        reach_s, hold_s, back_s = (
+            max(t, 1) * TICK_S for t in (reach_ticks, hold_ticks, back_ticks)
+        )
+        held_s = min(source.peak_s + 0.25 * hold_s, source.clip.duration_s)
+        end_s = min(held_s + FASTEST_RATE * back_s, source.clip.duration_s)
+        return Montage(
+            take.clip,
+            (
+                Section("reach", source.peak_s, reach_s),
+                Section("hold", held_s, hold_s),
+                Section("return", end_s, back_s),
+            ),
+            start_s=max(source.peak_s - FASTEST_RATE * reach_s, 0),
+            blend_in_s=reach_s + 2 * TICK_S,
+            blend_out_s=0.4,
+            root_motion=take.root_motion,
+        )
+
+    def gesture(self, name: str, holds: bool = False) -> Montage:
+        """One of the extras, at its own pace."""
+        take = self._take(self.performer.extras[name].clip, None)
+        whole = Section("whole", take.clip.duration_s, max(take.clip.duration_s, TICK_S))
+        return Montage(
+            take.clip,
+            (whole,),
+            blend_in_s=0.4,
+            blend_out_s=None if holds else 0.4,
+            root_motion=take.root_motion,
+        )
+
+    def fall(self, ticks: int, knockout: bool) -> Montage:
+        """It reaches the canvas within `ticks`, and stays there."""
+        extras = self.performer.extras
+        source = extras.get("knockout", extras["knockdown"]) if knockout else extras["knockdown"]
+        take = self._fall_take(source.clip)
+        start_s, landed_s = self._fall_times_s(take)
+        falling_s = float(np.clip(landed_s - start_s, TICK_S, max(ticks, 1) * TICK_S))
+        end_s = take.clip.duration_s
+        return Montage(
+            take.clip,
+            (
+                Section("fall", landed_s, falling_s),
+                Section("lie", end_s, end_s - landed_s + TICK_S),
+            ),
+            (Notify("down", "fall"),),
+            start_s=max(landed_s - FASTEST_RATE * falling_s, start_s),
+            blend_in_s=0.25,
+            blend_out_s=None,
+            root_motion=take.root_motion,
+        )
+
+    def rise(self, ticks: int) -> Montage:
+        take, rising_s = self._rise_take, max(ticks, 1) * TICK_S
+        return Montage(
+            take.clip,
+            (Section("rise", take.clip.duration_s, rising_s),),
+            blend_in_s=0.35,
+            root_motion=take.root_motion,
+        )
+
+    @cached_property
+    def _rise_take(self) -> Take:
+        extras = self.performer.extras
+        lying = self._fall_take(extras["knockdown"].clip).clip.poses[-1]
+        if "get_up" in extras:
+            return takes.rising_take(self.rig, extras["get_up"].clip, lying)
+        return takes.improvised_rise(self.rig, lying, self.idle.clip.poses[0])
+
+    def _take(self, clip: Clip, heading_rad: float | None) -> Take:
+        if clip not in self._takes:
+            self._takes[clip] = takes.standing_take(self.rig, clip, heading_rad)
+        return self._takes[clip]
+
+    def _fall_take(self, clip: Clip) -> Take:
+        if clip not in self._takes:
+            self._takes[clip] = takes.falling_take(self.rig, clip)
+        return self._takes[clip]
+
+    def _fall_times_s(self, take: Take) -> tuple[float, float]:
+        """When the head starts to move, and when it has come down."""
+        head = self.rig.body.stage_positions(take.clip.poses)[:, self.rig.body.roles["head"]]
+        start = np.argmax(np.abs(head - head[0]).max(axis=1) > 0.02) - 1
+        landed = np.argmax(head[:, 1] <= head[:, 1].min() + 0.08)
+        return max(min(start, landed), 0) / take.clip.fps, landed / take.clip.fps
+
+
+def _contact_tick(strike: StrikeClip) -> float:
+    """For a feint, its end."""
+    if strike.contact_s is None:
+        return strike.ticks[-1]
+    return float(np.interp(strike.contact_s, strike.times_s, strike.ticks))

@@ -1,0 +1,97 @@
+"""What staging measures once about a fighter's body."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from animation.arrays import Floats, length
+from animation.body import SIDES, Body
+from animation.feet import ball_of_foot
+from animation.kinematics import world_matrices
+from animation.mesh import Mesh
+from animation.pose import Pose
+from animation.skeleton import Skeleton
+from viewer.staging.ring import FLAT
+from viewer.staging.surface import Patch, Surface
+
+_AROUND = np.array([d for d in product((-1, 0, 1), repeat=3) if any(d)], float)
+_BELOW = np.array([(x, -1, z) for x in (-1, 0, 1) for z in (-8, -2, -0.6, -0.1, 0.1, 0.6, 2, 8)])
+_TORSO_SLICES = 4
+
+
+class Rig:
+    """`core` lists the nodes that carry a role, with their ancestors: all that a whole bout is
+    planned on. The patches here ride on core nodes alone.
+
+    `balls` are the two points of the soles on which the feet pivot, and `soles` the points that
+    may be a foot's lowest. `spheres` with `radii_m` enclose the body; the first `solid` of them
+    are its torso and head. `outline` has the outermost points of every part.
+    """
+
+    def __init__(self, body: Body, meshes: Sequence[Mesh]) -> None:
+        self.body = body
+        self.surface = Surface(body, meshes)
+        skeleton = body.skeleton
+        self.core = np.unique([n for role in body.roles.values() for n in skeleton.lineage(role)])
+        self._core_skeleton = _pruned(skeleton, self.core)
+        self.rest = self.matrices(skeleton.rest)
+        self._carriers = np.arange(len(skeleton))
+        for node in np.setdiff1d(self._carriers, self.core):
+            self._carriers[node] = self._carriers[max(skeleton.parents[node], 0)]
+
+        balls = np.array([ball_of_foot(body, side) for side in SIDES])
+        self.soles = [self._outermost(f"{side}_foot", _BELOW) for side in SIDES]
+        floor = [(0, sole.at(self.rest)[:, 1].min(), 0) for sole in self.soles]
+        self.balls = Patch.bound(balls, self.rest[balls, :3, 3] * FLAT + floor, self.rest)
+
+        limbs = [f"{side}_{part}" for side in SIDES for part in ("hand", "shin", "foot")]
+        pieces = [*self._torso_slices(), *map(self.surface.patch, ("head", *limbs))]
+        self.spheres, self.radii_m = self._spheres(pieces)
+        self.solid = len(pieces) - len(limbs)
+        outer = [self._outermost(part, _AROUND) for part in ("torso", "head", *limbs)]
+        self.outline = Patch(
+            *(np.concatenate(x) for x in zip(*((p.nodes, p.points) for p in outer), strict=True))
+        )
+
+    def matrices(self, pose: Pose) -> Floats:
+        """(..., nodes, 4, 4) in stage space."""
+        return self.body.to_stage @ world_matrices(self.body.skeleton, pose)
+
+    def core_matrices(self, core_pose: Pose) -> Floats:
+        """(..., core nodes, 4, 4) in stage space, from a pose of the core alone."""
+        return self.body.to_stage @ world_matrices(self._core_skeleton, core_pose)
+
+    def on_core(self, patch: Patch) -> Patch:
+        """A patch that rides on core nodes, renumbered for `core_matrices`."""
+        return Patch(np.searchsorted(self.core, patch.nodes), patch.points)
+
+    def _outermost(self, part: str, directions: Floats) -> Patch:
+        patch = self.surface.patch(part)
+        points = patch.at(self.rest)
+        chosen = np.unique((points @ directions.T).argmax(axis=0))
+        return Patch.bound(self._carriers[patch.nodes[chosen]], points[chosen], self.rest)
+
+    def _torso_slices(self) -> list[Patch]:
+        torso = self.surface.patch("torso")
+        rising = np.argsort(torso.at(self.rest)[:, 1])
+        return [torso[part] for part in np.array_split(rising, _TORSO_SLICES) if len(part)]
+
+    def _spheres(self, pieces: Sequence[Patch]) -> tuple[Patch, Floats]:
+        nodes, centres, radii = [], [], []
+        for piece in pieces:
+            points = piece.at(self.rest)
+            centres.append(np.quantile(points, (0.02, 0.98), axis=0).mean(axis=0))
+            radii.append(np.quantile(length(points - centres[-1]), 0.85))
+            nodes.append(np.bincount(self._carriers[piece.nodes]).argmax())
+        return Patch.bound(np.array(nodes), np.array(centres), self.rest), np.array(radii)
+
+
+def _pruned(skeleton: Skeleton, nodes: np.ndarray) -> Skeleton:
+    parents = skeleton.parents[nodes]
+    return Skeleton(
+        tuple(skeleton.names[node] for node in nodes),
+        np.where(parents < 0, -1, np.searchsorted(nodes, parents)),
+        skeleton.rest[nodes],
+        skeleton.is_joint[nodes],
+    )

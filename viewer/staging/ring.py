@@ -1,0 +1,30 @@
+"""Ring space (metres, Y up, the canvas at y = 0, centred on the origin) and its clock."""
+
+import numpy as np
+
+from animation import quaternion
+from animation.arrays import Floats
+
+RING_HALF_WIDTH_M = 2.9
+TICK_S = 1 / 60
+
+LEFT, UP, AHEAD = np.eye(3)
+FLAT = np.array([1.0, 0.0, 1.0])
+
+
+def turn(yaws_rad: Floats | float) -> Floats:
+    """(..., 4): the rotation about +Y, which for a positive yaw turns AHEAD towards LEFT."""
+    return quaternion.from_rotation_vector(np.asarray(yaws_rad)[..., None] * UP)
+
+
+def yaw_of(directions: Floats) -> Floats:
+    return np.arctan2(directions[..., 0], directions[..., 2])
+
+
+def placement(positions: Floats, yaws_rad: Floats | float) -> Floats:
+    """(..., 4, 4): a turn about +Y, then a move to (..., 3) positions."""
+    out = np.zeros((*positions.shape[:-1], 4, 4))
+    out[..., :3, :3] = quaternion.to_matrix(turn(yaws_rad))
+    out[..., :3, 3] = positions
+    out[..., 3, 3] = 1
+    return out

@@ -1,0 +1,85 @@
+"""A fighter's skin as points that ride on its bones, sorted into body parts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from animation.arrays import Floats, Ints, length
+from animation.body import Body
+from animation.kinematics import transform_points, world_matrices
+from animation.mesh import Mesh, posed_vertices
+
+_POINTS = 6000  # about 2 cm apart on a person
+_PART_OF_ROLE = {"hips": "torso", "chest": "torso", "clavicle": "torso", "toe": "foot"}
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """Points, each fixed in the frame of its node."""
+
+    nodes: Ints
+    points: Floats
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __getitem__(self, which: Ints | slice) -> "Patch":
+        return Patch(self.nodes[which], self.points[which])
+
+    def at(self, world: Floats) -> Floats:
+        """(..., points, 3) for (..., nodes, 4, 4) matrices."""
+        return transform_points(world[..., self.nodes, :3, :], self.points)
+
+    @classmethod
+    def bound(cls, nodes: Ints, positions: Floats, world: Floats) -> "Patch":
+        """The patch that lies at `positions` when the nodes are at `world`."""
+        return cls(nodes, transform_points(np.linalg.pinv(world)[nodes], positions))
+
+
+class Surface:
+    """Parts are `head`, `neck`, `torso`, and a side's `upper_arm`, `forearm`, `hand`, `thigh`,
+    `shin` and `foot`, such as `left_hand`. What a hand holds is part of it."""
+
+    def __init__(self, body: Body, meshes: Sequence[Mesh]) -> None:
+        rest = body.to_stage @ world_matrices(body.skeleton, body.skeleton.rest)
+        nodes, positions = _scatter(meshes, rest)
+        joints = list(body.roles.values())  # so that no part is empty
+        nodes = np.concatenate([nodes, joints])
+        self._all = Patch.bound(nodes, np.concatenate([positions, rest[joints, :3, 3]]), rest)
+        self._parts = np.array(_part_names(body))[nodes]
+
+    def patch(self, *parts: str) -> Patch:
+        """The named parts, or with none the whole body, in no particular order."""
+        chosen = np.isin(self._parts, parts) if parts else self._parts != ""
+        return self._all[np.flatnonzero(chosen)]
+
+
+def _part_names(body: Body) -> list[str]:
+    """Each node's part: that of the nearest role at or above it."""
+    roles = {node: role for role, node in body.roles.items()}
+    names: list[str] = []
+    for node, parent in enumerate(body.skeleton.parents):
+        if node not in roles:
+            names.append(names[parent] if parent >= 0 else "")
+            continue
+        kind = roles[node].removeprefix("left_").removeprefix("right_")
+        part = _PART_OF_ROLE.get(kind, kind)
+        names.append(part if part == "torso" else roles[node].replace(kind, part))
+    return names
+
+
+def _scatter(meshes: Sequence[Mesh], rest: Floats) -> tuple[Ints, Floats]:
+    """Points spread evenly over the triangles, each with the bone that moves it most."""
+    corners = np.concatenate([posed_vertices(mesh, rest)[mesh.triangles] for mesh in meshes])
+    owners = np.concatenate([_main_bones(mesh)[mesh.triangles] for mesh in meshes])
+    areas = length(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    random = np.random.default_rng(0)
+    chosen = random.choice(len(areas), _POINTS, p=areas / areas.sum())
+    shares = random.dirichlet(np.ones(3), _POINTS)
+    return owners[chosen, shares.argmax(axis=1)], np.einsum("pk,pkc->pc", shares, corners[chosen])
+
+
+def _main_bones(mesh: Mesh) -> Ints:
+    heaviest = mesh.weights.argmax(axis=1)[:, None]
+    return mesh.bones[np.take_along_axis(mesh.influences, heaviest, axis=1)[:, 0]]

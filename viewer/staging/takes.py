@@ -1,0 +1,131 @@
+"""Clips made ready for the ring: facing +Z, in place, with their travel kept as root motion."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animation import quaternion
+from animation.arrays import Floats, length, smoothstep
+from animation.body import SIDES
+from animation.clip import Clip
+from animation.feet import with_ankles_at, with_hips_shifted
+from animation.kinematics import moved, parent_matrices, world_matrices
+from animation.pose import Pose, at_frames, concatenate, from_matrices
+from viewer.staging.curves import envelope
+from viewer.staging.rig import Rig
+from viewer.staging.ring import AHEAD, FLAT, UP, placement, turn, yaw_of
+
+LONGEST_TRAVEL_M = 0.4
+_RISE_FPS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """The hips stay above the origin. `root_motion` is where they went, (frames, 3)."""
+
+    clip: Clip
+    root_motion: Floats
+
+
+def standing_take(rig: Rig, clip: Clip, heading_rad: float | None = None) -> Take:
+    """With no heading, the opponent is where the head looks at the start. A lunge is shortened."""
+    if heading_rad is None:
+        heading_rad = float(_gaze_rad(rig, clip.poses[:1]))
+    return _shortened(rig, _in_place(rig, clip, heading_rad))
+
+
+def idle_take(rig: Rig, clip: Clip) -> Take:
+    """A loop that ends exactly where it starts."""
+    take = _in_place(rig, clip, float(_gaze_rad(rig, clip.poses)))
+    poses, travel = take.clip.poses, take.root_motion
+    share = np.linspace(0, 1, len(poses))[:, None, None]
+    seam = quaternion.multiply(poses.rotation[0], quaternion.inverse(poses.rotation[-1]))
+    mend = quaternion.from_rotation_vector(quaternion.to_rotation_vector(seam) * share)
+    closed = Pose(
+        poses.translation + share * (poses.translation[0] - poses.translation[-1]),
+        quaternion.multiply(mend, poses.rotation),
+        poses.scale,
+    )
+    return Take(replace(take.clip, poses=closed), travel - share[:, 0] * travel[-1])
+
+
+def falling_take(rig: Rig, clip: Clip) -> Take:
+    return _above_canvas(rig, _in_place(rig, clip, float(_gaze_rad(rig, clip.poses[:1]))))
+
+
+def rising_take(rig: Rig, clip: Clip, lying: Pose) -> Take:
+    """A get-up that starts along the fallen body and turns to end facing the opponent."""
+    start = _lie_rad(rig, clip.poses[0]) - _lie_rad(rig, lying)
+    swing = (_gaze_rad(rig, clip.poses[-1:]) - start + np.pi) % (2 * np.pi) - np.pi
+    headings = start + swing * smoothstep(np.linspace(-0.6, 1.2, len(clip)))
+    return _above_canvas(rig, _in_place(rig, clip, headings))
+
+
+def improvised_rise(rig: Rig, lying: Pose, guard: Pose) -> Take:
+    """For a fighter with no get-up: sit up into a crouch over the feet, then stand."""
+    body, hips = rig.body, rig.body.roles["hips"]
+    at = body.stage_positions(guard)
+    ankles = at[[body.roles[f"{side}_foot"] for side in SIDES]]
+    bow = np.eye(4)
+    bow[:3, :3] = quaternion.to_matrix(quaternion.from_rotation_vector(np.array([0.7, 0, 0])))
+    bow[:3, 3] = 0.45 * at[hips] - bow[:3, :3] @ at[hips]
+    bowed = moved(body.skeleton, guard, hips, np.linalg.inv(body.to_stage) @ bow @ body.to_stage)
+    crouch = with_ankles_at(body, bowed, ankles + 0.1 * AHEAD)
+
+    progress = np.linspace(0, 2, round(1.2 * _RISE_FPS))
+    keys = concatenate([pose[None] for pose in (lying, crouch, guard)])
+    poses = at_frames(keys, smoothstep(progress / 1.1) + smoothstep(progress - 1))
+    feet = rig.balls.at(rig.matrices(poses)).mean(axis=1) * FLAT
+    return _above_canvas(rig, Take(Clip("rise", _RISE_FPS, poses), 0.6 * (feet[0] - feet)))
+
+
+def _gaze_rad(rig: Rig, poses: Pose) -> Floats:
+    """The way that the head faces, on average over a run."""
+    head = rig.body.roles["head"]
+    turned = rig.matrices(poses)[:, head, :3, :3] @ np.linalg.inv(rig.rest[head, :3, :3])
+    return yaw_of((turned @ AHEAD).mean(axis=0))
+
+
+def _lie_rad(rig: Rig, pose: Pose) -> Floats:
+    at = rig.body.stage_positions(pose)
+    return yaw_of(at[rig.body.roles["head"]] - at[rig.body.roles["hips"]])
+
+
+def _in_place(rig: Rig, clip: Clip, heading_rad: Floats | float) -> Take:
+    """Motion above the hips is folded into them, so that any two takes blend there alone."""
+    skeleton, hips = rig.body.skeleton, rig.body.roles["hips"]
+    stage = rig.matrices(clip.poses)[:, hips]
+    path = stage[:, :3, 3] * FLAT
+    stage[:, :3, 3] -= path
+    rest = world_matrices(skeleton, skeleton.rest)
+    space = rig.body.to_stage @ parent_matrices(skeleton, rest, hips)
+    local = from_matrices(np.linalg.inv(space) @ placement(0 * path, -heading_rad) @ stage)
+
+    poses, above = clip.poses.copy(), skeleton.lineage(hips)[:-1]
+    for channel in ("translation", "rotation", "scale"):
+        getattr(poses, channel)[:, above] = getattr(skeleton.rest, channel)[above]
+        getattr(poses, channel)[:, hips] = getattr(local, channel)
+    steps = quaternion.rotate(turn(-heading_rad), np.diff(path, axis=0, prepend=path[:1]))
+    return Take(replace(clip, poses=poses), steps.cumsum(axis=0))
+
+
+def _shortened(rig: Rig, take: Take) -> Take:
+    """Hips and standing feet travel less by one factor, so that planted feet stay planted."""
+    furthest_m = float(length(take.root_motion).max())
+    if furthest_m <= LONGEST_TRAVEL_M:
+        return take
+    kept = LONGEST_TRAVEL_M / furthest_m
+    feet = [rig.body.roles[f"{side}_foot"] for side in SIDES]
+    ankles = rig.body.stage_positions(take.clip.poses)[:, feet]
+    standing = 1 - smoothstep((ankles[..., 1:2] - ankles[0, :, 1:2] - 0.1) / 0.25)
+    ankles = ankles - (1 - kept) * standing * (ankles - ankles[0]) * FLAT
+    poses = with_ankles_at(rig.body, take.clip.poses, ankles)
+    return Take(replace(take.clip, poses=poses), kept * take.root_motion)
+
+
+def _above_canvas(rig: Rig, take: Take) -> Take:
+    """A fall made for a slimmer body would sink this one."""
+    trunk = rig.surface.patch("torso", "head")[::8]
+    sunk_m = np.maximum(-trunk.at(rig.matrices(take.clip.poses))[..., 1].min(axis=1), 0)
+    poses = with_hips_shifted(rig.body, take.clip.poses, envelope(sunk_m, 3)[:, None] * UP)
+    return replace(take, clip=replace(take.clip, poses=poses))
