@@ -4,7 +4,9 @@ import numpy as np
 
 from animation import quaternion
 from animation.arrays import Floats, length, unit
+from animation.kinematics import world_matrices
 from animation.pose import Pose, from_matrices
+from animation.skeleton import Skeleton
 
 
 def from_euler(degrees: Floats, axes: str) -> Floats:
@@ -31,3 +33,10 @@ def decomposed(matrices: Floats) -> Pose:
     pose = from_matrices(whole)
     pose.scale[flat] = 0
     return pose
+
+
+def inverse_rest_matrices(skeleton: Skeleton) -> Floats:
+    """(nodes, 4, 4), with the identity for a node that is scaled to nothing."""
+    world = world_matrices(skeleton, skeleton.rest)
+    world[~(np.abs(np.linalg.det(world)) > 1e-30)] = np.eye(4)
+    return np.linalg.inv(world)
