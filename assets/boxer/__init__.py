@@ -1,0 +1,1 @@
+"""The source of boxer.glb. `python -m assets.boxer` builds it."""

@@ -1,0 +1,9 @@
+"""Rebuilds boxer.glb from its source. Needs the `boxer` extra."""
+
+from animation.formats import glb_bytes
+from assets.boxer.character import build_boxer
+from assets.paths import BOXER_GLB
+
+if __name__ == "__main__":
+    size = BOXER_GLB.write_bytes(glb_bytes(build_boxer()))
+    print(f"Wrote {BOXER_GLB} ({size / 1e6:.1f} MB)")
