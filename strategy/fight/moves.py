@@ -42,7 +42,7 @@ class Feint(Record):
 
     So it is seen only if that attack's visible tick comes by the reveal. Another move may start
     from age `cancel_tick`; otherwise the return plays until `total_ticks`. Starting it loses `cost`
-    health, and no feint may start until `lockout_ticks` after its cancel tick.
+    health, and no feint may start until `lockout_ticks` after its cancel tick, or the next contact.
     """
 
     name: Name
@@ -124,8 +124,8 @@ class Fighter(Record):
                     f"feint {feint.name!r} must be revealed before {feint.attack!r} would land, "
                     f"on tick {attacks[feint.attack].startup_ticks}"
                 )
-        for chain in (*self.forbidden_chains, *self.bridge_ticks):
-            for name in chain[:2]:
+        for first, second, *_ in (*self.forbidden_chains, *self.bridge_ticks):
+            for name in (str(first), str(second)):
                 if name not in names:
                     raise ValueError(f"a chain names {name!r}, which is no move")
         return self

@@ -10,6 +10,9 @@ from strategy.record import Points, PositiveTicks, Record, Share, Ticks
 DefenceStyle = Literal["block_high", "block_low", "parry", "slip", "duck", "step_back", "side_step"]
 Exponent = Annotated[float, Field(ge=0, le=10)]
 
+MAX_PLAN_STEPS = 8
+_FEW = Field(min_length=1, max_length=8)
+
 
 class Timing(Record):
     """How attacks measured in clips get their frame data. See `strategy.fight.timing`."""
@@ -80,16 +83,34 @@ class Rules(Record):
     knockdown_ticks: PositiveTicks = 150
 
     # Seeing
-    reaction_ticks: Annotated[tuple[PositiveTicks, ...], Field(min_length=1)] = (11, 13, 16)
-    reaction_weights: tuple[Annotated[float, Field(gt=0, le=1e9)], ...] = (0.30, 0.45, 0.25)
+    reaction_ticks: Annotated[tuple[PositiveTicks, ...], _FEW] = (11, 13, 16)
+    reaction_weights: tuple[Annotated[float, Field(ge=1e-9, le=1e9)], ...] = (0.30, 0.45, 0.25)
+    start_offset_ticks: Annotated[tuple[Ticks, ...], _FEW] = (0, 2)
+    defence_margin_ticks: Ticks = 6
+    invisible_feints: bool = False
 
     # Plans
-    lookahead_ticks: PositiveTicks = 165
+    lookahead_ticks: Annotated[int, Field(ge=1, le=10**9)] = 165
+    ticks_per_plan_step: PositiveTicks = 55
+    watch_ticks: Annotated[tuple[PositiveTicks, ...], _FEW] = (10, 60)
+    lead_attacks: Annotated[int, Field(ge=0)] = 1
+    combination_attacks: Annotated[int, Field(ge=1)] = 6
 
     # Bouts
+    lead_ticks: PositiveTicks = 8
     rounds: Annotated[int, Field(ge=1, le=100)] = 3
     round_ticks: Annotated[int, Field(ge=1, le=36_000)] = 1800
-    footwork_ticks: tuple[Ticks, Ticks] = (30, 70)
+    round_break_ticks: Ticks = 90
+    footwork_ticks: tuple[Ticks, Ticks] = (30, 60)
+    closing_ticks: Ticks = 210
 
     timing: Timing = Timing()
     defences: DefenceStyles = DefenceStyles()
+
+    @model_validator(mode="after")
+    def _check_pairs(self) -> Self:
+        if len(self.reaction_weights) != len(self.reaction_ticks):
+            raise ValueError("reaction_weights needs one weight for each of reaction_ticks")
+        if self.footwork_ticks[0] > self.footwork_ticks[1]:
+            raise ValueError("footwork_ticks is [shortest, longest]")
+        return self

@@ -1,0 +1,28 @@
+"""Compiling the hot loops."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_KERNEL_FILES = ("fight/step.py", "fight/controller.py", "fight/exchange.py", "solve/matrix.py")
+_SOURCE = b"".join((Path(__file__).parent / name).read_bytes() for name in _KERNEL_FILES)
+_DIGEST = hashlib.sha256(_SOURCE).hexdigest()[:8]
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that allocates nothing. It runs without the GIL, and is cached on disk.
+
+    Numba notices a change only in a function's own file, though the cached code includes the
+    functions that it calls. So the cache entry is named for the source of all the kernels.
+    """
+    function.__qualname__ += f"_{_DIGEST}"
+    options = {"nogil": True, "_nrt": False}  # Without reference counts, calls cost nothing.
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # Neither the install nor the user's cache folder can be written to.
+        return cast(Function, numba.njit(**options)(function))

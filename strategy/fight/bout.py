@@ -1,0 +1,158 @@
+"""A bout: exchanges with footwork between them, over rounds, to a knockout or a decision.
+
+Every exchange starts from exactly one of the situations that have a reward matrix, and the bell
+waits for it to end. So the expected score of each exchange is the one its matrix predicts.
+"""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from strategy.fight.exchange import new_workspace, play_exchange
+from strategy.fight.matchup import Matchup
+from strategy.fight.replay import Result, Round, Situation
+from strategy.fight.step import HIT, fresh_sides
+
+
+@dataclass(frozen=True, eq=False)
+class Odds:
+    """Each side's probabilities over its plans, and the score that they lead A to expect."""
+
+    mixes: tuple[np.ndarray, np.ndarray]
+    predicted: float
+
+    @cached_property
+    def cumulative(self) -> list[list[float]]:
+        return [mix.cumsum().tolist() for mix in self.mixes]
+
+
+class Press(NamedTuple):
+    """A raw input. `cause` is the opponent's move that it answered, or NO_MOVE."""
+
+    tick: int
+    side: int
+    move: int
+    cause: int
+
+
+class PlayedExchange(NamedTuple):
+    """`hits` says which sides landed a clean hit."""
+
+    start_tick: int
+    end_tick: int
+    situation: Situation
+    plans: tuple[int, int]
+    score: float
+    hits: tuple[bool, bool]
+
+
+@dataclass(frozen=True, eq=False)
+class PlayedBout:
+    """`longest_idle_ticks` is the longest that either side was free and started no move.
+
+    Breaks between rounds and the wait for a downed opponent do not count.
+    """
+
+    matchup: Matchup
+    odds: Mapping[Situation, Odds]
+    seed: int
+    rounds: Sequence[Round]
+    exchanges: Sequence[PlayedExchange]
+    presses: Sequence[Press]
+    result: Result
+    longest_idle_ticks: int
+
+
+def play_bout(
+    matchup: Matchup, odds: Mapping[Situation, Odds], seed: int, number: int = 0
+) -> PlayedBout:
+    """Bout `number` of the series `seed`. It does not depend on which others are played."""
+    ring = _Ring(matchup, odds, np.random.default_rng([seed, number]))
+    rounds: list[Round] = []
+    while len(rounds) < matchup.rules.rounds and not ring.is_over:
+        start_tick = rounds[-1].end_tick + matchup.rules.round_break_ticks if rounds else 0
+        end_tick = ring.play_round(start_tick)
+        rounds.append(Round(number=len(rounds) + 1, start_tick=start_tick, end_tick=end_tick))
+    healths = ring.sides["health"].tolist()
+    # A decision goes to the larger share of health left, since fighters may start with unequal ones.
+    a, b = (round(h / f.health, 9) for h, f in zip(healths, matchup.fighters, strict=True))
+    result = Result(
+        winner=None if a == b else int(b > a),
+        by="knockout" if ring.is_over else "decision",
+        tick=rounds[-1].end_tick - ring.is_over,
+        healths=healths,
+    )
+    idle_ticks = int(ring.work.tally["idle_ticks"][0])
+    return PlayedBout(matchup, odds, seed, rounds, ring.exchanges, ring.presses, result, idle_ticks)
+
+
+class _Ring:
+    """The state of a bout in progress."""
+
+    def __init__(
+        self, matchup: Matchup, odds: Mapping[Situation, Odds], chance: np.random.Generator
+    ) -> None:
+        self.matchup, self.odds, self.chance = matchup, odds, chance
+        self.sides = fresh_sides(matchup.fighters)
+        self.work = new_workspace()
+        self.draw_odds = matchup.draws["neutral"]["weight"].cumsum().tolist()
+        self.exchanges: list[PlayedExchange] = []
+        self.presses: list[Press] = []
+
+    @property
+    def is_over(self) -> bool:
+        return min(self.sides["health"].tolist()) == 0
+
+    def play_round(self, start_tick: int) -> int:
+        """Play at least one exchange, and return the tick on which the round ends."""
+        bell_tick = start_tick + self.matchup.rules.round_ticks
+        self.work.tally["idle_from"] = start_tick
+        situation: Situation = "neutral"
+        tick = start_tick + self._footwork_ticks()
+        while True:
+            end_tick = self._play_exchange(situation, tick)
+            if self.is_over:
+                return end_tick
+            free_a, free_b = (max(ready, end_tick) for ready in self.sides["ready_tick"].tolist())
+            both_free, up_tick = max(free_a, free_b), max(self.sides["up_tick"].tolist())
+            if up_tick >= end_tick:
+                self.work.tally["idle_from"] = up_tick
+            if up_tick < end_tick and abs(free_a - free_b) >= self.matchup.lead_ticks:
+                situation = "a_ahead" if free_a < free_b else "b_ahead"
+                tick = both_free - self.matchup.lead_ticks
+            else:
+                situation, tick = "neutral", both_free + self._footwork_ticks()
+            if tick >= bell_tick:
+                return max(bell_tick, both_free)
+
+    def _play_exchange(self, situation: Situation, tick: int) -> int:
+        a, b = (self._pick(cumulative) for cumulative in self.odds[situation].cumulative)
+        draw = self.matchup.draws[situation][self._pick(self.draw_odds)]
+        plans = self._plan(0, a), self._plan(1, b)
+        score = play_exchange(self.matchup.moves, self.sides, *plans, draw, tick, self.work)
+        tally = self.work.tally[0]
+        hit_a, hit_b = (outcome == HIT for outcome in self.sides["outcome"].tolist())
+        end_tick = int(tally["end_tick"])
+        self.presses += map(Press._make, self.work.presses[: tally["presses"]].tolist())
+        self.exchanges.append(
+            PlayedExchange(tick, end_tick, situation, (a, b), score, (hit_a, hit_b))
+        )
+        return end_tick
+
+    def _plan(self, side: int, index: int) -> np.ndarray:
+        """The plan's row of the table, with any one of each step's interchangeable moves."""
+        row = self.matchup.plan_tables[side][index].copy()
+        for at, step in enumerate(self.matchup.plans[side][index].steps):
+            if len(step.moves) > 1:
+                row["move"][at] = step.moves[self.chance.integers(len(step.moves))]
+        return row
+
+    def _pick(self, cumulative: list[float]) -> int:
+        return bisect_right(cumulative, self.chance.random() * cumulative[-1])
+
+    def _footwork_ticks(self) -> int:
+        return int(self.chance.integers(*self.matchup.rules.footwork_ticks, endpoint=True))

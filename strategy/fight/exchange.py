@@ -1,0 +1,108 @@
+"""One exchange: two NPCs feed the step until the first clean hit, or until both plans end."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from strategy.compiled import kernel
+from strategy.fight.controller import NPC, THREAT, THREATS_KEPT, begin, decide, notice, plan_is_done
+from strategy.fight.rules import MAX_PLAN_STEPS, Rules
+from strategy.fight.step import HIT, NEVER, NO_MOVE, NOTHING, Row, record_type, step
+
+# What chance decides in an exchange: how late each side starts, and how fast it reacts.
+DRAW = record_type("delay_a delay_b reaction_a reaction_b margin_ticks", "weight")
+PRESS = record_type("tick side move cause")
+
+# `idle_ticks` is the longest that a side was free and did nothing, counting from `idle_from` at most.
+TALLY = record_type("presses idle_from idle_ticks end_tick")
+
+
+class Workspace(NamedTuple):
+    """The memory that an exchange runs in, and leaves its account in."""
+
+    npcs: np.ndarray
+    threats: np.ndarray
+    presses: np.ndarray
+    tally: np.ndarray
+
+
+def new_workspace() -> Workspace:
+    most_presses = 4 * MAX_PLAN_STEPS  # For each side: its steps, and an answer to each of theirs.
+    return Workspace(
+        np.zeros(2, NPC),
+        np.zeros((2, THREATS_KEPT), THREAT),
+        np.zeros(most_presses, PRESS),
+        np.zeros(1, TALLY),
+    )
+
+
+def draws(rules: Rules, lead_ticks: int) -> np.ndarray:
+    """Every DRAW of an exchange in which A is free `lead_ticks` before B. The weights sum to 1."""
+    reactions = list(zip(rules.reaction_ticks, rules.reaction_weights, strict=True))
+    offsets = sorted({sign * ticks for ticks in rules.start_offset_ticks for sign in (-1, 1)})
+    table = np.zeros(len(offsets) * len(reactions) ** 2, DRAW)
+    for draw, (offset, a, b) in zip(table, product(offsets, reactions, reactions), strict=True):
+        draw["delay_a"] = max(offset, 0) + max(-lead_ticks, 0)
+        draw["delay_b"] = max(-offset, 0) + max(lead_ticks, 0)
+        draw["reaction_a"], draw["reaction_b"], draw["weight"] = a[0], b[0], a[1] * b[1]
+    table["margin_ticks"] = rules.defence_margin_ticks
+    table["weight"] /= table["weight"].sum()
+    return table
+
+
+@kernel
+def play_exchange(
+    moves: np.ndarray,
+    sides: np.ndarray,
+    plan_a: np.ndarray,
+    plan_b: np.ndarray,
+    draw: Row,
+    tick: int,
+    work: Workspace,
+) -> float:
+    """Play from `tick`, skipping the ticks on which nothing can happen. Returns A's score."""
+    a, b, npc_a, npc_b, tally = sides[0], sides[1], work.npcs[0], work.npcs[1], work.tally[0]
+    moves_a, moves_b, threats_a, threats_b = moves[0], moves[1], work.threats[0], work.threats[1]
+    begin(npc_a, tick + draw.delay_a, draw.reaction_a, draw.margin_ticks)
+    begin(npc_b, tick + draw.delay_b, draw.reaction_b, draw.margin_ticks)
+    tally.presses = 0
+    score = 0.0
+    while True:
+        tick = min(npc_a.wake_tick, npc_b.wake_tick, a.contact_tick, b.contact_tick)
+        input_a = input_b = NO_MOVE
+        if tick == npc_a.wake_tick:
+            input_a = decide(npc_a, threats_a, plan_a, moves_a, a, tick)
+        if tick == npc_b.wake_tick:
+            input_b = decide(npc_b, threats_b, plan_b, moves_b, b, tick)
+        idle_since = max(min(a.ready_tick, b.ready_tick), tally.idle_from)
+        tally.idle_ticks = max(tally.idle_ticks, tick - idle_since)
+
+        step(moves, sides, tick, input_a, input_b)
+        score += b.damage_taken - a.damage_taken
+
+        if input_a != NO_MOVE:
+            _note(work.presses, tally, tick, 0, input_a, npc_a.cause)
+            npc_a.wake_tick = a.ready_tick
+            notice(npc_b, threats_b, input_a, moves_a[input_a], tick)
+        if input_b != NO_MOVE:
+            _note(work.presses, tally, tick, 1, input_b, npc_b.cause)
+            npc_b.wake_tick = b.ready_tick
+            notice(npc_a, threats_a, input_b, moves_b[input_b], tick)
+        if a.outcome == NOTHING and b.outcome == NOTHING:
+            continue
+        if a.outcome == HIT or b.outcome == HIT:
+            break
+        quiet = a.contact_tick == NEVER and b.contact_tick == NEVER
+        if quiet and plan_is_done(npc_a, plan_a) and plan_is_done(npc_b, plan_b):
+            break
+        npc_a.wake_tick, npc_b.wake_tick = a.ready_tick, b.ready_tick
+    tally.end_tick = tick + 1
+    return score
+
+
+@kernel
+def _note(presses: np.ndarray, tally: Row, tick: int, side: int, move: int, cause: int) -> None:
+    press = presses[tally.presses]
+    press.tick, press.side, press.move, press.cause = tick, side, move, cause
+    tally.presses += 1

@@ -1,0 +1,58 @@
+"""Two fighters under one set of rules, with their plans, in the form that the kernels read."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from strategy.fight.exchange import draws
+from strategy.fight.moves import Fighter
+from strategy.fight.plan_steps import resting_stance
+from strategy.fight.plans import Plan, list_plans, plan_table
+from strategy.fight.replay import Situation
+from strategy.fight.rules import Rules
+from strategy.fight.step import move_table
+
+Feinters = Literal["none", "a", "b", "both"]
+SITUATIONS: tuple[Situation, ...] = get_args(Situation)
+
+
+@dataclass(frozen=True, eq=False)
+class Matchup:
+    """A side that is free at least `lead_ticks` first is that far ahead in the next exchange."""
+
+    fighters: tuple[Fighter, Fighter]
+    rules: Rules
+    feints: Feinters
+    plans: tuple[tuple[Plan, ...], tuple[Plan, ...]]
+    lead_ticks: int
+    moves: np.ndarray
+    plan_tables: tuple[np.ndarray, np.ndarray]
+    draws: dict[Situation, np.ndarray]
+
+    @property
+    def is_symmetric(self) -> bool:
+        same_moves = np.array_equal(self.moves[0], self.moves[1])
+        return same_moves and np.array_equal(*self.plan_tables)
+
+
+def match(a: Fighter, b: Fighter, rules: Rules, feints: Feinters = "both") -> Matchup:
+    """Raises FightError if either fighter has no plan within the lookahead, or too many."""
+    plans_a = list_plans(a, rules, feints in ("a", "both"))
+    plans_b = list_plans(b, rules, feints in ("b", "both"))
+    # No attack may land while the side behind is still held by the last exchange.
+    lead_ticks = min(rules.lead_ticks, *(at.startup_ticks for at in (*a.attacks, *b.attacks)))
+    leads = zip(SITUATIONS, (0, lead_ticks, -lead_ticks), strict=True)
+    return Matchup(
+        fighters=(a, b),
+        rules=rules,
+        feints=feints,
+        plans=(plans_a, plans_b),
+        lead_ticks=lead_ticks,
+        moves=move_table((a, b), rules),
+        plan_tables=(
+            plan_table(plans_a, resting_stance(a)),
+            plan_table(plans_b, resting_stance(b)),
+        ),
+        draws={situation: draws(rules, lead) for situation, lead in leads},
+    )

@@ -1,0 +1,124 @@
+"""The steps from which one fighter's plans are made."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from strategy.fight.moves import LEVELS, Defence, Feint, Fighter, Move
+from strategy.fight.rules import Rules
+from strategy.fight.step import NO_MOVE, move_numbers
+
+Stance = tuple[int, ...]  # The input that answers a strike at each level, or NO_MOVE.
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Any one of the interchangeable `moves` or, with none, a watch that is ready with `defences`.
+
+    `ticks` is the time until the next step, if nothing intervenes.
+    """
+
+    name: str
+    ticks: int
+    moves: tuple[int, ...] = ()
+    defences: Stance = (NO_MOVE,) * len(LEVELS)
+
+
+@dataclass(frozen=True)
+class Repertoire:
+    """The `combination_` steps are the short lists that plans of three or more steps draw on."""
+
+    attacks: tuple[Step, ...]
+    combination_attacks: tuple[Step, ...]
+    set_up_moves: tuple[Step, ...]
+    watches: tuple[Step, ...]
+    combination_watches: tuple[Step, ...]
+    chains: Mapping[tuple[int, int], int | None]
+
+    def bridge_ticks(self, first: Step, second: Step) -> int | None:
+        """The wait between two steps, or None if the second may not follow the first."""
+        if not (first.moves and second.moves):
+            return 0
+        return self.chains.get((first.moves[0], second.moves[0]), 0)
+
+
+def repertoire(fighter: Fighter, rules: Rules, may_feint: bool) -> Repertoire:
+    chains = _chains(fighter)
+    quickest_first = sorted(fighter.attacks, key=lambda a: (a.startup_ticks, -a.damage, a.level))
+    attacks = _move_steps(quickest_first, fighter, rules, chains)
+    feints = _move_steps(fighter.feints if may_feint else (), fighter, rules, chains)
+    guesses = _move_steps(fighter.defences, fighter, rules, chains)
+    stances = _stances(fighter)
+    watches = [
+        Step(f"watch {ticks}{purpose}", ticks, defences=stance)
+        for stance, purpose in stances.items()
+        for ticks in sorted(set(rules.watch_ticks))
+    ]
+    spread = np.linspace(0, len(attacks) - 1, min(len(attacks), rules.combination_attacks))
+    return Repertoire(
+        attacks=attacks,
+        combination_attacks=tuple(attacks[round(at)] for at in spread),
+        set_up_moves=(*attacks[: rules.lead_attacks], *feints, *guesses),
+        watches=tuple(watches),
+        combination_watches=tuple(w for w in watches if w.defences in list(stances)[:2]),
+        chains=chains,
+    )
+
+
+def resting_stance(fighter: Fighter) -> Stance:
+    """How a fighter watches outside its plan: with its quickest block, failing that any defence."""
+    return _stance(
+        fighter, sorted(fighter.defences, key=lambda d: (d.kind != "block", d.raise_ticks))
+    )
+
+
+def _stances(fighter: Fighter) -> dict[Stance, str]:
+    """The resting stance, then one for each other defence, the widest opening for a counter first."""
+    resting = resting_stance(fighter)
+    stances = {resting: ""}
+    for defence in sorted(fighter.defences, key=lambda d: d.release_ticks - d.attacker_delay_ticks):
+        own = _stance(fighter, [defence])
+        stance = tuple(r if o == NO_MOVE else o for o, r in zip(own, resting, strict=True))
+        stances.setdefault(stance, f" to {defence.name}")
+    return stances
+
+
+def _stance(fighter: Fighter, preferred: Sequence[Defence]) -> Stance:
+    return tuple(
+        next((fighter.moves.index(d) for d in preferred if level in d.levels), NO_MOVE)
+        for level in LEVELS
+    )
+
+
+def _chains(fighter: Fighter) -> dict[tuple[int, int], int | None]:
+    index = {move.name: at for at, move in enumerate(fighter.moves)}
+    bridges = {(index[a], index[b]): ticks for a, b, ticks in fighter.bridge_ticks if ticks}
+    return bridges | {(index[a], index[b]): None for a, b in fighter.forbidden_chains}
+
+
+def _move_steps(
+    moves: Sequence[Move],
+    fighter: Fighter,
+    rules: Rules,
+    chains: Mapping[tuple[int, int], int | None],
+) -> tuple[Step, ...]:
+    """One step for each set of moves that have the same numbers and chain alike."""
+    index = {move.name: at for at, move in enumerate(fighter.moves)}
+    attacks = {attack.name: attack for attack in fighter.attacks}
+    links: dict[int, set[object]] = {at: set() for at in index.values()}
+    for (first, second), ticks in chains.items():
+        links[first].add(("before", second, ticks))
+        links[second].add(("after", first, ticks))
+    twins: dict[object, list[Move]] = {}
+    for move in moves:
+        numbers = tuple(move_numbers(move, attacks, rules).items())
+        twins.setdefault((numbers, frozenset(links[index[move.name]])), []).append(move)
+    return tuple(
+        Step(
+            name=" | ".join(move.name for move in group),
+            ticks=group[0].cancel_tick if isinstance(group[0], Feint) else group[0].total_ticks,
+            moves=tuple(index[move.name] for move in group),
+        )
+        for group in twins.values()
+    )

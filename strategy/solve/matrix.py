@@ -1,0 +1,85 @@
+"""The reward matrix: A's expected score for every pair of plans, over all draws of chance.
+
+An exchange often ends before the plans do. Its score then holds for every pair of plans that begin
+with the same steps, and those are neighbours, so a whole block of cells is filled from one exchange.
+"""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from strategy.compiled import kernel
+from strategy.fight.exchange import Workspace, new_workspace, play_exchange
+from strategy.fight.matchup import Matchup
+from strategy.fight.replay import Situation
+from strategy.fight.step import NEVER, NO_MOVE, SIDE
+
+ROWS_PER_TASK = 64
+DECIMALS = 12  # Sums that differ only by the order of their terms should tie.
+
+
+def reward_matrix(matchup: Matchup, situation: Situation, workers: int | None = None) -> np.ndarray:
+    """Rows are A's plans and columns B's. The result is the same on any number of workers."""
+    return score_plans(matchup.moves, *matchup.plan_tables, matchup.draws[situation], workers)
+
+
+def score_plans(
+    moves: np.ndarray, rows: np.ndarray, columns: np.ndarray, draws: np.ndarray, workers: int | None
+) -> np.ndarray:
+    """The matrix of any two plan tables."""
+    matrix = np.zeros((len(rows), len(columns)))
+    column_runs = _run_ends(columns)
+
+    def fill(first: int) -> None:
+        part = slice(first, first + ROWS_PER_TASK)
+        known = np.zeros(len(columns)), np.zeros(len(columns), np.int64)
+        plans = rows[part], _run_ends(rows[part]), columns, column_runs
+        _fill(matrix[part], moves, np.zeros(2, SIDE), *plans, draws, *known, new_workspace())
+
+    with ThreadPoolExecutor(workers or os.cpu_count()) as pool:
+        list(pool.map(fill, range(0, len(rows), ROWS_PER_TASK)))
+    return matrix.round(DECIMALS) + 0.0
+
+
+def _run_ends(plans: np.ndarray) -> np.ndarray:
+    """[i, n] is the first plan after plan i that differs from it within its first n steps."""
+    ends = np.full((len(plans), plans.shape[1] + 1), len(plans), np.int64)
+    differs = np.logical_or.accumulate(plans[1:] != plans[:-1], axis=1)
+    ends[:-1, 1:] = np.where(differs, np.arange(1, len(plans))[:, None], len(plans))
+    return np.ascontiguousarray(np.minimum.accumulate(ends[::-1])[::-1])
+
+
+@kernel
+def _fill(
+    matrix: np.ndarray,
+    moves: np.ndarray,
+    sides: np.ndarray,
+    rows: np.ndarray,
+    row_runs: np.ndarray,
+    columns: np.ndarray,
+    column_runs: np.ndarray,
+    draws: np.ndarray,
+    scores: np.ndarray,
+    known_until_row: np.ndarray,
+    work: Workspace,
+) -> None:
+    for draw in draws:
+        for j in range(len(columns)):
+            known_until_row[j] = 0
+        for i in range(len(rows)):
+            for j in range(len(columns)):
+                if known_until_row[j] <= i:
+                    _reset(sides)
+                    score = play_exchange(moves, sides, rows[i], columns[j], draw, 0, work)
+                    for alike in range(j, column_runs[j, work.npcs[1].steps_read]):
+                        scores[alike] = score * draw.weight
+                        known_until_row[alike] = row_runs[i, work.npcs[0].steps_read]
+                matrix[i, j] += scores[j]
+
+
+@kernel
+def _reset(sides: np.ndarray) -> None:
+    for side in sides:
+        side.move, side.contact_tick, side.health = NO_MOVE, NEVER, np.inf
+        side.ready_tick = side.feint_tick = side.up_tick = 0
