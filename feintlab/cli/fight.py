@@ -1,0 +1,190 @@
+"""The commands `solve` and `bout`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from feintlab.cli.common import (
+    CharacterOption,
+    ForceOption,
+    JsonOption,
+    SeedOption,
+    print_json,
+    print_table,
+)
+from feintlab.errors import InputError
+from feintlab.output import check_replaceable
+
+if TYPE_CHECKING:
+    from feintlab.solving import MatrixSolution
+    from strategy.fight.statistics import Statistics
+
+CHOICES_SHOWN = 15
+
+
+class Who(StrEnum):
+    none = "none"
+    a = "a"
+    b = "b"
+    both = "both"
+
+
+FighterA = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[FIGHTER]",
+        help="Side A: boxer (the default), a fighter file, a clip or a folder of clips.",
+    ),
+]
+FighterB = Annotated[
+    str | None, typer.Argument(metavar="[FIGHTER]", help="Side B; by default the same as A.")
+]
+FeintsOption = Annotated[Who, typer.Option(case_sensitive=False, help="Who may feint.")]
+LookaheadOption = Annotated[
+    int | None, typer.Option(min=1, metavar="TICKS", help="The longest plan, at 60 ticks a second.")
+]
+RulesOption = Annotated[
+    Path | None, typer.Option(metavar="FILE.toml", help="Changes to the default rules.")
+]
+InvisibleOption = Annotated[
+    bool, typer.Option("--invisible-feints", help="The control: feints that nobody can see.")
+]
+WorkersOption = Annotated[int | None, typer.Option(min=1, help="Cores to use; all by default.")]
+
+
+def solve(
+    a: FighterA = None,
+    b: FighterB = None,
+    feints: FeintsOption = Who.both,
+    lookahead: LookaheadOption = None,
+    matrix: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.csv", help="Solve this zero-sum matrix instead of a fight."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="DIR", help="Write strategy.json and reward-matrix.csv here."
+        ),
+    ] = None,
+    rules: RulesOption = None,
+    character: CharacterOption = None,
+    invisible_feints: InvisibleOption = False,
+    workers: WorkersOption = None,
+    force: ForceOption = False,
+    json: JsonOption = False,
+) -> None:
+    """Find the minimax strategies of two fighters, or of any zero-sum matrix."""
+    from feintlab import solving
+
+    if matrix and any((a, lookahead, rules, character, invisible_feints, feints != Who.both)):
+        raise InputError("--matrix is a whole game: give no fighter, and none of a fight's options")
+    if output:
+        check_replaceable([output / solving.STRATEGY_FILE, output / solving.MATRIX_FILE], force)
+    if matrix:
+        solution = solving.solve_matrix(matrix)
+    else:
+        solution = solving.solve(
+            "boxer" if a is None else a,
+            b,
+            feints=feints.value,
+            lookahead=lookahead,
+            rules=rules,
+            character=character,
+            invisible_feints=invisible_feints,
+            workers=workers,
+        )
+    if output:
+        solution.save(output, force=force)
+        typer.echo(f"Wrote {solving.STRATEGY_FILE} and {solving.MATRIX_FILE} in {output}", err=True)
+    if json:
+        print_json(solution.to_dict())
+    else:
+        _print_solution(solution, ("Row", "Column") if matrix else ("A", "B"))
+
+
+def bout(
+    a: FighterA = None,
+    b: FighterB = None,
+    feints: FeintsOption = Who.both,
+    npc: Annotated[
+        str, typer.Option(metavar="P,P", help="Each side's policy: minimax or random.")
+    ] = "minimax,minimax",
+    count: Annotated[int, typer.Option(min=1, help="How many bouts to play.")] = 1,
+    seed: SeedOption = 0,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="REPLAY.json", help="Write the first bout's replay."
+        ),
+    ] = None,
+    lookahead: LookaheadOption = None,
+    rules: RulesOption = None,
+    character: CharacterOption = None,
+    invisible_feints: InvisibleOption = False,
+    workers: WorkersOption = None,
+    force: ForceOption = False,
+    json: JsonOption = False,
+) -> None:
+    """Play bouts between two NPCs."""
+    from feintlab import bouts
+
+    if output:
+        if output.suffix.lower() != ".json":
+            raise InputError(f"{output}: a replay is a .json file; `feintlab view` makes pictures")
+        check_replaceable([output], force)
+    series = bouts.bout(
+        "boxer" if a is None else a,
+        b,
+        feints=feints.value,
+        npc=npc,
+        count=count,
+        seed=seed,
+        lookahead=lookahead,
+        rules=rules,
+        character=character,
+        invisible_feints=invisible_feints,
+        workers=workers,
+    )
+    if output:
+        series.save_replay(output, force=force)
+        typer.echo(f"Wrote {output}", err=True)
+    if json:
+        print_json(series.to_dict())
+    else:
+        _print_statistics(series.statistics)
+
+
+def _print_solution(solution: "MatrixSolution", sides: tuple[str, str]) -> None:
+    is_noise = abs(solution.value) < 1e-12 * float(solution.row_mix @ abs(solution.matrix).max(1))
+    rows, columns = solution.matrix.shape
+    print(f"Value to {sides[0]}: {0 if is_noise else solution.value:.6g}")
+    print(f"Exploitability: {solution.exploitability:.1e}, over {rows} x {columns} choices")
+    for side, mix in zip(sides, (solution.row, solution.column), strict=True):
+        played = sorted(((p, name) for name, p in mix.items() if p), key=lambda pair: -pair[0])
+        shown, others = played[:CHOICES_SHOWN], played[CHOICES_SHOWN:]
+        if others:
+            shown.append((sum(p for p, _ in others), f"({len(others)} more; see --json)"))
+        print()
+        print_table([f"{side} plays", "Probability"], [(name, f"{p:.4f}") for p, name in shown])
+
+
+def _print_statistics(totals: "Statistics") -> None:
+    score = totals.score_per_exchange
+    print_table(
+        ["Side", "Fighter", "Wins", "Thrown", "Landed", "Feints", "Defences", "Fooled"],
+        [
+            (side, f.name, wins, sum(f.thrown.values()), f.landed, f.feints, f.defences, f.bites)
+            for side, f, wins in zip("AB", totals.fighters, totals.wins, strict=True)
+        ],
+    )
+    print(f"\nBouts: {totals.bouts} (knockouts {totals.knockouts}, draws {totals.draws})")
+    print(f"Exchanges: {totals.exchanges} (trades {totals.trades})")
+    print(
+        f"A's score per exchange: {score.mean:.3f} +/- {score.ci95:.3f} (95%), "
+        f"predicted {score.predicted:z.3f}"
+    )
+    for side, fighter in zip("AB", totals.fighters, strict=True):
+        print(f"{side} threw: " + ", ".join(f"{name} {n}" for name, n in fighter.thrown.items()))

@@ -1,0 +1,154 @@
+"""A payoff matrix as CSV, with or without the names of its rows and columns."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from feintlab.errors import InputError, blaming
+from feintlab.user_files import read_text
+
+_NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+\u2212]?[1-9]\d{0,2},\d{3}")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+Line = tuple[int, list[str]]  # Its number in the file, and its cells.
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixTable:
+    row_names: tuple[str, ...]
+    column_names: tuple[str, ...]
+    entries: np.ndarray
+
+
+def unnamed(entries: np.ndarray) -> MatrixTable:
+    rows, columns = entries.shape
+    return MatrixTable(_numbered("row", rows), _numbered("column", columns), entries)
+
+
+def matrix_csv(table: MatrixTable) -> bytes:
+    """A name that a spreadsheet would run as a formula gets an apostrophe in front."""
+
+    def text(name: str) -> str:
+        return f"'{name}" if name.startswith(_FORMULA_STARTS) else name
+
+    sheet = io.StringIO()
+    writer = csv.writer(sheet)
+    writer.writerow(["", *map(text, table.column_names)])
+    for name, row in zip(table.row_names, table.entries, strict=True):
+        writer.writerow([text(name), *row.tolist()])
+    return sheet.getvalue().encode("utf-8-sig")
+
+
+def read_matrix(path: Path) -> MatrixTable:
+    """Commas, semicolons or tabs separate cells. Blank rows and columns, and titles, are skipped.
+
+    The top row names the columns if it has no numbers, or if its first cell is empty. The first
+    column names the rows if it has no numbers, or if the cell above it is empty.
+    """
+    text = read_text(path)
+    with blaming(path, csv.Error):
+        separator = _separator(text)
+        lines = _table_lines(text, separator)
+    if not any(_is_number(cell) for _, cells in lines for cell in cells):
+        raise InputError(f"{path}: no numbers found; expected a CSV table of payoffs")
+    top = lines[0][1]
+    has_corner = not top[0] or "\\" in top[0]
+    has_header = has_corner or not any(map(_is_number, top))
+    body = lines[has_header:]
+    has_names = has_corner or not any(_is_number(cells[0]) for _, cells in body)
+    width = max((len(cells) for _, cells in body), default=0) - has_names
+    if width < 1:
+        raise InputError(f"{path}: has names, but no payoffs")
+
+    table = unnamed(_entries(path, body, has_names, width, separator))
+    rows = [cells[0] for _, cells in body] if has_names else table.row_names
+    columns = table.column_names
+    if has_header:
+        columns = tuple(top[has_names and (has_corner or len(top) > width) :])
+        if len(columns) != width:
+            raise InputError(
+                f"{path}: line {lines[0][0]} names {len(columns)} columns, but the rows have {width}"
+            )
+    return MatrixTable(_names(path, "row", rows), _names(path, "column", columns), table.entries)
+
+
+def _is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def _separator(text: str) -> str:
+    """The one that finds the most numbers in the last lines."""
+    tail = text.rstrip().rsplit("\n", 20)[-20:]
+
+    def numbers(separator: str) -> int:
+        rows = csv.reader(tail, delimiter=separator, skipinitialspace=True)
+        return sum(_is_number(cell.strip()) for row in rows for cell in row)
+
+    present = [separator for separator in ";\t," if any(separator in line for line in tail)]
+    return max(present, key=numbers) if len(present) > 1 else (*present, ",")[0]
+
+
+def _table_lines(text: str, separator: str) -> list[Line]:
+    """The lines of the table itself, without its margins."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    lines = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+    lines = [(number, cells) for number, cells in lines if any(cells)]
+    while len(lines) > 2 and _is_title(lines[0][1], lines[-1][1]):
+        del lines[0]
+    if len(lines) == 2 and _is_title(lines[0][1], lines[1][1]) and lines[0][1][0]:
+        del lines[0]
+    used = sorted({at for _, cells in lines for at, cell in enumerate(cells) if cell})
+    tidy = [(number, [cells[at] for at in used if at < len(cells)]) for number, cells in lines]
+    for _, cells in tidy:
+        while not cells[-1]:
+            cells.pop()
+    return tidy
+
+
+def _is_title(cells: list[str], last: list[str]) -> bool:
+    """A lone cell of text, unless it stands over the table's only column of numbers."""
+    filled = [at for at, cell in enumerate(cells) if cell]
+    if len(filled) > 1 or _is_number(cells[filled[0]]):
+        return False
+    return filled != [at for at, cell in enumerate(last) if _is_number(cell)]
+
+
+def _entries(path: Path, body: list[Line], skip: int, width: int, separator: str) -> np.ndarray:
+    entries = np.empty((len(body), width))
+    marks: set[str] = set()
+    for row, (number, cells) in zip(entries, body, strict=True):
+        payoffs = cells[skip:] + [""] * (width + skip - len(cells))
+        for column, cell in enumerate(payoffs, start=skip + 1):
+            if not _is_number(cell):
+                found = f"{cell!r:.40} is not a number" if cell else "a payoff is missing"
+                raise InputError(f"{path}: line {number}, cell {column}: {found}")
+            if separator != ";" and "," in cell and _THOUSANDS.fullmatch(cell):
+                raise InputError(
+                    f"{path}: line {number}, cell {column}: the comma in {cell!r} could mark "
+                    "thousands or decimals; save the numbers without one"
+                )
+        marks |= set(".,") & set("".join(payoffs))
+        row[:] = [float(cell.replace(",", ".").replace("\u2212", "-")) for cell in payoffs]
+    if len(marks) > 1:
+        raise InputError(f"{path}: has numbers with points and numbers with commas; use one kind")
+    return entries
+
+
+def _numbered(kind: str, count: int) -> tuple[str, ...]:
+    return tuple(f"{kind} {number}" for number in range(1, count + 1))
+
+
+def _names(path: Path, kind: str, names: Sequence[str]) -> tuple[str, ...]:
+    if not all(names):
+        raise InputError(f"{path}: {kind} {names.index('') + 1} has no name, though others have")
+    name, count = Counter(names).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{path}: {count} {kind}s are named {name!r}; give each its own name")
+    return tuple(names)
