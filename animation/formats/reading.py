@@ -1,12 +1,14 @@
 """From a path to a Character, by what the file holds rather than what it is called."""
 
 import codecs
+import re
 import stat
 from pathlib import Path
 
 from animation.character import Character
 from animation.errors import AnimationError
 from animation.formats import limits
+from animation.formats.bvh.reader import read_bvh
 from animation.formats.damage import reporting_damage, require_finite
 from animation.formats.fbx import tree
 from animation.formats.fbx.reader import read_fbx
@@ -48,6 +50,8 @@ def _parse(data: bytes, path: Path) -> Character:
         return read_gltf(data, path)
     if data.startswith(tree.MAGIC):
         return read_fbx(data, path)
+    if re.search(rb"^hierarchy\s+root\b", start, re.MULTILINE):
+        return read_bvh(data, path)
     raise AnimationError(_refusal(start))
 
 

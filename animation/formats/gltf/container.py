@@ -11,10 +11,11 @@ from urllib.parse import unquote, unquote_to_bytes
 from animation.errors import AnimationError
 from animation.formats import limits, links
 from animation.formats.damage import cut_off, damaged
+from animation.formats.gltf.compression import MESHOPT, meshopt_view
 
 Json = dict[str, Any]
 
-MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
+
 _BUFFER_SUFFIXES = (".bin", ".glbin", ".glbuf")
 
 
@@ -135,6 +136,13 @@ def _buffer(entry: Json, binary: bytes, folder: Path, budget: limits.Budget) -> 
 
 
 def _view(entry: Json, buffers: list[bytes], budget: limits.Budget) -> bytes:
+    for name in MESHOPT:
+        if packed := entry.get("extensions", {}).get(name):
+            count, stride = whole(packed, "count"), whole(packed, "byteStride")
+            data = _slice(packed, buffers, budget)
+            return meshopt_view(
+                data, count, stride, packed["mode"], packed.get("filter", "NONE"), budget
+            )
     return _slice(entry, buffers, budget)
 
 

@@ -42,10 +42,10 @@ def keyed(clip: Clip, needed: dict[str, Flags], nodes: Sequence[int], packer: Pa
         if path == "rotation":
             values = quaternion.continuous(unit(values))
         moving = _differs(values, values[0])
-        for column, node in enumerate(chosen):
+        for column, node in enumerate(chosen.tolist()):
             target = {"node": nodes[node], "path": path}
             tracks.append((target, values[:, column], bool(moving[column])))
-    if not any(moving for *_, moving in tracks):  # so that the frame rate is still on record
+    if not any(track[2] for track in tracks):  # so that the frame rate is still on record
         tracks[0] = (*tracks[0][:2], True)
 
     times_s = np.arange(len(clip))[:, None] / clip.fps
@@ -54,9 +54,9 @@ def keyed(clip: Clip, needed: dict[str, Flags], nodes: Sequence[int], packer: Pa
     both_ends = packer.accessor(times_s[ends], bounds=True)
     samplers: dict[tuple[int, int], int] = {}
     channels = []
-    for target, values, moving in tracks:
-        output = packer.accessor(values if moving else values[[0] * len(ends)])
-        sampler = samplers.setdefault((every_frame if moving else both_ends, output), len(samplers))
+    for target, values, moves in tracks:
+        output = packer.accessor(values if moves else values[[0] * len(ends)])
+        sampler = samplers.setdefault((every_frame if moves else both_ends, output), len(samplers))
         channels.append({"sampler": sampler, "target": target})
     return {"channels": channels, "samplers": [{"input": i, "output": o} for i, o in samplers]}
 

@@ -9,7 +9,8 @@ import numpy as np
 from animation.arrays import Floats, Ints
 from animation.formats import geometry, limits, links
 from animation.formats.damage import damaged
-from animation.formats.gltf.accessors import Accessors
+from animation.formats.gltf.accessors import COMPONENTS, Accessors, as_floats
+from animation.formats.gltf.compression import DRACO, draco_mesh
 from animation.formats.gltf.container import Gltf, Json, pick
 from animation.mesh import Material, Mesh
 
@@ -64,10 +65,16 @@ def read_meshes(accessors: Accessors, place: Mapping[int, int]) -> Iterator[Mesh
 def _surface(accessors: Accessors, primitive: Json) -> tuple[dict[str, Floats], Ints]:
     attributes = {name: accessors.floats(i) for name, i in primitive["attributes"].items()}
     corners = accessors.integers(primitive["indices"])[:, 0] if "indices" in primitive else None
+    if draco := primitive.get("extensions", {}).get(DRACO):
+        unpacked, corners = draco_mesh(pick(accessors.gltf.views, draco["bufferView"], "views"))
+        for name, identity in draco["attributes"].items():
+            accessor = accessors.gltf.item("accessors", primitive["attributes"][name])
+            stored = unpacked[identity].astype(COMPONENTS[accessor["componentType"]])
+            attributes[name] = as_floats(stored, accessor)
     count = len(attributes["POSITION"])
     accessors.budget.spend(limits.VERTICES, count)
     corners = np.arange(count) if corners is None else corners
-    mode = primitive.get("mode", _TRIANGLES)
+    mode = _TRIANGLES if draco else primitive.get("mode", _TRIANGLES)
     accessors.budget.spend(limits.TRIANGLES, len(corners) / (3 if mode == _TRIANGLES else 1))
     if (
         any(len(values) != count for values in attributes.values())

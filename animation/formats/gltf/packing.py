@@ -43,8 +43,9 @@ class Packer:
         data = values.tobytes()
         key = (data, values.dtype, values.shape, target, bounds, normalized)
         if key not in self._known:
+            alone = target or values.shape[1] == 16  # a view may hold only one kind of data
             entry: Json = (
-                {"bufferView": self.view(data, target)} if target else self._in_common(data)
+                {"bufferView": self.view(data, target)} if alone else self._in_common(data)
             )
             entry |= {
                 "componentType": _CODES[values.dtype],

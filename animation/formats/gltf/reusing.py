@@ -7,7 +7,8 @@ from typing import Any
 
 from animation.formats import limits, links
 from animation.formats.gltf.accessors import Accessors
-from animation.formats.gltf.container import MESHOPT, Gltf, Json
+from animation.formats.gltf.compression import MESHOPT
+from animation.formats.gltf.container import Gltf, Json
 from animation.formats.gltf.packing import Packer
 
 # Extensions that number no accessor, and no buffer view except under the key `bufferView`, or

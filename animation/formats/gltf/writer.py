@@ -55,7 +55,7 @@ def _finished(
     skeleton, clips, source = character.skeleton, character.clips, character.document
     originals = source.originals if isinstance(source, GltfDocument) else {}
     needed = keying.needed_tracks(skeleton, {*clips, *originals})
-    animations = [
+    animations: list[Json] = [
         (original or keying.keyed(clip, needed, nodes, packer)) | {"name": name}
         for clip, original, name in zip(
             clips, kept, naming.unique(c.name for c in clips), strict=True
@@ -80,4 +80,6 @@ def _skin_bare_joints(skeleton: Skeleton, nodes: Sequence[int], packer: Packer) 
     for root in np.unique(roots[bare]):
         joints = np.flatnonzero(bare & (roots == root))
         binds = packer.inverse_binds(at_rest[joints])
-        packer.add("skins", {"joints": [nodes[j] for j in joints], "inverseBindMatrices": binds})
+        packer.add(
+            "skins", {"joints": [nodes[j] for j in joints.tolist()], "inverseBindMatrices": binds}
+        )

@@ -1,0 +1,116 @@
+"""A BVH file as a Character, in metres with Y up."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from animation import quaternion
+from animation.arrays import Floats, length
+from animation.character import Character
+from animation.clip import Clip
+from animation.formats import naming, placement
+from animation.formats.bvh import stance, text
+from animation.formats.bvh.text import Bvh, Joint
+from animation.formats.placement import Placement
+from animation.formats.transforms import from_euler
+from animation.pose import Pose
+from animation.skeleton import Skeleton
+
+
+@dataclass(frozen=True, eq=False)
+class BvhDocument:
+    """Skeleton node i is `bvh.joints[i]`. Its translation, before `placement`, is `origins[i]` plus
+    its position channels."""
+
+    bvh: Bvh
+    origins: Floats
+    placement: Placement
+
+
+def read_bvh(data: bytes, path: Path) -> Character:
+    bvh = text.parse(data)
+    skeleton = _skeleton(bvh.joints)
+    is_body = len(placement.body_joints(skeleton)) >= placement.FEWEST_BODY_JOINTS
+    poses = _channel_values(bvh)
+    up, origins, rests = 1, skeleton.rest.translation, [skeleton.rest]
+    if len(poses):
+        origins, up = _origins_and_up(bvh, skeleton, poses, is_body)
+        poses.translation[:] += origins
+    if is_body:
+        if stance.starts_with_calibration(skeleton, poses):
+            rests.insert(0, poses[0].copy())
+            for track in (poses.translation, poses.rotation, poses.scale):
+                track[0] = track[1]
+        skeleton = replace(skeleton, rest=stance.standing_pose(skeleton, rests, poses, up))
+    poses = replace(poses, rotation=quaternion.continuous(poses.rotation))
+    clips = (Clip(path.stem, bvh.fps, poses),) if len(poses) else ()
+    placed = Placement(placement.unit_for(skeleton, None), placement.upright(up))
+    document = BvhDocument(bvh, origins, placed)
+    return placed.character(Character(path.stem, skeleton, (), clips, document))
+
+
+def _skeleton(joints: list[Joint]) -> Skeleton:
+    """With every rotation zero."""
+    names = [joint.name for joint in joints if joint.name is not None]
+    ends = [f"{joints[joint.parent].name}_End" for joint in joints if joint.name is None]
+    end_names = iter(naming.unique(names + ends)[len(names) :])
+    count = len(joints)
+    offsets = np.array([joint.offset for joint in joints])
+    return Skeleton(
+        tuple(next(end_names) if joint.name is None else joint.name for joint in joints),
+        np.array([joint.parent for joint in joints]),
+        Pose(offsets, np.tile(quaternion.IDENTITY, (count, 1)), np.ones((count, 3))),
+        np.ones(count, bool),
+    )
+
+
+def _channels(joints: list[Joint], kind: str) -> Iterator[tuple[int, int, int]]:
+    """(node, axis, column) for each channel of a kind."""
+    for node, joint in enumerate(joints):
+        for name, column in joint.channels.items():
+            if name[1:] == kind:
+                yield node, "xyz".index(name[0]), column
+
+
+def _channel_values(bvh: Bvh) -> Pose:
+    """The table as poses, without the offsets."""
+    shape = (len(bvh.table), len(bvh.joints))
+    poses = Pose(np.zeros((*shape, 3)), np.zeros((*shape, 4)), np.ones((*shape, 3)))
+    poses.rotation[..., 3] = 1
+    for kind, track in (("position", poses.translation), ("scale", poses.scale)):
+        for node, axis, column in _channels(bvh.joints, kind):
+            track[:, node, axis] = bvh.table[:, column]
+    for node, joint in enumerate(bvh.joints):
+        # The channel listed last turns first.
+        if turns := [name for name in reversed(joint.channels) if name.endswith("rotation")]:
+            degrees = bvh.table[:, [joint.channels[name] for name in turns]]
+            poses.rotation[:, node] = from_euler(degrees, "".join(n[0] for n in turns).upper())
+    return poses
+
+
+def _origins_and_up(
+    bvh: Bvh, skeleton: Skeleton, values: Pose, is_body: bool
+) -> tuple[Floats, int]:
+    """Exporters differ on whether position channels replace a joint's OFFSET or add to it.
+
+    Inner joints take the reading that keeps bones nearer their OFFSET, and roots the one that keeps
+    the feet nearer the floor.
+    """
+    offsets, values = skeleton.rest.translation, stance.spread(values)
+    driven = np.zeros(offsets.shape, bool)
+    for node, axis, _ in _channels(bvh.joints, "position"):
+        driven[node, axis] = True
+    inner = driven & (skeleton.parents >= 0)[:, None]
+    added = offsets
+    if (
+        length((values.translation - offsets) * inner).sum()
+        < length(values.translation * inner).sum()
+    ):
+        added = np.where(inner, 0, offsets)
+    replaced = np.where(driven & ~inner, 0, added)
+    runs = [replace(values, translation=values.translation + o) for o in (added, replaced)]
+    ups = [stance.up_axis(skeleton, run) if is_body else 1 for run in runs]
+    gaps = [stance.floor_gap(skeleton, run, up) for run, up in zip(runs, ups, strict=True)]
+    return (added, ups[0]) if gaps[0] < gaps[1] else (replaced, ups[1])

@@ -1,0 +1,88 @@
+"""What a BVH file leaves unsaid, judged from its motion: which way is up, and how it stands."""
+
+import numpy as np
+
+from animation.arrays import Floats, length
+from animation.formats.placement import body_joints
+from animation.kinematics import world_positions
+from animation.pose import Pose
+from animation.skeleton import Skeleton
+
+_Y, _Z = 1, 2
+_FRAMES_JUDGED = 120
+
+
+def spread(poses: Pose) -> Pose:
+    """A few frames from all through a run."""
+    return poses[:: -(-len(poses) // _FRAMES_JUDGED)]
+
+
+def up_axis(skeleton: Skeleton, poses: Pose) -> int:
+    """Y or Z, by two of three signs: the longer extent at rest and in motion, and a floor at 0."""
+    at_rest = np.ptp(_points(skeleton, skeleton.rest), axis=0)
+    moving = _points(skeleton, spread(poses))
+    extent = np.median(np.ptp(moving, axis=1), axis=0)
+    off_floor = np.median(np.abs(moving.min(axis=1)), axis=0)
+    signs = (at_rest[_Z] > at_rest[_Y], extent[_Z] > extent[_Y], off_floor[_Z] < off_floor[_Y])
+    return _Z if sum(signs) >= 2 else _Y
+
+
+def floor_gap(skeleton: Skeleton, poses: Pose, up: int) -> float:
+    """How far the lowest joint usually is from height 0."""
+    return float(np.median(np.abs(_points(skeleton, spread(poses))[..., up].min(axis=1))))
+
+
+def starts_with_calibration(skeleton: Skeleton, poses: Pose) -> bool:
+    """Whether the first frame is a T-pose or the like, from which the body jumps into its motion."""
+    if len(poses) < 3:
+        return False
+    points = _points(skeleton, poses[:12])
+    points = points - points[:, :1]
+    size = np.ptp(points[0], axis=0).max()
+    steps = length(np.diff(points, axis=0)).max(axis=1)
+    if steps[0] < max(0.05 * size, 5 * np.median(steps[1:])):
+        return False
+    unturned = np.abs(poses.rotation[0, :, 3]) > 1 - 1e-9
+    turns_later = (np.abs(spread(poses[1:]).rotation[..., 3]) < 1 - 1e-9).any(axis=0)
+    mostly_zero = (unturned & turns_later).sum() >= turns_later.sum() / 2
+    return bool(mostly_zero or _symmetric(points[0, :500], 0.03 * size))
+
+
+def standing_pose(skeleton: Skeleton, candidates: list[Pose], poses: Pose, up: int) -> Pose:
+    """The first candidate that stands, or else the most upright frame, on the floor at the origin."""
+    pose = next((pose for pose in candidates if _stands(_points(skeleton, pose), up)), None)
+    if pose is None:
+        pose = _most_upright(skeleton, spread(poses), up) if len(poses) else candidates[0]
+    points = _points(skeleton, pose)
+    ground = points[0].copy()
+    ground[up] = points[:, up].min()
+    pose = pose.copy()
+    pose.translation[skeleton.parents < 0] -= ground
+    return pose
+
+
+def _points(skeleton: Skeleton, pose: Pose) -> Floats:
+    """(..., joints, 3), with the hips first."""
+    return world_positions(skeleton, pose)[..., body_joints(skeleton), :]
+
+
+def _symmetric(points: Floats, tolerance: float) -> bool:
+    return any(
+        length(points[:, None] - points * mirror).min(axis=1).max() < tolerance
+        for mirror in 1 - 2 * np.eye(3)
+    )
+
+
+def _stands(points: Floats, up: int) -> bool:
+    """Tall, with the hips about halfway up. Where bones point along one axis, all rises from them."""
+    extent = np.ptp(points, axis=0)
+    hips = points[0, up] - points[:, up].min()
+    return bool(extent[up] > 0.6 * extent.max() and 0.25 * extent[up] < hips < 0.75 * extent[up])
+
+
+def _most_upright(skeleton: Skeleton, poses: Pose, up: int) -> Pose:
+    """The frame in which bones that usually point up or down do so most."""
+    bones = body_joints(skeleton)[1:]
+    heights = world_positions(skeleton, poses)[..., up]
+    rises = heights[:, bones] - heights[:, skeleton.parents[bones]]
+    return poses[int((rises @ np.median(rises, axis=0)).argmax())]
