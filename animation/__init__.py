@@ -1,0 +1,1 @@
+"""Skeletons, clips and the files that hold them. Knows nothing of fighting."""

@@ -19,6 +19,12 @@ def json_bytes(document: object) -> bytes:
     return (json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()
 
 
+def is_own_output(path: Path) -> bool:
+    """Whether feintlab wrote this file, and nobody has changed it since."""
+    ledger = path.parent / LEDGER
+    return ledger.exists() and _entry(path, path.read_bytes()) in ledger.read_bytes().split()
+
+
 def check_replaceable(paths: Iterable[Path], force: bool, inputs: Iterable[Path] = ()) -> None:
     """Raise unless every path is free, or is feintlab's own output. Inputs are never replaced."""
     sources = [source for source in inputs if source.exists()]
@@ -30,7 +36,7 @@ def check_replaceable(paths: Iterable[Path], force: bool, inputs: Iterable[Path]
                 raise InputError(f"{path}: is a folder; give the name of a file")
             if any(path.samefile(source) for source in sources):
                 raise InputError(f"{path}: is also an input; choose another output")
-            if not force and _entry(path, path.read_bytes()) not in _ledger(path.parent):
+            if not force and not is_own_output(path):
                 raise InputError(
                     f"{path}: feintlab did not write this file, or it has been edited since; "
                     "choose another output, or use --force to replace it"
@@ -59,8 +65,3 @@ def write_files(files: Mapping[Path, bytes], force: bool, inputs: Iterable[Path]
 
 def _entry(path: Path, content: bytes) -> bytes:
     return hashlib.sha256(os.fsencode(path.name) + b"\0" + content).hexdigest().encode()
-
-
-def _ledger(folder: Path) -> list[bytes]:
-    ledger = folder / LEDGER
-    return ledger.read_bytes().split() if ledger.exists() else []

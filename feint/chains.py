@@ -1,0 +1,140 @@
+"""One move after another, under the paper's physical constraint.
+
+The first move's end pose must match the next one's start pose, lead foot included. A small gap is
+bridged; the rest are refused. After a feint the next move starts at the cancel time, so it overlaps
+the return, as a boxer's does.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from animation.arrays import Floats, length
+from animation.body import SIDES, Body
+from animation.clip import Clip
+from animation.feet import ball_of_foot, with_hips_shifted
+from animation.pose import Pose, concatenate
+from feint.join import joined
+from feint.measures import added_slide, continuity_faults, peak_accelerations
+
+MAX_GAP = 0.16  # heights, at the worst body part
+
+_FREE_GAP = 0.06  # closed unseen during the next move's wind-up
+_BRIDGE_SPEED = 2.0  # heights a second, for the gap beyond that
+_SQUARE = 0.05  # feet nearer than this, front to back, have no lead
+_JOIN_S = (0.1, 0.7)
+
+
+@dataclass(frozen=True)
+class Link:
+    """Whether one pose may follow another. `gap` is in heights, at `joint`."""
+
+    gap: float
+    joint: str
+    bridge_s: float
+    refusal: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A move in a chain. The next one may start at its frame `free`."""
+
+    clip: Clip
+    free: int
+    limb_node: int
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """`starts` holds the frame at which each part begins."""
+
+    clip: Clip
+    starts: tuple[int, ...]
+    jolt: float
+    slide: float
+
+
+def lead_foot(body: Body, pose: Pose, heading_rad: float = 0.0) -> Literal["left", "right"] | None:
+    at = body.stage_positions(pose) / body.stature_m
+    ahead = np.array([np.sin(heading_rad), 0, np.cos(heading_rad)])
+    lead = (at[body.roles["left_foot"]] - at[body.roles["right_foot"]]) @ ahead
+    return None if abs(lead) < _SQUARE else "left" if lead > 0 else "right"
+
+
+def link(body: Body, end: Pose, start: Pose) -> Link:
+    """Poses are compared with their hips over the same spot."""
+    nodes = list(body.roles.values())
+    before, after = (body.stage_positions(pose) / body.stature_m for pose in (end, start))
+    offset = (before - after)[body.roles["hips"]] * [1, 0, 1]
+    gaps = length(before[nodes] - after[nodes] - offset)
+    gap, joint = float(gaps.max()), body.skeleton.names[nodes[gaps.argmax()]]
+    leads = lead_foot(body, end), lead_foot(body, start)
+    refusal = None
+    if set(leads) == set(SIDES):
+        refusal = (
+            f"it ends with the {leads[0]} foot forward, and the next starts with the {leads[1]}"
+        )
+    elif gap > MAX_GAP:
+        refusal = f"{joint} is {gap:.3f} heights from where the next move starts (limit {MAX_GAP})"
+    return Link(gap, joint, max(gap - _FREE_GAP, 0) / _BRIDGE_SPEED, refusal)
+
+
+def bake_chain(body: Body, parts: Sequence[Part], name: str) -> Chain | str:
+    """The parts, which share a frame rate, as one clip; or the reason why they cannot be joined."""
+    joints = np.flatnonzero(body.skeleton.is_joint)
+    fps, poses, starts = parts[0].clip.fps, parts[0].clip.poses, [0]
+    height_m = np.ptp(body.stage_positions(poses[0])[joints, 1])
+
+    def motion(run: Pose) -> Floats:
+        return body.stage_positions(run)[:, joints] / height_m
+
+    sources = [motion(part.clip.poses) for part in parts]
+    usual = np.max([peak_accelerations(source) for source in sources], axis=0)
+    usual = np.maximum(
+        usual, usual[np.searchsorted(joints, [p.limb_node for p in parts])].max() / 4
+    )
+    jolt = slide = 0.0
+    for count, (first, second) in enumerate(zip(parts, parts[1:], strict=False), start=2):
+        between = link(body, first.clip.poses[-1], second.clip.poses[0])
+        if between.refusal:
+            return f"{first.clip.name} into {second.clip.name}: {between.refusal}"
+        head = poses[: starts[-1] + max(first.free, 1) + 1]
+        misses = []
+        for wait, tail, frames in _joins(
+            body, poses[-1], second.clip, round(between.bridge_s * fps)
+        ):
+            trial = joined(body, head, tail, frames)
+            moving = motion(trial)
+            jolt = float((peak_accelerations(moving) / usual).max())
+            slide = added_slide(moving, sources[:count])
+            if not continuity_faults(jolt, slide):
+                poses = trial
+                starts.append(len(head) - 1 + wait)
+                break
+            misses.append((len(continuity_faults(jolt, slide)), jolt, slide))
+        else:
+            faults = " and ".join(continuity_faults(*min(misses)[1:]))
+            return f"{first.clip.name} into {second.clip.name}: {faults}"
+    return Chain(Clip(name, fps, poses), tuple(starts), jolt, slide)
+
+
+def _joins(body: Body, end: Pose, clip: Clip, bridge: int) -> list[tuple[int, Pose, int]]:
+    """(frames waited, tail, join length) to try, the quickest first.
+
+    The next move stands on whichever foot, or the point between them, suits the join.
+    """
+    balls = [ball_of_foot(body, side) for side in SIDES]
+    offsets = (body.stage_positions(end) - body.stage_positions(clip.poses[0]))[balls] * [1, 0, 1]
+    placed = [with_hips_shifted(body, clip.poses, offset) for offset in offsets]
+    lengths = np.unique(
+        np.geomspace(*(max(s * clip.fps, 2) for s in _JOIN_S), 6).round().astype(int)
+    )
+    return [
+        (wait, concatenate([poses[0].repeated(wait + 1), poses]), int(frames))
+        for wait in (bridge, bridge + round(0.15 * clip.fps), bridge + round(0.4 * clip.fps))
+        for frames in lengths
+        for poses in placed
+        if frames < len(clip) + wait or frames == lengths[0]
+    ]

@@ -1,0 +1,140 @@
+"""Sorting clips into attack, defence, reaction and transition.
+
+Motion decides what is a strike. A name can overrule only a doubtful one, and tells apart what looks
+alike, such as a flinch from a slip.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from animation.arrays import length
+from animation.humanoid.names import words
+from feint.attack import Strike
+from feint.blows import find_blows, is_beyond_doubt
+from feint.strikes import strikes_of
+from feint.track import Track
+
+Kind = Literal["attack", "defence", "reaction", "transition", "other"]
+
+# Word beginnings, tried in this order, with the kind and purpose that they suggest.
+_VOCABULARY: tuple[tuple[str, Kind, str | None], ...] = (
+    ("getup getting standup rising", "reaction", "get_up"),
+    ("knockout knockedout", "reaction", "knockout"),
+    ("knock death dying die defeat", "reaction", "knockdown"),
+    ("receiv react hit hurt damage impact flinch stagger stun dizzy taking", "reaction", "hit"),
+    ("parry deflect", "defence", "parry"),
+    ("block defend defence defense shield", "defence", "block"),
+    ("dodg evad evasi slip duck weav sidestep stepback backstep", "defence", "evade"),
+    ("victor cheer celebrat", "other", "victory"),
+    ("prepare enter", "transition", "prepare"),
+    ("pivot turn", "transition", "pivot"),
+    ("idle stance guard", "transition", "idle"),
+    ("step", "transition", "step"),
+    ("walk run jog sprint straf jump exit", "transition", None),
+    ("danc swim climb sit crawl talk", "other", None),
+)
+_ATTACK_WORDS = ("attack", "punch", "jab", "hook", "kick", "strike", "slash", "combo", "melee")
+
+
+@dataclass(frozen=True)
+class Sorting:
+    """`purpose` is what a fighter could use the clip for: a style of defence, `idle`, `hit_head`..."""
+
+    kind: Kind
+    purpose: str | None = None
+    strikes: tuple[Strike, ...] = ()
+
+
+def sort_clip(track: Track) -> Sorting:
+    spelt = words(track.clip.name.replace(":", " ").replace("|", " "))
+    spelt += [a + b for a, b in zip(spelt, spelt[1:], strict=False)]
+    named = next(
+        (
+            (kind, purpose)
+            for starts, kind, purpose in _VOCABULARY
+            if any(word.startswith(tuple(starts.split())) for word in spelt)
+        ),
+        None,
+    )
+    blows = find_blows(track)
+    attacking = any(word.startswith(_ATTACK_WORDS) for word in spelt)
+    contradicted = named is not None and (named[0] == "reaction" or not attacking)
+    if blows and (not contradicted or any(map(is_beyond_doubt, blows))):
+        return Sorting("attack", strikes=tuple(strikes_of(track, blows)))
+    if len(track.clip) < 3:
+        return Sorting("other")
+    kind, purpose = named or _by_motion(track)
+    return Sorting(kind, _purpose(track, purpose, spelt))
+
+
+def peak_frame(track: Track) -> int:
+    """The frame at which the pose has all but reached its furthest from the first."""
+    away = length(track.landmarks - track.landmarks[0]).max(axis=1)
+    return int((away >= 0.9 * away.max()).argmax())
+
+
+def _by_motion(track: Track) -> tuple[Kind, str | None]:
+    if _is_standing(track, 0) and _is_lying(track, -1):
+        return "reaction", "knockdown"
+    if _is_standing(track, 0) and length(track.landmarks - track.landmarks[0]).max() < 0.12:
+        return "transition", "idle"
+    return "other", None
+
+
+def _purpose(track: Track, named: str | None, spelt: list[str]) -> str | None:
+    """What the name suggests, made exact by the motion, or None if the motion does not fit it."""
+    if named == "get_up":
+        return named if _is_lying(track, 0) and _is_standing(track, -1) else None
+    if not _is_standing(track, 0):
+        return None
+    if named in ("knockdown", "knockout", "hit") and _is_lying(track, -1):
+        return "knockout" if named == "knockout" else "knockdown"
+    if named in ("knockdown", "knockout") or not _is_standing(track, -1):
+        return None
+    peak = peak_frame(track)
+    ahead = track.facing[0]
+    axes = np.array([np.cross([0, 1, 0], ahead), [0, 1, 0], ahead])
+    hips, head = (axes @ (track[role][peak] - track[role][0]) for role in ("hips", "head"))
+    if named == "hit":
+        doubled_over = head[2] - hips[2] > 0.03 and head[1] < -0.03
+        in_the_body = {"body", "stomach", "gut", "chest", "rib", "kidney"}.intersection(spelt)
+        if {"block", "dizzy", "stun", "stunned"}.intersection(spelt):
+            return None
+        return "hit_body" if "head" not in spelt and (in_the_body or doubled_over) else "hit_head"
+    if named == "block":
+        hands = max(track["left_hand"][peak, 1], track["right_hand"][peak, 1])
+        high = hands > track["left_upper_arm"][peak, 1] - 0.03
+        low = {"low", "body"}.intersection(spelt) or not (high or "high" in spelt)
+        return (
+            None
+            if np.ptp(track.landmarks, axis=0).max() < 0.04
+            else f"block_{'low' if low else 'high'}"
+        )
+    if named in ("evade", "step"):
+        return _evasion(hips, head, named, spelt)
+    return named
+
+
+def _evasion(hips: np.ndarray, head: np.ndarray, named: str, spelt: list[str]) -> str | None:
+    """`hips` and `head` are movements to the left, up and ahead."""
+    if abs(hips[2]) > max(0.1, abs(hips[0])):
+        if hips[2] > 0:
+            return "step_in" if named == "step" else None
+        return "step_back"
+    if abs(hips[0]) > 0.1 and abs(head[0]) < 1.5 * abs(hips[0]):
+        return "side_step"
+    if named == "step":
+        return None
+    ducks = "slip" not in spelt and (-head[1] > max(0.12, 1.5 * abs(head[0])) or "duck" in spelt)
+    return "duck" if ducks else "slip"
+
+
+def _is_standing(track: Track, frame: int) -> bool:
+    trunk = track["head"][frame] - track["hips"][frame]
+    return bool(track["hips"][frame, 1] > 0.7 * track.leg_length and trunk[1] > 0.6 * length(trunk))
+
+
+def _is_lying(track: Track, frame: int) -> bool:
+    return bool(max(track["hips"][frame, 1], track["head"][frame, 1]) < 0.3)
