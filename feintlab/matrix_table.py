@@ -74,7 +74,7 @@ def read_matrix(path: Path) -> MatrixTable:
         columns = tuple(top[has_names and (has_corner or len(top) > width) :])
         if len(columns) != width:
             raise InputError(
-                f"{path}: line {lines[0][0]} names {len(columns)} columns, but the rows have {width}"
+                f"{path}: line {lines[0][0]} names {len(columns)} columns, but rows have {width}"
             )
     return MatrixTable(_names(path, "row", rows), _names(path, "column", columns), table.entries)
 

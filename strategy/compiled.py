@@ -21,7 +21,7 @@ def kernel(function: Function) -> Function:
     functions that it calls. So the cache entry is named for the source of all the kernels.
     """
     function.__qualname__ += f"_{_DIGEST}"
-    options = {"nogil": True, "_nrt": False}  # Without reference counts, calls cost nothing.
+    options: dict[str, Any] = {"nogil": True, "_nrt": False}  # No reference counts: cheap calls.
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # Neither the install nor the user's cache folder can be written to.

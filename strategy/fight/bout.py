@@ -78,7 +78,7 @@ def play_bout(
         end_tick = ring.play_round(start_tick)
         rounds.append(Round(number=len(rounds) + 1, start_tick=start_tick, end_tick=end_tick))
     healths = ring.sides["health"].tolist()
-    # A decision goes to the larger share of health left, since fighters may start with unequal ones.
+    # A decision goes by the share of health left, since fighters may start with unequal amounts.
     a, b = (round(h / f.health, 9) for h, f in zip(healths, matchup.fighters, strict=True))
     result = Result(
         winner=None if a == b else int(b > a),

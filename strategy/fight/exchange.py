@@ -14,7 +14,8 @@ from strategy.fight.step import HIT, NEVER, NO_MOVE, NOTHING, Row, record_type, 
 DRAW = record_type("delay_a delay_b reaction_a reaction_b margin_ticks", "weight")
 PRESS = record_type("tick side move cause")
 
-# `idle_ticks` is the longest that a side was free and did nothing, counting from `idle_from` at most.
+# `idle_ticks` is the longest that a side was free and did nothing. Time before `idle_from` is not
+# counted.
 TALLY = record_type("presses idle_from idle_ticks end_tick")
 
 

@@ -14,7 +14,7 @@ Stance = tuple[int, ...]  # The input that answers a strike at each level, or NO
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """Any one of the interchangeable `moves` or, with none, a watch that is ready with `defences`.
+    """Any one of the interchangeable `moves`, a watch that is ready with `defences`, or a pause.
 
     `ticks` is the time until the next step, if nothing intervenes.
     """
@@ -23,15 +23,20 @@ class Step:
     ticks: int
     moves: tuple[int, ...] = ()
     defences: Stance = (NO_MOVE,) * len(LEVELS)
+    is_watch: bool = False
 
 
 @dataclass(frozen=True)
 class Repertoire:
-    """The `combination_` steps are the short lists that plans of three or more steps draw on."""
+    """`actions` are the set-up steps other than watches.
+
+    The `combination_` steps are the short lists that plans of three or more steps draw on.
+    """
 
     attacks: tuple[Step, ...]
     combination_attacks: tuple[Step, ...]
-    set_up_moves: tuple[Step, ...]
+    actions: tuple[Step, ...]
+    combination_actions: tuple[Step, ...]
     watches: tuple[Step, ...]
     combination_watches: tuple[Step, ...]
     chains: Mapping[tuple[int, int], int | None]
@@ -49,9 +54,15 @@ def repertoire(fighter: Fighter, rules: Rules, may_feint: bool) -> Repertoire:
     attacks = _move_steps(quickest_first, fighter, rules, chains)
     feints = _move_steps(fighter.feints if may_feint else (), fighter, rules, chains)
     guesses = _move_steps(fighter.defences, fighter, rules, chains)
+    # Standing still for as long as a feint is open to both sides. Otherwise leave to feint would
+    # also be leave to wait for new lengths of time, which is worth about as much as the deceit.
+    pauses = [Step(f"pause {t}", t) for t in sorted({f.cancel_tick for f in fighter.feints})]
+    offence = (*attacks[: rules.lead_attacks], *feints, *pauses)
     stances = _stances(fighter)
+    main_stances = list(stances)[:2]
+    main_guesses = [g for g in guesses if any(set(g.moves) & set(s) for s in main_stances)]
     watches = [
-        Step(f"watch {ticks}{purpose}", ticks, defences=stance)
+        Step(f"watch {ticks}{purpose}", ticks, defences=stance, is_watch=True)
         for stance, purpose in stances.items()
         for ticks in sorted(set(rules.watch_ticks))
     ]
@@ -59,9 +70,10 @@ def repertoire(fighter: Fighter, rules: Rules, may_feint: bool) -> Repertoire:
     return Repertoire(
         attacks=attacks,
         combination_attacks=tuple(attacks[round(at)] for at in spread),
-        set_up_moves=(*attacks[: rules.lead_attacks], *feints, *guesses),
+        actions=(*offence, *guesses),
+        combination_actions=(*offence, *main_guesses),
         watches=tuple(watches),
-        combination_watches=tuple(w for w in watches if w.defences in list(stances)[:2]),
+        combination_watches=tuple(w for w in watches if w.defences in main_stances),
         chains=chains,
     )
 
@@ -74,7 +86,7 @@ def resting_stance(fighter: Fighter) -> Stance:
 
 
 def _stances(fighter: Fighter) -> dict[Stance, str]:
-    """The resting stance, then one for each other defence, the widest opening for a counter first."""
+    """The resting stance, then one for each other defence, the best for a counter first."""
     resting = resting_stance(fighter)
     stances = {resting: ""}
     for defence in sorted(fighter.defences, key=lambda d: d.release_ticks - d.attacker_delay_ticks):

@@ -1,9 +1,9 @@
 """Plans: the paper's action combinations, as a tree of steps within a lookahead.
 
-A plan is some set-up steps and then an attack. A set-up step is a feint, a guessed defence, one of
-the fighter's quickest attacks, or watching for a time. To keep the tree small, watches never follow
-each other, a set-up of several steps has a watch in it, and such long plans draw on a short list of
-watches and attacks. Moves with the same numbers, such as mirrored twins, are one step.
+A plan is some set-up steps and then an attack. A set-up step is a feint, a pause, a guessed
+defence, the fighter's quickest attack, or watching for a time. To keep the tree small, watches
+never follow each other, the longest set-ups have a watch in them, and plans of three or more steps
+draw on short lists. Moves with the same numbers, such as mirrored twins, are one step.
 """
 
 from bisect import bisect_right
@@ -95,8 +95,10 @@ def _set_ups(begun: tuple[Step, ...], depth: int, steps: Repertoire) -> tuple[St
     if len(begun) + 1 >= depth:
         return ()
     if not begun:
-        return (*steps.set_up_moves, *steps.watches)
-    if begun[-1].moves:
-        has_room = sum(bool(step.moves) for step in begun) < depth - 2
-        return (*(steps.set_up_moves if has_room else ()), *steps.combination_watches)
-    return steps.set_up_moves if begun[-1] in steps.combination_watches else ()
+        return (*steps.actions, *steps.watches)
+    if begun[0] not in (*steps.combination_actions, *steps.combination_watches):
+        return ()
+    if begun[-1].is_watch:
+        return steps.combination_actions
+    has_room = sum(not step.is_watch for step in begun) < depth - 2
+    return (*(steps.combination_actions if has_room else ()), *steps.combination_watches)

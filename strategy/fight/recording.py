@@ -1,4 +1,4 @@
-"""Making a replay: a bout's raw inputs are fed to the step tick by tick, and all that it does noted."""
+"""Making a replay: raw inputs are fed to the step tick by tick, and all that it does is noted."""
 
 from collections.abc import Iterable
 from typing import Any

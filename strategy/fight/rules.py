@@ -94,7 +94,7 @@ class Rules(Record):
     ticks_per_plan_step: PositiveTicks = 55
     watch_ticks: Annotated[tuple[PositiveTicks, ...], _FEW] = (10, 60)
     lead_attacks: Annotated[int, Field(ge=0)] = 1
-    combination_attacks: Annotated[int, Field(ge=1)] = 6
+    combination_attacks: Annotated[int, Field(ge=1)] = 4
 
     # Bouts
     lead_ticks: PositiveTicks = 8

@@ -28,8 +28,8 @@ def record_type(whole: str, real: str = "") -> np.dtype:
     return np.dtype(fields, align=True)
 
 
-# A feint carries the startup, level and visible tick of its attack. `looks_until` is the last age at
-# which a move looks like a strike on its way.
+# A feint carries the startup, level and visible tick of its attack. `looks_until` is the last age
+# at which a move looks like a strike on its way.
 MOVE = record_type(
     "kind ready_age total_ticks startup_ticks level visible_tick looks_until hit_stun_ticks "
     "block_stun_ticks down_ticks lockout_ticks levels raise_ticks cover_ticks release_ticks "
@@ -37,8 +37,8 @@ MOVE = record_type(
     "damage cost chip",
 )
 
-# `move` runs from `start_tick` to `end_tick`; another may start from `ready_tick`. `outcome` (of this
-# side's attack) and `damage_taken` report on the last tick alone.
+# `move` runs from `start_tick` to `end_tick`; another may start from `ready_tick`. `outcome` (of
+# this side's attack) and `damage_taken` report on the last tick alone.
 SIDE = record_type(
     "move start_tick end_tick ready_tick contact_tick feint_tick up_tick outcome",
     "health damage_taken",

@@ -9,7 +9,7 @@ def solve_exactly(game: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Optimal row and column strategies. Slow beyond about 50 rows and columns.
 
     With the entries shifted to be positive, the column strategy is in proportion to the y that
-    maximises sum(y) under game @ y <= 1, and the row strategy to its dual. Pivots are fraction-free,
+    maximises sum(y) under game @ y <= 1, and the row strategy to its dual. Pivots are exact,
     and chosen by Bland's rule, which cannot cycle.
     """
     rows, columns = game.shape

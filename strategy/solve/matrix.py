@@ -1,7 +1,7 @@
 """The reward matrix: A's expected score for every pair of plans, over all draws of chance.
 
 An exchange often ends before the plans do. Its score then holds for every pair of plans that begin
-with the same steps, and those are neighbours, so a whole block of cells is filled from one exchange.
+with the same steps, and those are neighbours, so one exchange fills a whole block of cells.
 """
 
 import os
