@@ -37,12 +37,13 @@ class Tracks:
     thighs: Floats  # (ticks, 2, 3)
     ankles: Floats  # (ticks, 2, 3)
     balls: Floats  # (ticks, 2, 3)
-    sole_heights_m: Floats  # (ticks, 2)
+    soles: Floats  # (ticks, 2, points, 3)
     leg_lengths_m: Floats  # (ticks, 2)
 
 
 class Actor:
-    """`down` marks the ticks from a knockdown until the fighter is up again."""
+    """`down` marks the ticks from a knockdown until the fighter is up again, and `kicking` those
+    on which each foot is about to land a blow or just has."""
 
     def __init__(self, replay: Replay, side: int, own: Repertoire, other: Repertoire) -> None:
         self.repertoire = own
@@ -51,7 +52,7 @@ class Actor:
         # Out of step, or two fighters with one idle would bounce like mirror images.
         self._clock_s = 0.37 * side * own.idle.clip.duration_s
         for cue in cues(replay, side, own, other):
-            self.slot.play(cue.montage, self._times_s(cue.tick))
+            self.slot.play(cue.montage, self._clock_s + cue.tick * TICK_S)
 
         guard = self.rig.matrices(own.idle.clip.poses[0])
         self._recoils = [
@@ -65,6 +66,12 @@ class Actor:
         for stun in replay.stuns:
             if stun.side == side and stun.kind in ("down", "out"):
                 self.down[stun.start_tick : stun.end_tick + 1] = True
+        self.kicking: Flags = np.zeros((len(self.ticks), 2), bool)
+        for contact in replay.contacts:
+            if contact.attacker == side:
+                foot, end = own.blow(contact.move).limb.split("_")
+                ticks = slice(max(contact.tick - 9, 0), contact.tick + 10)
+                self.kicking[ticks, SIDES.index(foot)] |= end in ("foot", "knee")
         self.tracks = self._tracks()
 
     @property
@@ -84,7 +91,7 @@ class Actor:
                 pose.rotation[at] = quaternion.multiply(pose.rotation[at], extra)
         return pose
 
-    def _times_s(self, ticks):  # type: ignore[no-untyped-def]
+    def _times_s(self, ticks: Ints | Floats) -> Floats:
         return self._clock_s + ticks * TICK_S
 
     def _recoil(
@@ -108,7 +115,7 @@ class Actor:
             ticks = self.ticks[first : first + _BATCH_TICKS]
             world = rig.core_matrices(self.poses(ticks, rig.core))
             joints = world[..., :3, 3][:, legs]
-            soles = [rig.on_core(sole).at(world)[..., 1].min(axis=1) for sole in rig.soles]
+            soles = [rig.on_core(sole).at(world) for sole in rig.soles]
             batches.append(
                 (
                     self.slot.root_velocities(self._times_s(ticks - 0.5)) * TICK_S,

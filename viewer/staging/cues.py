@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from animation.montage import Montage
 from strategy.fight.moves import Defence
-from strategy.fight.replay import Contact, MoveSpan, Replay, Stun
+from strategy.fight.replay import Contact, MoveSpan, Replay, Span, Stun
 from viewer.performer import PoseClip
 from viewer.staging.repertoire import Blow, Repertoire
 from viewer.staging.ring import TICK_S
@@ -41,6 +41,11 @@ def cues(replay: Replay, side: int, own: Repertoire, other: Repertoire) -> list[
             found.append(Cue(stun.start_tick, montage))
     found += _gestures(replay, side, own)
     return sorted(found, key=lambda cue: cue.tick)
+
+
+def busy_spans(replay: Replay, side: int) -> list[Span]:
+    moves = [span for span in replay.moves if span.side == side]
+    return [*moves, *(stun for stun in replay.stuns if stun.side == side)]
 
 
 def _moves(replay: Replay, side: int, own: Repertoire) -> Iterator[Cue]:
@@ -111,6 +116,6 @@ def _gestures(replay: Replay, side: int, own: Repertoire) -> Iterator[Cue]:
     if "prepare" in extras and extras["prepare"].clip.duration_s <= first_tick * TICK_S:
         yield Cue(0, own.gesture("prepare"))
     if "victory" in extras and replay.result.winner == side:
-        spans = [span for span in (*replay.moves, *replay.stuns) if span.side == side]
+        spans = busy_spans(replay, side)
         tick = max([replay.result.tick + _VICTORY_DELAY_TICKS, *(s.end_tick for s in spans)])
         yield Cue(tick, own.gesture("victory", holds=True))

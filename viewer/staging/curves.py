@@ -4,12 +4,12 @@ import numpy as np
 from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from animation.arrays import Floats, smoothstep
+from animation.arrays import Flags, Floats, smoothstep
 
 _BOUND_WEIGHT = 200.0
 
 
-def smoothed(values: Floats, ticks: float) -> Floats:
+def smoothed(values: Floats | Flags, ticks: float) -> Floats:
     """A Gaussian blur with that standard deviation."""
     return gaussian_filter1d(values.astype(float), ticks, axis=0, mode="nearest", truncate=3)
 

@@ -1,19 +1,21 @@
 """Steps for any rig.
 
 Carried along its path, a clip's feet would skate. Instead each foot stays where it was put until
-the clip wants it well elsewhere, then steps to where it will be wanted next. The ball of the foot
-is what stays, so heels still lift and turn as the clip has them.
+the clip wants it well elsewhere, then steps to where it will be wanted next. Only its point of
+support stays, so heels still lift and turn as the clip has them.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import find_objects, label
+from scipy.special import softmax
 
+from animation import quaternion
 from animation.arrays import Flags, Floats, length, smoothstep
-from viewer.staging.actor import Actor
+from viewer.staging.actor import Actor, Tracks
 from viewer.staging.curves import envelope, smoothed, window
-from viewer.staging.ring import FLAT
+from viewer.staging.ring import FLAT, turn
 from viewer.staging.spacing import Path
 
 _STRAY_M = 0.13  # how far a planted foot may be from where the clip wants it
@@ -23,50 +25,55 @@ _STEP_TICKS = (10, 15)  # for the shortest step, and for one of half a metre
 _STANCE_TICKS = 3
 _KICK_M, _GROUNDED_M = 0.16, 0.04  # heights of the sole
 _RELEASE_TICKS = 7
+_HOVER_M = 0.025  # the least height of a kicking foot
 _STRAIGHTEST = 0.985  # of a standing leg's length
 
 
 @dataclass(frozen=True, eq=False)
 class Footwork:
-    """Arrays of (ticks, 2) feet, left first.
+    """`ankles` is (ticks, 2, 3) in the ring, left first. The hips sink by `crouch_m` to reach."""
 
-    `marks` hold where the ball of each foot is, with the height of its sole as y. Where `freedom`
-    is 1, as in a kick or a fall, the foot follows the clip instead. The hips sink by `crouch_m`
-    so that the legs reach.
-    """
-
-    marks: Floats
-    freedom: Floats
+    ankles: Floats
     crouch_m: Floats
 
-    def ankles(self, ticks: slice, ankles: Floats, balls: Floats, sole_heights_m: Floats) -> Floats:
-        """Where the ankles belong, given where the clip has them and their feet, in the ring."""
-        own = balls.copy()
-        own[..., 1] = np.maximum(sole_heights_m, 0)
-        wanted = self.marks[ticks] + self.freedom[ticks, :, None] * (own - self.marks[ticks])
-        own[..., 1] = sole_heights_m
-        return ankles + wanted - own
 
-
-def plan_footwork(actor: Actor, path: Path, kicks: Flags) -> Footwork:
-    """`kicks` is (ticks, 2): when a foot must follow the clip, however low it is."""
+def plan_footwork(actor: Actor, path: Path) -> Footwork:
     tracks = actor.tracks
-    balls = path.place(tracks.balls)
-    hips_m = tracks.thighs[..., 1].mean(axis=1)
-    fallen = actor.down & (
-        hips_m < 0.7 * np.median(hips_m[~actor.down] if not actor.down.all() else hips_m)
-    )
-    heights = tracks.sole_heights_m - np.quantile(tracks.sole_heights_m, 0.25, axis=0)
-    flights = [_flights(heights[:, foot], kicks[:, foot] | fallen) for foot in range(2)]
-    marks, freedom = _walk(balls * FLAT, flights)
+    heights_m = tracks.soles[..., 1].min(axis=2)
+    lifts_m = heights_m - np.quantile(heights_m, 0.25, axis=0)
+    fallen = actor.down & (tracks.thighs[..., 1].mean(axis=1) < 0.65 * tracks.leg_lengths_m[0, 0])
+    flights = [_flights(lifts_m[:, foot], actor.kicking[:, foot] | fallen) for foot in range(2)]
+    pivots = _pivots(tracks, path, lifts_m)
+    marks, freedom = _walk(pivots, flights)
 
-    unbent = Footwork(marks, freedom, np.zeros(len(marks)))
-    ankles = unbent.ankles(slice(None), path.place(tracks.ankles), balls, tracks.sole_heights_m)
+    hover_m = _HOVER_M * smoothstep(3 * freedom) * (1 - smoothed(fallen, 3))[:, None]
+    ankles = path.place(tracks.ankles) + (1 - freedom[..., None]) * (marks - pivots)
+    ankles[..., 1] += np.hypot(freedom * np.maximum(heights_m, 0), hover_m) - heights_m
+
     down = path.place(tracks.thighs) - ankles
     span = _STRAIGHTEST * tracks.leg_lengths_m
     highest = np.sqrt(np.maximum(span**2 - length(down * FLAT) ** 2, (0.5 * span) ** 2))
     excess = np.maximum(down[..., 1] - highest, 0) * (1 - freedom)
-    return Footwork(marks, freedom, envelope(excess.max(axis=1), 7))
+    crouch_m = envelope(excess.max(axis=1), 7)
+    ankles[..., 1] -= freedom * np.clip(heights_m - _HOVER_M, 0, crouch_m[:, None])
+    return Footwork(ankles, crouch_m)
+
+
+def _pivots(tracks: Tracks, path: Path, lifts_m: Floats) -> Floats:
+    """(ticks, 2, 3): points on the canvas that move as each foot's point of support does.
+
+    That is the ball of a flat foot, and the toe, heel or edge of a tilted one. So a foot whose
+    pivot is held still rolls and turns without slipping.
+    """
+    pivots = path.place(tracks.balls) * FLAT
+    for foot in range(2):
+        around = tracks.soles[:, foot] - tracks.balls[:, foot, None]
+        cost = around[..., 1] / 0.004 + length(around * FLAT) / 0.03
+        rolled = np.diff(quaternion.rotate(turn(path.yaws_rad)[:, None], around), axis=0)
+        slips = np.einsum("tp,tpc->tc", softmax(-cost[1:] - cost[:-1], axis=1), rolled) * FLAT
+        grounded = 1 - smoothstep(lifts_m[1:, foot, None] / _KICK_M)
+        pivots[1:, foot] += np.cumsum(slips * grounded, axis=0)
+    return pivots
 
 
 def _flights(heights_m: Floats, forced: Flags) -> list[tuple[int, int]]:
@@ -83,7 +90,8 @@ def _flights(heights_m: Floats, forced: Flags) -> list[tuple[int, int]]:
 
 
 def _walk(wanted: Floats, flights: list[list[tuple[int, int]]]) -> tuple[Floats, Floats]:
-    """Marks and freedom. The foot that must move sooner always goes next."""
+    """Where each pivot is, with its sole's height as y, and from 0 to 1 how far the foot follows
+    the clip instead. The foot that must move sooner always goes next."""
     count = len(wanted)
     wanted = np.concatenate([smoothed(wanted, 2), np.repeat(wanted[-1:], 60, axis=0)])
     marks, freedom = np.zeros_like(wanted), np.zeros(wanted.shape[:2])
@@ -98,7 +106,7 @@ def _walk(wanted: Floats, flights: list[list[tuple[int, int]]]) -> tuple[Floats,
         flight = pending[foot][-1]
         start = max(due[foot], stepping_until[1 - foot] - 2)
         ahead_m = length(wanted[start + _STEP_TICKS[1], foot] - spots[foot])
-        end = start + round(np.interp(ahead_m, (0.1, 0.5), _STEP_TICKS))
+        end = start + round(float(np.interp(ahead_m, (0.1, 0.5), _STEP_TICKS)))
         flies = end + _STANCE_TICKS > flight[0] and flight[0] < count
         if flies:
             start, end = min(start, flight[0]), max(pending[foot].pop()[1], end)

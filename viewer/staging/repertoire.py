@@ -152,8 +152,8 @@ class Repertoire:
     def _fall_times_s(self, take: Take) -> tuple[float, float]:
         """When the head starts to move, and when it has come down."""
         head = self.rig.body.stage_positions(take.clip.poses)[:, self.rig.body.roles["head"]]
-        start = np.argmax(np.abs(head - head[0]).max(axis=1) > 0.02) - 1
-        landed = np.argmax(head[:, 1] <= head[:, 1].min() + 0.08)
+        start = int(np.argmax(np.abs(head - head[0]).max(axis=1) > 0.02)) - 1
+        landed = int(np.argmax(head[:, 1] <= head[:, 1].min() + 0.08))
         return max(min(start, landed), 0) / take.clip.fps, landed / take.clip.fps
 
 

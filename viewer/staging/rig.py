@@ -1,11 +1,12 @@
 """What staging measures once about a fighter's body."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from animation.arrays import Floats, length
+from animation.arrays import Floats, Ints, length
 from animation.body import SIDES, Body
 from animation.feet import ball_of_foot
 from animation.kinematics import world_matrices
@@ -16,8 +17,25 @@ from viewer.staging.ring import FLAT
 from viewer.staging.surface import Patch, Surface
 
 _AROUND = np.array([d for d in product((-1, 0, 1), repeat=3) if any(d)], float)
-_BELOW = np.array([(x, -1, z) for x in (-1, 0, 1) for z in (-8, -2, -0.6, -0.1, 0.1, 0.6, 2, 8)])
+_SLOPES = (-8, -2, -0.7, -0.15, 0.15, 0.7, 2, 8)
+_BELOW = np.array([(x, -1, z) for x in _SLOPES[2:-2] for z in _SLOPES])
 _TORSO_SLICES = 4
+_JOINED_AT = {"elbow": ("upper_arm", "forearm"), "knee": ("thigh", "shin")}
+
+
+@dataclass(frozen=True, eq=False)
+class Limb:
+    """What strikes: its `tip`, with the tip's one `centre` and a few points of its `outline`.
+
+    An elbow or a knee cannot change its reach by bending.
+    """
+
+    chain: tuple[int, int, int]
+    bends: bool
+    tip: Patch
+    centre: Patch
+    outline: Patch
+    radius_m: float
 
 
 class Rig:
@@ -26,7 +44,7 @@ class Rig:
 
     `balls` are the two points of the soles on which the feet pivot, and `soles` the points that
     may be a foot's lowest. `spheres` with `radii_m` enclose the body; the first `solid` of them
-    are its torso and head. `outline` has the outermost points of every part.
+    are its torso and head.
     """
 
     def __init__(self, body: Body, meshes: Sequence[Mesh]) -> None:
@@ -35,24 +53,25 @@ class Rig:
         skeleton = body.skeleton
         self.core = np.unique([n for role in body.roles.values() for n in skeleton.lineage(role)])
         self._core_skeleton = _pruned(skeleton, self.core)
+        self._limbs: dict[str, Limb] = {}
         self.rest = self.matrices(skeleton.rest)
         self._carriers = np.arange(len(skeleton))
         for node in np.setdiff1d(self._carriers, self.core):
             self._carriers[node] = self._carriers[max(skeleton.parents[node], 0)]
 
         balls = np.array([ball_of_foot(body, side) for side in SIDES])
-        self.soles = [self._outermost(f"{side}_foot", _BELOW) for side in SIDES]
+        self.soles = [self._sole(side) for side in SIDES]
         floor = [(0, sole.at(self.rest)[:, 1].min(), 0) for sole in self.soles]
         self.balls = Patch.bound(balls, self.rest[balls, :3, 3] * FLAT + floor, self.rest)
+        self.soles = [
+            Patch(np.append(sole.nodes, node), np.vstack([sole.points, ball]))
+            for sole, node, ball in zip(self.soles, balls, self.balls.points, strict=True)
+        ]
 
         limbs = [f"{side}_{part}" for side in SIDES for part in ("hand", "shin", "foot")]
         pieces = [*self._torso_slices(), *map(self.surface.patch, ("head", *limbs))]
         self.spheres, self.radii_m = self._spheres(pieces)
         self.solid = len(pieces) - len(limbs)
-        outer = [self._outermost(part, _AROUND) for part in ("torso", "head", *limbs)]
-        self.outline = Patch(
-            *(np.concatenate(x) for x in zip(*((p.nodes, p.points) for p in outer), strict=True))
-        )
 
     def matrices(self, pose: Pose) -> Floats:
         """(..., nodes, 4, 4) in stage space."""
@@ -66,11 +85,31 @@ class Rig:
         """A patch that rides on core nodes, renumbered for `core_matrices`."""
         return Patch(np.searchsorted(self.core, patch.nodes), patch.points)
 
-    def _outermost(self, part: str, directions: Floats) -> Patch:
-        patch = self.surface.patch(part)
-        points = patch.at(self.rest)
-        chosen = np.unique((points @ directions.T).argmax(axis=0))
-        return Patch.bound(self._carriers[patch.nodes[chosen]], points[chosen], self.rest)
+    def limb(self, name: str) -> Limb:
+        """`left_hand`, `right_foot`, `left_elbow`, `right_knee` and so on."""
+        if name not in self._limbs:
+            self._limbs[name] = self._measure_limb(*name.split("_"))
+        return self._limbs[name]
+
+    def _measure_limb(self, side: str, end: str) -> Limb:
+        chain = self.body.chain(f"{side}_{'hand' if end in ('hand', 'elbow') else 'foot'}")
+        bends = end not in _JOINED_AT
+        tip = self.surface.patch(*(f"{side}_{part}" for part in _JOINED_AT.get(end, (end,))))
+        if not bends:
+            nearest = np.argsort(length(tip.at(self.rest) - self.rest[chain[1], :3, 3]))
+            tip = tip[np.sort(nearest[: len(tip) // 4 + 1])]
+        points = tip.at(self.rest)
+        middle = points.mean(axis=0)
+        centre = Patch.bound(np.array([chain[2 if bends else 1]]), middle[None], self.rest)
+        outermost = (points @ _AROUND.T).argmax(axis=0)
+        outline = tip[np.union1d(outermost, np.arange(min(len(tip), 12)))]
+        return Limb(chain, bends, tip, centre, outline, float(np.median(length(points - middle))))
+
+    def _sole(self, side: str) -> Patch:
+        foot = self.surface.vertices(f"{side}_foot")
+        points = foot.at(self.rest)
+        chosen = (points @ _BELOW.T).argmax(axis=0)
+        return Patch.bound(self._carriers[foot.nodes[chosen]], points[chosen], self.rest)
 
     def _torso_slices(self) -> list[Patch]:
         torso = self.surface.patch("torso")
@@ -87,7 +126,7 @@ class Rig:
         return Patch.bound(np.array(nodes), np.array(centres), self.rest), np.array(radii)
 
 
-def _pruned(skeleton: Skeleton, nodes: np.ndarray) -> Skeleton:
+def _pruned(skeleton: Skeleton, nodes: Ints) -> Skeleton:
     parents = skeleton.parents[nodes]
     return Skeleton(
         tuple(skeleton.names[node] for node in nodes),

@@ -14,11 +14,12 @@ import numpy as np
 from animation import quaternion
 from animation.arrays import Floats, length
 from strategy.fight.moves import Attack, Feint
-from strategy.fight.replay import Contact, Replay
+from strategy.fight.replay import Contact, Replay, Span
 from viewer.staging.actor import Actor
+from viewer.staging.cues import busy_spans
 from viewer.staging.curves import least_effort, smoothed
 from viewer.staging.ring import AHEAD, LEFT, RING_HALF_WIDTH_M, TICK_S, placement, turn
-from viewer.staging.targets import strike_and_target, striking_limb
+from viewer.staging.targets import landing, near_miss
 
 _OPPOSITE = np.array([-1.0, 1.0, -1.0])
 _STEP_IN_M = 0.16  # from where fighters wait in an exchange to where blows land
@@ -83,7 +84,7 @@ def dodge_of(replay: Replay, contact: Contact, victim: Actor) -> Floats:
     return after - before + victim.tracks.root_steps[start + 1 : contact.tick + 1].sum(axis=0)
 
 
-def _during(spans: Sequence, count: int) -> Floats:
+def _during(spans: Sequence[Span], count: int) -> Floats:
     inside = np.zeros(count)
     for span in spans:
         inside[span.start_tick : span.end_tick] = 1
@@ -154,14 +155,15 @@ def _contact_gaps(replay: Replay, actors: Sequence[Actor], sways: Floats) -> lis
         row = np.searchsorted(ticks, contact.tick)
         own, other = worlds[contact.attacker][row], facing @ worlds[1 - contact.attacker][row]
         blow = attacker.repertoire.blow(contact.move)
-        limb = striking_limb(attacker.rig, blow.limb)
-        dodge = dodge_of(replay, contact, victim) * _OPPOSITE
-        far = placement(2 * AHEAD, 0.0) @ other
-        strike, target = strike_and_target(
-            contact, limb.tip.at(own), blow.direction, victim.rig, far, dodge
-        )
+        limb = attacker.rig.limb(blow.limb)
+        tip, far = limb.tip.at(own), placement(2 * AHEAD, 0.0) @ other
+        if contact.outcome == "evaded":
+            dodge = dodge_of(replay, contact, victim) * _OPPOSITE
+            target = near_miss(contact, tip, blow.direction, victim.rig, far, dodge)
+        else:
+            target, _ = landing(contact, tip, blow.direction, victim.rig, far)
         root = own[limb.chain[0], :3, 3]
-        reach_m, (across, up, ahead) = length(strike - root), target - root
+        reach_m, (across, up, ahead) = length(tip.mean(axis=0) - root), target - root
         level_m = np.sqrt(max(reach_m**2 - across**2 - up**2, (0.4 * reach_m) ** 2))
         gaps.append(float(2 + level_m - ahead))
     return gaps
@@ -194,7 +196,7 @@ def _circling(replay: Replay, actors: Sequence[Actor], fighting: Floats) -> Floa
     steps = np.repeat(speeds * TICK_S, _CIRCLING_TICKS, axis=1)[:, :count] * (1 - 0.6 * fighting)
     steps[:, replay.result.tick :] = 0
     for side in range(len(actors)):
-        busy = [span for span in (*replay.moves, *replay.stuns) if span.side == side]
+        busy = busy_spans(replay, side)
         steps[side] = smoothed(steps[side] * (1 - _during(busy, count)), 7)
     return steps
 

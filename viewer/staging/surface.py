@@ -10,7 +10,7 @@ from animation.body import Body
 from animation.kinematics import transform_points, world_matrices
 from animation.mesh import Mesh, posed_vertices
 
-_POINTS = 6000  # about 2 cm apart on a person
+_POINTS = 10_000  # about 1.5 cm apart on a person
 _PART_OF_ROLE = {"hips": "torso", "chest": "torso", "clavicle": "torso", "toe": "foot"}
 
 
@@ -43,16 +43,31 @@ class Surface:
 
     def __init__(self, body: Body, meshes: Sequence[Mesh]) -> None:
         rest = body.to_stage @ world_matrices(body.skeleton, body.skeleton.rest)
-        nodes, positions = _scatter(meshes, rest)
-        joints = list(body.roles.values())  # so that no part is empty
-        nodes = np.concatenate([nodes, joints])
-        self._all = Patch.bound(nodes, np.concatenate([positions, rest[joints, :3, 3]]), rest)
-        self._parts = np.array(_part_names(body))[nodes]
+        vertices = [posed_vertices(mesh, rest) for mesh in meshes]
+        owners = [_main_bones(mesh) for mesh in meshes]
+        joints = np.array(list(body.roles.values()))  # so that no part is empty
+
+        def with_joints(nodes: Ints, positions: Floats) -> Patch:
+            positions = np.concatenate([positions, rest[joints, :3, 3]])
+            return Patch.bound(np.concatenate([nodes, joints]), positions, rest)
+
+        self._scattered = with_joints(*_scatter(meshes, vertices, owners))
+        self._vertices = with_joints(np.concatenate(owners), np.concatenate(vertices))
+        self._parts = np.array(_part_names(body))
+        self._patches: dict[tuple[str, ...], Patch] = {}
 
     def patch(self, *parts: str) -> Patch:
-        """The named parts, or with none the whole body, in no particular order."""
+        """The named parts, or with none the whole body, evenly covered and in no order."""
+        if parts not in self._patches:
+            self._patches[parts] = self._of(self._scattered, parts)
+        return self._patches[parts]
+
+    def vertices(self, part: str) -> Patch:
+        return self._of(self._vertices, (part,))
+
+    def _of(self, patch: Patch, parts: tuple[str, ...]) -> Patch:
         chosen = np.isin(self._parts, parts) if parts else self._parts != ""
-        return self._all[np.flatnonzero(chosen)]
+        return patch[np.flatnonzero(chosen[patch.nodes])]
 
 
 def _part_names(body: Body) -> list[str]:
@@ -69,15 +84,17 @@ def _part_names(body: Body) -> list[str]:
     return names
 
 
-def _scatter(meshes: Sequence[Mesh], rest: Floats) -> tuple[Ints, Floats]:
-    """Points spread evenly over the triangles, each with the bone that moves it most."""
-    corners = np.concatenate([posed_vertices(mesh, rest)[mesh.triangles] for mesh in meshes])
-    owners = np.concatenate([_main_bones(mesh)[mesh.triangles] for mesh in meshes])
+def _scatter(
+    meshes: Sequence[Mesh], vertices: Sequence[Floats], owners: Sequence[Ints]
+) -> tuple[Ints, Floats]:
+    """Points spread evenly over the triangles, each with the owner of its nearest corner."""
+    corners = np.concatenate([v[mesh.triangles] for mesh, v in zip(meshes, vertices, strict=True)])
+    nodes = np.concatenate([o[mesh.triangles] for mesh, o in zip(meshes, owners, strict=True)])
     areas = length(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
     random = np.random.default_rng(0)
     chosen = random.choice(len(areas), _POINTS, p=areas / areas.sum())
     shares = random.dirichlet(np.ones(3), _POINTS)
-    return owners[chosen, shares.argmax(axis=1)], np.einsum("pk,pkc->pc", shares, corners[chosen])
+    return nodes[chosen, shares.argmax(axis=1)], np.einsum("pk,pkc->pc", shares, corners[chosen])
 
 
 def _main_bones(mesh: Mesh) -> Ints:

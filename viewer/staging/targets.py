@@ -1,7 +1,5 @@
 """Where a blow must arrive: on the skin, on the guard, or just wide of whoever evades it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from animation.arrays import Floats, length, unit
@@ -10,77 +8,73 @@ from strategy.fight.replay import Contact
 from viewer.staging.rig import Rig
 from viewer.staging.surface import Patch
 
-MISS_M = 0.06
-_DENT_M = 0.01
-_HEIGHTS = {"head": (0.25, 0.55), "body": (0.35, 0.75), "legs": (0.35, 0.85)}  # shares of the part
-_STRIKING_PARTS = {"elbow": ("upper_arm", "forearm"), "knee": ("thigh", "shin")}
+MISS_M = 0.05
+_DENT_M = 0.012
+_GRAIN_M = 0.018  # surface points this near each other's line would meet
+_HEIGHTS = {"head": (0.3, 0.55), "body": (0.35, 0.75), "legs": (0.35, 0.85)}  # shares of the part
+_GUARD = tuple(f"{side}_{part}" for side in SIDES for part in ("forearm", "hand"))
 
 
-@dataclass(frozen=True, eq=False)
-class Limb:
-    """What strikes. An elbow or a knee cannot change its reach by bending."""
+def landing(
+    contact: Contact, tip: Floats, direction: Floats, victim: Rig, world: Floats
+) -> tuple[Floats, Patch]:
+    """Where the centre of the striking `tip` stops, and the point of the victim that it meets.
 
-    chain: tuple[int, int, int]
-    tip: Patch
-    bends: bool
-
-
-def striking_limb(rig: Rig, name: str) -> Limb:
-    side, end = name.split("_")
-    chain = rig.body.chain(f"{side}_{'hand' if end in ('hand', 'elbow') else 'foot'}")
-    if end not in _STRIKING_PARTS:
-        return Limb(chain, rig.surface.patch(name), bends=True)
-    around = rig.surface.patch(*(f"{side}_{part}" for part in _STRIKING_PARTS[end]))
-    nearest = np.argsort(length(around.at(rig.rest) - rig.rest[chain[1], :3, 3]))
-    return Limb(chain, around[nearest[: len(around) // 5 + 1]], bends=False)
-
-
-def strike_and_target(
-    contact: Contact, tip: Floats, direction: Floats, victim: Rig, world: Floats, dodge: Floats
-) -> tuple[Floats, Floats]:
-    """The point of the `tip` (points, 3) that arrives, and where it should be.
-
-    All is in one space, in which the victim's nodes are at `world`. The limb travels along
-    `direction`, and `dodge` is how far an evading victim has moved out of its way.
+    The tip is (points, 3) and travels along `direction`, in the space in which the victim's nodes
+    are at `world`.
     """
     centre = tip.mean(axis=0)
-    part = _part(contact, victim, world, centre)
-    middle = _middle(part, centre[1], _HEIGHTS[contact.level])
-    if contact.outcome == "evaded":
-        wide = miss_direction(dodge, direction)
-        near = part[np.abs(part[:, 1] - middle[1]) < 0.15] if abs(wide[1]) < 0.5 else part
-        room = ((near - middle) @ wide).max(initial=0) + MISS_M + ((centre - tip) @ wide).max()
-        return centre, middle + room * wide
+    patch = _part(contact, victim, world, centre)
+    points = patch.at(world)
+    aim = _middle(contact, points, centre)
     if contact.outcome == "blocked" and contact.level != "legs":
-        arms = [f"{side}_{piece}" for side in SIDES for piece in ("forearm", "hand")]
-        part = victim.surface.patch(*arms).at(world)
-    met = _outermost(part, middle, -direction)
-    return _outermost(tip, centre, direction, 0.5), met + _DENT_M * direction
+        patch = victim.surface.patch(*_GUARD)
+        points = patch.at(world)
+        along, aside = _split(points - aim, direction)
+        aim = points[np.argmin(0.5 * along + length(aside))]
+
+    along, aside = _split(points - aim, direction)
+    tip_along, tip_aside = _split(tip[:: len(tip) // 120 + 1] - centre, direction)
+    off_line = length(aside)
+    near = np.flatnonzero(off_line <= max(length(tip_aside).max(), off_line.min()))
+    apart = length(aside[near, None] - tip_aside)
+    travel = along[near, None] - tip_along + 10 * np.maximum(apart - _GRAIN_M, 0)
+    met, leading = np.unravel_index(travel.argmin(), travel.shape)
+    stop = along[near[met]] - tip_along[leading] + _DENT_M
+    return aim + stop * direction, patch[near[met] : near[met] + 1]
 
 
-def miss_direction(dodge: Floats, direction: Floats) -> Floats:
-    """From the evader to the blow: where they were, or short of them if they hardly moved."""
+def near_miss(
+    contact: Contact, tip: Floats, direction: Floats, victim: Rig, world: Floats, dodge: Floats
+) -> Floats:
+    """Where the tip's centre passes a victim who has moved by `dodge`: on the side that they came
+    from, or short of them if they hardly moved."""
+    centre = tip.mean(axis=0)
+    points = _part(contact, victim, world, centre).at(world)
+    middle = _middle(contact, points, centre)
     wide = unit(-dodge - 0.03 * direction)
-    return unit(wide - max(wide @ direction, 0) * direction - 1e-3 * direction)
+    wide = unit(wide - (max(wide @ direction, 0) + 1e-3) * direction)
+    along, aside = _split(points - middle, wide)
+    skin_m = along[np.argmax(along - np.maximum(length(aside) - 0.08, 0))]
+    return middle + (skin_m + MISS_M + ((centre - tip) @ wide).max()) * wide
 
 
-def _part(contact: Contact, victim: Rig, world: Floats, towards: Floats) -> Floats:
+def _split(vectors: Floats, direction: Floats) -> tuple[Floats, Floats]:
+    """Their lengths along a direction, and what is left of them."""
+    along = vectors @ direction
+    return along, vectors - along[:, None] * direction
+
+
+def _part(contact: Contact, victim: Rig, world: Floats, towards: Floats) -> Patch:
     if contact.level != "legs":
-        return victim.surface.patch("head" if contact.level == "head" else "torso").at(world)
-    legs = [victim.surface.patch(f"{side}_thigh", f"{side}_shin").at(world) for side in SIDES]
-    return min(legs, key=lambda leg: float(length(leg.mean(axis=0) - towards)))
+        return victim.surface.patch("head" if contact.level == "head" else "torso")
+    legs = [victim.surface.patch(f"{side}_thigh", f"{side}_shin") for side in SIDES]
+    return min(legs, key=lambda leg: float(length(leg.at(world).mean(axis=0) - towards)))
 
 
-def _middle(part: Floats, height_m: float, shares: tuple[float, float]) -> Floats:
-    """Inside the part, as near to that height as looks right."""
+def _middle(contact: Contact, part: Floats, strike: Floats) -> Floats:
+    """Inside the part, as near to the strike's own height as looks right."""
     low, high = np.quantile(part[:, 1], (0.01, 0.99))
-    height_m = np.clip(height_m, *(low + share * (high - low) for share in shares))
+    height_m = np.clip(strike[1], *(low + s * (high - low) for s in _HEIGHTS[contact.level]))
     level = part[np.argsort(np.abs(part[:, 1] - height_m))[: len(part) // 5 + 1]]
     return (level.min(axis=0) + level.max(axis=0)) / 2
-
-
-def _outermost(points: Floats, start: Floats, direction: Floats, strictness: float = 2.0) -> Floats:
-    """The point where a ray leaves the cloud, or the nearest to that if it passes by."""
-    along = (points - start) @ direction
-    aside = length(points - start - along[:, None] * direction)
-    return points[np.argmax(along - strictness * aside)]

@@ -1,56 +1,66 @@
-"""Motion warping: the last few centimetres between a clip's blow and its target."""
+"""Motion warping: moving the end of a limb a little, for a while."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from animation import quaternion
-from animation.arrays import Floats, length, unit
+from animation.arrays import Floats, length, smoothstep, unit
 from animation.body import Body
 from animation.ik import reach
-from animation.kinematics import transform_points, world_positions, world_rotations
+from animation.kinematics import transform_points, world_matrices, world_rotations
 from animation.pose import Pose
-from viewer.staging.curves import window
-from viewer.staging.targets import Limb
+from viewer.staging.rig import Limb
 
-WARP_TICKS = (-16, -1, 3, 20)  # about the contact: it begins, is whole, fades and is gone
-_STRAIGHTEST = 0.995
+_STRAIGHTEST, _FOLDED = 0.995, 0.65  # of the length of a limb
 
 
 @dataclass(frozen=True, eq=False)
 class Warp:
-    """The limb swings about its root by the rotation vector `swing`, then bends or straightens to
-    move its end by `stretch`. Both are in ring space."""
+    """From `first_tick`, the centre of the limb's tip moves by (ticks, 3) `offsets` in the ring."""
 
-    tick: int
+    side: int
     limb: Limb
-    swing: Floats
-    stretch: Floats
+    first_tick: int
+    offsets: Floats
 
 
-def aimed(tick: int, limb: Limb, world: Floats, strike: Floats, target: Floats) -> Warp:
-    """The warp that takes the point `strike` of a limb, posed as in `world`, to `target`."""
-    root = world[limb.chain[0], :3, 3]
-    swing = quaternion.to_rotation_vector(quaternion.between(strike - root, target - root))
-    short_m = length(target - root) - length(strike - root)
-    return Warp(tick, limb, swing, unit(target - root) * short_m * limb.bends)
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A fighter's poses from `first_tick`. `places` lead from the file's world to the ring."""
+
+    body: Body
+    first_tick: int
+    poses: Pose
+    places: Floats
+
+    def matrices(self) -> Floats:
+        return self.places[:, None] @ world_matrices(self.body.skeleton, self.poses)
 
 
-def warped(body: Body, poses: Pose, places: Floats, ticks: Floats, warp: Warp) -> Pose:
-    """A run of poses with the warp applied. `places` lead from the file's world to the ring."""
-    weight = window(ticks - warp.tick, *WARP_TICKS)[:, None]
-    skeleton, (root, middle, end) = body.skeleton, warp.limb.chain
-    to_file = np.linalg.inv(places[:, :3, :3])
-    swing = unit(to_file @ warp.swing) * length(warp.swing) * weight
-    own = world_rotations(skeleton, poses)[:, root]
-    local = quaternion.from_rotation_vector(quaternion.rotate(quaternion.inverse(own), swing))
-    out = poses.copy()
-    out.rotation[:, root] = quaternion.multiply(poses.rotation[:, root], local)
-    if not warp.limb.bends:
-        return out
+def warped(run: Run, warp: Warp) -> Run:
+    """The limb swings about its root, which keeps the wrist as it was, then bends or straightens."""
+    rows = np.arange(len(run.poses)) + run.first_tick - warp.first_tick
+    inside = (rows >= 0) & (rows < len(warp.offsets))
+    to_file = np.linalg.inv(run.places)
+    offsets = np.zeros((len(rows), 3))
+    offsets[inside] = np.einsum("tij,tj->ti", to_file[inside, :3, :3], warp.offsets[rows[inside]])
 
-    at = transform_points(places[:, None], world_positions(skeleton, out)[:, [root, middle, end]])
-    now, wanted = at[:, 2] - at[:, 0], at[:, 2] + weight * warp.stretch - at[:, 0]
-    longest = np.maximum(_STRAIGHTEST * length(np.diff(at, axis=1)).sum(axis=1), length(now))
-    goal = at[:, 0] + unit(wanted) * np.minimum(length(wanted), longest)[:, None]
-    return reach(skeleton, out, warp.limb.chain, transform_points(np.linalg.inv(places), goal))
+    skeleton, chain = run.body.skeleton, warp.limb.chain
+    world = world_matrices(skeleton, run.poses)
+    root, middle, end = (world[:, node, :3, 3] for node in chain)
+    now = transform_points(world[:, warp.limb.centre.nodes[0]], warp.limb.centre.points[0]) - root
+    span = length(middle - root) + length(end - middle)
+    # A folded limb would have to whirl to move its end far, so it takes less of the offset.
+    unfolded = smoothstep(length(end - root) / (_FOLDED * span)) ** 2 if warp.limb.bends else 1.0
+    wanted = now + (offsets.T * unfolded).T
+    swing = quaternion.between(now, wanted)
+    own = world_rotations(skeleton, run.poses)[:, chain[0]]
+    local = quaternion.multiply(quaternion.inverse(own), quaternion.multiply(swing, own))
+    poses = run.poses.copy()
+    poses.rotation[:, chain[0]] = quaternion.multiply(poses.rotation[:, chain[0]], local)
+    if warp.limb.bends:
+        goal = quaternion.rotate(swing, end - root) + wanted - quaternion.rotate(swing, now)
+        allowed = np.minimum(length(goal), np.maximum(_STRAIGHTEST * span, length(end - root)))
+        poses = reach(skeleton, poses, chain, root + unit(goal) * allowed[:, None])
+    return Run(run.body, run.first_tick, poses, run.places)

@@ -1,0 +1,153 @@
+"""The warps that make a contact look as the replay says it ended.
+
+Spacing has already put the target about a limb's length away. Only limbs move here, never a head or
+a torso, so the two blows of a trade do not disturb each other.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from animation.arrays import Floats, length, smoothstep, unit
+from animation.body import SIDES
+from strategy.fight.replay import Contact
+from viewer.staging.curves import smoothed, window
+from viewer.staging.rig import Limb, Rig
+from viewer.staging.ring import FLAT, UP
+from viewer.staging.surface import Patch
+from viewer.staging.targets import landing, near_miss
+from viewer.staging.warp import Run, Warp, warped
+
+BEFORE_TICKS, AFTER_TICKS = 18, 24  # how far from its contact a warp reaches
+_PASSING_TICKS = (-7, 9)  # when an evaded limb must be clear
+_CLEAR_M = 0.035
+_GLANCE_M = 0.12
+_BONE_M = 0.1  # from the skin that is struck to the centre of what a limb slides round
+_DETOURS = np.array(
+    [
+        size * unit(np.array(way, float))
+        for size in (0.0, 0.03, 0.06, 0.1, 0.15, 0.21, 0.28, 0.36)
+        for way in product((0, -1, 1), (0, 1, -1), (0, -1))
+        if any(way) == bool(size)
+    ]
+)  # aside, up and ahead; the smallest first
+
+
+@dataclass(frozen=True, eq=False)
+class Impact:
+    point: Floats
+    warps: tuple[Warp, ...]
+
+
+class Meeting:
+    """Both fighters around one contact. The limb arrives along `direction`, in the ring."""
+
+    def __init__(
+        self, contact: Contact, limb: Limb, direction: Floats, own: Run, victim: Rig, other: Run
+    ) -> None:
+        self._contact, self._limb, self._direction = contact, limb, direction
+        self._own, self._victim = own, victim
+        self._mine, self._theirs = own.matrices(), other.matrices()
+        self._now = contact.tick - own.first_tick
+        self._ages = np.arange(len(own.poses), dtype=float) - self._now
+        self._weights = window(self._ages, -BEFORE_TICKS, -2, 4, AFTER_TICKS)[:, None]
+        hips = [
+            w[self._now, r.body.roles["hips"], :3, 3]
+            for w, r in ((self._mine, own), (self._theirs, other))
+        ]
+        self._ahead = unit((hips[1] - hips[0]) * FLAT)
+
+    def landed(self, busy_limb: str | None) -> Impact:
+        """A hit or a block. A hit finds the guard open, but for a limb that is `busy` striking."""
+        offset, world = np.zeros(3), self._mine
+        for _ in range(2):  # the tip turns as its limb swings, so aim again
+            tip = self._limb.tip.at(world[self._now])
+            stop, met = landing(
+                self._contact, tip, self._direction, self._victim, self._theirs[self._now]
+            )
+            offset = offset + stop - tip.mean(axis=0)
+            world = self._moved(self._weights * offset)
+        warps = [self._warp(self._weights * offset + self._glance(world, met))]
+        point = met.at(self._theirs[self._now])[0]
+        if self._contact.outcome == "hit":
+            warps += self._open_guard(world[self._now], busy_limb)
+        return Impact(point, tuple(warps))
+
+    def missed(self, dodge: Floats) -> Impact:
+        tip = self._limb.tip.at(self._mine[self._now])
+        passing = near_miss(
+            self._contact, tip, self._direction, self._victim, self._theirs[self._now], dodge
+        )
+        offset = passing - tip.mean(axis=0)
+        early, late = _PASSING_TICKS
+        rows = np.flatnonzero((self._ages >= early) & (self._ages <= late))
+        weights = window(self._ages, -BEFORE_TICKS, early + 3, late - 1, AFTER_TICKS)[:, None]
+        skin = self._victim.surface.patch()[::2].at(self._theirs[rows])
+        reach_m = length(skin - passing)
+        tree = KDTree(_timed(skin)[reach_m < reach_m.min() + 0.8], balanced_tree=False)
+        detours = _DETOURS @ np.array([np.cross(UP, self._ahead), UP, self._ahead])
+        for _ in range(3):  # a limb may not reach as far round as was asked of it
+            world = self._moved(weights * offset)
+            tips = self._limb.outline.at(world[rows])
+            detour = _first_clear(tree, tips, weights[rows, None], detours)
+            if not detour.any():
+                break
+            offset = offset + detour
+        return Impact(self._limb.centre.at(world[self._now])[0], (self._warp(weights * offset),))
+
+    def _warp(self, offsets: Floats) -> Warp:
+        return Warp(self._contact.attacker, self._limb, self._own.first_tick, offsets)
+
+    def _moved(self, offsets: Floats) -> Floats:
+        return warped(self._own, self._warp(offsets)).matrices()
+
+    def _glance(self, world: Floats, met: Patch) -> Floats:
+        """Offsets that draw the limb back where its follow-through would sink into the victim."""
+        then = self._theirs[self._now]
+        inner = Patch.bound(met.nodes, met.at(then) + _BONE_M * self._direction, then)
+        apart = (self._limb.centre.at(world) - inner.at(self._theirs))[:, 0]
+        ahead = apart @ self._ahead
+        aside = length(apart - ahead[:, None] * self._ahead)
+        room = np.maximum(1 - (aside / length(apart[self._now])) ** 2, 0)
+        sunk = np.maximum(ahead + length(apart[self._now]) * np.sqrt(room), 0) * smoothstep(
+            2 * room
+        )
+        drawn = _GLANCE_M * np.tanh(sunk / _GLANCE_M) * window(self._ages, -1, 3, 6, 18)
+        return (
+            -smoothed(drawn, 2)[:, None] * window(self._ages, 0, 4, 99, 100)[:, None] * self._ahead
+        )
+
+    def _open_guard(self, world: Floats, busy_limb: str | None) -> Iterator[Warp]:
+        """A hand in the way of a clean hit drifts out of its line, or the hit would look blocked."""
+        fist = self._limb.centre.at(world)[0]
+        line = world[self._limb.chain[1 if self._limb.bends else 0], :3, 3] - fist
+        weights = window(self._ages, -14, -2, 4, AFTER_TICKS)[:, None]
+        for side, outwards in zip(SIDES, (-1, 1), strict=True):
+            hand = self._victim.limb(f"{side}_hand")
+            away = hand.centre.at(self._theirs[self._now])[0] - fist
+            away -= np.clip(away @ line / (line @ line), 0, 1.3) * line
+            room_m = min(hand.radius_m + self._limb.radius_m, 0.2)
+            if length(away) < room_m and f"{side}_hand" != busy_limb:
+                way = unit(away + 0.04 * (outwards * np.cross(UP, self._ahead) - UP))
+                offsets = weights * (room_m * way - away)
+                yield Warp(1 - self._contact.attacker, hand, self._own.first_tick, offsets)
+
+
+def _timed(points: Floats) -> Floats:
+    """(..., ticks, points, 3) with a fourth coordinate that keeps the ticks far apart."""
+    ticks = np.broadcast_to(np.arange(points.shape[-3])[:, None, None], (*points.shape[:-1], 1))
+    return np.concatenate([points, 10.0 * ticks], axis=-1)
+
+
+def _first_clear(skin: KDTree, tips: Floats, weights: Floats, detours: Floats) -> Floats:
+    """The first detour that keeps the tips clear of the skin, or else the one that touches least."""
+    touches = []
+    for detour in detours:
+        distances, _ = skin.query(_timed(tips + weights * detour), distance_upper_bound=_CLEAR_M)
+        touches.append(np.isfinite(distances).sum())
+        if not touches[-1]:
+            break
+    return detours[np.argmin(touches)]
