@@ -1,0 +1,93 @@
+"""`view`: a replay, clips or a fresh bout, in a window or into a file."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from feintlab.errors import InputError
+from feintlab.output import check_replaceable, write_files
+from feintlab.viewing.recordings import Recording, Request, record
+from strategy.fight.replay import Replay
+from viewer import window
+from viewer.display import require_display
+from viewer.errors import GraphicsError
+from viewer.player import Player
+from viewer.show import Look, Show, chosen_layers
+
+SIDE_LIMITS_PX = (64, 4096)
+
+
+def view(
+    source: str | Path | Replay | None = None,
+    output: str | Path | None = None,
+    *,
+    clip: str | None = None,
+    character: str | Path | None = None,
+    at_s: float | None = None,
+    start_s: float | None = None,
+    end_s: float | None = None,
+    size: tuple[int, int] | None = None,
+    meter: bool = False,
+    skeleton: bool = False,
+    seed: int = 0,
+    force: bool = False,
+    progress: bool = False,
+) -> Recording | None:
+    """Show `source` in a window until it is closed, or record it to `output`.
+
+    `source` is a replay or its file, a clip file, a folder of clips, or a folder that `feint`
+    wrote. Without one, two boxers fight a bout from `seed`. `output` is a .gif, an .mp4, or a .png:
+    a filmstrip, or with `at_s` one frame. `meter` adds frame meter and plans to a recording.
+    """
+    _check_numbers(size, {"--at": at_s, "--from": start_s, "--to": end_s})
+    source = Path(source) if isinstance(source, str) else source
+    character = None if character is None else Path(character)
+    look = Look(chosen_layers(meter, skeleton))
+    try:
+        if output is None:
+            if end_s is not None:
+                raise InputError("--to ends a recording, so it needs -o FILE")
+            require_display()
+            player = Player(_shows(source, clip, character, seed), size, skeleton)
+            player.seek(at_s or start_s or 0.0)
+            player.paused = at_s is not None
+            window.play(player)
+            return None
+        request = Request(Path(output), at_s, start_s, end_s, size)
+        inputs = [path for path in (source, character) if isinstance(path, Path)]
+        check_replaceable([request.path], force, inputs)
+        content, recording = record(_shows(source, clip, character, seed), request, look, progress)
+    except GraphicsError as error:
+        raise InputError(str(error)) from error
+    write_files({request.path: content}, force, inputs)
+    return recording
+
+
+def _check_numbers(size: tuple[int, int] | None, times_s: dict[str, float | None]) -> None:
+    for option, time_s in times_s.items():
+        if time_s is not None and not 0 <= time_s < math.inf:
+            raise InputError(f"{option}: expected seconds from 0, not {time_s:g}")
+    least, most = SIDE_LIMITS_PX
+    if size is not None and not all(least <= side <= most for side in size):
+        raise InputError(f"--size: each side is {least} to {most} pixels, not {size[0]}x{size[1]}")
+
+
+def _shows(
+    source: Path | Replay | None, clip: str | None, character: Path | None, seed: int
+) -> Sequence[Show]:
+    """Each branch imports its own needs: a clip should not wait for the solver to load."""
+    from feintlab.viewing.clips import clip_shows, holds_clips
+
+    if isinstance(source, Path) and holds_clips(source):
+        return clip_shows(source, clip, character)
+    if clip is not None:
+        raise InputError("--clip chooses among clips; give a clip file or a folder, not a bout")
+
+    from feintlab.bouts import bout, load_replay
+    from feintlab.casting import performers
+    from viewer.bout.show import BoutShow
+
+    if source is None:
+        source = bout(seed=seed).replay
+    replay = source if isinstance(source, Replay) else load_replay(source)
+    return [BoutShow(replay, performers(replay, character=character))]

@@ -1,0 +1,193 @@
+"""A staged bout, with its camera, effects and overlay. Its time is the replay's: tick / 60."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from animation.arrays import Floats
+from strategy.fight.replay import Contact, Replay
+from strategy.record import TICKS_PER_SECOND
+from viewer import colours
+from viewer.bout.events import Event, Kind, between, find_events, liveliest, telling
+from viewer.bout.follow import FollowCamera
+from viewer.bout.meter import Meter, draw_plans
+from viewer.bout.score import Scorer
+from viewer.colours import Colour
+from viewer.overlay.canvas import Canvas, Size
+from viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark, draw_spark
+from viewer.overlay.rig import draw_skeleton
+from viewer.overlay.scoreboard import draw_scoreboard
+from viewer.performer import Performer
+from viewer.scene.camera import FOCAL_LENGTH, Camera
+from viewer.scene.costume import dressed
+from viewer.scene.ring import ring
+from viewer.scene.shot import Actor, Shot
+from viewer.show import Band, Layer, Look, Moment, Pace
+from viewer.staging import RING_HALF_WIDTH_M, stage
+
+MARKS: dict[Kind, tuple[str, Colour]] = {
+    "feint": ("FEINT", colours.VIOLET),
+    "bite": ("BITES", colours.GOLD),
+    "block": ("BLOCK", colours.CYAN),
+    "parry": ("PARRY", colours.CYAN),
+    "evade": ("EVADE", colours.GREEN),
+    "counter": ("COUNTER", colours.ORANGE),
+    "knockdown": ("KNOCKDOWN", colours.PINK),
+    "knockout": ("KNOCKOUT", colours.PINK),
+}
+LANDMARKS = ("hips", "head", "left_foot", "right_foot")
+CUE_LEAD_TICKS = 12
+SLOW_FALL_TICKS = 30
+BITE_SHOWN_AFTER_TICKS = 7
+METER_LIFT_M = 0.19
+
+
+class BoutShow:
+    fps: float = TICKS_PER_SECOND
+    loops = False
+    layers: tuple[Layer, ...] = ("marks", "meter", "plans", "skeleton")
+    cue_name = "feint"
+    note = ""
+
+    def __init__(self, replay: Replay, performers: tuple[Performer, Performer]) -> None:
+        self.title = " v ".join(fighter.name for fighter in replay.fighters)
+        self.duration_s = replay.total_ticks / self.fps
+        self._total_ticks = replay.total_ticks
+        self._staged = stage(replay, performers)
+        self._bodies = [performer.body for performer in performers]
+        self._costumes = [dressed(p.body, p.meshes, side) for side, p in enumerate(performers)]
+        self._events = find_events(replay)
+        self._scorer, self._meter = Scorer(replay), Meter(replay)
+        self._impact_point = cache(self._staged.impact_point)
+        self._follow = FollowCamera(
+            lambda tick: self._landmarks(self._staged.world_matrices(tick)), replay.total_ticks
+        )
+        self.pace = Pace(self.duration_s, [lull for e in self._events for lull in _lulls(e)])
+        self.bands: Sequence[Band] = _bands(replay, self._events)
+        starts = {span.start_tick for span in replay.moves if span.kind == "feint"}
+        self.cues_s: Sequence[float] = sorted(max(t - CUE_LEAD_TICKS, 0) / self.fps for t in starts)
+
+    def shot(self, time_s: float, size: Size, look: Look) -> Shot:
+        tick = round(time_s * self.fps, 6)
+        blows = [
+            event.contact
+            for event in between(self._events, tick - SPARK_TICKS, tick)
+            if event.contact and event.contact.outcome != "evaded"
+        ]
+        camera = look.orbit.applied(look.camera or self._camera(tick, size, look, blows))
+        worlds = self._staged.world_matrices(tick)
+        actors = tuple(
+            Actor(self._costumes[side], worlds[side], flash=_flash(blows, side, tick))
+            for side in (0, 1)
+        )
+        canvas = Canvas(size)
+        if "skeleton" in look.layers:
+            for body, world in zip(self._bodies, worlds, strict=True):
+                draw_skeleton(canvas, camera, body.skeleton, world)
+        self._draw_sparks(canvas, camera, blows, tick)
+        if "marks" in look.layers:
+            self._draw_marks(canvas, camera, self._landmarks(worlds)[:, 1], tick)
+            self._scorer.draw_banner(canvas, tick)
+        draw_scoreboard(canvas, self._scorer.at(tick))
+        if "plans" in look.layers and (exchange := self._meter.exchange(tick)):
+            draw_plans(canvas, exchange, 96)
+        if "meter" in look.layers:
+            self._meter.draw(canvas, tick, canvas.height - look.footer - 6)
+        return Shot(ring(RING_HALF_WIDTH_M), camera, actors, canvas)
+
+    def steady_camera(self, start_s: float, end_s: float, aspect: float) -> Camera:
+        return self._follow.steady(start_s * self.fps, end_s * self.fps, aspect)
+
+    def moments(self, start_s: float, end_s: float, count: int) -> list[Moment]:
+        events = telling(between(self._events, start_s * self.fps, end_s * self.fps), count)
+        if not events:
+            return [Moment(float(time_s), "") for time_s in np.linspace(start_s, end_s, count)]
+        return sorted(Moment(min(_best_tick(e) / self.fps, end_s), e.caption) for e in events)
+
+    def highlight(self, length_s: float) -> tuple[float, float]:
+        start_s = liveliest(self._events, round(length_s * self.fps), self._total_ticks) / self.fps
+        return start_s, min(start_s + length_s, self.duration_s)
+
+    def _landmarks(self, worlds: Sequence[Floats]) -> Floats:
+        pairs = zip(self._bodies, worlds, strict=True)
+        return np.array([world[[body.roles[r] for r in LANDMARKS], :3, 3] for body, world in pairs])
+
+    def _camera(self, tick: float, size: Size, look: Look, blows: Sequence[Contact]) -> Camera:
+        """The following camera, shaken by blows, and drawn back to clear the frame meter."""
+        camera = self._follow.at(tick, size[0] / size[1])
+        lift_m = METER_LIFT_M if "meter" in look.layers else 0.0
+        shake_m = sum(_shake_m(blow, tick - blow.tick) for blow in blows)
+        return replace(
+            camera,
+            target=camera.target + camera.axes[0] * shake_m + (0, 0.6 * shake_m - lift_m, 0),
+            distance_m=camera.distance_m + 1.5 * lift_m * FOCAL_LENGTH,
+        )
+
+    def _draw_sparks(
+        self, canvas: Canvas, camera: Camera, blows: Sequence[Contact], tick: float
+    ) -> None:
+        for blow in blows:
+            x, y, depth_m = camera.project(self._impact_point(blow), canvas.width, canvas.height)
+            landed = blow.outcome == "hit"
+            radius_m = 0.17 + 0.14 * _force(blow) if landed else 0.13
+            radius = radius_m * FOCAL_LENGTH * canvas.height / 2 / max(depth_m, 1.0)
+            colour = colours.GOLD if landed else colours.CYAN
+            draw_spark(canvas, (x, y), radius, colour, tick - blow.tick, blow.tick)
+
+    def _draw_marks(self, canvas: Canvas, camera: Camera, heads: Floats, tick: float) -> None:
+        """Each fighter's latest, on the side of its head away from the opponent."""
+        recent = between(self._events, tick - MARK_TICKS, tick)
+        for event in {event.side: event for event in recent if event.kind in MARKS}.values():
+            x, y, _ = camera.project(heads[event.side], canvas.width, canvas.height)
+            right = int((heads[event.side] - heads[1 - event.side]) @ camera.axes[0] > 0)
+            at = (x + (55 if right else -55), y - 45)
+            draw_mark(canvas, *MARKS[event.kind], at, tick - event.tick, right)
+
+
+def _force(blow: Contact) -> float:
+    """From 0 for a touch to 1 for a knockdown."""
+    return 1.0 if blow.knockdown else min(max(blow.damage, 0.0) / 16, 0.8)
+
+
+def _flash(blows: Sequence[Contact], side: int, tick: float) -> float:
+    ages = [tick - b.tick for b in blows if b.outcome == "hit" and b.attacker != side]
+    return max((0.55 * max(1 - math.sqrt(age / 4), 0.0) for age in ages), default=0.0)
+
+
+def _shake_m(blow: Contact, age_ticks: float) -> float:
+    life = math.sqrt(age_ticks / SPARK_TICKS)
+    return 0.035 * _force(blow) * (1 - life) * math.sin(22 * life)
+
+
+def _lulls(event: Event) -> list[tuple[float, float, float]]:
+    """Hit-stop draws out the tick of a contact, and a knockout falls in slow motion."""
+    if event.contact is None or event.contact.outcome == "evaded":
+        return []
+    start_s, next_s = event.tick / TICKS_PER_SECOND, (event.tick + 1) / TICKS_PER_SECOND
+    stop_s = 0.05 + 0.1 * _force(event.contact) if event.contact.outcome == "hit" else 0.03
+    fall = (next_s, next_s + SLOW_FALL_TICKS / TICKS_PER_SECOND, 0.8)
+    return [(start_s, next_s, stop_s), *([fall] if event.kind == "knockout" else [])]
+
+
+def _best_tick(event: Event) -> float:
+    """When a still picture shows the event best."""
+    if event.kind == "knockout":
+        return event.tick + SLOW_FALL_TICKS
+    return event.tick + {"bite": BITE_SHOWN_AFTER_TICKS, "feint": 3}.get(event.kind, 0.5)
+
+
+def _bands(replay: Replay, events: Sequence[Event]) -> list[Band]:
+    bands = [
+        Band(r.start_tick / TICKS_PER_SECOND, r.end_tick / TICKS_PER_SECOND, colours.SLATE)
+        for r in replay.rounds
+    ]
+    for event in events:
+        time_s = event.tick / TICKS_PER_SECOND
+        if event.kind == "feint":
+            bands.append(Band(time_s, time_s, colours.VIOLET))
+        elif event.contact and event.contact.outcome == "hit":
+            bands.append(Band(time_s, time_s, colours.CORNERS[event.side]))
+    return bands

@@ -1,0 +1,79 @@
+"""Finding out what this machine can draw on, and starting OpenGL there.
+
+pyglet chooses between a display and EGL once, when it is first used. So recording uses a hidden
+window wherever there is a display, which leaves the process free to open a visible one later.
+"""
+
+import ctypes
+import ctypes.util
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from viewer.errors import GraphicsError
+from viewer.scene.shot import Painter
+
+USES_X11 = sys.platform.startswith("linux")
+GL_ADVICE = (
+    "install OpenGL (Debian or Ubuntu: apt install libgl1 libegl1 libgl1-mesa-dri)"
+    if USES_X11
+    else "install a graphics driver with OpenGL 3.3"
+)
+
+
+def has_display() -> bool:
+    """Whether a window could be shown to the user. Does not touch GL."""
+    if not USES_X11:
+        return "SSH_CONNECTION" not in os.environ
+    library = ctypes.util.find_library("X11") if os.environ.get("DISPLAY") else None
+    if library is None:
+        return False
+    x11 = ctypes.CDLL(library)
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    connection = x11.XOpenDisplay(None)
+    if connection:
+        x11.XCloseDisplay(ctypes.c_void_p(connection))
+    return bool(connection)
+
+
+def require_display() -> None:
+    if not has_display():
+        raise GraphicsError(
+            "there is no display for a window; record instead, with -o FILE.png, .gif or .mp4"
+        )
+
+
+def open_window(size: tuple[int, int], title: str) -> Any:
+    """A resizable pyglet window, whose GL context is current."""
+    require_display()
+    return _window(width=size[0], height=size[1], caption=title, resizable=True)
+
+
+@contextmanager
+def offscreen_painter() -> Iterator[Painter]:
+    """A function from shots to images, on a GL context of its own."""
+    with closing(_window(width=16, height=16, visible=False)):
+        from viewer.gl.renderer import Renderer
+
+        yield Renderer(smooth=True).image
+
+
+def _window(**options: Any) -> Any:
+    import pyglet
+
+    if "pyglet.window" not in sys.modules:
+        pyglet.options.headless = USES_X11 and not has_display()
+        pyglet.options.shadow_window = False
+        pyglet.options.debug_gl = False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            from pyglet import gl, window
+
+            config = gl.Config(double_buffer=True, major_version=3, minor_version=3)  # type: ignore[abstract]
+            return window.Window(config=config, **options)
+    except Exception as error:  # A missing library or driver surfaces as almost any kind.
+        cause = " ".join(str(error).split()) or type(error).__name__
+        raise GraphicsError(f"cannot start OpenGL 3.3 ({cause}): {GL_ADVICE}") from error

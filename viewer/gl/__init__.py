@@ -1,0 +1,1 @@
+"""Drawing with OpenGL. Import these modules only once `viewer.display` has given a context."""

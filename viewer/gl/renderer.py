@@ -1,0 +1,71 @@
+"""Drawing a shot, to a window or to an image."""
+
+from PIL import Image
+from pyglet import gl
+
+from viewer.gl.actors import ActorPass
+from viewer.gl.overlay import OverlayPass
+from viewer.gl.scenery import SceneryPass
+from viewer.gl.shadows import ShadowPass
+from viewer.gl.targets import PictureTarget
+from viewer.scene.setting import Setting
+from viewer.scene.shot import Shot
+
+SAMPLES = 4
+SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+def is_software() -> bool:
+    """Whether the current context draws on the CPU."""
+    return any(name in gl.gl_info.get_renderer().lower() for name in SOFTWARE_RENDERERS)
+
+
+class Renderer:
+    """Belongs to the GL context that was current when it was made. `smooth` multisamples edges."""
+
+    def __init__(self, smooth: bool) -> None:
+        self._actors, self._shadows, self._overlay = ActorPass(), ShadowPass(), OverlayPass()
+        self._sceneries: dict[Setting, SceneryPass] = {}
+        self._scene = PictureTarget(SAMPLES if smooth else 0)
+        self._flat = PictureTarget(0) if smooth else self._scene
+
+    def present(self, shot: Shot) -> None:
+        """Draw into the window's back buffer."""
+        self._draw(shot)
+        self._flat.copy_to(0)
+
+    def image(self, shot: Shot) -> Image.Image:
+        self._draw(shot)
+        return self._flat.image()
+
+    def _draw(self, shot: Shot) -> None:
+        self._draw_scene(shot)
+        if self._flat is not self._scene:
+            self._flat.bind(shot.overlay.size)
+            self._scene.copy_to(self._flat.name)
+        gl.glDisable(gl.GL_DEPTH_TEST)
+        self._overlay.draw(shot.overlay)
+
+    def _draw_scene(self, shot: Shot) -> None:
+        if shot.setting not in self._sceneries:
+            self._sceneries[shot.setting] = SceneryPass(shot.setting)
+        scenery, camera, size = self._sceneries[shot.setting], shot.camera, shot.overlay.size
+        matrix = camera.matrix(size[0] / size[1])
+        solid = [actor for actor in shot.actors if actor.alpha >= 1]
+        shadows = self._shadows.draw(solid, self._actors, camera.target)
+
+        self._scene.bind(size)
+        gl.glClearColor(*shot.setting.sky, 1.0)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        gl.glDepthFunc(gl.GL_LEQUAL)
+        for actor in solid:
+            self._actors.draw(actor, camera, matrix)
+        scenery.draw_solids(matrix, *shadows)
+
+        gl.glEnable(gl.GL_BLEND)
+        gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
+        scenery.draw_rigging(matrix, camera)
+        for actor in shot.actors:
+            if actor.alpha < 1:
+                self._actors.draw_ghost(actor, camera, matrix)

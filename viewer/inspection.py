@@ -1,0 +1,168 @@
+"""One clip on its own, for an animator to judge: its stages, its limb's path and its ghost."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from animation.arrays import Floats
+from animation.body import STAGE_HEIGHT_M
+from animation.clip import Clip
+from animation.kinematics import world_matrices
+from animation.mesh import Mesh, posed_vertices
+from animation.skeleton import Skeleton
+from viewer.colours import CYAN, GOLD, MUTED
+from viewer.overlay.canvas import Canvas, Size
+from viewer.overlay.rig import draw_skeleton, draw_trail
+from viewer.scene.camera import Camera, framing
+from viewer.scene.costume import Costume
+from viewer.scene.setting import studio
+from viewer.scene.shot import Actor, Shot
+from viewer.show import Band, Layer, Look, Moment, Pace
+
+TRAIL_S = 0.7
+MAX_TRAIL_POINTS = 60
+GHOST_ALPHA = 0.38
+FRAMED_POSES = 12
+FRAMED_VERTICES = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """Something that clips move. `to_stage` takes its file's world to metres above the floor."""
+
+    skeleton: Skeleton
+    costume: Costume
+    to_stage: Floats
+
+    def world(self, clip: Clip, times_s: Floats | float) -> Floats:
+        return self.to_stage @ world_matrices(self.skeleton, clip.at(times_s))
+
+
+def unknown_subject(skeleton: Skeleton, meshes: Sequence[Mesh]) -> Subject:
+    """For what is no humanoid: as large as a person, and resting on the middle of the floor."""
+    points = _outline(meshes, world_matrices(skeleton, skeleton.rest))
+    low, high = points.min(axis=0), points.max(axis=0)
+    scale = STAGE_HEIGHT_M / ((high - low).max() or 1.0)
+    to_stage = np.diag([scale, scale, scale, 1.0])
+    to_stage[:3, 3] = -scale * np.array([(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2])
+    return Subject(skeleton, Costume(tuple(meshes)), to_stage)
+
+
+@dataclass(eq=False)
+class ClipShow:
+    """`trail_nodes` leave trails. `ghost` is the attack that a feint was cut from.
+
+    `key_moments` are the frames that matter most, such as a contact or a reveal.
+    """
+
+    title: str
+    note: str
+    subject: Subject
+    clip: Clip
+    bands: Sequence[Band] = ()
+    key_moments: Sequence[Moment] = ()
+    trail_nodes: Sequence[int] = ()
+    ghost: Clip | None = None
+
+    def __post_init__(self) -> None:
+        self.fps = self.clip.fps
+        self.duration_s = max(self.clip.duration_s, self.ghost.duration_s if self.ghost else 0.0)
+        self.pace = Pace(self.duration_s)
+        self.loops = True
+        self.layers: tuple[Layer, ...] = ("skeleton", "trail", "ghost")
+        self.cues_s: Sequence[float] = sorted({moment.time_s for moment in self.key_moments})
+        self.cue_name = "key moment"
+
+    def shot(self, time_s: float, size: Size, look: Look) -> Shot:
+        camera = look.orbit.applied(look.camera or self.steady_camera(0, 0, size[0] / size[1]))
+        subject, canvas = self.subject, Canvas(size)
+        world = subject.world(self.clip, time_s)
+        actors = [Actor(subject.costume, world)]
+        trails = [(self.clip, GOLD)]
+        if self.ghost and "ghost" in look.layers:
+            actors.append(Actor(subject.costume, subject.world(self.ghost, time_s), GHOST_ALPHA))
+            trails.insert(0, (self.ghost, CYAN))
+        if "skeleton" in look.layers or not subject.costume.meshes:
+            draw_skeleton(canvas, camera, subject.skeleton, world)
+        if "trail" in look.layers:
+            for clip, colour in trails:
+                for path in self._trails(clip, time_s):
+                    draw_trail(canvas, camera, path, colour)
+        if "marks" in look.layers:
+            self._draw_heading(canvas, time_s)
+        return Shot(studio(), camera, tuple(actors), canvas)
+
+    def steady_camera(self, start_s: float, end_s: float, aspect: float) -> Camera:
+        """The same for any part of the clip."""
+        return framing(self._extent, aspect, fill=0.74)
+
+    def moments(self, start_s: float, end_s: float, count: int) -> list[Moment]:
+        """The key moments, then whatever frames fill the widest gaps between them."""
+        chosen = [moment for moment in self.key_moments if start_s <= moment.time_s <= end_s]
+        chosen = chosen[:count]
+        stages = [band for band in self.bands if band.end_s > start_s and band.start_s < end_s]
+        first_s = max(start_s, min((band.start_s for band in stages), default=start_s))
+        last_s = min(end_s, max((band.end_s for band in stages), default=end_s))
+        frames_s = np.linspace(first_s, last_s, round((last_s - first_s) * self.fps) + 1)
+        while len(chosen) < count:
+            gaps_s = np.abs(frames_s[:, None] - [m.time_s for m in chosen]).min(1, initial=np.inf)
+            if gaps_s.max() < 0.5 / self.fps:
+                break
+            time_s = float(frames_s[gaps_s.argmax()])
+            stage = self._stage(time_s)
+            chosen.append(Moment(time_s, stage.label if stage else ""))
+        return sorted(chosen)
+
+    def highlight(self, length_s: float) -> tuple[float, float]:
+        first_s = min((band.start_s for band in self.bands), default=0.0)
+        start_s = max(min(first_s, self.duration_s - length_s), 0.0)
+        return start_s, min(start_s + length_s, self.duration_s)
+
+    @cached_property
+    def _extent(self) -> Floats:
+        """Points that the camera must hold."""
+        times_s = np.append(np.linspace(0, self.duration_s, FRAMED_POSES), self.cues_s)
+        clips = [self.clip, *([self.ghost] if self.ghost else [])]
+        worlds = [world for clip in clips for world in self.subject.world(clip, times_s)]
+        return np.concatenate([_outline(self.subject.costume.meshes, world) for world in worlds])
+
+    def _trails(self, clip: Clip, time_s: float) -> Floats:
+        """(trail nodes, points, 3): a point for each recent frame, and one for now."""
+        if not self.trail_nodes:
+            return np.empty((0, 0, 3))
+        rate = min(clip.fps, MAX_TRAIL_POINTS / TRAIL_S)
+        frames = np.arange(max(math.ceil((time_s - TRAIL_S) * rate), 0), time_s * rate)
+        world = self.subject.world(clip, np.append(frames / rate, time_s))
+        return world[:, list(self.trail_nodes), :3, 3].swapaxes(0, 1)
+
+    def _stage(self, time_s: float) -> Band | None:
+        inside = [band for band in self.bands if band.start_s <= time_s + 1e-9 < band.end_s]
+        return inside[-1] if inside else None
+
+    def _draw_heading(self, canvas: Canvas, time_s: float) -> None:
+        x, room = canvas.width - 30, canvas.width - 380
+        canvas.text(self.title, x, 36, 26, align=1, style="bold", room=room, outlined=True)
+        canvas.text(self.note, x, 68, 17, MUTED, align=1, room=room)
+        if stage := self._stage(time_s):
+            word = stage.label.upper()
+            canvas.text(word, x, 104, 24, stage.colour, align=1, style="shout", outlined=True)
+
+
+def _outline(meshes: Sequence[Mesh], world: Floats) -> Floats:
+    """Some of the posed vertices, or the nodes if there are no meshes."""
+    if not meshes:
+        return world[:, :3, 3]
+    stride = sum(len(mesh.positions) for mesh in meshes) // FRAMED_VERTICES + 1
+    return np.concatenate([posed_vertices(_thinned(mesh, stride), world) for mesh in meshes])
+
+
+def _thinned(mesh: Mesh, stride: int) -> Mesh:
+    return replace(
+        mesh,
+        positions=mesh.positions[::stride],
+        influences=mesh.influences[::stride],
+        weights=mesh.weights[::stride],
+    )

@@ -1,0 +1,35 @@
+"""Bones and trails, drawn over the body so that nothing hides them."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from animation.arrays import Floats
+from animation.skeleton import Skeleton
+from viewer.colours import GREEN, WHITE, Colour
+from viewer.overlay.canvas import Canvas
+from viewer.scene.camera import NEAR_M, Camera
+
+
+def draw_skeleton(canvas: Canvas, camera: Camera, skeleton: Skeleton, world: Floats) -> None:
+    """The joints, or every node if the file marks none as joints."""
+    shown = skeleton.is_joint if skeleton.is_joint.any() else np.ones(len(skeleton), bool)
+    seen = camera.project(world[:, :3, 3], canvas.width, canvas.height)
+    shown = shown & (seen[:, 2] > NEAR_M)
+    points, nodes = seen.tolist(), np.flatnonzero(shown).tolist()
+    for node in nodes:
+        parent = skeleton.parents[node]
+        if parent >= 0 and shown[parent]:
+            canvas.line(points[parent], points[node], 2, GREEN, 0.9)
+    for node in nodes:
+        canvas.spot(points[node], 2.6, WHITE)
+
+
+def draw_trail(canvas: Canvas, camera: Camera, points: Floats, colour: Colour) -> None:
+    """A path, oldest point first, that grows bolder towards its end. A dot marks each point."""
+    seen = camera.project(points, canvas.width, canvas.height).tolist()
+    for index, (start, end) in enumerate(pairwise(seen), start=1):
+        if min(start[2], end[2]) > NEAR_M:
+            share = index / (len(seen) - 1)
+            canvas.line(start, end, 1.5 + 2.5 * share, colour, 0.3 + 0.65 * share)
+            canvas.spot(end, 2.2 + 1.8 * share, colour, 0.4 + 0.6 * share)

@@ -1,0 +1,1 @@
+"""What there is to draw, as plain data: cameras, bodies and settings. Nothing here needs GL."""

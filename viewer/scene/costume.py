@@ -1,0 +1,75 @@
+"""What a body wears on screen: its meshes, in the colours of its corner."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animation.body import SIDES, Body
+from animation.mesh import Material, Mesh
+from viewer.colours import CORNERS, Colour, to_linear
+from viewer.scene.figure import figure
+
+UNTEXTURED_TINT = 0.55
+
+
+@dataclass(frozen=True, eq=False)
+class Costume:
+    """`corner` is the colour of the light that edges a body with no team colours of its own."""
+
+    meshes: tuple[Mesh, ...]
+    corner: Colour | None = None
+
+
+def dressed(body: Body, meshes: Sequence[Mesh], side: int | None = None) -> Costume:
+    """The meshes, or a plain figure if there are none. `side` 0 is red, 1 blue, None as authored.
+
+    Materials named `team...` are red and turn blue. A character without them keeps its textures:
+    it is edged with its corner's light, and tinted only if it has no texture at all.
+    """
+    worn = _without_spare_props(body, meshes) or figure(body)
+    if side is None:
+        return Costume(worn)
+    if any(_is_team(mesh.material) for mesh in worn):
+        return Costume(tuple(_in_blue(m) if side and _is_team(m.material) else m for m in worn))
+    if not any(mesh.material.texture for mesh in worn):
+        worn = tuple(_tinted(mesh, CORNERS[side]) for mesh in worn)
+    return Costume(worn, CORNERS[side])
+
+
+def _is_team(material: Material) -> bool:
+    return material.name.startswith("team")
+
+
+def _in_blue(mesh: Mesh) -> Mesh:
+    red, green, blue, _ = mesh.material.colour
+    return _coloured(mesh, (blue * 0.6, green + 0.16 * (red - green), red))
+
+
+def _tinted(mesh: Mesh, corner: Colour) -> Mesh:
+    own = np.array(mesh.material.colour[:3])
+    tint = to_linear(corner) * np.sqrt(own.max())
+    return _coloured(mesh, tuple(own.mean() * 0.25 + tint * UNTEXTURED_TINT))
+
+
+def _coloured(mesh: Mesh, rgb: Sequence[float]) -> Mesh:
+    colour = (rgb[0], rgb[1], rgb[2], mesh.material.colour[3])
+    return replace(mesh, material=replace(mesh.material, colour=colour))
+
+
+def _without_spare_props(body: Body, meshes: Sequence[Mesh]) -> tuple[Mesh, ...]:
+    """Game characters ship with every weapon in one grip, for the engine to choose from.
+
+    So where a skinned body has several rigid objects on one node of a hand, none is shown.
+    """
+    if not any(mesh.skinned for mesh in meshes):
+        return tuple(meshes)
+    skeleton = body.skeleton
+    hands = {node for side in SIDES for node in skeleton.subtree(body.roles[f"{side}_hand"])}
+    held: dict[int, set[int]] = defaultdict(set)
+    for mesh in meshes:
+        if not mesh.skinned and skeleton.parents[mesh.bones[0]] in hands:
+            held[skeleton.parents[mesh.bones[0]]].add(mesh.bones[0])
+    spare = {node for nodes in held.values() if len(nodes) > 1 for node in nodes}
+    return tuple(mesh for mesh in meshes if mesh.skinned or mesh.bones[0] not in spare)

@@ -1,0 +1,122 @@
+"""A plain figure in gloves and trunks, for a rig that comes without a mesh."""
+
+import numpy as np
+
+from animation.arrays import Floats, length, unit
+from animation.body import SIDES, Body
+from animation.kinematics import world_matrices
+from animation.mesh import Material, Mesh
+from viewer.scene.shapes import Shape, capsule, loft
+
+SKIN = Material("figure", (0.62, 0.56, 0.50, 1.0), roughness=0.55)
+TEAM = Material("team", (0.70, 0.035, 0.035, 1.0), roughness=0.35)
+DARK = Material("trim", (0.025, 0.028, 0.04, 1.0), roughness=0.3)
+
+LEFT, UP, FORWARD = np.eye(3)
+HEAD_RADIUS_M = 0.098
+
+# Each row: the share of the way from the hip joints to the shoulders, the half width as a share of
+# the trunk's, and the half depth over the half width.
+TRUNKS = [(-0.17, 0, 0), (-0.13, 0.55, 0.8), (0, 0.93, 0.76), (0.14, 0.9, 0.76), (0.27, 0.83, 0.78)]
+BELT = [(0.24, 0.8, 0.8), (0.25, 0.87, 0.79), (0.33, 0.84, 0.79), (0.34, 0.74, 0.8)]
+TORSO = [
+    (0.28, 0.76, 0.78),
+    (0.45, 0.80, 0.78),
+    (0.62, 0.93, 0.74),
+    (0.80, 1.05, 0.70),
+    (0.96, 1.05, 0.60),
+    (1.07, 0.80, 0.58),
+    (1.15, 0.35, 0.90),
+    (1.16, 0.0, 0.0),
+]
+
+
+def figure(body: Body) -> tuple[Mesh, ...]:
+    """Meshes on `body.skeleton`, fitted to its rest pose whatever its proportions."""
+    builder = _Builder(body)
+    _add_trunk(builder)
+    _add_head(builder)
+    for side in SIDES:
+        _add_arm(builder, side)
+        _add_leg(builder, side)
+    return tuple(builder.meshes)
+
+
+class _Builder:
+    """Collects shapes that are placed on the rest pose, in stage space."""
+
+    def __init__(self, body: Body) -> None:
+        self.body = body
+        self.rest = body.to_stage @ world_matrices(body.skeleton, body.skeleton.rest)
+        self.meshes: list[Mesh] = []
+
+    def at(self, role: str) -> Floats:
+        return self.rest[self.body.roles[role], :3, 3]
+
+    def between_sides(self, part: str) -> Floats:
+        return (self.at(f"left_{part}") + self.at(f"right_{part}")) / 2
+
+    def add(self, shape: Shape, material: Material, *roles: str) -> None:
+        """Bind each vertex, by its height, to the nodes from the first role to the last."""
+        first, last = self.body.roles[roles[0]], self.body.roles[roles[-1]]
+        line = self.body.skeleton.lineage(last)
+        bones = np.array(line[line.index(first) :] if first in line else [first, last])
+        heights = np.maximum.accumulate(self.rest[bones, 1, 3])
+        along = np.interp(shape.positions[:, 1], heights, np.arange(len(bones)))
+        influences = np.zeros((len(along), 4), int)
+        influences[:, 0], influences[:, 1] = np.floor(along), np.ceil(along)
+        weights = np.zeros((len(along), 4))
+        weights[:, 0], weights[:, 1] = 1 - along % 1, along % 1
+        binds = np.linalg.pinv(self.rest[bones])
+        surface = (shape.positions, shape.normals, None, shape.triangles)
+        self.meshes.append(Mesh(roles[0], *surface, influences, weights, bones, binds, material))
+
+
+def _add_trunk(builder: _Builder) -> None:
+    hips, shoulders = builder.between_sides("thigh"), builder.between_sides("upper_arm")
+    half_width_m = np.clip(0.9 * length(builder.at("left_upper_arm") - shoulders), 0.13, 0.24)
+    for rows, material in ((TRUNKS, TEAM), (BELT, DARK), (TORSO, SKIN)):
+        share, width, depth = np.array(rows).T
+        centres = hips + np.outer(share, shoulders - hips) + np.outer(share, FORWARD * 0.025)
+        radii = half_width_m * np.stack([width, width * depth], axis=1)
+        builder.add(loft(centres, radii, 18, LEFT), material, "hips", "chest")
+
+
+def _add_head(builder: _Builder) -> None:
+    base = builder.at("head")
+    radius_m = HEAD_RADIUS_M
+    jaw = base + (UP * 0.35 + FORWARD * 0.35) * radius_m
+    crown = base + (UP * 1.0 + FORWARD * 0.2) * radius_m
+    builder.add(capsule(jaw, crown, (0.76 * radius_m, radius_m), 18), SKIN, "head")
+    eyes = crown + (FORWARD * 0.72 - UP * 0.15) * radius_m
+    temple = LEFT * 0.4 * radius_m
+    visor = np.array([0.24, 0.3, 0.32, 0.3, 0.24]) * radius_m
+    builder.add(capsule(eyes - temple, eyes + temple, list(visor)), DARK, "head")
+    collar = builder.between_sides("upper_arm") + FORWARD * 0.015
+    builder.add(capsule(collar, jaw, (0.06, 0.05)), SKIN, "chest", "head")
+
+
+def _add_arm(builder: _Builder, side: str) -> None:
+    upper, fore, hand = (f"{side}_{part}" for part in ("upper_arm", "forearm", "hand"))
+    shoulder, elbow, wrist = builder.at(upper), builder.at(fore), builder.at(hand)
+    builder.add(capsule(shoulder, elbow, (0.068, 0.059, 0.055, 0.042)), SKIN, upper)
+    builder.add(capsule(elbow, wrist, (0.042, 0.048, 0.04, 0.032)), SKIN, fore)
+    out = unit(wrist - elbow)
+    builder.add(capsule(wrist, wrist + out * 0.01, (0.047, 0.047)), DARK, hand)
+    builder.add(capsule(wrist + out * 0.045, wrist + out * 0.09, (0.056, 0.068)), TEAM, hand)
+
+
+def _add_leg(builder: _Builder, side: str) -> None:
+    thigh, shin, foot = (f"{side}_{part}" for part in ("thigh", "shin", "foot"))
+    hip, knee, ankle = builder.at(thigh), builder.at(shin), builder.at(foot)
+    builder.add(capsule(hip, knee, (0.08, 0.082, 0.072, 0.055)), SKIN, thigh)
+    hem = hip + (knee - hip) * np.array([[0.0], [0.1], [0.52], [0.53]])
+    widths = np.array([[0.07], [0.094], [0.094], [0.06]]).repeat(2, axis=1)
+    builder.add(loft(hem, widths), TEAM, thigh)
+    builder.add(capsule(knee, ankle, (0.054, 0.062, 0.048, 0.037)), SKIN, shin)
+    builder.add(capsule(ankle + (knee - ankle) * 0.25, ankle, (0.05, 0.046)), DARK, shin)
+    toe = builder.at(f"{side}_toe") if f"{side}_toe" in builder.body.roles else ankle + FORWARD
+    ahead = unit((toe - ankle) * (1, 0, 1))
+    heel = ankle - UP * np.clip(ankle[1] - toe[1] - 0.03, 0.03, 0.09)
+    tip = heel + ahead * 0.15 - UP * 0.014
+    builder.add(capsule(heel - ahead * 0.01, tip, (0.05, 0.047, 0.036)), DARK, foot)

@@ -1,0 +1,39 @@
+"""One picture, described in full. Whatever draws it keeps no state that shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PIL import Image
+
+from animation.arrays import Floats
+from viewer.overlay.canvas import Canvas
+from viewer.scene.camera import Camera
+from viewer.scene.costume import Costume
+from viewer.scene.setting import Setting
+
+
+@dataclass(frozen=True, eq=False)
+class Actor:
+    """A costume posed by (nodes, 4, 4) world matrices, in metres with the floor at y = 0.
+
+    With `alpha` under 1 it is a ghost: pale, see-through and without a shadow. `flash` lights it
+    up, from 0 to 1.
+    """
+
+    costume: Costume
+    world: Floats
+    alpha: float = 1.0
+    flash: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """The picture has the size of `overlay`."""
+
+    setting: Setting
+    camera: Camera
+    actors: tuple[Actor, ...]
+    overlay: Canvas
+
+
+Painter = Callable[[Shot], Image.Image]
