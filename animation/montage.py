@@ -63,6 +63,8 @@ class Montage:
     def __post_init__(self) -> None:
         if not self.sections or any(section.duration_s <= 0 for section in self.sections):
             raise AnimationError("a montage needs sections, and each must take some time")
+        if self.blend_in_s <= 0 or (self.blend_out_s is not None and self.blend_out_s <= 0):
+            raise AnimationError("a montage's blends must take some time")
         for notify in self.notifies:
             self.section_start_s(notify.section)
 
@@ -126,8 +128,8 @@ class Slot:
         self._cut(at_s)
         self._add(_Run(montage, at_s, montage.blend_in_s, rate, skipped_s))
         if montage.blend_out_s is not None:
-            end_s = at_s + (montage.duration_s - skipped_s - RATE_CHANGE_S / 2) / rate
-            self._add(_Run(None, max(end_s, at_s + _INSTANT_S), montage.blend_out_s))
+            end_s = at_s + (montage.duration_s - skipped_s) / rate
+            self._add(_Run(None, end_s, montage.blend_out_s))
 
     def stop(self, at_s: float, blend_out_s: float) -> None:
         """Go back to the base clip, if a montage is playing."""
@@ -144,12 +146,13 @@ class Slot:
         """When that notify fires. One that an interruption cuts off does not."""
         fired = []
         for run, end_s in zip(self._runs, [*self.joins_s, inf], strict=True):
-            for notify in run.montage.notifies if run.montage else ():
-                if run.montage and notify.name == name:
-                    own_s = run.montage.section_start_s(notify.section) + notify.after_s
-                    time_s = run.start_s + (own_s - run.skipped_s) / run.rate
-                    if run.start_s <= time_s <= end_s + 1e-9:
-                        fired.append(time_s)
+            if run.montage is None:
+                continue
+            for notify in run.montage.notifies:
+                own_s = run.montage.section_start_s(notify.section) + notify.after_s
+                time_s = run.start_s + (own_s - run.skipped_s) / run.rate
+                if notify.name == name and run.start_s <= time_s <= end_s + 1e-9:
+                    fired.append(time_s)
         return fired
 
     def poses(self, times_s: Floats, nodes: Ints | slice = slice(None)) -> Pose:

@@ -1,6 +1,7 @@
 """One fighter's performance on the spot: montages in a slot, and the recoil from each blow."""
 
 from dataclasses import dataclass
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
@@ -22,6 +23,8 @@ _RECOIL_RAD = {
     "legs": {"hips": -0.08},
     "blocked": {"chest": 0.07},
 }
+_KICK_TICKS = 9
+_TAIL_BLEND_S = 0.4
 _BATCH_TICKS = 1024
 
 
@@ -51,8 +54,11 @@ class Actor:
         self.slot = Slot(own.idle.clip, own.idle.root_motion)
         # Out of step, or two fighters with one idle would bounce like mirror images.
         self._clock_s = 0.37 * side * own.idle.clip.duration_s
-        for cue in cues(replay, side, own, other):
-            self.slot.play(cue.montage, self._clock_s + cue.tick * TICK_S)
+        for cue, following in pairwise([*cues(replay, side, own, other), None]):
+            assert cue is not None
+            self.slot.play(cue.montage, self._clock_s + cue.tick * TICK_S, cue.rate)
+            if cue.stop_tick and (following is None or cue.stop_tick < following.tick):
+                self.slot.stop(self._clock_s + cue.stop_tick * TICK_S, _TAIL_BLEND_S)
 
         guard = self.rig.matrices(own.idle.clip.poses[0])
         self._recoils = [
@@ -63,15 +69,12 @@ class Actor:
         ]
         self.ticks = np.arange(max(replay.total_ticks, 3) + 1)
         self.down: Flags = np.zeros(len(self.ticks), bool)
-        for stun in replay.stuns:
-            if stun.side == side and stun.kind in ("down", "out"):
-                self.down[stun.start_tick : stun.end_tick + 1] = True
+        for fell, rose in zip_longest(self._notified("down"), self._notified("up")):
+            self.down[fell:rose] = True
         self.kicking: Flags = np.zeros((len(self.ticks), 2), bool)
-        for contact in replay.contacts:
-            if contact.attacker == side:
-                foot, end = own.blow(contact.move).limb.split("_")
-                ticks = slice(max(contact.tick - 9, 0), contact.tick + 10)
-                self.kicking[ticks, SIDES.index(foot)] |= end in ("foot", "knee")
+        for foot, name in enumerate(SIDES):
+            for tick in self._notified(f"{name}_foot") + self._notified(f"{name}_knee"):
+                self.kicking[max(tick - _KICK_TICKS, 0) : tick + _KICK_TICKS, foot] = True
         self.tracks = self._tracks()
 
     @property
@@ -90,6 +93,9 @@ class Actor:
                 extra = quaternion.from_rotation_vector(weight[:, None] * turn)
                 pose.rotation[at] = quaternion.multiply(pose.rotation[at], extra)
         return pose
+
+    def _notified(self, name: str) -> list[int]:
+        return [round((time_s - self._clock_s) / TICK_S) for time_s in self.slot.notifies(name)]
 
     def _times_s(self, ticks: Ints | Floats) -> Floats:
         return self._clock_s + ticks * TICK_S

@@ -121,7 +121,7 @@ class Meeting:
         )
 
     def _open_guard(self, world: Floats, busy_limb: str | None) -> Iterator[Warp]:
-        """A hand in the way of a clean hit drifts out of its line, or the hit would look blocked."""
+        """A hand in the way of a clean hit drifts aside, or the hit would look blocked."""
         fist = self._limb.centre.at(world)[0]
         line = world[self._limb.chain[1 if self._limb.bends else 0], :3, 3] - fist
         weights = window(self._ages, -14, -2, 4, AFTER_TICKS)[:, None]
@@ -143,7 +143,7 @@ def _timed(points: Floats) -> Floats:
 
 
 def _first_clear(skin: KDTree, tips: Floats, weights: Floats, detours: Floats) -> Floats:
-    """The first detour that keeps the tips clear of the skin, or else the one that touches least."""
+    """The first detour that keeps the tips off the skin, or else the one that touches least."""
     touches = []
     for detour in detours:
         distances, _ = skin.query(_timed(tips + weights * detour), distance_upper_bound=_CLEAR_M)

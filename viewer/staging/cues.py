@@ -12,6 +12,7 @@ from viewer.staging.ring import TICK_S
 
 _DEFENCE_TICKS = 11  # the least in which a defence looks human; it starts early if it has to
 _FLINCH_TICKS = 10
+_TAIL_TICKS = 20  # how long a strike may go on once its fighter is free
 _FALL_SHARE, _RISE_SHARE = 0.42, 0.52  # of a knockdown
 _VICTORY_DELAY_TICKS = 45
 
@@ -20,6 +21,8 @@ _VICTORY_DELAY_TICKS = 45
 class Cue:
     tick: int
     montage: Montage
+    rate: float = 1.0
+    stop_tick: int | None = None  # when to blend out what is left of it
 
 
 def cues(replay: Replay, side: int, own: Repertoire, other: Repertoire) -> list[Cue]:
@@ -67,7 +70,8 @@ def _moves(replay: Replay, side: int, own: Repertoire) -> Iterator[Cue]:
             contact = next((made[t] for t in ticks if t in made), None)
             stopper = stoppers.get(contact.defence or "") if contact else None
             late_ticks = stopper.attacker_delay_ticks if stopper else 0
-            yield Cue(span.start_tick, own.strike(span.move, late_ticks))
+            montage = own.strike(span.move, late_ticks)
+            yield Cue(span.start_tick, montage, stop_tick=span.end_tick + _TAIL_TICKS)
         busy_until = max(span.start_tick + 1, span.end_tick - 6)
 
 
@@ -103,10 +107,10 @@ def _knockdown(stun: Stun, own: Repertoire) -> list[Cue]:
     ticks = stun.end_tick - stun.start_tick
     if stun.kind == "out":
         return [Cue(stun.start_tick, own.fall(min(max(ticks, 45), 80), knockout=True))]
-    rise_ticks = round(_RISE_SHARE * ticks)
+    rise, rise_ticks = own.rise(), max(round(_RISE_SHARE * ticks), 1)
     return [
         Cue(stun.start_tick, own.fall(round(_FALL_SHARE * ticks), knockout=False)),
-        Cue(stun.end_tick - rise_ticks, own.rise(rise_ticks)),
+        Cue(stun.end_tick - rise_ticks, rise, rise.duration_s / (rise_ticks * TICK_S)),
     ]
 
 

@@ -1,7 +1,7 @@
 """A performer's clips as montages, each fitted to the ticks that the replay gives it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class Blow:
 
 
 class Repertoire:
-    """Clips are prepared on first use."""
+    """Clips are prepared on first use. Get one from `repertoire_of`."""
 
     def __init__(self, performer: Performer) -> None:
         self.performer = performer
@@ -38,7 +38,10 @@ class Repertoire:
         self._blows: dict[str, Blow] = {}
 
     def strike(self, move: str, late_ticks: int = 0) -> Montage:
-        """An attack or a feint. An attack that met nothing comes back `late_ticks` more slowly."""
+        """An attack or a feint. An attack that met nothing comes back `late_ticks` more slowly.
+
+        An attack has a notify at its contact, named after its limb.
+        """
         strike = self.performer.strikes[move]
         contact_tick = _contact_tick(strike)
         knots = np.union1d(np.round(strike.ticks, 6), [round(contact_tick, 6)])
@@ -51,7 +54,7 @@ class Repertoire:
         return Montage(
             take.clip,
             tuple(map(Section, names, ends_s.tolist(), durations_s.tolist())),
-            (Notify("contact", "startup", contact_tick * TICK_S),) if strike.contact_s else (),
+            (Notify(strike.limb, "startup", contact_tick * TICK_S),) if strike.contact_s else (),
             start_s=strike.times_s[0],
             blend_in_s=0.25,
             root_motion=take.root_motion,
@@ -122,11 +125,13 @@ class Repertoire:
             root_motion=take.root_motion,
         )
 
-    def rise(self, ticks: int) -> Montage:
-        take, rising_s = self._rise_take, max(ticks, 1) * TICK_S
+    def rise(self) -> Montage:
+        take = self._rise_take
+        rising_s = max(take.clip.duration_s, TICK_S)
         return Montage(
             take.clip,
-            (Section("rise", take.clip.duration_s, rising_s),),
+            (Section("rise", rising_s, rising_s),),
+            (Notify("up", "rise", 0.99 * rising_s),),
             blend_in_s=0.35,
             root_motion=take.root_motion,
         )
@@ -155,6 +160,12 @@ class Repertoire:
         start = int(np.argmax(np.abs(head - head[0]).max(axis=1) > 0.02)) - 1
         landed = int(np.argmax(head[:, 1] <= head[:, 1].min() + 0.08))
         return max(min(start, landed), 0) / take.clip.fps, landed / take.clip.fps
+
+
+@lru_cache(4)
+def repertoire_of(performer: Performer) -> Repertoire:
+    """Kept, so that staging another bout, or more of this one, prepares nothing twice."""
+    return Repertoire(performer)
 
 
 def _contact_tick(strike: StrikeClip) -> float:

@@ -14,7 +14,7 @@ from viewer.performer import Performer
 from viewer.staging.actor import Actor
 from viewer.staging.aim import AFTER_TICKS, BEFORE_TICKS, Impact, Meeting
 from viewer.staging.footwork import plan_footwork
-from viewer.staging.repertoire import Repertoire
+from viewer.staging.repertoire import repertoire_of
 from viewer.staging.ring import UP, placement, turn
 from viewer.staging.spacing import dodge_of, plan_paths
 from viewer.staging.warp import Run, warped
@@ -29,8 +29,7 @@ class StagedBout:
     def __init__(self, replay: Replay, performers: tuple[Performer, Performer]) -> None:
         self.replay = replay
         self.performers = performers
-        a = Repertoire(performers[0])
-        b = a if performers[1] is performers[0] else Repertoire(performers[1])
+        a, b = map(repertoire_of, performers)
         self._actors = Actor(replay, 0, a, b), Actor(replay, 1, b, a)
         self._paths = plan_paths(replay, self._actors)
         self._footwork = list(map(plan_footwork, self._actors, self._paths))

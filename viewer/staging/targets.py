@@ -53,7 +53,7 @@ def near_miss(
     points = _part(contact, victim, world, centre).at(world)
     middle = _middle(contact, points, centre)
     wide = unit(-dodge - 0.03 * direction)
-    wide = unit(wide - (max(wide @ direction, 0) + 1e-3) * direction)
+    wide = unit(wide - (max(float(wide @ direction), 0) + 1e-3) * direction)
     along, aside = _split(points - middle, wide)
     skin_m = along[np.argmax(along - np.maximum(length(aside) - 0.08, 0))]
     return middle + (skin_m + MISS_M + ((centre - tip) @ wide).max()) * wide

@@ -39,7 +39,7 @@ class Run:
 
 
 def warped(run: Run, warp: Warp) -> Run:
-    """The limb swings about its root, which keeps the wrist as it was, then bends or straightens."""
+    """The limb swings about its root, which spares the wrist, then bends or straightens."""
     rows = np.arange(len(run.poses)) + run.first_tick - warp.first_tick
     inside = (rows >= 0) & (rows < len(warp.offsets))
     to_file = np.linalg.inv(run.places)
