@@ -22,7 +22,7 @@ GUARD: Controls = {
     "shrug": 4,  # how far both collarbones lift
     # The middle of the glove, in chest space.
     "left_fist": (0.21, 0.255, 0.36),
-    "right_fist": (-0.065, 0.255, 0.26),
+    "right_fist": (-0.065, 0.255, 0.268),
     # A point in ring space, and the share of the way to it that the glove has gone.
     "left_aim": (0.0, CHIN_HEIGHT_M, 1.0),
     "right_aim": (0.0, CHIN_HEIGHT_M, 1.0),

@@ -42,15 +42,17 @@ def home(time_s: float, *names: str) -> Key:
 
 
 def step(
-    side: str, start_s: float, end_s: float, to: Value | None = None, height_m: float = 0.035
+    side: str, start_s: float, end_s: float, to: Value | None = None, height_m: float = 0.042
 ) -> list[Key]:
     """Keys that lift a foot, carry it and put it down, by default in its place in the guard."""
     foot, lift = f"{side}_foot", f"{side}_lift"
-    clear_s = 0.12 * (end_s - start_s)
+    clear_s = 0.15 * (end_s - start_s)
     return [
         (start_s, {lift: 0}),
         (start_s + clear_s, {foot: HOLD}),
+        (start_s + 2 * clear_s, {lift: 0.85 * height_m}),
         ((start_s + end_s) / 2, {lift: height_m}),
+        (end_s - 2 * clear_s, {lift: 0.85 * height_m}),
         (end_s - clear_s, {foot: GUARD[foot] if to is None else to}),
         (end_s, {lift: 0}),
     ]

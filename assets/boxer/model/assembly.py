@@ -18,6 +18,7 @@ from assets.boxer.model.weights import skin_weights
 from assets.boxer.rig import REST, SKELETON
 
 OVERRUN_M = 0.02  # how far past a cut a part is meshed
+SLIVER_M = 2e-5  # edges shorter than this, left where parts meet, are collapsed
 
 
 def build_meshes() -> tuple[Mesh, ...]:
@@ -26,9 +27,10 @@ def build_meshes() -> tuple[Mesh, ...]:
 
 
 def _detail(points: Floats) -> Floats:
-    """Where triangles matter most: the face, and the joints that bend furthest."""
+    """Where triangles matter most: the face, the stomach and the joints that bend furthest."""
     left = np.column_stack([np.abs(points[:, 0]), points[:, 1:]])
     detail = 1 + 25 * smoothstep((0.11 - length(points - (0, 1.65, 0.095))) / 0.04)
+    detail += 3 * smoothstep((0.13 - length(points - (0, 1.2, 0.11))) / 0.05)
     for joint in ("LeftArm", "LeftForeArm", "LeftLeg"):
         detail += 2 * smoothstep((0.13 - length(left - REST[joint])) / 0.06)
     return detail
@@ -51,7 +53,11 @@ def _solid(part: Part) -> manifold3d.Manifold:
 
 def _union() -> Surface:
     solids = [_solid(part) for part in PARTS]
-    whole = manifold3d.Manifold.batch_boolean(solids, manifold3d.OpType.Add).to_mesh()
+    whole = (
+        manifold3d.Manifold.batch_boolean(solids, manifold3d.OpType.Add)
+        .simplify(SLIVER_M)
+        .to_mesh()
+    )
     points, faces = whole.vert_properties.astype(float), whole.tri_verts.astype(int)
     part_of = {solid.original_id(): part for part, solid in enumerate(solids)}
     counts = np.diff(whole.run_index) // 3

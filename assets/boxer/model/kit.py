@@ -41,7 +41,7 @@ _seat = blend(
     limb((0.076, 0.92, 0.002), 0.087, (0.117, HEM_M - 0.02, 0.01), 0.096),
 )
 TRUNKS = both_sides(_seat)
-WAISTBAND = egg((0, 1.0, 0.0), (0.152, 0.3, 0.116))
+WAISTBAND = egg((0, 0.98, 0.0), (0.155, 0.27, 0.118))
 
 BOOT = blend(
     0.03,

@@ -27,7 +27,7 @@ def _between(low_m: float, high_m: float) -> tuple[Plane, Plane]:
 
 
 PARTS = (
-    Part("skin", anatomy.SKIN, ((-0.621, 0.16, -0.16), (0.62, 1.82, 0.16)), 0.006, 6000),
+    Part("skin", anatomy.SKIN, ((-0.621, 0.16, -0.16), (0.62, 1.82, 0.16)), 0.006, 5700),
     Part("hair", anatomy.HAIR, ((-0.1, 1.6, -0.12), (0.1, 1.83, 0.13)), 0.003, 640),
     Part(
         "team_trunks", kit.TRUNKS, ((-0.24, 0.64, -0.16), (0.24, 1.12, 0.15)), 0.006, 760,

@@ -43,7 +43,7 @@ def _spine_shares(points: Floats) -> dict[str, Floats]:
         "Spine1": _ramp(y, 1.11, 1.27),
         "Spine2": _ramp(y, 1.21, 1.37),
         "Neck": _ramp(y + 0.35 * z, 1.47, 1.55) * _ramp(np.abs(x) - (y - 1.5), 0.11, 0.05),
-        "Head": _ramp(y + 0.65 * z, 1.545, 1.6),
+        "Head": _ramp(y + 0.65 * z, 1.535, 1.6),
     }
 
 
@@ -57,9 +57,9 @@ def _limb_shares(points: Floats) -> dict[str, Floats]:
     wrist = UPPER_ARM_M + FOREARM_M
     crotch = 0.008 + 0.06 * _ramp(y, 0.76, 0.95)
     return {
-        "Shoulder": np.maximum(blade, arm * _ramp(along, -0.08, 0.02)),
-        "Arm": arm * _ramp(along, -0.055, 0.065),
-        "ForeArm": _ramp(along, UPPER_ARM_M - 0.036, UPPER_ARM_M + 0.036),
+        "Shoulder": np.maximum(blade, arm * _ramp(along, -0.1, 0.0)),
+        "Arm": arm * _ramp(along, -0.075, 0.04),
+        "ForeArm": _ramp(along, UPPER_ARM_M - 0.034, UPPER_ARM_M + 0.026),
         "Hand": _ramp(along, wrist - 0.19, wrist - 0.075),
         "UpLeg": _ramp(y - 0.45 * x, 0.97, 0.79)
         * _ramp(x / crotch, -1, 1)

@@ -5,55 +5,57 @@ from assets.boxer.keys import HOLD, Move, home, key, step
 
 # On the back with the knees up.
 DOWN: Controls = {
-    "hips": (-0.05, 0.13, -0.80), "pelvis": (0, -86, 0), "chest": (0, -88, 0), "head": (0, -84, 8),
+    "hips": (-0.05, 0.13, -0.80), "pelvis": (0, -86, 0), "chest": (0, -88, 0), "head": (0, -80, 8),
     "left_fist": (0.56, -0.22, -0.03), "left_elbow": (0.6, 0.6, -0.15),
     "right_fist": (-0.58, -0.16, -0.03), "right_elbow": (-0.6, 0.7, -0.15), "shrug": 0, "tuck": 0,
     "left_foot": (0.12, -0.03), "left_toes": 8, "left_heel": 0, "left_knee": (10, 70),
-    "right_foot": (-0.24, -0.19), "right_toes": -14, "right_heel": 0, "right_knee": (-10, 65),
+    "right_foot": (-0.24, -0.14), "right_toes": -14, "right_heel": 0, "right_knee": (-10, 65),
 }  # fmt: skip
 
 KNOCKDOWN = Move("knockdown", 1.3, end=DOWN, keys=[
     key(0.08, head=(-4, -32, 4)),
+    key(0.66, tuck=20),
     key(0.16, chest=(-24, -14, 2), pelvis=(-32, -6, 0), hips=(-0.01, 0.89, -0.13)),
     # One step fails to catch the weight.
     *step("left", 0.14, 0.46, to=DOWN["left_foot"], height_m=0.09),
-    *step("right", 0.50, 0.92, to=DOWN["right_foot"], height_m=0.16),
+    *step("right", 0.50, 0.92, to=DOWN["right_foot"], height_m=0.06),
     key(0.24, left_fist=(0.36, 0.14, 0.40), right_fist=(-0.32, 0.12, 0.36), right_heel=0),
     key(0.38, hips=(-0.04, 0.68, -0.44), pelvis=(-16, -10, 0)),
     key(0.38, chest=(-12, -8, 0), head=(0, -10, 4)),
     key(0.38, left_knee=(5, 20), right_knee=(10, 20), left_toes=0, right_toes=HOLD),
     # The seat lands, then the shoulders, then the head and the gloves.
-    key(0.62, hips=(-0.05, 0.16, -0.74), pelvis=(-4, -48, 0), chest=(-2, -30, 0), head=(0, -8, 0)),
+    key(0.62, hips=(-0.05, 0.17, -0.74), pelvis=(-4, -48, 0), chest=(-2, -30, 0), head=(0, -8, 0)),
     key(0.62, left_fist=(0.42, 0.06, 0.42), right_fist=(-0.42, 0.10, 0.40)),
     key(0.62, left_elbow=(0.7, -0.4, -0.5), right_elbow=(-0.7, -0.4, -0.5)),
     key(0.64, left_knee=DOWN["left_knee"], right_knee=DOWN["right_knee"]),
     key(0.70, hips=(-0.05, 0.145, -0.78)),
-    key(0.82, pelvis=(0, -88, 0), chest=(0, -88, 0), head=(0, -66, 0), hips=(-0.05, 0.15, -0.80)),
+    key(0.82, pelvis=(0, -85, 0), chest=(0, -85, 0), head=(0, -62, 0), hips=(-0.05, 0.145, -0.80)),
+    key(0.84, tuck=10),
     key(0.86, right_toes=DOWN["right_toes"]),
-    key(0.90, head=(0, -86, 3), left_elbow=(0.8, 0.2, -0.4), right_elbow=(-0.8, 0.2, -0.4)),
+    key(0.90, head=(0, -80, 3), left_elbow=(0.8, 0.25, -0.25), right_elbow=(-0.8, 0.25, -0.25)),
     key(0.95, chest=(0, -84, 0), hips=DOWN["hips"]),
-    key(1.02, left_fist=DOWN["left_fist"], right_fist=DOWN["right_fist"], head=(0, -78, 6)),
+    key(1.02, left_fist=DOWN["left_fist"], right_fist=DOWN["right_fist"], head=(0, -74, 6)),
     key(1.02, left_elbow=DOWN["left_elbow"], right_elbow=DOWN["right_elbow"]),
     key(1.10, chest=DOWN["chest"], left_fist=(0.56, -0.22, -0.01)),
     key(1.10, right_fist=(-0.58, -0.16, -0.01)),
 ])  # fmt: skip
 
-_RIGHT_POST = (-0.40, 0.085, -0.84)
+_RIGHT_POST = (-0.40, 0.092, -0.84)
 GET_UP = Move("get_up", 2.1, start=DOWN, keys=[
     # Sit up onto the right glove.
     key(0.20, head=(0, -52, 0), chest=(-4, -74, 0), right_aim=_RIGHT_POST, right_reach=0.3),
     key(0.45, hips=(-0.06, 0.14, -0.79), right_reach=1, right_elbow=(-0.6, 0, -0.8)),
     key(0.52, pelvis=(-12, -40, 4), chest=(-22, -6, 14), head=(-8, 14, 4)),
-    key(0.52, left_fist=(0.22, 0.0, 0.44), left_elbow=(0.8, -0.6, -0.2)),
+    key(0.52, left_fist=(0.30, 0.14, 0.46), left_elbow=(0.8, -0.6, -0.2)),
     # Draw the feet under and push off it.
     *step("left", 0.30, 0.62, to=(0.08, -0.26)),
-    *step("right", 0.58, 0.98, to=(-0.22, -0.62), height_m=0.05),
+    *step("right", 0.58, 0.98, to=(-0.22, -0.57), height_m=0.05),
     key(0.62, hips=(-0.08, 0.17, -0.78), right_heel=HOLD, right_toes=HOLD),
-    key(0.80, hips=(-0.12, 0.32, -0.74), pelvis=(-30, 0, 14), chest=(-40, 42, 30)),
+    key(0.80, hips=(-0.12, 0.35, -0.75), pelvis=(-30, 0, 14), chest=(-40, 42, 30)),
     key(0.84, right_aim=_RIGHT_POST, right_reach=1),
     key(1.04, hips=(-0.07, 0.46, -0.62), pelvis=(-28, 26, 4), chest=(-26, 52, 6), head=(-8, 36, 0)),
     key(1.04, right_heel=42, right_toes=-30, left_knee=(8, 20), right_knee=(4, 15), left_toes=HOLD),
-    key(1.20, right_reach=0, right_fist=(-0.24, -0.06, 0.36), left_fist=(0.24, -0.02, 0.38)),
+    key(1.20, right_reach=0, right_fist=(-0.24, -0.06, 0.36), left_fist=(0.27, 0.06, 0.38)),
     # Rise, and step up to the mark.
     key(1.38, hips=(-0.03, 0.82, -0.40), pelvis=(-28, 14, 0), chest=(-22, 28, 0), head=(-6, 18, 0)),
     *step("right", 1.30, 1.62, to=GUARD["right_foot"], height_m=0.06),
@@ -84,8 +86,9 @@ KNOCKOUT = Move("knockout", 1.8, end=OUT, keys=[
     key(0.44, chest=(-26, -20, 4), head=(-24, -26, 12)),
     key(0.26, left_lift=0, left_loose=0, left_heel=HOLD),
     key(0.30, left_foot=HOLD),
-    key(0.56, right_lift=0, right_loose=0, right_heel=0, left_lift=0.12),
-    key(0.60, right_foot=HOLD, right_toes=HOLD),
+    key(0.48, right_lift=0),
+    key(0.56, right_loose=0, right_heel=0, left_lift=0.12),
+    key(0.60, right_lift=0.04, right_foot=HOLD, right_toes=HOLD),
     key(0.66, hips=(-0.08, 0.56, -0.60), pelvis=(-12, -44, 0)),
     key(0.66, chest=(-12, -44, 2), head=(-10, -36, 6)),
     key(0.70, left_knee=(10, 55), right_knee=(10, 45)),

@@ -7,13 +7,13 @@ from assets.boxer.keys import HOLD, Move, home, key, step
 GUARD_IDLE = Move("guard_idle", 1.2, [
     key(0.30, hips=(0.008, 0.874, 0.022), right_heel=16, left_heel=1, pelvis=(-38, 5, 0)),
     key(0.36, chest=(-25, 15, -1), head=(-5, 13, -1)),
-    key(0.40, left_fist=(0.205, 0.242, 0.38), right_fist=(-0.065, 0.246, 0.267)),
+    key(0.40, left_fist=(0.205, 0.242, 0.38), right_fist=(-0.065, 0.246, 0.275)),
     key(0.60, hips=(0.004, 0.905, 0.012), right_heel=23, left_heel=5),
     key(0.66, chest=(-28, 13, 0)),
-    key(0.70, left_fist=(0.22, 0.265, 0.365), right_fist=(-0.062, 0.26, 0.26)),
+    key(0.70, left_fist=(0.22, 0.265, 0.365), right_fist=(-0.062, 0.26, 0.268)),
     key(0.90, hips=(-0.008, 0.877, -0.016), right_heel=12, left_heel=2, pelvis=(-42, 4, 0)),
     key(0.93, chest=(-31, 14, 1), head=(-7, 13, 1)),
-    key(0.96, left_fist=(0.215, 0.246, 0.35), right_fist=(-0.067, 0.248, 0.259)),
+    key(0.96, left_fist=(0.215, 0.246, 0.35), right_fist=(-0.067, 0.248, 0.267)),
 ])  # fmt: skip
 
 AT_EASE: Controls = {
@@ -30,7 +30,7 @@ PREPARE = Move("prepare", 1.7, start=AT_EASE, keys=[
     key(0.48, head=(-4, 4, -13), shrug=0),
     key(0.56, left_fist=(0.23, -0.04, 0.34), right_fist=(-0.23, -0.04, 0.34), chest=(-4, 2, 0)),
     key(0.56, left_elbow=(0.8, -0.7, -0.3), right_elbow=(-0.8, -0.7, -0.3)),
-    key(0.78, left_fist=(0.08, 0.02, 0.33), right_fist=(-0.08, 0.02, 0.33), head=(0, 12, 0)),
+    key(0.78, left_fist=(0.086, 0.02, 0.33), right_fist=(-0.086, 0.02, 0.33), head=(0, 12, 0)),
     key(0.80, hips=(-0.05, 0.945, -0.24), chest=(-6, 9, 0), pelvis=(-9, 2, 0), shrug=7),
     key(0.90, right_toes=HOLD, right_heel=HOLD, left_toes=HOLD),
     key(0.98, left_fist=(0.15, 0.09, 0.33), right_fist=(-0.13, 0.09, 0.31)),
