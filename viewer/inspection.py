@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from animation.arrays import Floats
+from animation.arrays import Floats, length
 from animation.body import STAGE_HEIGHT_M
 from animation.clip import Clip
 from animation.kinematics import world_matrices
@@ -25,6 +25,7 @@ from viewer.show import Band, Layer, Look, Moment, Pace
 TRAIL_S = 0.7
 MAX_TRAIL_POINTS = 60
 GHOST_ALPHA = 0.38
+MAX_CANDIDATE_FRAMES = 400
 FRAMED_POSES = 12
 FRAMED_VERTICES = 600
 
@@ -78,7 +79,9 @@ class ClipShow:
 
     def shot(self, time_s: float, size: Size, look: Look) -> Shot:
         camera = look.orbit.applied(look.camera or self.steady_camera(0, 0, size[0] / size[1]))
-        subject, canvas = self.subject, Canvas(size)
+        subject = self.subject
+        # Without controls to lay out, lettering follows the height: a filmstrip's frames are narrow.
+        canvas = Canvas(size, None if look.footer else size[1] / 680)
         world = subject.world(self.clip, time_s)
         actors = [Actor(subject.costume, world)]
         trails = [(self.clip, GOLD)]
@@ -97,21 +100,25 @@ class ClipShow:
 
     def steady_camera(self, start_s: float, end_s: float, aspect: float) -> Camera:
         """The same for any part of the clip."""
-        return framing(self._extent, aspect, fill=0.74)
+        return framing(self._extent, aspect, fill=0.78)
 
     def moments(self, start_s: float, end_s: float, count: int) -> list[Moment]:
-        """The key moments, then whatever frames fill the widest gaps between them."""
+        """The key moments, then the frames that are furthest from those by way of movement."""
         chosen = [moment for moment in self.key_moments if start_s <= moment.time_s <= end_s]
         chosen = chosen[:count]
         stages = [band for band in self.bands if band.end_s > start_s and band.start_s < end_s]
         first_s = max(start_s, min((band.start_s for band in stages), default=start_s))
         last_s = min(end_s, max((band.end_s for band in stages), default=end_s))
-        frames_s = np.linspace(first_s, last_s, round((last_s - first_s) * self.fps) + 1)
+        frames = np.arange(round(first_s * self.fps), round(last_s * self.fps) + 1)
+        times_s = frames[:: len(frames) // MAX_CANDIDATE_FRAMES + 1] / self.fps
+        steps_m = length(np.diff(self.subject.world(self.clip, times_s)[..., :3, 3], axis=0))
+        moved_m = np.cumsum([0.0, *(steps_m.max(axis=1) + 1e-3)])
         while len(chosen) < count:
-            gaps_s = np.abs(frames_s[:, None] - [m.time_s for m in chosen]).min(1, initial=np.inf)
-            if gaps_s.max() < 0.5 / self.fps:
+            taken_m = np.interp([moment.time_s for moment in chosen], times_s, moved_m)
+            gaps_m = np.abs(moved_m[:, None] - taken_m).min(axis=1, initial=np.inf)
+            if gaps_m.max() < 1e-4:
                 break
-            time_s = float(frames_s[gaps_s.argmax()])
+            time_s = float(times_s[gaps_m.argmax()])
             stage = self._stage(time_s)
             chosen.append(Moment(time_s, stage.label if stage else ""))
         return sorted(chosen)
@@ -136,14 +143,14 @@ class ClipShow:
         rate = min(clip.fps, MAX_TRAIL_POINTS / TRAIL_S)
         frames = np.arange(max(math.ceil((time_s - TRAIL_S) * rate), 0), time_s * rate)
         world = self.subject.world(clip, np.append(frames / rate, time_s))
-        return world[:, list(self.trail_nodes), :3, 3].swapaxes(0, 1)
+        return world[..., :3, 3][:, list(self.trail_nodes)].swapaxes(0, 1)
 
     def _stage(self, time_s: float) -> Band | None:
         inside = [band for band in self.bands if band.start_s <= time_s + 1e-9 < band.end_s]
         return inside[-1] if inside else None
 
     def _draw_heading(self, canvas: Canvas, time_s: float) -> None:
-        x, room = canvas.width - 30, canvas.width - 380
+        x, room = canvas.width - 24, max(canvas.width - 380, min(canvas.width - 48, 600))
         canvas.text(self.title, x, 36, 26, align=1, style="bold", room=room, outlined=True)
         canvas.text(self.note, x, 68, 17, MUTED, align=1, room=room)
         if stage := self._stage(time_s):

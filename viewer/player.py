@@ -80,8 +80,8 @@ class Player:
             "DOWN": lambda: self._choose(self.index + 1),
             "UP": lambda: self._choose(self.index - 1),
             "R": lambda: self._orbit(Orbit()),
-            "EQUAL": lambda: self._zoom(1),
-            "MINUS": lambda: self._zoom(-1),
+            **dict.fromkeys(("PLUS", "EQUAL", "NUM_ADD"), lambda: self._zoom(1)),
+            **dict.fromkeys(("MINUS", "NUM_SUBTRACT"), lambda: self._zoom(-1)),
         }
         if key in actions:
             actions[key]()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
 from viewer.colours import INK, MUTED, to_bytes
 from viewer.errors import GraphicsError
@@ -20,7 +20,8 @@ from viewer.show import Look, Show
 GIF_FPS = 25
 MP4_FPS = 30
 STEADY_UP_TO_S = 8.0
-PALETTE_FRAMES = 8
+PALETTE_FRAMES = 6
+GRAIN_LEVELS = 8
 FILMSTRIP_ASPECT = 5.2  # The width of a row over its height.
 GUTTER_PX = 6
 CAPTION_PX = 30
@@ -90,8 +91,11 @@ def gif(
         frames += frames_of([take], GIF_FPS, replace(look, camera=camera) if steady else look)
     samples = frames[:: len(frames) // PALETTE_FRAMES + 1]
     palette = _palette(list(_painted(samples, size, painter)))
+    grain = _grain(size)
     first, *rest = (
-        image.quantize(palette=palette, dither=Image.Dither.NONE)
+        ImageChops.add(image, grain, offset=-GRAIN_LEVELS // 2).quantize(
+            palette=palette, dither=Image.Dither.NONE
+        )
         for image in _painted(progress(frames), size, painter)
     )
     stored = io.BytesIO()
@@ -139,5 +143,12 @@ def _painted(frames: Iterable[Frame], size: Size, painter: Painter) -> Iterator[
 
 def _palette(images: Sequence[Image.Image]) -> Image.Image:
     """One palette for all frames, so that nothing flickers. One entry is left for "unchanged"."""
-    pixels = np.concatenate([np.asarray(image)[::2, ::2] for image in images])
-    return Image.fromarray(pixels).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    pixels = np.concatenate([np.asarray(image)[::3, ::3] for image in images])
+    return Image.fromarray(pixels).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+
+
+def _grain(size: Size) -> Image.Image:
+    """An ordered dither. It hides banding and, unlike error diffusion, is the same in each frame."""
+    tile = np.array([[0, 2], [3, 1]], np.uint8) * (GRAIN_LEVELS // 4) + 1
+    levels = np.tile(tile, (size[1] // 2 + 1, size[0] // 2 + 1))[: size[1], : size[0]]
+    return Image.fromarray(levels).convert("RGB")

@@ -78,7 +78,8 @@ def _entry_show(entry: Entry, subject: Subject) -> ClipShow:
             Band(retracts / fps, strike.end / fps, STEEL, "retract"),
         ]
         moments.append(Moment(strike.contact / fps, f"contact, {strike.limb.replace('_', ' ')}"))
-    note = f"{entry.rig.problem or entry.kind} · {entry.clip.duration_s:.2f} s at {fps:g} fps"
+    kind = entry.kind if entry.rig.body else "not a humanoid"
+    note = f"{kind} · {entry.clip.duration_s:.2f} s at {fps:g} fps"
     nodes = sorted({strike.node for strike in entry.strikes})
     return ClipShow(entry.name, note, subject, entry.clip, bands, moments, nodes)
 

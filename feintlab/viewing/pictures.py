@@ -15,7 +15,7 @@ from viewer.show import Look
 
 FRAME_SIZE = (560, 315)
 FILMSTRIP_FRAMES = 6
-GIF_S = 3.2
+GIF_S = 2.8
 
 
 @dataclass(frozen=True)

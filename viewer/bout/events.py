@@ -14,13 +14,13 @@ Kind = Literal[
 
 CORNER_NAMES = ("Red", "Blue")
 INTEREST: dict[Kind, float] = {
-    "feint": 3,
-    "bite": 2,
-    "block": 1,
-    "parry": 1.5,
-    "evade": 2,
-    "hit": 1.5,
-    "counter": 2,
+    "feint": 1,
+    "bite": 0,
+    "block": 1.5,
+    "parry": 2,
+    "evade": 2.5,
+    "hit": 3,
+    "counter": 3.5,
     "knockdown": 5,
     "knockout": 5,
 }
@@ -79,8 +79,9 @@ def liveliest(events: Sequence[Event], length_ticks: int, total_ticks: int) -> i
     def worth(start: int) -> tuple[bool, float]:
         inside = between(events, start + LEAD_IN_TICKS // 2, start + length_ticks - LEAD_OUT_TICKS)
         feints = [event for event in inside if event.kind == "feint"]
-        paid_off = sum(bool(feint_story(inside, feint)) for feint in feints)
-        return bool(feints), sum(INTEREST[e.kind] for e in inside) + PAID_OFF_INTEREST * paid_off
+        stories = filter(None, (feint_story(inside, feint) for feint in feints))
+        paid_off = sum(PAID_OFF_INTEREST / (1 + _muddle(events, story)[0]) for story in stories)
+        return bool(feints), sum(INTEREST[event.kind] for event in inside) + paid_off
 
     latest = max(total_ticks - length_ticks, 0)
     starts = [min(max(event.tick - LEAD_IN_TICKS, 0), latest) for event in events]

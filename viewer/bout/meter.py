@@ -58,9 +58,10 @@ class Meter:
         ticks = max(LEAST_TICKS_SHOWN, end - start + 30, dual.b2_tick - start + 5 if dual else 0)
         page = _Page(canvas, start, ticks, bottom - HEIGHT)
         page.draw_frame()
+        later = self._starts[bisect_right(self._starts, tick) :][:1]
         for side, runs in enumerate(self._runs):
             first = bisect_right(runs, start, key=lambda run: run.end_tick)
-            last = bisect_left(runs, start + ticks, key=lambda run: run.start_tick)
+            last = bisect_left(runs, min([start + ticks, *later]), key=lambda run: run.start_tick)
             page.draw_row(side, runs[first:last], tick)
         page.draw_now(tick)
         if dual:

@@ -1,5 +1,6 @@
 """Bones and trails, drawn over the body so that nothing hides them."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,8 @@ from viewer.colours import GREEN, WHITE, Colour
 from viewer.overlay.canvas import Canvas
 from viewer.scene.camera import NEAR_M, Camera
 
+SHORTEST_DOTTED_M = 0.06  # Dots on shorter bones, such as a finger's, would hide them.
+
 
 def draw_skeleton(canvas: Canvas, camera: Camera, skeleton: Skeleton, world: Floats) -> None:
     """The joints, or every node if the file marks none as joints."""
@@ -17,12 +20,16 @@ def draw_skeleton(canvas: Canvas, camera: Camera, skeleton: Skeleton, world: Flo
     seen = camera.project(world[:, :3, 3], canvas.width, canvas.height)
     shown = shown & (seen[:, 2] > NEAR_M)
     points, nodes = seen.tolist(), np.flatnonzero(shown).tolist()
+    dotted = []
     for node in nodes:
         parent = skeleton.parents[node]
-        if parent >= 0 and shown[parent]:
+        linked = parent >= 0 and shown[parent]
+        if linked:
             canvas.line(points[parent], points[node], 2, GREEN, 0.9)
-    for node in nodes:
-        canvas.spot(points[node], 2.6, WHITE)
+        if not linked or math.dist(world[node, :3, 3], world[parent, :3, 3]) > SHORTEST_DOTTED_M:
+            dotted.append(points[node])
+    for point in dotted:
+        canvas.spot(point, 3, WHITE)
 
 
 def draw_trail(canvas: Canvas, camera: Camera, points: Floats, colour: Colour) -> None:

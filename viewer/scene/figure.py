@@ -8,12 +8,12 @@ from animation.kinematics import world_matrices
 from animation.mesh import Material, Mesh
 from viewer.scene.shapes import Shape, capsule, loft
 
-SKIN = Material("figure", (0.62, 0.56, 0.50, 1.0), roughness=0.55)
+SKIN = Material("figure", (0.52, 0.45, 0.38, 1.0), roughness=0.55)
 TEAM = Material("team", (0.70, 0.035, 0.035, 1.0), roughness=0.35)
 DARK = Material("trim", (0.025, 0.028, 0.04, 1.0), roughness=0.3)
 
 LEFT, UP, FORWARD = np.eye(3)
-HEAD_RADIUS_M = 0.098
+HEAD_RADIUS_M = 0.104
 
 # Each row: the share of the way from the hip joints to the shoulders, the half width as a share of
 # the trunk's, and the half depth over the half width.
@@ -25,10 +25,12 @@ TORSO = [
     (0.62, 0.93, 0.74),
     (0.80, 1.05, 0.70),
     (0.96, 1.05, 0.60),
-    (1.07, 0.80, 0.58),
-    (1.15, 0.35, 0.90),
-    (1.16, 0.0, 0.0),
+    (1.05, 0.78, 0.60),
+    (1.12, 0.35, 0.90),
+    (1.13, 0.0, 0.0),
 ]
+# The share of the way from hip to knee, and the radius.
+SHORTS = [(-0.17, 0), (-0.12, 0.055), (0, 0.088), (0.2, 0.096), (0.52, 0.098), (0.53, 0.06)]
 
 
 def figure(body: Body) -> tuple[Mesh, ...]:
@@ -74,7 +76,7 @@ class _Builder:
 
 def _add_trunk(builder: _Builder) -> None:
     hips, shoulders = builder.between_sides("thigh"), builder.between_sides("upper_arm")
-    half_width_m = np.clip(0.9 * length(builder.at("left_upper_arm") - shoulders), 0.13, 0.24)
+    half_width_m = np.clip(0.85 * length(builder.at("left_upper_arm") - shoulders), 0.13, 0.175)
     for rows, material in ((TRUNKS, TEAM), (BELT, DARK), (TORSO, SKIN)):
         share, width, depth = np.array(rows).T
         centres = hips + np.outer(share, shoulders - hips) + np.outer(share, FORWARD * 0.025)
@@ -99,8 +101,8 @@ def _add_head(builder: _Builder) -> None:
 def _add_arm(builder: _Builder, side: str) -> None:
     upper, fore, hand = (f"{side}_{part}" for part in ("upper_arm", "forearm", "hand"))
     shoulder, elbow, wrist = builder.at(upper), builder.at(fore), builder.at(hand)
-    builder.add(capsule(shoulder, elbow, (0.068, 0.059, 0.055, 0.042)), SKIN, upper)
-    builder.add(capsule(elbow, wrist, (0.042, 0.048, 0.04, 0.032)), SKIN, fore)
+    builder.add(capsule(shoulder, elbow, (0.074, 0.064, 0.062, 0.047)), SKIN, upper)
+    builder.add(capsule(elbow, wrist, (0.046, 0.053, 0.044, 0.035)), SKIN, fore)
     out = unit(wrist - elbow)
     builder.add(capsule(wrist, wrist + out * 0.01, (0.047, 0.047)), DARK, hand)
     builder.add(capsule(wrist + out * 0.045, wrist + out * 0.09, (0.056, 0.068)), TEAM, hand)
@@ -109,14 +111,14 @@ def _add_arm(builder: _Builder, side: str) -> None:
 def _add_leg(builder: _Builder, side: str) -> None:
     thigh, shin, foot = (f"{side}_{part}" for part in ("thigh", "shin", "foot"))
     hip, knee, ankle = builder.at(thigh), builder.at(shin), builder.at(foot)
-    builder.add(capsule(hip, knee, (0.08, 0.082, 0.072, 0.055)), SKIN, thigh)
-    hem = hip + (knee - hip) * np.array([[0.0], [0.1], [0.52], [0.53]])
-    widths = np.array([[0.07], [0.094], [0.094], [0.06]]).repeat(2, axis=1)
-    builder.add(loft(hem, widths), TEAM, thigh)
-    builder.add(capsule(knee, ankle, (0.054, 0.062, 0.048, 0.037)), SKIN, shin)
+    builder.add(capsule(hip + (knee - hip) * 0.3, knee, (0.08, 0.08, 0.061)), SKIN, thigh)
+    down, width_m = np.array(SHORTS).T
+    shorts = hip + np.outer(down, knee - hip)
+    builder.add(loft(shorts, np.stack([width_m, width_m], axis=1)), TEAM, thigh)
+    builder.add(capsule(knee, ankle, (0.06, 0.068, 0.053, 0.04)), SKIN, shin)
     builder.add(capsule(ankle + (knee - ankle) * 0.25, ankle, (0.05, 0.046)), DARK, shin)
     toe = builder.at(f"{side}_toe") if f"{side}_toe" in builder.body.roles else ankle + FORWARD
     ahead = unit((toe - ankle) * (1, 0, 1))
     heel = ankle - UP * np.clip(ankle[1] - toe[1] - 0.03, 0.03, 0.09)
-    tip = heel + ahead * 0.15 - UP * 0.014
+    tip = heel + ahead * 0.17 - UP * 0.014
     builder.add(capsule(heel - ahead * 0.01, tip, (0.05, 0.047, 0.036)), DARK, foot)
