@@ -5,6 +5,9 @@ import re
 import stat
 from pathlib import Path
 
+import numpy as np
+
+from animation.arrays import Floats
 from animation.character import Character
 from animation.errors import AnimationError
 from animation.formats import limits
@@ -13,6 +16,7 @@ from animation.formats.damage import reporting_damage, require_finite
 from animation.formats.fbx import tree
 from animation.formats.fbx.reader import read_fbx
 from animation.formats.gltf.reader import read_gltf
+from animation.skeleton import Skeleton
 
 SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".dae")
 
@@ -77,5 +81,17 @@ def _check(character: Character) -> None:
     poses |= {f"clip {clip.name!r}": clip.poses for clip in character.clips}
     for what, pose in poses.items():
         require_finite(what, pose.translation, pose.rotation, pose.scale)
+    _check_scales(character.skeleton, [pose.scale for pose in poses.values()])
     for mesh in character.meshes:
         require_finite(f"mesh {mesh.name!r}", mesh.positions, mesh.weights, mesh.inverse_binds)
+
+
+def _check_scales(skeleton: Skeleton, scales: list[Floats]) -> None:
+    """Scales multiply down the hierarchy, so modest ones can still overflow."""
+    largest = np.zeros(len(skeleton))
+    for scale in scales:
+        by_node = np.abs(scale).reshape(-1, len(skeleton), 3).max(axis=0).max(axis=1)
+        largest = np.maximum(largest, by_node)
+    for generation in skeleton.generations[1:]:
+        largest[generation] *= largest[skeleton.parents[generation]]
+    require_finite("a node's scale", largest)

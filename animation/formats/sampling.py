@@ -16,11 +16,11 @@ from animation.pose import Pose
 # In order of preference, for keys that fit several.
 USUAL_FPS = (30, 24, 25, 60, 50, 48, 100, 120, 90, 30000 / 1001, 24000 / 1001, 60000 / 1001, 240)
 SLOWEST_BAKED_FPS = 14.9
-FASTEST_BAKED_FPS = 2000
+FASTEST_BAKED_FPS = 1001
 FASTEST_REFINED_FPS = 120
 KEY_SLACK_S = 6e-4  # some exporters round key times to milliseconds
 CURVE_ERROR = 0.002  # radians, or a share of the longest bone
-_NODE_FRAMES_AT_ONCE = 200_000
+_NODE_FRAMES_AT_ONCE = 400_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +120,7 @@ def _at_rate(take: Take, fps: float, rest: Pose) -> Clip:
 def _follows(clip: Clip, take: Take, rest: Pose) -> bool:
     # Not halfway between frames, where an ease in and out crosses the straight line.
     between_s = (np.arange(len(clip) - 1) + 0.4) / clip.fps
-    times_s = np.concatenate([between_s, take.keys_s[: limits.FRAMES.most]])
+    times_s = np.concatenate([between_s, take.keys_s[:: 1 + len(take.keys_s) // (2 * len(clip))]])
     size = length(rest.translation).max() or np.abs(clip.poses.translation).max()
     for part in _batches(len(times_s), len(rest)):
         ours, true = clip.at(times_s[part]), take.poses_at(take.start_s + times_s[part])

@@ -33,7 +33,7 @@ def floor_gap(skeleton: Skeleton, poses: Pose, up: int) -> float:
 
 
 def starts_with_calibration(skeleton: Skeleton, poses: Pose) -> bool:
-    """Whether the first frame is a T-pose or the like, from which the body jumps into its motion."""
+    """Whether the first frame is a T-pose or the like, from which the body jumps into motion."""
     if len(poses) < 3:
         return False
     points = _points(skeleton, poses[:12])
@@ -49,7 +49,7 @@ def starts_with_calibration(skeleton: Skeleton, poses: Pose) -> bool:
 
 
 def standing_pose(skeleton: Skeleton, candidates: list[Pose], poses: Pose, up: int) -> Pose:
-    """The first candidate that stands, or else the most upright frame, on the floor at the origin."""
+    """The first candidate that stands, else the most upright frame, on the floor at the origin."""
     pose = next((pose for pose in candidates if _stands(_points(skeleton, pose), up)), None)
     if pose is None:
         pose = _most_upright(skeleton, spread(poses), up) if len(poses) else candidates[0]
@@ -74,7 +74,7 @@ def _symmetric(points: Floats, tolerance: float) -> bool:
 
 
 def _stands(points: Floats, up: int) -> bool:
-    """Tall, with the hips about halfway up. Where bones point along one axis, all rises from them."""
+    """Tall, with the hips about halfway up: many rigs point their legs upwards at zero."""
     extent = np.ptp(points, axis=0)
     hips = points[0, up] - points[:, up].min()
     return bool(extent[up] > 0.6 * extent.max() and 0.25 * extent[up] < hips < 0.75 * extent[up])
@@ -83,6 +83,8 @@ def _stands(points: Floats, up: int) -> bool:
 def _most_upright(skeleton: Skeleton, poses: Pose, up: int) -> Pose:
     """The frame in which bones that usually point up or down do so most."""
     bones = body_joints(skeleton)[1:]
-    heights = world_positions(skeleton, poses)[..., up]
-    rises = heights[:, bones] - heights[:, skeleton.parents[bones]]
-    return poses[int((rises @ np.median(rises, axis=0)).argmax())]
+    points = world_positions(skeleton, poses)
+    spans = points[:, bones] - points[:, skeleton.parents[bones]]
+    usual = np.median(spans[..., up], axis=0)
+    steep = np.abs(usual) > 0.7 * length(spans[0])
+    return poses[int((spans[..., up] @ (np.sign(usual) * steep)).argmax())]

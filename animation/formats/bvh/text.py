@@ -109,8 +109,10 @@ def _table(text: bytes, frames: int, width: int, nodes: int) -> Floats:
     ]
     limits.FRAMES.check(len(lines))
     limits.NODE_FRAMES.check(len(lines) * nodes)
-    if len(lines) < frames - 1:  # exporters are often out by one
+    if len(lines) < frames - 1:  # exporters are often out by one, either way
         raise cut_off()
+    if frames and len(lines) == frames + 1:
+        lines.pop()
     try:
         if max(map(len, lines)) > 400 * width + 4000:
             raise ValueError
@@ -132,7 +134,7 @@ def _fps(frame_time: str) -> float:
         raise damaged(f"its Frame Time is {frame_time[:20]} seconds")
     decimals = len(f"{written_s:.9f}".rstrip("0").partition(".")[2])
     slack_s = max(10.0 ** -max(decimals, 3), 2e-5 * written_s)
-    whole = [fps for fps in USUAL_FPS if fps % 1 == 0]
+    whole = [fps for fps in USUAL_FPS if fps % 1 == 0 and fps <= 120]  # 0.004 is 250, not 240
     nearest = min(whole, key=lambda fps: abs(1 / fps - written_s))
     rates = (nearest, *(fps for fps in USUAL_FPS if fps % 1), max(round(1 / written_s), 1))
     return float(next((fps for fps in rates if abs(1 / fps - written_s) < slack_s), 1 / written_s))

@@ -11,7 +11,6 @@ from animation.formats.fbx.scene import Scene
 from animation.formats.fbx.tree import Record
 from animation.formats.sampling import segments
 
-TICKS_PER_S = 46_186_158_000
 _CONSTANT, _CUBIC = 0x2, 0x8
 _AUTO = _HOLD_NEXT = 0x100  # on a cubic key, and on a constant one
 _TCB, _USER, _CLAMPED = 0x200, 0x400, 0x4000
@@ -89,7 +88,7 @@ class Curve:
 
 def read_curve(scene: Scene, record: Record) -> Curve | None:
     """None for a curve without keys."""
-    times_s = scene.array(record, "KeyTime") / TICKS_PER_S
+    times_s = scene.array(record, "KeyTime") / scene.ticks_per_s
     if not len(times_s):
         return None
     values = scene.array(record, "KeyValueFloat")

@@ -16,6 +16,7 @@ Properties = Mapping[bytes, tuple[Any, ...]]
 class Scene:
     def __init__(self, root: Record, budget: limits.Budget) -> None:
         self.budget = budget
+        self.ticks_per_s = _ticks_per_s(root.child("FBXHeaderExtension"))
         self.settings = _own_properties(root.child("GlobalSettings"))
         self._objects = {r.values[0]: r for r in root.child("Objects").children if r.values}
         self._defaults = {
@@ -66,6 +67,13 @@ def number(properties: Properties, name: bytes, default: float) -> float:
 def vector(properties: Properties, name: bytes, default: float = 0) -> tuple[float, float, float]:
     x, y, z = (properties.get(name) or (default,) * 3)[:3]
     return float(x), float(y), float(z)
+
+
+def _ticks_per_s(header: Record) -> int:
+    """Since FBX 2019.5 a file can opt into a coarser clock."""
+    definition = header.child("OtherFlags").value("TCDefinition")
+    opted_in = header.value("FBXHeaderVersion", 0) >= 1004 and definition == 0
+    return 141_120_000 if opted_in else 46_186_158_000
 
 
 def _own_properties(record: Record) -> dict[bytes, tuple[Any, ...]]:

@@ -17,6 +17,7 @@ Json = dict[str, Any]
 
 
 _BUFFER_SUFFIXES = (".bin", ".glbin", ".glbuf")
+_MOST_PADDING = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +133,11 @@ def _buffer(entry: Json, binary: bytes, folder: Path, budget: limits.Budget) -> 
         if data.startswith(b"version https://git-lfs"):
             raise AnimationError(f"{which} is a Git LFS pointer; run `git lfs pull`")
         raise AnimationError(f"{which} is cut off before its end; export or download it again")
+    if len(data) > size + _MOST_PADDING and not uri.startswith("data:"):
+        raise AnimationError(
+            f"its data file {uri!r} is not the size that it declares, so belongs to another file; "
+            "export both again, or export it as GLB"
+        )
     return data[:size]
 
 
