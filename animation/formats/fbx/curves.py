@@ -13,7 +13,7 @@ from animation.formats.sampling import segments
 
 _CONSTANT, _CUBIC = 0x2, 0x8
 _AUTO = _HOLD_NEXT = 0x100  # on a cubic key, and on a constant one
-_TCB, _USER, _CLAMPED = 0x200, 0x400, 0x4000
+_TCB, _USER, _TIME_INDEPENDENT, _CLAMPED = 0x200, 0x400, 0x2000, 0x4000
 _WEIGHTED_OUT, _WEIGHTED_NEXT_IN = 0x1000000, 0x2000000
 
 
@@ -69,7 +69,9 @@ class Curve:
         spans_s = np.maximum(np.diff(self.times_s), 1e-9)
         chords = np.pad(np.diff(self.values) / spans_s, 1, "edge")
         spans_s = np.pad(spans_s, 1, "edge")
-        share = spans_s[:-1] / (spans_s[:-1] + spans_s[1:])
+        share = spans_s[:-1] / (spans_s[:-1] + spans_s[1:])  # of the chord behind the key
+        share[tcb | (self.flags & _TIME_INDEPENDENT == 0)] = 0.5
+        share[[0, -1]] = (0, 1)
         tension, continuity, bias = np.where(tcb[:, None], self.data[:, :3], 0).T
         behind = chords[:-1] * share * (1 - tension) * (1 + bias)
         ahead = chords[1:] * (1 - share) * (1 - tension) * (1 - bias)

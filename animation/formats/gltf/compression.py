@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from animation.arrays import unit
 from animation.formats import limits
 from animation.formats.damage import damaged
 
@@ -29,11 +30,23 @@ def meshopt_view(
     if stride not in _STRIDES.get((mode, filter_name), ()) or (mode == "TRIANGLES" and count % 3):
         raise damaged("a meshopt view has an impossible layout")
     budget.spend(limits.UNPACKED_BYTES, count * stride)
+    octahedral = filter_name == "OCTAHEDRAL"
     try:
-        rows = meshopt.decode_gltf_buffer(data, count, stride, mode, filter_name)
+        rows = meshopt.decode_gltf_buffer(
+            data, count, stride, mode, None if octahedral else filter_name
+        )
     except (RuntimeError, ValueError) as error:
         raise damaged("its meshopt data does not unpack") from error
-    return bytes(rows.tobytes())
+    return (_unit_vectors(rows.view(f"<i{stride // 4}")) if octahedral else rows).tobytes()
+
+
+def _unit_vectors(rows: NDArray[Any]) -> NDArray[Any]:
+    """Undo the octahedral filter. The library's result on ARM is too rough to be valid glTF."""
+    xy = rows[:, :2].astype(float)
+    z = rows[:, 2:3] - np.abs(xy).sum(axis=1, keepdims=True)
+    xy += np.where(xy >= 0, 1, -1) * np.minimum(z, 0)
+    vectors = np.round(unit(np.hstack([xy, z])) * np.iinfo(rows.dtype).max)
+    return np.hstack([vectors, rows[:, 3:]]).astype(rows.dtype)
 
 
 def draco_mesh(data: bytes) -> tuple[dict[int, NDArray[Any]], NDArray[Any]]:

@@ -17,7 +17,8 @@ def arm(order, elbow_position):
     turns = " ".join(f"{axis}rotation" for axis in order)
     return f"""HIERARCHY
 ROOT arm {{ OFFSET 0 0 0 CHANNELS 3 {turns}
-  JOINT elbow {{ OFFSET 30 0 0 CHANNELS 6 Yrotation Xposition Yposition Zposition Xrotation Zrotation
+  JOINT elbow {{ OFFSET 30 0 0
+    CHANNELS 6 Yrotation Xposition Yposition Zposition Xrotation Zrotation
     End Site {{ OFFSET 20 0 0 }} }}
   JOINT elbow_End {{ OFFSET 0 1 0 CHANNELS 0 }} }}
 MOTION

@@ -147,6 +147,20 @@ def test_automatic_tangents_left_at_zero_do_not_stop_at_each_key(load):
     assert clip.at(1.2).translation[0, 0] == pytest.approx(1.2)
 
 
+@pytest.mark.parametrize(
+    ("flags", "data", "slopes"),
+    [
+        (0x2108, (0, 0, 0, 0), (2, 1)),
+        (0x6108, (0, 0, 0, 0), (0, 1)),
+        (0x208, (0.5, 0, 0, 0), (1, 0.625)),
+    ],
+)
+def test_automatic_clamped_and_tension_tangents(flags, data, slopes, load):
+    (clip,) = load(slider([0, 0.5, 1.5], flags, data, X=[0, 1, 1.5]).bytes()).clips
+    expected = CubicHermiteSpline([0, 0.5], [0, 1], slopes)(0.2)
+    assert clip.at(0.2).translation[0, 0] == pytest.approx(expected, abs=1e-5)
+
+
 def test_constant_keys(load):
     (clip,) = load(slider([0, 0.5, 1], FbxFile.CONSTANT, X=[0, 1, 2]).bytes()).clips
     assert clip.at(np.array([0.49, 0.5, 0.9, 1])).translation[:, 0, 0].tolist() == [0, 1, 1, 2]

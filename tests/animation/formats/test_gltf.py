@@ -4,7 +4,10 @@ import pytest
 from scipy.interpolate import CubicHermiteSpline
 
 from animation import formats
+from animation.arrays import length, unit
 from animation.errors import AnimationError
+from animation.formats.gltf.compression import meshopt_view
+from animation.formats.limits import Budget
 from animation.kinematics import world_matrices, world_positions
 from animation.mesh import posed_vertices
 from tests.animation.formats.samples import (
@@ -127,6 +130,19 @@ def test_meshopt_views_are_unpacked_and_written_plain(load, tmp_path, gltf_error
     (tmp_path / "out.glb").write_bytes(formats.glb_bytes(character))
     assert b"meshopt" not in (tmp_path / "out.glb").read_bytes()
     assert gltf_errors(tmp_path / "out.glb") == []
+
+
+@pytest.mark.parametrize("kind", ["i1", "i2"])
+def test_meshopt_normals_have_unit_length(kind):
+    normals = unit(np.random.default_rng(0).normal(size=(2000, 3)))
+    rows, size = np.pad(normals, ((0, 0), (0, 1))).astype("f4"), np.dtype(kind).itemsize
+    packed = meshopt.encode_gltf_buffer(
+        meshopt.encode_filter_oct(rows, 4 * size, 8 * size), "ATTRIBUTES"
+    )
+    view = meshopt_view(packed, 2000, 4 * size, "ATTRIBUTES", "OCTAHEDRAL", Budget())
+    found = np.frombuffer(view, kind).reshape(-1, 4)[:, :3] / np.iinfo(kind).max
+    assert np.abs(found - normals).max() < 0.025
+    assert np.abs(length(found) - 1).max() < 0.00674  # the validator's bound
 
 
 def test_a_turned_and_scaled_armature_listed_last_takes_part_but_is_no_joint(load):
