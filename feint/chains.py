@@ -11,11 +11,13 @@ from typing import Literal
 
 import numpy as np
 
+from animation import quaternion
 from animation.arrays import Floats, length
 from animation.body import SIDES, Body
 from animation.clip import Clip
 from animation.feet import ball_of_foot, with_hips_shifted
 from animation.pose import Pose, concatenate
+from feint.attack import Attack
 from feint.join import joined
 from feint.measures import added_slide, continuity_faults, peak_accelerations
 
@@ -25,6 +27,15 @@ _FREE_GAP = 0.06  # closed unseen during the next move's wind-up
 _BRIDGE_SPEED = 2.0  # heights a second, for the gap beyond that
 _SQUARE = 0.05  # feet nearer than this, front to back, have no lead
 _JOIN_S = (0.1, 0.7)
+
+
+@dataclass(frozen=True, eq=False)
+class Posture:
+    """Where each body part is, in heights from the floor under the hips, facing the opponent."""
+
+    parts: Floats
+    joints: list[str]
+    lead: str | None
 
 
 @dataclass(frozen=True)
@@ -48,9 +59,10 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """`starts` holds the frame at which each part begins."""
+    """`starts` holds the frame at which each of the named `parts` begins."""
 
     clip: Clip
+    parts: tuple[str, ...]
     starts: tuple[int, ...]
     jolt: float
     slide: float
@@ -63,25 +75,35 @@ def lead_foot(body: Body, pose: Pose, heading_rad: float = 0.0) -> Literal["left
     return None if abs(lead) < _SQUARE else "left" if lead > 0 else "right"
 
 
-def link(body: Body, end: Pose, start: Pose) -> Link:
-    """Poses are compared with their hips over the same spot."""
+def posture(body: Body, pose: Pose, heading_rad: float = 0.0) -> Posture:
+    at = body.stage_positions(pose) / body.stature_m
     nodes = list(body.roles.values())
-    before, after = (body.stage_positions(pose) / body.stature_m for pose in (end, start))
-    offset = (before - after)[body.roles["hips"]] * [1, 0, 1]
-    gaps = length(before[nodes] - after[nodes] - offset)
-    gap, joint = float(gaps.max()), body.skeleton.names[nodes[gaps.argmax()]]
-    leads = lead_foot(body, end), lead_foot(body, start)
+    turn = quaternion.from_rotation_vector(np.array([0, -heading_rad, 0]))
+    parts = quaternion.rotate(turn, at[nodes] - at[body.roles["hips"]] * [1, 0, 1])
+    return Posture(
+        parts, [body.skeleton.names[n] for n in nodes], lead_foot(body, pose, heading_rad)
+    )
+
+
+def posture_at(attack: Attack, frame: int) -> Posture:
+    return posture(attack.body, attack.clip.poses[frame], attack.strike.heading_rad)
+
+
+def link(end: Posture, start: Posture) -> Link:
+    """Both postures are of one body."""
+    gaps = length(end.parts - start.parts)
+    gap, joint = float(gaps.max()), end.joints[gaps.argmax()]
     refusal = None
-    if set(leads) == set(SIDES):
+    if {end.lead, start.lead} == set(SIDES):
         refusal = (
-            f"it ends with the {leads[0]} foot forward, and the next starts with the {leads[1]}"
+            f"it ends with the {end.lead} foot forward, and the next starts with the {start.lead}"
         )
     elif gap > MAX_GAP:
         refusal = f"{joint} is {gap:.3f} heights from where the next move starts (limit {MAX_GAP})"
     return Link(gap, joint, max(gap - _FREE_GAP, 0) / _BRIDGE_SPEED, refusal)
 
 
-def bake_chain(body: Body, parts: Sequence[Part], name: str) -> Chain | str:
+def bake_chain(body: Body, parts: Sequence[Part]) -> Chain | str:
     """The parts, which share a frame rate, as one clip; or the reason why they cannot be joined."""
     joints = np.flatnonzero(body.skeleton.is_joint)
     fps, poses, starts = parts[0].clip.fps, parts[0].clip.poses, [0]
@@ -97,7 +119,7 @@ def bake_chain(body: Body, parts: Sequence[Part], name: str) -> Chain | str:
     )
     jolt = slide = 0.0
     for count, (first, second) in enumerate(zip(parts, parts[1:], strict=False), start=2):
-        between = link(body, first.clip.poses[-1], second.clip.poses[0])
+        between = link(posture(body, first.clip.poses[-1]), posture(body, second.clip.poses[0]))
         if between.refusal:
             return f"{first.clip.name} into {second.clip.name}: {between.refusal}"
         head = poses[: starts[-1] + max(first.free, 1) + 1]
@@ -117,7 +139,8 @@ def bake_chain(body: Body, parts: Sequence[Part], name: str) -> Chain | str:
         else:
             faults = " and ".join(continuity_faults(*min(misses)[1:]))
             return f"{first.clip.name} into {second.clip.name}: {faults}"
-    return Chain(Clip(name, fps, poses), tuple(starts), jolt, slide)
+    names = tuple(part.clip.name for part in parts)
+    return Chain(Clip("_into_".join(names), fps, poses), names, tuple(starts), jolt, slide)
 
 
 def _joins(body: Body, end: Pose, clip: Clip, bridge: int) -> list[tuple[int, Pose, int]]:

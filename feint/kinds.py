@@ -98,11 +98,7 @@ def _purpose(track: Track, named: str | None, spelt: list[str]) -> str | None:
     axes = np.array([np.cross([0, 1, 0], ahead), [0, 1, 0], ahead])
     hips, head = (axes @ (track[role][peak] - track[role][0]) for role in ("hips", "head"))
     if named == "hit":
-        doubled_over = head[2] - hips[2] > 0.03 and head[1] < -0.03
-        in_the_body = {"body", "stomach", "gut", "chest", "rib", "kidney"}.intersection(spelt)
-        if {"block", "dizzy", "stun", "stunned"}.intersection(spelt):
-            return None
-        return "hit_body" if "head" not in spelt and (in_the_body or doubled_over) else "hit_head"
+        return _hit(hips, head, set(spelt))
     if named == "block":
         hands = max(track["left_hand"][peak, 1], track["right_hand"][peak, 1])
         high = hands > track["left_upper_arm"][peak, 1] - 0.03
@@ -115,6 +111,20 @@ def _purpose(track: Track, named: str | None, spelt: list[str]) -> str | None:
     if named in ("evade", "step"):
         return _evasion(hips, head, named, spelt)
     return named
+
+
+def _hit(hips: np.ndarray, head: np.ndarray, spelt: set[str]) -> str | None:
+    if spelt & {"block", "dizzy", "stun", "stunned"}:
+        return None
+    if spelt & {"chest", "centre", "center"}:
+        return "hit_centre"
+    doubled_over = head[2] - hips[2] > 0.03 and head[1] < -0.03
+    in_the_head = spelt & {"head", "face", "uppercut"}
+    if not in_the_head and (doubled_over or spelt & {"body", "stomach", "gut", "rib", "kidney"}):
+        return "hit_body"
+    if abs(head[0]) > max(abs(head[2]), 0.03):
+        return "hit_head_right" if head[0] > 0 else "hit_head_left"
+    return "hit_head"
 
 
 def _evasion(hips: np.ndarray, head: np.ndarray, named: str, spelt: list[str]) -> str | None:

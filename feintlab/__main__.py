@@ -1,0 +1,5 @@
+"""`python -m feintlab`."""
+
+from feintlab.cli import main
+
+main()

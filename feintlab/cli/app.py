@@ -1,0 +1,60 @@
+"""The list of commands, and what becomes of their errors."""
+
+import io
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from feintlab.cli import clips, demo, fight, view
+from feintlab.errors import InputError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+for command in (
+    demo.demo,
+    clips.inspect,
+    clips.convert,
+    clips.feint,
+    clips.fighter,
+    fight.solve,
+    fight.bout,
+    view.view,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"feintlab {version('feintlab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Feint animations, minimax strategies and NPC bouts from attack clips."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    notes = logging.getLogger("feintlab")
+    notes.setLevel(logging.INFO)
+    notes.handlers = [logging.StreamHandler()]
+    try:
+        app(prog_name="feintlab")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,203 @@
+"""The commands `inspect`, `convert`, `feint` and `fighter`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from feintlab.cli.common import CharacterOption, ForceOption, JsonOption, print_json, print_table
+from feintlab.cli.fight import RulesOption
+
+
+class Method(StrEnum):
+    splice = "splice"
+    windup = "windup"
+    retract = "retract"
+
+
+class Pattern(StrEnum):
+    single = "single"
+    double = "double"
+    nested = "nested"
+
+
+ClipOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this clip.")]
+
+
+def inspect(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Clip files or folders.")],
+    json: JsonOption = False,
+) -> None:
+    """Show each file's rig, and each clip's kind, strikes and stages."""
+    from feintlab import inspection
+
+    found = inspection.inspect(*paths)
+    if json:
+        return print_json(found.to_dict())
+    for file in found.files:
+        print(f"{file.path}: {file.summary}")
+    rows = []
+    for clip in (clip for file in found.files for clip in file.clips):
+        kind = f"{clip.kind} ({clip.purpose})" if clip.purpose else clip.kind
+        strikes = "\n".join(
+            f"{s.limb} to the {s.level}: {s.start_s:.2f}, {s.contact_s:.2f}, {s.end_s:.2f}"
+            for s in clip.strikes
+        )
+        rows.append((clip.name, f"{clip.duration_s:.2f}", f"{clip.fps:g}", kind, strikes))
+    if rows:
+        print()
+        print_table(["Clip", "Seconds", "fps", "Kind", "Strikes: start, contact, end"], rows)
+    return None
+
+
+def convert(
+    file: Annotated[Path, typer.Argument(help="A glTF, GLB, binary FBX or BVH file.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="OUT.glb", help="The file to write.")
+    ],
+    clip: ClipOption = None,
+    mirror: Annotated[bool, typer.Option("--mirror", help="Swap left and right.")] = False,
+    onto: Annotated[
+        str | None,
+        typer.Option(
+            "--onto",
+            "--character",
+            metavar="CHARACTER",
+            help="Retarget onto this file's character, or `boxer`.",
+        ),
+    ] = None,
+    fps: Annotated[float | None, typer.Option(help="Resample to this frame rate.")] = None,
+    force: ForceOption = False,
+    json: JsonOption = False,
+) -> None:
+    """Write a clip file as a GLB, with every joint's name kept."""
+    from feintlab import converting
+
+    clips = converting.convert(
+        file, output, clip=clip, mirror=mirror, onto=onto, fps=fps, force=force
+    )
+    if json:
+        print_json({"file": str(output), "clips": clips})
+    else:
+        print(f"Wrote {output} with {len(clips)} clip(s)")
+
+
+def feint(
+    paths: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PATH...", help="Clip files or folders, a fighter file, or `boxer`."
+        ),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
+    ],
+    clip: ClipOption = None,
+    method: Annotated[
+        Method | None, typer.Option(case_sensitive=False, help="All three by default.")
+    ] = None,
+    lengths: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Feints for each attack and method; 3 by default."),
+    ] = None,
+    cut: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="One feint, cut here: 8f, 250ms, or 60% of the stage."),
+    ] = None,
+    length: Annotated[
+        str | None, typer.Option(metavar="TIME", help="One feint of this total length.")
+    ] = None,
+    hold: Annotated[str, typer.Option(metavar="TIME", help="A wait at the furthest point.")] = "0",
+    return_speed: Annotated[
+        float, typer.Option(help="Of the way back, against the way out.")
+    ] = 1.0,
+    pattern: Annotated[
+        Pattern, typer.Option(case_sensitive=False, help="One thrust, or two.")
+    ] = Pattern.single,
+    then: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ATTACK",
+            help="Also bake each feint into this attack, or into feint:ATTACK. Repeatable.",
+        ),
+    ] = None,
+    character: CharacterOption = None,
+    force: ForceOption = False,
+    json: JsonOption = False,
+) -> None:
+    """Cut feint clips from every strike, and write them with feints.json and a report."""
+    from feintlab import feinting
+
+    made = feinting.make_feints(
+        *paths,
+        clip=clip,
+        method=method.value if method else None,
+        lengths=lengths,
+        cut=cut,
+        length=length,
+        hold=hold,
+        return_speed=return_speed,
+        pattern=pattern.value,
+        then=then or (),
+        character=character,
+    )
+    made.save(output, force=force)
+    if json:
+        return print_json(made.to_dict())
+    manifest = made.manifest
+    rows = [
+        (f.clip, f"{f.reveal_s:.2f}", f"{f.duration_s:.2f}", f"{f.measures['travel']:.2f}", f.file)
+        for f in manifest.feints
+    ]
+    rows += [
+        (chain.clip, "", f"{chain.duration_s:.2f}", "", chain.file) for chain in manifest.chains
+    ]
+    if rows:
+        print_table(["Clip", "Reveal, s", "Length, s", "Travel", "File"], rows)
+    for refusal in manifest.refused:
+        print(f"Refused {refusal.source}, {refusal.method}: {refusal.reason}")
+    print(f"Wrote {len(manifest.feints)} feint(s); see {output / 'report.html'}")
+    return None
+
+
+def fighter(
+    path: Annotated[str, typer.Argument(help="A clip file, a folder of them, or `boxer`.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.toml", help="Your edits in it are kept.")
+    ],
+    keep_timing: Annotated[
+        bool, typer.Option("--keep-timing", help="Use the clips' own timing, not game time.")
+    ] = False,
+    rules: RulesOption = None,
+    character: CharacterOption = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Start afresh, dropping your edits.")
+    ] = False,
+    json: JsonOption = False,
+) -> None:
+    """Work out a fighter's moves and frame data, as a file for you to edit."""
+    from feintlab import fighters
+    from feintlab.rules_file import load_rules
+
+    made = fighters.write_fighter(
+        path,
+        output,
+        character=character,
+        keep_timing=keep_timing,
+        rules=load_rules(rules),
+        force=force,
+    )
+    if json:
+        return print_json(made.moves.model_dump(mode="json"))
+    print_table(
+        ["Attack", "Level", "Startup", "Active", "Recovery", "Damage"],
+        [
+            (a.name, a.level, a.startup_ticks, a.active_ticks, a.recovery_ticks, a.damage)
+            for a in made.moves.attacks
+        ],
+    )
+    print(
+        f"Wrote {output}, with {len(made.moves.feints)} feints and {len(made.moves.defences)} defences"
+    )
+    return None

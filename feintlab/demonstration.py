@@ -1,0 +1,91 @@
+"""The whole pipeline in one call."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from feintlab.bouts import BoutSeries, play_bouts
+from feintlab.casting import performers
+from feintlab.errors import InputError
+from feintlab.feint_records import MANIFEST
+from feintlab.feint_set import REPORT, FeintSet
+from feintlab.feinting import make_feints
+from feintlab.fighters import load_fighter
+from feintlab.output import check_replaceable, json_bytes, write_files
+from feintlab.reports.demo import FeintWorth, demo_report
+from feintlab.solving import STRATEGY_FILE, solve
+from feintlab.viewing import bout_pictures, has_display, show_bout
+from viewer.performer import Performer
+
+BOUTS = 50
+REPLAY_FILE = "replay.json"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Demo:
+    report: Path
+    feints: FeintSet
+    bouts: BoutSeries
+    worth: FeintWorth
+    cast: tuple[Performer, Performer]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "report": str(self.report),
+            "feints": len(self.feints.manifest.feints),
+            "feint_worth": vars(self.worth),
+            "solve": self.bouts.solution.to_dict(),
+            "bout": self.bouts.to_dict(),
+        }
+
+    def show(self) -> None:
+        """Play the bout in a window, if one can be opened."""
+        try:
+            if has_display():
+                show_bout(self.bouts.replay, self.cast)
+        except InputError as error:
+            log.warning("%s", error)
+
+
+def demo(
+    path: Path | str = "boxer",
+    output: Path | str = "feintlab-demo",
+    *,
+    character: Path | str | None = None,
+    seed: int = 0,
+    force: bool = False,
+) -> Demo:
+    """Write feints, the strategy, a replay, pictures of it and report.html into `output`."""
+    folder = Path(output)
+    check_replaceable(
+        [folder / name for name in (REPORT, REPLAY_FILE, STRATEGY_FILE, MANIFEST)], force
+    )
+    log.info("Cutting feints")
+    feints = make_feints(path, character=character)
+    fighter = load_fighter(path, character=character)
+    log.info("Solving the fight (the first run also compiles it, which takes up to a minute)")
+    solution = solve(fighter)
+    worth = FeintWorth(
+        seen=solve(fighter, feints="a").value,
+        unseen=solve(fighter, feints="a", invisible_feints=True).value,
+    )
+    bouts = play_bouts(solution, count=BOUTS, seed=seed)
+    log.info("Drawing the bout")
+    cast = performers(bouts.replay)
+    pictures = bout_pictures(bouts.replay, cast)
+    if pictures.advice:
+        log.warning("%s", pictures.advice)
+
+    files = feints.files(folder)
+    files[folder / "feints.html"] = files[folder / REPORT]
+    files |= solution.files(folder)
+    files[folder / REPLAY_FILE] = json_bytes(bouts.replay.to_dict())
+    files[folder / "bout.png"] = pictures.filmstrip
+    if pictures.gif:
+        files[folder / "bout.gif"] = pictures.gif
+    files[folder / REPORT] = demo_report(feints, bouts, worth, pictures)
+    write_files(files, force, fighter.inputs)
+    return Demo(folder / REPORT, feints, bouts, worth, cast)

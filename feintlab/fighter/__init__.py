@@ -1,0 +1,1 @@
+"""From clips to a fighter: the sheet of moves, how it is worked out, and its file."""

@@ -1,0 +1,166 @@
+"""Working a fighter out from its clips. What the user has set is taken as given at every step."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from feint.attack import Attack
+from feint.chains import Posture, link, posture_at
+from feint.retime import visible_frame
+from feintlab.errors import InputError
+from feintlab.fighter import choose
+from feintlab.fighter.game_clips import feint_revealed_by, in_game_time
+from feintlab.fighter.roster import Roster, strike_of
+from feintlab.fighter.sheet import AttackTable, Sheet, numbers_of
+from strategy.fight import moves
+from strategy.fight.rules import Rules
+from strategy.fight.timing import MeasuredStrike, default_attacks, default_defence, feint_reveals
+from strategy.record import TICKS_PER_SECOND
+
+Document = dict[str, Any]
+
+
+def worked_out(roster: Roster, given: Sheet, rules: Rules) -> Document:
+    """The values that feintlab proposes, as a fighter file's tables. `given` holds the user's."""
+    tables, attacks = _attacks(roster, given)
+    numbers = _attack_numbers(tables, attacks, given, rules)
+    starts = {name: posture_at(attack, 0) for name, attack in attacks.items()}
+    for name, attack in attacks.items():
+        tables[name] |= _chain_rules(posture_at(attack, -1), starts)
+    defences = choose.chosen_defences(roster)
+    for name in defences.keys() & tables.keys():
+        defences[f"{name} (defence)"] = defences.pop(name)
+    styles = {name: table["style"] for name, table in defences.items()}
+    for name, style in (
+        styles | {name: table.style for name, table in given.defences.items()}
+    ).items():
+        defence = default_defence(name, style, rules).model_dump(mode="json", exclude={"name"})
+        defences[name] = {"use": True} | defences.get(name, {}) | defence
+    return {
+        "stance": roster.natural_stance,
+        "health": Sheet.model_fields["health"].default,
+        "attacks": tables,
+        "feints": _feints(attacks, starts, numbers, rules),
+        "defences": defences,
+        "poses": choose.chosen_poses(roster, list(attacks.values())),
+    }
+
+
+def overlaid(under: Mapping[str, Any], over: Mapping[str, Any]) -> Document:
+    """`under` with the values of `over`, table by table."""
+    merged = dict(under)
+    for key, value in over.items():
+        nested = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = overlaid(merged[key], value) if nested and key != "bridge_ticks" else value
+    return merged
+
+
+def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[str, Attack]]:
+    """Every strike's table, and the attacks that are in use."""
+    found = choose.found_attacks(roster)
+    for name, table in given.attacks.items():
+        if name not in found and table.use and table.clip:
+            first = roster.entry(table.clip)
+            found[name] = next((dict(t) for t in found.values() if t["clip"] == first.name), {})
+    spare = choose.spare_pieces(roster, found)
+    tables: dict[str, Document] = {}
+    attacks: dict[str, Attack] = {}
+    for name, stages in found.items():
+        edits = given.attacks[name].model_dump(exclude_unset=True) if name in given.attacks else {}
+        table = AttackTable(**stages | edits)
+        attack = roster.attack(name, table)
+        use = not stages or (
+            name not in spare and not choose.repeats(attack, list(attacks.values()))
+        )
+        level = strike_of(name, table, roster.entry(str(table.clip))).level
+        tables[name] = {"use": use, **stages, "level": level}
+        if edits.get("use", use or name not in choose.found_attacks(roster)):
+            attacks[name] = attack
+    if not attacks:
+        raise InputError(_why_no_attack(roster))
+    return tables, attacks
+
+
+def _why_no_attack(roster: Roster) -> str:
+    library = roster.library
+    if any(entry.strikes for entry in library.entries):
+        return "no attack is in use"
+    if all(rig.problem for rig in library.rigs):
+        return str(library.rigs[0].problem)
+    return (
+        f"no strike found in {len(library.entries)} clip(s), and a fighter needs a punch, kick or "
+        "swing; `feintlab inspect` shows what each clip was taken for"
+    )
+
+
+def _attack_numbers(
+    tables: dict[str, Document], attacks: dict[str, Attack], given: Sheet, rules: Rules
+) -> list[moves.Attack]:
+    """Add default frame data to the tables, and return the numbers with the user's own on top."""
+    measured = [
+        MeasuredStrike(
+            name,
+            tables[name]["level"],
+            attack.strike.contact / attack.clip.fps,
+            (attack.strike.release - attack.strike.contact) / attack.clip.fps,
+            (attack.strike.end - attack.strike.release) / attack.clip.fps,
+        )
+        for name, attack in attacks.items()
+    ]
+    final = []
+    for default in default_attacks(measured, rules):
+        name, proposed = default.name, default.model_dump()
+        if given.timing == "clip":
+            proposed |= _clip_timing(attacks[name], default)
+        tables[name] |= {key: value for key, value in proposed.items() if key != "name"}
+        edits = numbers_of(name, given.attacks.get(name, AttackTable()), moves.Attack)
+        final.append(moves.Attack(**proposed | edits))
+    return final
+
+
+def _clip_timing(attack: Attack, default: moves.Attack) -> dict[str, int]:
+    strike, per_frame = attack.strike, TICKS_PER_SECOND / attack.clip.fps
+    active = max(round((strike.release - strike.contact) * per_frame), 1)
+    recovery = round((strike.end - strike.release) * per_frame)
+    advantage = default.hit_stun_ticks - default.active_ticks - default.recovery_ticks
+    return {
+        "startup_ticks": max(round(strike.contact * per_frame), 1),
+        "active_ticks": active,
+        "recovery_ticks": recovery,
+        "visible_tick": round(visible_frame(attack) * per_frame),
+        "hit_stun_ticks": active + recovery + advantage,
+    }
+
+
+def _feints(
+    attacks: dict[str, Attack],
+    starts: dict[str, Posture],
+    numbers: list[moves.Attack],
+    rules: Rules,
+) -> dict[str, Document]:
+    by_name = {attack.name: attack for attack in numbers}
+    tables: dict[str, Document] = {}
+    for name, tick in feint_reveals(numbers, rules):
+        feint = feint_revealed_by(in_game_time(attacks[name], by_name[name]), tick)
+        if feint is None:
+            continue
+        siblings = sum(table["attack"] == name for table in tables.values())
+        tables[f"{name} feint {siblings + 1}"] = {
+            "use": True,
+            "attack": name,
+            "reveal_share": round(feint.cut / by_name[name].startup_ticks, 3),
+            "cancel_delay_ticks": rules.timing.cancel_delay_ticks,
+            "return_ticks": len(feint.clip) - 1 - feint.cut,
+            "cost": 0.0,
+            "lockout_ticks": 0,
+            **_chain_rules(starts[name], starts),
+        }
+    return tables
+
+
+def _chain_rules(end: Posture, starts: dict[str, Posture]) -> Document:
+    links = {name: link(end, start) for name, start in starts.items()}
+    bridges = {n: round(x.bridge_s * TICKS_PER_SECOND) for n, x in links.items() if not x.refusal}
+    return {
+        "cannot_lead_to": [name for name in links if name not in bridges],
+        "bridge_ticks": {name: ticks for name, ticks in bridges.items() if ticks},
+    }

@@ -1,0 +1,134 @@
+"""A fighter's clips, whichever rigs they came on, on one body and in one stance."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+
+from animation.body import Body
+from animation.clip import Clip
+from animation.mirror import mirrored
+from assets import BOXER_GLB
+from feint.attack import Attack, Strike, cut_attack
+from feint.chains import lead_foot
+from feint.strikes import described
+from feint.track import Track
+from feintlab.errors import InputError
+from feintlab.fighter.sheet import BORROWED, AttackTable, Sheet, Stance
+from feintlab.library import Entry, Library, Rig, load_library, striking_node
+from feintlab.names import named
+
+BOXER = "boxer"
+
+
+@cache
+def boxer_library() -> Library:
+    return load_library([BOXER_GLB])
+
+
+def library_of(sheet: Sheet) -> Library:
+    """A sheet without clips is shown by the boxer."""
+    if sheet.source in (None, BOXER):
+        return boxer_library()
+    character = Path(sheet.character) if sheet.character else None
+    library = load_library([Path(str(sheet.source))], character=character, joints=sheet.joints)
+    known = {name for rig in library.rigs for name in rig.character.skeleton.names}
+    for role, name in sheet.joints.items():
+        if name not in known:
+            raise InputError(f"joints.{role}: no joint of {sheet.source} is named {name!r}")
+    return library
+
+
+class Roster:
+    """Clips that lead with the other foot are mirrored, unless the fighter holds a weapon."""
+
+    def __init__(self, library: Library, stance: Stance | None) -> None:
+        self.library = library
+        self.stance = stance or self.natural_stance
+
+    @cached_property
+    def host(self) -> Rig:
+        """The rig of the attacks, a skinned one if there is a choice."""
+        entries = sorted(self.library.entries, key=lambda entry: entry.kind != "attack")
+        rigs = [entry.rig for entry in entries if entry.rig.body] or self.library.rigs
+        return next((rig for rig in rigs if rig.character.has_skin), rigs[0])
+
+    @property
+    def body(self) -> Body:
+        return self.host.humanoid()
+
+    @cached_property
+    def natural_stance(self) -> Stance:
+        leads = Counter(
+            lead_foot(entry.rig.humanoid(), entry.clip.poses[strike.start], strike.heading_rad)
+            for entry in self.library.entries
+            for strike in entry.strikes
+        )
+        return "southpaw" if leads["right"] > leads["left"] else "orthodox"
+
+    def entry(self, reference: str) -> Entry:
+        """The clip that a sheet names, on its own rig."""
+        own = {entry.name: entry for entry in self.library.entries}
+        if reference not in own and reference.startswith(BORROWED):
+            own = {BORROWED + entry.name: entry for entry in boxer_library().entries}
+        return own[named(reference, own, "clip")]
+
+    def needs_mirror(self, entry: Entry, strike: Strike | None = None) -> bool:
+        borrowed = entry not in self.library.entries
+        frame = strike.start if strike else -1 if entry.purpose == "get_up" else 0
+        heading = strike.heading_rad if strike else 0.0
+        lead = lead_foot(entry.rig.humanoid(), entry.clip.poses[frame], heading)
+        if lead is None or (self._is_armed and not borrowed):
+            return self.stance != ("orthodox" if borrowed else self.natural_stance)
+        return self.stance != ("orthodox" if lead == "left" else "southpaw")
+
+    def clip(self, entry: Entry) -> Clip:
+        clip = entry.on(self.host).clip
+        return mirrored(self.body, clip) if self.needs_mirror(entry) else clip
+
+    def attack(self, name: str, table: AttackTable) -> Attack:
+        """`table` must name its clip, limb and stage times."""
+        entry = self.entry(str(table.clip))
+        strike = strike_of(name, table, entry)
+        entry = replace(entry, clip=entry.clip.trimmed(0, strike.end), strikes=(strike,)).on(
+            self.host
+        )
+        attack = cut_attack(self.body, entry.clip, entry.strikes[0], name)
+        if not self.needs_mirror(self.entry(str(table.clip)), strike):
+            return attack
+        side, part = strike.limb.split("_")
+        limb = f"{'right' if side == 'left' else 'left'}_{part}"
+        flipped = replace(
+            attack.strike,
+            limb=limb,
+            node=striking_node(self.body, limb),
+            heading_rad=-strike.heading_rad,
+        )
+        return Attack(self.body, mirrored(self.body, attack.clip), flipped)
+
+    @cached_property
+    def _is_armed(self) -> bool:
+        skeleton, roles = self.body.skeleton, self.body.roles
+        held = {*skeleton.subtree(roles["left_hand"]), *skeleton.subtree(roles["right_hand"])}
+        return any(
+            not mesh.skinned and mesh.bones[0] in held for mesh in self.host.character.meshes
+        )
+
+
+def strike_of(name: str, table: AttackTable, entry: Entry) -> Strike:
+    """The strike that a table describes, on the entry's own rig."""
+    if table.limb is None or table.contact_s is None:
+        raise InputError(
+            f"attacks.{name}: no strike was found in {entry.name!r}; give limb and contact_s"
+        )
+    clip, body = entry.clip, entry.rig.humanoid()
+    times = (table.start_s or 0, table.contact_s, max(table.release_s or 0, table.contact_s))
+    start, contact, release = (round(seconds * clip.fps) for seconds in times)
+    end = len(clip) - 1 if table.end_s is None else round(table.end_s * clip.fps)
+    if not start < contact <= release <= end < len(clip) or end == contact:
+        raise InputError(
+            f"attacks.{name}: start_s, contact_s, release_s and end_s must be in that order, "
+            f"within the {clip.duration_s:.3f} s of {entry.name!r}"
+        )
+    node = striking_node(body, table.limb)
+    return described(Track(body, clip), table.limb, node, start, contact, release, end)

@@ -1,0 +1,130 @@
+"""A feint over its attack, as the coordinates of line drawings.
+
+The figure is seen from its right side and a little in front, so it strikes to the picture's right.
+Coordinates are hundredths of a body height, with y pointing down as in SVG.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from animation.arrays import Floats, length
+from animation.body import ARM, LEG, SIDES, Body
+from animation.clip import Clip
+from feint.attack import Attack
+from feint.result import Feint
+
+FRAMES = 8
+CHART_SIZE = (220, 100)
+
+_VIEW_RAD = np.radians(20)
+_MARGIN = 12
+
+
+@dataclass(frozen=True)
+class Figure:
+    """SVG paths. `far` are the limbs behind the trunk, and `striker` the limb that strikes."""
+
+    far: str
+    near: str
+    striker: str
+    head: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Frame:
+    time_s: float
+    label: str
+    attack: Figure
+    feint: Figure
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """`box` is the view box of every frame and of the paths. Speeds are drawn in CHART_SIZE."""
+
+    box: str
+    frames: list[Frame]
+    attack_path: str
+    feint_path: str
+    contact: tuple[int, int]
+    attack_speed: str
+    feint_speed: str
+    reveal_x: float
+    top_speed: float
+    span_s: float
+
+
+def drawing(attack: Attack, feint: Feint) -> Drawing:
+    body, strike, fps = attack.body, attack.strike, attack.clip.fps
+    real, fake = (_stage(body, clip) for clip in (attack.clip, feint.clip))
+    seen_real, seen_fake = (_projected(at, strike.heading_rad) for at in (real, fake))
+    everything = np.concatenate([seen_real, seen_fake])[:, list(body.roles.values())].reshape(-1, 2)
+    corner = everything.min(axis=0) - [_MARGIN, _MARGIN + 6]
+    size = everything.max(axis=0) + [_MARGIN, 5] - corner
+
+    labels = {len(fake) - 1: "end", feint.turn: "turn", feint.reveal: "reveal", 0: "start"}
+    shown = sorted(labels)
+    while len(shown) < min(FRAMES, len(fake)):
+        widest = int(np.diff(shown).argmax())
+        shown.insert(widest + 1, (shown[widest] + shown[widest + 1]) // 2)
+    frames = [
+        Frame(
+            frame / fps,
+            labels.get(frame, ""),
+            _figure(body, strike.limb, seen_real[min(frame, len(real) - 1)]),
+            _figure(body, strike.limb, seen_fake[frame]),
+        )
+        for frame in shown
+    ]
+    speeds = [length(np.diff(at[:, strike.node], axis=0)) * fps for at in (real, fake)]
+    top, span = max(speed.max() for speed in speeds), max(len(real), len(fake)) - 1
+    width, height = CHART_SIZE
+    curves = [
+        _path(np.column_stack([(np.arange(len(s)) + 0.5) / span * width, (1 - s / top) * height]))
+        for s in speeds
+    ]
+    return Drawing(
+        " ".join(f"{value:.0f}" for value in (*corner, *size)),
+        frames,
+        _path(seen_real[:, strike.node]),
+        _path(seen_fake[:, strike.node]),
+        _point(seen_real[strike.contact, strike.node]),
+        *curves,
+        reveal_x=round(feint.reveal / span * width, 1),
+        top_speed=float(top),
+        span_s=span / fps,
+    )
+
+
+def _stage(body: Body, clip: Clip) -> Floats:
+    return body.stage_positions(clip.poses) / body.stature_m
+
+
+def _projected(positions: Floats, heading_rad: float) -> Floats:
+    angle = heading_rad + _VIEW_RAD
+    return 100 * positions @ np.array([[np.sin(angle), 0], [0, -1], [np.cos(angle), 0]])
+
+
+def _figure(body: Body, limb: str, at: Floats) -> Figure:
+    def line(*roles: str) -> str:
+        return _path(at[[body.roles[role] for role in roles if role in body.roles]])
+
+    limbs = {}
+    for side in SIDES:
+        limbs[side, "arm"] = line("chest", *(f"{side}_{part}" for part in ARM))
+        limbs[side, "leg"] = line("hips", *(f"{side}_{part}" for part in (*LEG, "toe")))
+    side, part = limb.split("_")
+    striker = limbs.pop((side, "arm" if part in ("hand", "elbow") else "leg"))
+    far, near = ("".join(path for (s, _), path in limbs.items() if s == wanted) for wanted in SIDES)
+    head, below = at[body.roles["head"]], at[body.roles.get("neck", body.roles["chest"])]
+    centre = head + 4 * (head - below) / max(float(length(head - below)), 1e-9)
+    return Figure(far, line("hips", "chest", "neck", "head") + near, striker, _point(centre))
+
+
+def _point(at: Floats) -> tuple[int, int]:
+    return round(float(at[0])), round(float(at[1]))
+
+
+def _path(points: Floats) -> str:
+    return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())
