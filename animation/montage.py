@@ -20,7 +20,7 @@ from animation.errors import AnimationError
 from animation.pose import Pose
 
 RATE_CHANGE_S = 0.05  # the play rate goes from one section's to the next's over this time
-MOMENTUM_S = 0.12  # the longest that the old clip's velocity outlives a join
+MOMENTUM_S = 0.2  # the longest that the old clip's velocity outlives a join
 _INSTANT_S = 1e-3
 
 

@@ -16,7 +16,7 @@ from viewer.staging.curves import window
 from viewer.staging.repertoire import Repertoire
 from viewer.staging.ring import TICK_S, UP
 
-_RECOIL_TICKS = (6, 24)  # to its fullest, and until it is gone
+_RECOIL_TICKS = (8, 26)  # to its fullest, and until it is gone
 _RECOIL_RAD = {
     "head": {"head": 0.22, "chest": 0.08},
     "body": {"chest": -0.12},

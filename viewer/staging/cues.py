@@ -39,7 +39,7 @@ def cues(replay: Replay, side: int, own: Repertoire, other: Repertoire) -> list[
             source = _reaction(own, hit, other.blow(hit.move)) if hit else None
             back_ticks = max(stun.end_tick - stun.start_tick - _FLINCH_TICKS, 0) + 14
             montage = own.pose(
-                source or own.performer.extras["hit_head"], _FLINCH_TICKS, 2, back_ticks
+                source or own.performer.extras["hit_head"], _FLINCH_TICKS, 2, back_ticks, 9
             )
             found.append(Cue(stun.start_tick, montage))
     found += _gestures(replay, side, own)
@@ -70,7 +70,7 @@ def _moves(replay: Replay, side: int, own: Repertoire) -> Iterator[Cue]:
             contact = next((made[t] for t in ticks if t in made), None)
             stopper = stoppers.get(contact.defence or "") if contact else None
             late_ticks = stopper.attacker_delay_ticks if stopper else 0
-            montage = own.strike(span.move, late_ticks)
+            montage = own.strike(move, late_ticks)
             yield Cue(span.start_tick, montage, stop_tick=span.end_tick + _TAIL_TICKS)
         busy_until = max(span.start_tick + 1, span.end_tick - 6)
 
@@ -88,7 +88,7 @@ def _defence(
     reach_ticks = max(peak - start, 7)
     hold_ticks = covered_until - start - reach_ticks
     source = own.performer.defences[move.name]
-    return Cue(start, own.pose(source, reach_ticks, hold_ticks, max(move.recovery_ticks, 14)))
+    return Cue(start, own.pose(source, reach_ticks, hold_ticks, max(move.recovery_ticks, 14), 2))
 
 
 def _reaction(own: Repertoire, hit: Contact, blow: Blow) -> PoseClip:

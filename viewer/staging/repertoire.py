@@ -1,5 +1,6 @@
 """A performer's clips as montages, each fitted to the ticks that the replay gives it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -8,6 +9,7 @@ import numpy as np
 from animation.arrays import Floats, unit
 from animation.clip import Clip
 from animation.montage import Montage, Notify, Section
+from strategy.fight.moves import Attack, Feint
 from viewer.performer import Performer, PoseClip, StrikeClip
 from viewer.scene.figure import figure
 from viewer.staging import takes
@@ -34,15 +36,15 @@ class Repertoire:
         self.performer = performer
         self.rig = Rig(performer.body, performer.meshes or figure(performer.body))
         self.idle = takes.idle_take(self.rig, performer.idle)
-        self._takes: dict[Clip, Take] = {}
+        self._takes: dict[object, Take] = {}
         self._blows: dict[str, Blow] = {}
 
-    def strike(self, move: str, late_ticks: int = 0) -> Montage:
+    def strike(self, move: Attack | Feint, late_ticks: int = 0) -> Montage:
         """An attack or a feint. An attack that met nothing comes back `late_ticks` more slowly.
 
         An attack has a notify at its contact, named after its limb.
         """
-        strike = self.performer.strikes[move]
+        strike = self.performer.strikes[move.name]
         contact_tick = _contact_tick(strike)
         knots = np.union1d(np.round(strike.ticks, 6), [round(contact_tick, 6)])
         ends_s = np.interp(knots[1:], strike.ticks, strike.times_s)
@@ -50,7 +52,7 @@ class Repertoire:
         slowed = 1 + late_ticks / max(knots[-1] - contact_tick, 1)
         durations_s = np.diff(knots) * np.where(after, slowed, 1) * TICK_S
         names = np.where(after, "recovery", "startup").tolist()
-        take = self._take(strike.clip, strike.heading_rad)
+        take = self._feint_take(move) if isinstance(move, Feint) else self._attack_take(move.name)
         return Montage(
             take.clip,
             tuple(map(Section, names, ends_s.tolist(), durations_s.tolist())),
@@ -64,16 +66,21 @@ class Repertoire:
         if move not in self._blows:
             strike = self.performer.strikes[move]
             times_s = (strike.contact_s or 0.0) - np.array([_SNAP_S, 0])
-            poses = self._take(strike.clip, strike.heading_rad).clip.at(times_s)
+            poses = self._attack_take(move).clip.at(times_s)
             before, after = self.rig.body.stage_positions(poses)[:, strike.node]
             arriving = unit(after - before)
             arriving[2] = max(arriving[2], 0)
             self._blows[move] = Blow(strike.limb, unit(arriving + 0.6 * AHEAD))
         return self._blows[move]
 
-    def pose(self, source: PoseClip, reach_ticks: int, hold_ticks: int, back_ticks: int) -> Montage:
-        """A defence or a reaction that reaches its peak, stays there and comes back."""
-        take = self._take(source.clip, None)
+    def pose(
+        self, source: PoseClip, reach_ticks: int, hold_ticks: int, back_ticks: int, late_ticks: int
+    ) -> Montage:
+        """A defence or a reaction that reaches its peak, stays there and comes back.
+
+        Its blend in ends `late_ticks` after the peak.
+        """
+        take = self._take(source.clip)
         reach_s, hold_s, back_s = (
             max(t, 1) * TICK_S for t in (reach_ticks, hold_ticks, back_ticks)
         )
@@ -87,14 +94,14 @@ class Repertoire:
                 Section("return", end_s, back_s),
             ),
             start_s=max(source.peak_s - FASTEST_RATE * reach_s, 0),
-            blend_in_s=reach_s + 2 * TICK_S,
+            blend_in_s=reach_s + late_ticks * TICK_S,
             blend_out_s=0.4,
             root_motion=take.root_motion,
         )
 
     def gesture(self, name: str, holds: bool = False) -> Montage:
         """One of the extras, at its own pace."""
-        take = self._take(self.performer.extras[name].clip, None)
+        take = self._take(self.performer.extras[name].clip)
         whole = Section("whole", take.clip.duration_s, max(take.clip.duration_s, TICK_S))
         return Montage(
             take.clip,
@@ -120,7 +127,7 @@ class Repertoire:
             ),
             (Notify("down", "fall"),),
             start_s=max(landed_s - FASTEST_RATE * falling_s, start_s),
-            blend_in_s=0.25,
+            blend_in_s=0.35,
             blend_out_s=None,
             root_motion=take.root_motion,
         )
@@ -144,15 +151,27 @@ class Repertoire:
             return takes.rising_take(self.rig, extras["get_up"].clip, lying)
         return takes.improvised_rise(self.rig, lying, self.idle.clip.poses[0])
 
-    def _take(self, clip: Clip, heading_rad: float | None) -> Take:
-        if clip not in self._takes:
-            self._takes[clip] = takes.standing_take(self.rig, clip, heading_rad)
-        return self._takes[clip]
+    def _prepared(self, source: object, prepare: Callable[[], Take]) -> Take:
+        if source not in self._takes:
+            self._takes[source] = prepare()
+        return self._takes[source]
+
+    def _attack_take(self, move: str) -> Take:
+        own = self.performer.strikes[move]
+        return self._prepared(
+            move, lambda: takes.strike_take(self.rig, own, own, own.contact_s or 0)
+        )
+
+    def _feint_take(self, move: Feint) -> Take:
+        own, attack = self.performer.strikes[move.name], self.performer.strikes[move.attack]
+        reveal_s = float(np.interp(move.reveal_tick, own.ticks, own.times_s))
+        return self._prepared(move.name, lambda: takes.strike_take(self.rig, own, attack, reveal_s))
+
+    def _take(self, clip: Clip) -> Take:
+        return self._prepared(clip, lambda: takes.standing_take(self.rig, clip))
 
     def _fall_take(self, clip: Clip) -> Take:
-        if clip not in self._takes:
-            self._takes[clip] = takes.falling_take(self.rig, clip)
-        return self._takes[clip]
+        return self._prepared((clip, "fall"), lambda: takes.falling_take(self.rig, clip))
 
     def _fall_times_s(self, take: Take) -> tuple[float, float]:
         """When the head starts to move, and when it has come down."""

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 
 from animation import quaternion
 from animation.arrays import Floats, length
@@ -24,7 +25,7 @@ from viewer.staging.targets import landing, near_miss
 _OPPOSITE = np.array([-1.0, 1.0, -1.0])
 _STEP_IN_M = 0.16  # from where fighters wait in an exchange to where blows land
 _BREAK_M = 0.3  # further apart between exchanges
-_STAND_OFF_M = 1.0  # further again from a fallen opponent
+_STAND_OFF_M = 0.7  # further again from a fallen opponent
 _CIRCLING_M_S = (0.25, 0.5)
 _CIRCLING_TICKS = 110
 _ROPES_M = 0.2
@@ -105,7 +106,8 @@ def _gaps(
     needed = _contact_gaps(replay, actors, sways)
     usual = float(np.median(needed)) if needed else 0.0
     waiting = max(usual + _STEP_IN_M, float(np.median(limbs)) + 0.1)
-    target = waiting + _BREAK_M * (1 - fighting) + _STAND_OFF_M * (1 - upright)
+    counted = minimum_filter1d(1 - upright, 70)  # well after the fall, and well before the rise
+    target = waiting + _BREAK_M * (1 - fighting * upright) + _STAND_OFF_M * counted
     pull, drag = np.full(count, 1 / 22**2), np.ones(count)
 
     for span in replay.moves:
@@ -124,7 +126,7 @@ def _gaps(
         close[max(tick - 14, 0) : tick + 18] = 1
     apart = np.clip(1 - 2 * smoothed(close, 7), 0, 1)
     lower = np.maximum(solid, solid + apart * (limbs - solid))
-    return rooted + least_effort(target - rooted, pull, drag, 30.0, lower - rooted)
+    return rooted + least_effort(target - rooted, pull, drag, 60.0, lower - rooted)
 
 
 def _least_gaps(actors: Sequence[Actor], sways: Floats) -> tuple[Floats, Floats]:

@@ -11,11 +11,14 @@ from animation.clip import Clip
 from animation.feet import with_ankles_at, with_hips_shifted
 from animation.kinematics import moved, parent_matrices, world_matrices
 from animation.pose import Pose, at_frames, concatenate, from_matrices
-from viewer.staging.curves import envelope
+from viewer.performer import StrikeClip
+from viewer.staging.curves import envelope, window
 from viewer.staging.rig import Rig
 from viewer.staging.ring import AHEAD, FLAT, UP, placement, turn, yaw_of
 
-LONGEST_TRAVEL_M = 0.4
+_LONGEST_TRAVEL_M = 0.4
+_OFF_LINE_M = 0.15
+_MOST_TURN_RAD = 0.8
 _RISE_FPS = 30
 
 
@@ -27,11 +30,26 @@ class Take:
     root_motion: Floats
 
 
-def standing_take(rig: Rig, clip: Clip, heading_rad: float | None = None) -> Take:
-    """With no heading, the opponent is where the head looks at the start. A lunge is shortened."""
-    if heading_rad is None:
-        heading_rad = float(_gaze_rad(rig, clip.poses[:1]))
-    return _shortened(rig, _in_place(rig, clip, heading_rad))
+def standing_take(rig: Rig, clip: Clip) -> Take:
+    """The opponent is taken to be where the head looks at the start."""
+    take = _in_place(rig, clip, float(_gaze_rad(rig, clip.poses[:1])))
+    return _shortened(rig, take, _travel_kept(take))
+
+
+def strike_take(rig: Rig, strike: StrikeClip, attack: StrikeClip, reveal_s: float) -> Take:
+    """An attack, or a feint of `attack`, which is treated alike until `reveal_s`.
+
+    A lunge is shortened, and a blow that would arrive well to one side turns the body into line.
+    """
+    contact_s = attack.contact_s or 0.0
+    plain = _in_place(rig, attack.clip, attack.heading_rad)
+    tip = rig.limb(attack.limb).centre.at(rig.matrices(plain.clip.at(contact_s)))[0]
+    in_line = np.array([np.clip(tip[0], -_OFF_LINE_M, _OFF_LINE_M), 0, length(tip * FLAT)])
+    turn_rad = np.clip(yaw_of(tip) - yaw_of(in_line), -_MOST_TURN_RAD, _MOST_TURN_RAD)
+    times_s = np.arange(len(strike.clip)) / strike.clip.fps
+    turned = window(times_s, 0, 0.9 * contact_s, reveal_s, strike.clip.duration_s)
+    take = _in_place(rig, strike.clip, strike.heading_rad + turn_rad * turned)
+    return _shortened(rig, take, _travel_kept(plain))
 
 
 def idle_take(rig: Rig, clip: Clip) -> Take:
@@ -109,12 +127,14 @@ def _in_place(rig: Rig, clip: Clip, heading_rad: Floats | float) -> Take:
     return Take(replace(clip, poses=poses), steps.cumsum(axis=0))
 
 
-def _shortened(rig: Rig, take: Take) -> Take:
+def _travel_kept(take: Take) -> float:
+    return _LONGEST_TRAVEL_M / max(float(length(take.root_motion).max()), _LONGEST_TRAVEL_M)
+
+
+def _shortened(rig: Rig, take: Take, kept: float) -> Take:
     """Hips and standing feet travel less by one factor, so that planted feet stay planted."""
-    furthest_m = float(length(take.root_motion).max())
-    if furthest_m <= LONGEST_TRAVEL_M:
+    if kept == 1:
         return take
-    kept = LONGEST_TRAVEL_M / furthest_m
     feet = [rig.body.roles[f"{side}_foot"] for side in SIDES]
     ankles = rig.body.stage_positions(take.clip.poses)[:, feet]
     standing = 1 - smoothstep((ankles[..., 1:2] - ankles[0, :, 1:2] - 0.1) / 0.25)
