@@ -80,7 +80,7 @@ class ClipShow:
     def shot(self, time_s: float, size: Size, look: Look) -> Shot:
         camera = look.orbit.applied(look.camera or self.steady_camera(0, 0, size[0] / size[1]))
         subject = self.subject
-        # Without controls to lay out, lettering follows the height: a filmstrip's frames are narrow.
+        # With no controls to lay out, lettering follows the height: filmstrip frames are narrow.
         canvas = Canvas(size, None if look.footer else size[1] / 680)
         world = subject.world(self.clip, time_s)
         actors = [Actor(subject.costume, world)]
@@ -104,8 +104,8 @@ class ClipShow:
 
     def moments(self, start_s: float, end_s: float, count: int) -> list[Moment]:
         """The key moments, then the frames that are furthest from those by way of movement."""
-        chosen = [moment for moment in self.key_moments if start_s <= moment.time_s <= end_s]
-        chosen = chosen[:count]
+        keys = {round(moment.time_s * self.fps): moment for moment in self.key_moments}
+        chosen = [moment for moment in keys.values() if start_s <= moment.time_s <= end_s][:count]
         stages = [band for band in self.bands if band.end_s > start_s and band.start_s < end_s]
         first_s = max(start_s, min((band.start_s for band in stages), default=start_s))
         last_s = min(end_s, max((band.end_s for band in stages), default=end_s))

@@ -148,7 +148,7 @@ def _palette(images: Sequence[Image.Image]) -> Image.Image:
 
 
 def _grain(size: Size) -> Image.Image:
-    """An ordered dither. It hides banding and, unlike error diffusion, is the same in each frame."""
+    """An ordered dither. It hides banding and, unlike error diffusion, does not shimmer."""
     tile = np.array([[0, 2], [3, 1]], np.uint8) * (GRAIN_LEVELS // 4) + 1
     levels = np.tile(tile, (size[1] // 2 + 1, size[0] // 2 + 1))[: size[1], : size[0]]
     return Image.fromarray(levels).convert("RGB")

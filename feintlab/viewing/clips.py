@@ -1,21 +1,19 @@
 """A user's clips, or the feints cut from them, made ready for inspection."""
 
-import difflib
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 from animation.clip import Clip
 from animation.formats import SUFFIXES
-from feintlab.errors import InputError
-from feintlab.feinting import FeintRecord, read_feints
+from feintlab.errors import InputError, blaming
+from feintlab.feint_records import FeintRecord, read_feints
 from feintlab.library import Entry, Rig, load_library, load_rig
+from feintlab.names import named
 from viewer.colours import GREEN, PINK, STEEL, VIOLET
 from viewer.inspection import ClipShow, Subject, unknown_subject
 from viewer.scene.costume import dressed
 from viewer.show import Band, Moment
-
-MANIFEST = "feints.json"
 
 
 def holds_clips(path: Path) -> bool:
@@ -32,7 +30,7 @@ def clip_shows(path: Path, name: str | None, character: Path | None) -> list[Cli
         whole = path.is_dir() or path.name == MANIFEST
         records = [r for r in read_feints(folder) if whole or folder / r.file == path]
         if records:
-            names = [(record.clip, record.source_clip) for record in records]
+            names = [(record.clip, record.source, record.source_clip) for record in records]
             return list(_feint_shows(folder, [records[i] for i in _chosen(names, name, path)]))
         path = folder if whole else path
     library = load_library([path], character=character)
@@ -44,16 +42,10 @@ def clip_shows(path: Path, name: str | None, character: Path | None) -> list[Cli
 
 
 def _chosen(names: Sequence[Sequence[str]], wanted: str | None, path: Path) -> list[int]:
-    found = [
-        index
-        for index, aliases in enumerate(names)
-        if wanted is None or wanted.casefold() in map(str.casefold, aliases)
-    ]
-    if wanted is not None and not found:
-        known = {name.casefold(): name for aliases in names for name in aliases}
-        nearest = difflib.get_close_matches(wanted.casefold(), known, n=1, cutoff=0)[0]
-        raise InputError(f"{path}: no clip is named {wanted!r}; did you mean {known[nearest]!r}?")
-    return found
+    if wanted is not None:
+        with blaming(path, InputError):
+            wanted = named(wanted, [name for aliases in names for name in aliases], "clip")
+    return [index for index, aliases in enumerate(names) if wanted is None or wanted in aliases]
 
 
 def _subject(rig: Rig) -> Subject:
@@ -103,6 +95,7 @@ def _feint_shows(folder: Path, records: Sequence[FeintRecord]) -> Iterator[ClipS
         ]
         moments = [
             Moment(record.reveal_s, "reveal"),
+            Moment(record.turn_s, "furthest out"),
             Moment(record.cancel_s, "cancel"),
             Moment(record.source_contact_s, "the attack would land"),
         ]

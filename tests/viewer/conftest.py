@@ -1,0 +1,37 @@
+import pytest
+
+from feintlab.casting import performers
+from tests.viewer.scripted import scripted_replay
+from viewer.bout.show import BoutShow
+from viewer.display import offscreen_painter
+from viewer.errors import GraphicsError
+
+
+@pytest.fixture(scope="session")
+def scripted():
+    return scripted_replay()
+
+
+@pytest.fixture(scope="session")
+def boxers(scripted):
+    return performers(scripted)
+
+
+@pytest.fixture(scope="session")
+def show(scripted, boxers):
+    return BoutShow(scripted, boxers)
+
+
+@pytest.fixture(scope="session")
+def needs_gl():
+    try:
+        with offscreen_painter():
+            pass
+    except GraphicsError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def paint(needs_gl):
+    with offscreen_painter() as painter:
+        yield painter
