@@ -7,7 +7,7 @@ from pathlib import Path
 from animation.clip import Clip
 from animation.formats import SUFFIXES
 from feintlab.errors import InputError, blaming
-from feintlab.feint_records import FeintRecord, read_feints
+from feintlab.feint_records import MANIFEST, FeintRecord, read_feints
 from feintlab.library import Entry, Rig, load_library, load_rig
 from feintlab.names import named
 from viewer.colours import GREEN, PINK, STEEL, VIOLET
