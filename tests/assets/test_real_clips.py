@@ -40,7 +40,6 @@ def test_an_attack_is_like_a_real_one(name, boxer, moves, clips):
     ours, theirs = figures(boxer, moves[name]), figures(real, real.clips[-1])
     cells = (f"{a:.{n}f} ({b:.{n}f})" for a, b, n in zip(ours, theirs, (1, 0, 0), strict=True))
     (strike,) = find_strikes(find_body(boxer), moves[name])
-    print(
-        f"\n| `{name}` | {strike.contact / moves[name].fps:.2f} | {REAL[name]} | {' | '.join(cells)} |"
-    )
+    startup_s = strike.contact / moves[name].fps
+    print(f"\n| `{name}` | {startup_s:.2f} | {REAL[name]} | {' | '.join(cells)} |")
     assert ours == pytest.approx(theirs, rel=0.5)

@@ -5,12 +5,13 @@ from assets.boxer.controls import RIBS_HEIGHT_M as RIBS
 from assets.boxer.keys import HOLD, Move, home, key, step
 
 JAB = Move("jab", 0.85, [
-    # Tell: the lead foot steps and the glove drifts out.
+    # Tell: the lead foot steps and the glove paws out, far enough to make a feint.
     *step("left", 0.03, 0.33, to=(0.09, 0.52)),
     key(0.14, hips=(0, 0.895, 0.055), left_reach=0.11),
     key(0.27, pelvis=(-36, 4, 0), right_heel=22),
     key(0.30, hips=(0, 0.88, 0.10), chest=(-27, 13, 0), left_elbow=HOLD, left_roll=20, shrug=4),
-    key(0.33, left_reach=0.15),
+    key(0.25, left_reach=0.24),
+    key(0.34, left_reach=0.27),
     # Snap.
     key(0.39, pelvis=(-58, 8, 0), right_heel=40),
     key(0.41, chest=(-64, 13, 0), head=(-12, 14, 5), right_fist=(-0.015, 0.245, 0.24)),
