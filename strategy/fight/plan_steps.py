@@ -10,20 +10,26 @@ from strategy.fight.rules import Rules
 from strategy.fight.step import NO_MOVE, move_numbers
 
 Stance = tuple[int, ...]  # The input that answers a strike at each level, or NO_MOVE.
+Chains = Mapping[tuple[int, int], int | None]  # Ticks between two inputs; None if forbidden.
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
     """Any one of the interchangeable `moves`, a watch that is ready with `defences`, or a pause.
 
-    `ticks` is the time until the next step, if nothing intervenes.
+    `ticks` is the time until the next step, if nothing intervenes. `chains_as` is the move whose
+    bridges and forbidden chains apply to the step.
     """
 
     name: str
     ticks: int
     moves: tuple[int, ...] = ()
     defences: Stance = (NO_MOVE,) * len(LEVELS)
-    is_watch: bool = False
+    chains_as: int = NO_MOVE
+
+    @property
+    def is_watch(self) -> bool:
+        return self.chains_as == NO_MOVE
 
 
 @dataclass(frozen=True)
@@ -39,30 +45,26 @@ class Repertoire:
     combination_actions: tuple[Step, ...]
     watches: tuple[Step, ...]
     combination_watches: tuple[Step, ...]
-    chains: Mapping[tuple[int, int], int | None]
+    chains: Chains
 
     def bridge_ticks(self, first: Step, second: Step) -> int | None:
         """The wait between two steps, or None if the second may not follow the first."""
-        if not (first.moves and second.moves):
-            return 0
-        return self.chains.get((first.moves[0], second.moves[0]), 0)
+        return self.chains.get((first.chains_as, second.chains_as), 0)
 
 
 def repertoire(fighter: Fighter, rules: Rules, may_feint: bool) -> Repertoire:
     chains = _chains(fighter)
     quickest_first = sorted(fighter.attacks, key=lambda a: (a.startup_ticks, -a.damage, a.level))
     attacks = _move_steps(quickest_first, fighter, rules, chains)
-    feints = _move_steps(fighter.feints if may_feint else (), fighter, rules, chains)
+    feints = _move_steps(fighter.feints, fighter, rules, chains)
     guesses = _move_steps(fighter.defences, fighter, rules, chains)
-    # Standing still for as long as a feint is open to both sides. Otherwise leave to feint would
-    # also be leave to wait for new lengths of time, which is worth about as much as the deceit.
-    pauses = [Step(f"pause {t}", t) for t in sorted({f.cancel_tick for f in fighter.feints})]
-    offence = (*attacks[: rules.lead_attacks], *feints, *pauses)
+    leads = attacks[: rules.lead_attacks]
+    offence = (*leads, *(feints if may_feint else ()), *_pauses(feints, chains))
     stances = _stances(fighter)
     main_stances = list(stances)[:2]
     main_guesses = [g for g in guesses if any(set(g.moves) & set(s) for s in main_stances)]
     watches = [
-        Step(f"watch {ticks}{purpose}", ticks, defences=stance, is_watch=True)
+        Step(f"watch {ticks}{purpose}", ticks, defences=stance)
         for stance, purpose in stances.items()
         for ticks in sorted(set(rules.watch_ticks))
     ]
@@ -103,34 +105,52 @@ def _stance(fighter: Fighter, preferred: Sequence[Defence]) -> Stance:
     )
 
 
-def _chains(fighter: Fighter) -> dict[tuple[int, int], int | None]:
+def _chains(fighter: Fighter) -> Chains:
     index = {move.name: at for at, move in enumerate(fighter.moves)}
     bridges = {(index[a], index[b]): ticks for a, b, ticks in fighter.bridge_ticks if ticks}
     return bridges | {(index[a], index[b]): None for a, b in fighter.forbidden_chains}
 
 
+def _links(move: int, chains: Chains) -> frozenset[object]:
+    """How a move chains with the others, in a form that does not mention the move itself."""
+    return frozenset(
+        (first == move, second if first == move else first, ticks)
+        for (first, second), ticks in chains.items()
+        if move in (first, second)
+    )
+
+
 def _move_steps(
-    moves: Sequence[Move],
-    fighter: Fighter,
-    rules: Rules,
-    chains: Mapping[tuple[int, int], int | None],
+    moves: Sequence[Move], fighter: Fighter, rules: Rules, chains: Chains
 ) -> tuple[Step, ...]:
     """One step for each set of moves that have the same numbers and chain alike."""
     index = {move.name: at for at, move in enumerate(fighter.moves)}
     attacks = {attack.name: attack for attack in fighter.attacks}
-    links: dict[int, set[object]] = {at: set() for at in index.values()}
-    for (first, second), ticks in chains.items():
-        links[first].add(("before", second, ticks))
-        links[second].add(("after", first, ticks))
     twins: dict[object, list[Move]] = {}
     for move in moves:
         numbers = tuple(move_numbers(move, attacks, rules).items())
-        twins.setdefault((numbers, frozenset(links[index[move.name]])), []).append(move)
+        twins.setdefault((numbers, _links(index[move.name], chains)), []).append(move)
     return tuple(
         Step(
             name=" | ".join(move.name for move in group),
             ticks=group[0].cancel_tick if isinstance(group[0], Feint) else group[0].total_ticks,
             moves=tuple(index[move.name] for move in group),
+            chains_as=index[group[0].name],
         )
         for group in twins.values()
     )
+
+
+def _pauses(feints: Sequence[Step], chains: Chains) -> list[Step]:
+    """Standing still for just as long as each feint takes, its bridges included.
+
+    Both sides may pause. Otherwise leave to feint would also be leave to wait for new lengths of
+    time, which can be worth as much as the deceit.
+    """
+    distinct = {(feint.ticks, _links(feint.chains_as, chains)): feint for feint in feints}
+    pauses: list[Step] = []
+    for feint in distinct.values():
+        namesakes = sum(pause.ticks == feint.ticks for pause in pauses)
+        name = f"pause {feint.ticks}" + (f" ({namesakes + 1})" if namesakes else "")
+        pauses.append(Step(name, feint.ticks, chains_as=feint.chains_as))
+    return pauses

@@ -1,9 +1,9 @@
 """Plans: the paper's action combinations, as a tree of steps within a lookahead.
 
-A plan is some set-up steps and then an attack. A set-up step is a feint, a pause, a guessed
-defence, the fighter's quickest attack, or watching for a time. To keep the tree small, watches
-never follow each other, the longest set-ups have a watch in them, and plans of three or more steps
-draw on short lists. Moves with the same numbers, such as mirrored twins, are one step.
+A plan is some set-up steps and then an attack. A set-up step is watching for a time, or an action:
+a feint, a pause, a guessed defence or the fighter's quickest attack. To keep the tree small,
+watches never follow each other, actions fill at most half of the longest set-up, and plans of three
+or more steps draw on short lists. Moves with the same numbers, like mirrored twins, are one step.
 """
 
 from bisect import bisect_right
@@ -67,8 +67,8 @@ def plan_table(plans: Sequence[Plan], resting_defences: tuple[int, ...]) -> np.n
     table[:] = (NO_MOVE, NEVER, *resting_defences)
     for row, plan in zip(table, plans, strict=True):
         for at, (step, bridge) in enumerate(zip(plan.steps, plan.bridges_ticks, strict=True)):
-            move, wait_ticks = (step.moves[0], bridge) if step.moves else (NO_MOVE, step.ticks)
-            row[at] = (move, wait_ticks, *step.defences)
+            move, own_ticks = (step.moves[0], 0) if step.moves else (NO_MOVE, step.ticks)
+            row[at] = (move, bridge + own_ticks, *step.defences)
     return table
 
 
@@ -98,7 +98,8 @@ def _set_ups(begun: tuple[Step, ...], depth: int, steps: Repertoire) -> tuple[St
         return (*steps.actions, *steps.watches)
     if begun[0] not in (*steps.combination_actions, *steps.combination_watches):
         return ()
-    if begun[-1].is_watch:
-        return steps.combination_actions
-    has_room = sum(not step.is_watch for step in begun) < depth - 2
-    return (*(steps.combination_actions if has_room else ()), *steps.combination_watches)
+    has_room = sum(not step.is_watch for step in begun) < (depth - 1) // 2
+    return (
+        *(steps.combination_actions if has_room else ()),
+        *(() if begun[-1].is_watch else steps.combination_watches),
+    )

@@ -32,7 +32,7 @@ def _from_dual(margins: np.ndarray) -> np.ndarray:
         return log_total, mix @ margins
 
     count = margins.shape[1]
-    options = {"maxiter": 500, "ftol": 1e-15, "gtol": 1e-10}
+    options = {"maxiter": 500, "maxfun": 1000, "ftol": 1e-15, "gtol": 1e-10}
     found = minimize(
         dual,
         np.zeros(count),

@@ -143,6 +143,10 @@ def _spread(game: np.ndarray, row: np.ndarray, column: np.ndarray) -> np.ndarray
     """The optimal row strategy of most entropy; or `row`, if that one cannot be made to pass."""
     gains, errors = _gains(game, row, column)
     candidates = np.flatnonzero((gains >= -errors) | (row > 0))
+    # Every optimal strategy earns the value against each column in use. That may leave only one.
+    ties = np.vstack([game[np.ix_(candidates, column > 0)].T, np.ones(len(candidates))])
+    if np.linalg.matrix_rank(ties, rtol=1e-7) == len(candidates):
+        return row
     weights = most_entropy(game[candidates] - (row @ game).min())
     if weights is None:
         return row
