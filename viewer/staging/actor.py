@@ -23,6 +23,7 @@ _RECOIL_RAD = {
     "legs": {"hips": -0.08},
     "blocked": {"chest": 0.07},
 }
+_STRAIGHT_RECOIL = 0.4  # clips already recoil backwards; what they lack is the side
 _KICK_TICKS = 9
 _TAIL_BLEND_S = 0.4
 _BATCH_TICKS = 1024
@@ -104,7 +105,7 @@ class Actor:
         self, contact: Contact, arriving: Floats, guard: Floats
     ) -> list[tuple[int, Floats]]:
         """Rotation vectors, each in its node's frame, that carry the body along with the blow."""
-        push = arriving * (-1, 1, -1)
+        push = arriving * (-1, 0, -_STRAIGHT_RECOIL)
         axis = np.cross(UP, push) + push[0] * UP
         angles = _RECOIL_RAD[contact.level if contact.outcome == "hit" else "blocked"]
         nodes = [self.rig.body.roles[role] for role in angles]

@@ -19,11 +19,13 @@ from viewer.staging.rig import Limb, Rig
 from viewer.staging.ring import FLAT, UP
 from viewer.staging.surface import Patch
 from viewer.staging.targets import landing, near_miss
-from viewer.staging.warp import Run, Warp, warped
+from viewer.staging.warp import Run, Warp, warp_by, warped
 
 BEFORE_TICKS, AFTER_TICKS = 18, 24  # how far from its contact a warp reaches
 _PASSING_TICKS = (-7, 9)  # when an evaded limb must be clear
 _CLEAR_M = 0.035
+_TRIES = 4
+_NEAR_ENOUGH_M = 0.008
 _GLANCE_M = 0.12
 _BONE_M = 0.1  # from the skin that is struck to the centre of what a limb slides round
 _DETOURS = np.array(
@@ -49,7 +51,7 @@ class Meeting:
         self, contact: Contact, limb: Limb, direction: Floats, own: Run, victim: Rig, other: Run
     ) -> None:
         self._contact, self._limb, self._direction = contact, limb, direction
-        self._own, self._victim = own, victim
+        self._own, self._victim, self._other = own, victim, other
         self._mine, self._theirs = own.matrices(), other.matrices()
         self._now = contact.tick - own.first_tick
         self._ages = np.arange(len(own.poses), dtype=float) - self._now
@@ -63,11 +65,13 @@ class Meeting:
     def landed(self, busy_limb: str | None) -> Impact:
         """A hit or a block. A hit finds the guard open, but for a limb that is `busy` striking."""
         offset, world = np.zeros(3), self._mine
-        for _ in range(2):  # the tip turns as its limb swings, so aim again
+        for _ in range(_TRIES):  # the tip turns as its limb swings, so aim again
             tip = self._limb.tip.at(world[self._now])
             stop, met = landing(
                 self._contact, tip, self._direction, self._victim, self._theirs[self._now]
             )
+            if length(stop - tip.mean(axis=0)) < _NEAR_ENOUGH_M:
+                break
             offset = offset + stop - tip.mean(axis=0)
             world = self._moved(self._weights * offset)
         warps = [self._warp(self._weights * offset + self._glance(world, met))]
@@ -89,7 +93,7 @@ class Meeting:
         reach_m = length(skin - passing)
         tree = KDTree(_timed(skin)[reach_m < reach_m.min() + 0.8], balanced_tree=False)
         detours = _DETOURS @ np.array([np.cross(UP, self._ahead), UP, self._ahead])
-        for _ in range(3):  # a limb may not reach as far round as was asked of it
+        for _ in range(_TRIES):  # a limb may not reach as far round as was asked of it
             world = self._moved(weights * offset)
             tips = self._limb.outline.at(world[rows])
             detour = _first_clear(tree, tips, weights[rows, None], detours)
@@ -99,7 +103,7 @@ class Meeting:
         return Impact(self._limb.centre.at(world[self._now])[0], (self._warp(weights * offset),))
 
     def _warp(self, offsets: Floats) -> Warp:
-        return Warp(self._contact.attacker, self._limb, self._own.first_tick, offsets)
+        return warp_by(self._own, self._limb, offsets, self._contact.tick)
 
     def _moved(self, offsets: Floats) -> Floats:
         return warped(self._own, self._warp(offsets)).matrices()
@@ -133,7 +137,7 @@ class Meeting:
             if length(away) < room_m and f"{side}_hand" != busy_limb:
                 way = unit(away + 0.04 * (outwards * np.cross(UP, self._ahead) - UP))
                 offsets = weights * (room_m * way - away)
-                yield Warp(1 - self._contact.attacker, hand, self._own.first_tick, offsets)
+                yield warp_by(self._other, hand, offsets, self._contact.tick)
 
 
 def _timed(points: Floats) -> Floats:

@@ -24,7 +24,7 @@ _LOOK_AHEAD_TICKS = 24
 _STEP_TICKS = (10, 15)  # for the shortest step, and for one of half a metre
 _STANCE_TICKS = 3
 _KICK_M, _GROUNDED_M = 0.16, 0.04  # heights of the sole
-_RELEASE_TICKS = 7
+_RELEASE_TICKS = 10
 _HOVER_M = 0.025  # the least height of a kicking foot
 _STRAIGHTEST = 0.985  # of a standing leg's length
 

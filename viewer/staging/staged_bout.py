@@ -108,7 +108,7 @@ class StagedBout:
         poses = concatenate([self._standing(side, stretch) for stretch in stretches])
         skipped = first % _STRETCH_TICKS
         places = self._stages(side, slice(first, last + 1)) @ body.to_stage
-        return Run(body, first, poses[skipped : skipped + len(places)], places)
+        return Run(side, body, first, poses[skipped : skipped + len(places)], places)
 
     def _impact(self, contact: Contact) -> Impact:
         key = contact.tick, contact.attacker

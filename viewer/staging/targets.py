@@ -1,6 +1,7 @@
 """Where a blow must arrive: on the skin, on the guard, or just wide of whoever evades it."""
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from animation.arrays import Floats, length, unit
 from animation.body import SIDES
@@ -9,8 +10,10 @@ from viewer.staging.rig import Rig
 from viewer.staging.surface import Patch
 
 MISS_M = 0.05
-_DENT_M = 0.012
-_GRAIN_M = 0.018  # surface points this near each other's line would meet
+_DENT_M = 0.006
+_SHORT_M = 0.06  # a miss stops this far before the middle of what it passes
+_IN_LINE = 8
+_GRAIN_M = 0.015  # surface points this near each other's line would meet
 _HEIGHTS = {"head": (0.3, 0.55), "body": (0.35, 0.75), "legs": (0.35, 0.85)}  # shares of the part
 _GUARD = tuple(f"{side}_{part}" for side in SIDES for part in ("forearm", "hand"))
 
@@ -34,14 +37,12 @@ def landing(
         aim = points[np.argmin(0.5 * along + length(aside))]
 
     along, aside = _split(points - aim, direction)
-    tip_along, tip_aside = _split(tip[:: len(tip) // 120 + 1] - centre, direction)
-    off_line = length(aside)
-    near = np.flatnonzero(off_line <= max(length(tip_aside).max(), off_line.min()))
-    apart = length(aside[near, None] - tip_aside)
-    travel = along[near, None] - tip_along + 10 * np.maximum(apart - _GRAIN_M, 0)
-    met, leading = np.unravel_index(travel.argmin(), travel.shape)
-    stop = along[near[met]] - tip_along[leading] + _DENT_M
-    return aim + stop * direction, patch[near[met] : near[met] + 1]
+    tip_along, tip_aside = _split(tip - centre, direction)
+    apart, facing = KDTree(aside, balanced_tree=False).query(tip_aside, min(_IN_LINE, len(aside)))
+    facing = facing.reshape(len(tip), -1)
+    travel = along[facing] - tip_along[:, None]
+    first = np.argmin(travel + 10 * np.maximum(apart.reshape(facing.shape) - _GRAIN_M, 0))
+    return aim + (travel.flat[first] + _DENT_M) * direction, patch[facing.flat[first : first + 1]]
 
 
 def near_miss(
@@ -56,7 +57,11 @@ def near_miss(
     wide = unit(wide - (max(float(wide @ direction), 0) + 1e-3) * direction)
     along, aside = _split(points - middle, wide)
     skin_m = along[np.argmax(along - np.maximum(length(aside) - 0.08, 0))]
-    return middle + (skin_m + MISS_M + ((centre - tip) @ wide).max()) * wide
+    return (
+        middle
+        + (skin_m + MISS_M + ((centre - tip) @ wide).max()) * wide
+        - _SHORT_M * (1 + wide @ direction) * direction
+    )
 
 
 def _split(vectors: Floats, direction: Floats) -> tuple[Floats, Floats]:

@@ -1,34 +1,28 @@
 """Motion warping: moving the end of a limb a little, for a while."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from animation import quaternion
-from animation.arrays import Floats, length, smoothstep, unit
+from animation.arrays import Floats, dot, length, smoothstep, unit
 from animation.body import Body
 from animation.ik import reach
 from animation.kinematics import transform_points, world_matrices, world_rotations
 from animation.pose import Pose
+from viewer.staging.curves import smoothed, window
 from viewer.staging.rig import Limb
 
-_STRAIGHTEST, _FOLDED = 0.995, 0.65  # of the length of a limb
-
-
-@dataclass(frozen=True, eq=False)
-class Warp:
-    """From `first_tick`, the centre of the limb's tip moves by (ticks, 3) `offsets` in the ring."""
-
-    side: int
-    limb: Limb
-    first_tick: int
-    offsets: Floats
+_STRAIGHTEST, _FOLDED = 0.995, 0.55  # of the length of a limb
+_EASE_TICKS = 2.0
+_LEAST_BEND_RAD = 0.12
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
     """A fighter's poses from `first_tick`. `places` lead from the file's world to the ring."""
 
+    side: int
     body: Body
     first_tick: int
     poses: Pose
@@ -38,29 +32,79 @@ class Run:
         return self.places[:, None] @ world_matrices(self.body.skeleton, self.poses)
 
 
-def warped(run: Run, warp: Warp) -> Run:
-    """The limb swings about its root, which spares the wrist, then bends or straightens."""
-    rows = np.arange(len(run.poses)) + run.first_tick - warp.first_tick
-    inside = (rows >= 0) & (rows < len(warp.offsets))
-    to_file = np.linalg.inv(run.places)
-    offsets = np.zeros((len(rows), 3))
-    offsets[inside] = np.einsum("tij,tj->ti", to_file[inside, :3, :3], warp.offsets[rows[inside]])
+@dataclass(frozen=True, eq=False)
+class Warp:
+    """From `first_tick`, extra local `turns` of a fighter's `nodes`: (ticks, nodes, 4)."""
 
-    skeleton, chain = run.body.skeleton, warp.limb.chain
-    world = world_matrices(skeleton, run.poses)
+    side: int
+    nodes: tuple[int, ...]
+    first_tick: int
+    turns: Floats
+
+
+def warped(run: Run, warp: Warp) -> Run:
+    rows = np.arange(len(run.poses)) + run.first_tick - warp.first_tick
+    inside = np.flatnonzero((rows >= 0) & (rows < len(warp.turns)))
+    poses, at = run.poses.copy(), np.ix_(inside, warp.nodes)
+    poses.rotation[at] = quaternion.multiply(poses.rotation[at], warp.turns[rows[inside]])
+    return replace(run, poses=poses)
+
+
+def warp_by(run: Run, limb: Limb, offsets: Floats, tick: int) -> Warp:
+    """The warp that moves the centre of a limb's tip by about (ticks, 3) `offsets` in the ring.
+
+    It is exact on `tick`, where the limb can reach. Elsewhere it is eased in the joints, because a
+    straight limb snaps when its end is moved smoothly.
+    """
+    nodes = list(limb.chain)
+    local = np.einsum("tij,tj->ti", np.linalg.inv(run.places[:, :3, :3]), offsets)
+    moved = _moved(run.body, run.poses, limb, local).rotation[:, nodes]
+    exact = quaternion.to_rotation_vector(
+        quaternion.multiply(quaternion.inverse(run.poses.rotation[:, nodes]), moved)
+    )
+    eased, row = smoothed(exact, _EASE_TICKS), tick - run.first_tick
+    near = window(np.arange(len(eased), dtype=float) - row, -9, 0, 0, 9)[:, None, None]
+    turns = eased + near * (exact[row] - eased[row])
+
+    world = run.matrices()
+    hinge, bends_rad = _hinge(world, limb)
+    overstretch = -(turns[:, 1] @ hinge) - np.maximum(bends_rad - _LEAST_BEND_RAD, 0)
+    turns[:, 1] += np.maximum(overstretch, 0)[:, None] * hinge
+    heights_m = limb.outline.at(world)[..., 1].min(axis=1)  # a foot on the canvas stays put
+    turns *= smoothstep(heights_m / np.clip(heights_m[row], 0.05, 0.25))[:, None, None]
+    return Warp(run.side, limb.chain, run.first_tick, quaternion.from_rotation_vector(turns))
+
+
+def _hinge(world: Floats, limb: Limb) -> tuple[Floats, Floats]:
+    """The axis of the elbow or knee in its own frame, and how far it is bent at each tick."""
+    root, middle, end = (world[:, node, :3, 3] for node in limb.chain)
+    upper, lower = unit(middle - root), unit(end - middle)
+    axes = np.einsum("tij,ti->tj", world[:, limb.chain[1], :3, :3], np.cross(upper, lower))
+    return unit(axes.sum(axis=0)), np.arccos(np.clip(dot(upper, lower), -1, 1))
+
+
+def _moved(body: Body, poses: Pose, limb: Limb, offsets: Floats) -> Pose:
+    """The limb swings about its root, which spares the wrist, then bends or straightens."""
+    skeleton, chain = body.skeleton, limb.chain
+    world = world_matrices(skeleton, poses)
     root, middle, end = (world[:, node, :3, 3] for node in chain)
-    now = transform_points(world[:, warp.limb.centre.nodes[0]], warp.limb.centre.points[0]) - root
     span = length(middle - root) + length(end - middle)
-    # A folded limb would have to whirl to move its end far, so it takes less of the offset.
-    unfolded = smoothstep(length(end - root) / (_FOLDED * span)) ** 2 if warp.limb.bends else 1.0
-    wanted = now + (offsets.T * unfolded).T
-    swing = quaternion.between(now, wanted)
-    own = world_rotations(skeleton, run.poses)[:, chain[0]]
-    local = quaternion.multiply(quaternion.inverse(own), quaternion.multiply(swing, own))
-    poses = run.poses.copy()
-    poses.rotation[:, chain[0]] = quaternion.multiply(poses.rotation[:, chain[0]], local)
-    if warp.limb.bends:
-        goal = quaternion.rotate(swing, end - root) + wanted - quaternion.rotate(swing, now)
-        allowed = np.minimum(length(goal), np.maximum(_STRAIGHTEST * span, length(end - root)))
-        poses = reach(skeleton, poses, chain, root + unit(goal) * allowed[:, None])
-    return Run(run.body, run.first_tick, poses, run.places)
+    if limb.bends:  # a folded limb would have to whirl to move its end far
+        offsets = offsets * smoothstep(length(end - root) / (_FOLDED * span))[:, None] ** 2
+    now = transform_points(world[:, limb.centre.nodes[0]], limb.centre.points[0]) - root
+    swing = quaternion.between(now, now + offsets)
+    own = world_rotations(skeleton, poses)[:, chain[0]]
+    swung = quaternion.multiply(swing, own)
+    out = poses.copy()
+    out.rotation[:, chain[0]] = quaternion.multiply(
+        poses.rotation[:, chain[0]], quaternion.multiply(quaternion.inverse(own), swung)
+    )
+    if not limb.bends:
+        return out
+
+    goal = quaternion.rotate(swing, end - root - now) + now + offsets
+    longest = np.maximum(_STRAIGHTEST * span, length(end - root))
+    allowed = np.clip(length(goal), np.minimum(0.35 * span, length(end - root)), longest)
+    hinges = quaternion.rotate(quaternion.inverse(own), np.cross(middle - root, end - middle))
+    bulge = np.cross(goal, quaternion.rotate(swung, hinges.sum(axis=0)))
+    return reach(skeleton, out, chain, root + unit(goal) * allowed[:, None], bulge)
