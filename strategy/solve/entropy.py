@@ -2,46 +2,56 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import linprog, minimize
+from scipy.optimize import linprog
 
 HIGHS_OPTIONS = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+EASING = 1e-9
+MAX_NEWTON_STEPS = 100
 
 
 def most_entropy(margins: np.ndarray) -> np.ndarray | None:
     """The probabilities p of most entropy with p @ margins >= 0, or None if none were found.
 
-    The dual problem, whose solution is a softmax, gives p to a few digits. A linear program then
-    moves p the least distance that makes the guarantees hold to rounding error.
+    The guarantees of an optimal strategy leave no interior, so they are first eased a little. A
+    linear program then moves p the least distance that makes them hold to rounding error.
     """
     count = len(margins)
     binding = margins[:, margins.min(axis=0) < 0]
     if count == 1 or not binding.size:
         return np.full(count, 1 / count)
     binding = np.unique(binding / np.abs(binding).max(axis=0), axis=1)
-    return _nearest_feasible(_from_dual(binding), binding)
+    return _nearest_feasible(_interior_point(binding), binding)
 
 
-def _from_dual(margins: np.ndarray) -> np.ndarray:
-    def softmax(prices: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = margins @ prices
-        weights = np.exp(logits - logits.max())
-        return logits.max() + np.log(weights.sum()), weights / weights.sum()
-
-    def dual(prices: np.ndarray) -> tuple[float, np.ndarray]:
-        log_total, mix = softmax(prices)
-        return log_total, mix @ margins
-
-    count = margins.shape[1]
-    options = {"maxiter": 500, "maxfun": 1000, "ftol": 1e-15, "gtol": 1e-10}
-    found = minimize(
-        dual,
-        np.zeros(count),
-        jac=True,
-        method="L-BFGS-B",
-        bounds=[(0, 1e6)] * count,
-        options=options,
-    )
-    return softmax(found.x)[1]
+def _interior_point(margins: np.ndarray) -> np.ndarray:
+    """Primal-dual Newton steps on: minimise sum(p log p), with p @ margins + EASING >= 0."""
+    count = len(margins)
+    limits = np.hstack([margins + EASING, np.identity(count)])
+    mix, slacks, prices = np.full(count, 1 / count), *np.ones((2, limits.shape[1]))
+    system = np.pad(np.zeros((count, count)), (0, 1), constant_values=1.0)
+    system[-1, -1] = 0.0
+    for _ in range(MAX_NEWTON_STEPS):
+        gap, shortfall = slacks @ prices / len(slacks), mix @ limits - slacks
+        if gap < 1e-12:
+            break
+        pull = (0.2 * gap - prices * shortfall) / slacks
+        system[:-1, :-1] = np.diag(1 / mix) + (limits * (prices / slacks)) @ limits.T
+        try:
+            move = np.linalg.solve(system, np.append(limits @ pull - np.log(mix), 0.0))[:-1]
+        except np.linalg.LinAlgError:
+            break
+        slack_move = move @ limits + shortfall
+        price_move = (0.2 * gap - prices * slack_move) / slacks - prices
+        shrinkage = max(
+            (-move / mix).max(), (-slack_move / slacks).max(), (-price_move / prices).max()
+        )
+        length = 0.99 / max(shrinkage, 0.99)
+        mix, slacks, prices = (
+            mix + length * move,
+            slacks + length * slack_move,
+            prices + length * price_move,
+        )
+    return mix
 
 
 def _nearest_feasible(target: np.ndarray, margins: np.ndarray) -> np.ndarray | None:
@@ -51,7 +61,7 @@ def _nearest_feasible(target: np.ndarray, margins: np.ndarray) -> np.ndarray | N
     result = linprog(
         c=np.repeat([0.0, 1.0], count),
         A_ub=sparse.bmat([[sparse.csr_array(-margins.T), None], [-identity, -identity]]),
-        b_ub=np.concatenate([np.zeros(guarantees), -np.where(target > 1e-7, target, 0.0)]),
+        b_ub=np.concatenate([np.zeros(guarantees), -np.where(target > 1e-6, target, 0.0)]),
         A_eq=np.repeat([1.0, 0.0], count)[None],
         b_eq=[1.0],
         options=HIGHS_OPTIONS,

@@ -21,7 +21,7 @@ MINIMAX = ("minimax", "minimax")
 @pytest.fixture(scope="module")
 def solved():
     a, b = made_fighter(FOUR_PUNCHES[:3]), made_fighter(FOUR_PUNCHES[2:], styles=ALL_DEFENCES[1:5])
-    return solve_matchup(match(a, b, Rules(round_ticks=900, knockdown_damage=12)))
+    return solve_matchup(match(a, b, Rules(round_ticks=1500, knockdown_damage=12)))
 
 
 def bouts(solved, policies, count, seed=0):
