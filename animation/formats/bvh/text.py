@@ -14,7 +14,7 @@ from animation.formats.sampling import FASTEST_BAKED_FPS, USUAL_FPS
 
 _CHANNELS = {axis + kind for axis in "xyz" for kind in ("position", "rotation", "scale")}
 _MOTION = re.compile(
-    rb"\bMOTION\s+Frames\s*:?\s*(\d{1,18})\s+Frame\s*Time\s*:?\s*(\S+)", re.IGNORECASE
+    rb"\bMOTION\s+Frames[\s:]+(\d{1,18})\s+Frame\s*Time[\s:]++(\S+)", re.IGNORECASE
 )
 _STATEMENT = re.compile(
     r"(?:ROOT|JOINT)\b(?P<name>[^\r\n{]{0,500})|(?P<end>End\s{0,9}Site)[^\r\n{]{0,500}"

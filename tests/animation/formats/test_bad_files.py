@@ -130,6 +130,7 @@ BAD = {
     "bvh nan": (lambda: bvh_with(b" -70 ", b" nan "), "not a number"),
     "bvh word": (lambda: bvh_with(b" -70 ", b" x "), "one for each channel"),
     "bvh channels": (lambda: bvh_with(b"CHANNELS 3", b"CHANNELS 4"), "line 9"),
+    "bvh blanks": (lambda: bvh_with(b"Frames: 30", b"Frames" + b" " * 500_000), "cut off"),
     "bvh time": (lambda: bvh_with(b"0.033333", b"0"), "Frame Time"),
     "bvh nesting": (lambda: b"HIERARCHY ROOT a {" + b"JOINT a {" * 9999 + b"}" * 10_000, "below"),
 }
