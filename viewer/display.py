@@ -10,13 +10,14 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from viewer.errors import GraphicsError
 from viewer.scene.shot import Painter
 
 USES_X11 = sys.platform.startswith("linux")
+RECORD_ADVICE = "record instead, with -o FILE.png, .gif or .mp4"
 GL_ADVICE = (
     "install OpenGL (Debian or Ubuntu: apt install libgl1 libegl1 libgl1-mesa-dri)"
     if USES_X11
@@ -41,31 +42,44 @@ def has_display() -> bool:
 
 def require_display() -> None:
     if not has_display():
-        raise GraphicsError(
-            "there is no display for a window; record instead, with -o FILE.png, .gif or .mp4"
-        )
+        raise GraphicsError(f"there is no display for a window; {RECORD_ADVICE}")
 
 
 def open_window(size: tuple[int, int], title: str) -> Any:
     """A resizable pyglet window, whose GL context is current."""
     require_display()
-    return _window(width=size[0], height=size[1], caption=title, resizable=True)
+    if "pyglet.window" in sys.modules and sys.modules["pyglet"].options.headless:
+        raise GraphicsError(f"cannot start OpenGL 3.3 on this display; {RECORD_ADVICE}")
+    try:
+        return _window(False, width=size[0], height=size[1], caption=title, resizable=True)
+    except GraphicsError as error:
+        raise GraphicsError(f"{error}; or {RECORD_ADVICE}") from error
 
 
 @contextmanager
 def offscreen_painter() -> Iterator[Painter]:
     """A function from shots to images, on a GL context of its own."""
-    with closing(_window(width=16, height=16, visible=False)):
+    with closing(_hidden_window()):
         from viewer.gl.renderer import Renderer
 
         yield Renderer(smooth=True).image
 
 
-def _window(**options: Any) -> Any:
+def _hidden_window() -> Any:
+    """A display may lack GL where EGL has it, as one forwarded over SSH does."""
+    if USES_X11 and has_display():
+        with suppress(GraphicsError):
+            return _window(False, width=16, height=16, visible=False)
+    return _window(USES_X11, width=16, height=16, visible=False)
+
+
+def _window(headless: bool, **options: Any) -> Any:
+    """If the first use of pyglet fails it is unloaded, which leaves its choice open again."""
+    first_use = "pyglet.window" not in sys.modules
     import pyglet
 
-    if "pyglet.window" not in sys.modules:
-        pyglet.options.headless = USES_X11 and not has_display()
+    if first_use:
+        pyglet.options.headless = headless
         pyglet.options.shadow_window = False
         pyglet.options.debug_gl = False
     try:
@@ -75,5 +89,7 @@ def _window(**options: Any) -> Any:
             config = gl.Config(double_buffer=True, major_version=3, minor_version=3)  # type: ignore[abstract]
             return window.Window(config=config, **options)
     except Exception as error:  # A missing library or driver surfaces as almost any kind.
+        for name in [name for name in sys.modules if first_use and name.split(".")[0] == "pyglet"]:
+            del sys.modules[name]
         cause = " ".join(str(error).split()) or type(error).__name__
         raise GraphicsError(f"cannot start OpenGL 3.3 ({cause}): {GL_ADVICE}") from error

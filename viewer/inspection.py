@@ -146,7 +146,7 @@ class ClipShow:
         return world[..., :3, 3][:, list(self.trail_nodes)].swapaxes(0, 1)
 
     def _stage(self, time_s: float) -> Band | None:
-        inside = [band for band in self.bands if band.start_s <= time_s + 1e-9 < band.end_s]
+        inside = [band for band in self.bands if band.start_s <= time_s + 1e-4 < band.end_s]
         return inside[-1] if inside else None
 
     def _draw_heading(self, canvas: Canvas, time_s: float) -> None:

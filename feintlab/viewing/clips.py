@@ -1,19 +1,23 @@
 """A user's clips, or the feints cut from them, made ready for inspection."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from animation.clip import Clip
 from animation.formats import SUFFIXES
+from assets.paths import BOXER_GLB
 from feintlab.errors import InputError, blaming
 from feintlab.feint_records import MANIFEST, FeintRecord, read_feints
+from feintlab.fighter.roster import BOXER
 from feintlab.library import Entry, Rig, load_library, load_rig
 from feintlab.names import named
 from viewer.colours import GREEN, PINK, STEEL, VIOLET
 from viewer.inspection import ClipShow, Subject, unknown_subject
 from viewer.scene.costume import dressed
 from viewer.show import Band, Moment
+
+Listed = tuple[ClipShow, list[str]]  # A show, and the names that choose it.
 
 
 def holds_clips(path: Path) -> bool:
@@ -25,27 +29,44 @@ def holds_clips(path: Path) -> bool:
 
 def clip_shows(path: Path, name: str | None, character: Path | None) -> list[ClipShow]:
     """Attacks come first. `name` keeps one clip, or all the feints of one attack."""
-    folder = path if path.is_dir() else path.parent
-    if path.exists() and (folder / MANIFEST).is_file():
-        whole = path.is_dir() or path.name == MANIFEST
-        records = [r for r in read_feints(folder) if whole or folder / r.file == path]
-        if records:
-            names = [(record.clip, record.source, record.source_clip) for record in records]
-            return list(_feint_shows(folder, [records[i] for i in _chosen(names, name, path)]))
-        path = folder if whole else path
-    library = load_library([path], character=character)
-    subject = cache(_subject)
-    entries = sorted(library.entries, key=lambda entry: not entry.strikes)
-    shows = [_entry_show(entry, subject(entry.rig)) for entry in entries]
-    shows = shows or [_rest_show(rig) for rig in library.rigs]
-    return [shows[i] for i in _chosen([(show.title,) for show in shows], name, path)]
-
-
-def _chosen(names: Sequence[Sequence[str]], wanted: str | None, path: Path) -> list[int]:
-    if wanted is not None:
+    if str(path) == BOXER and not path.exists():
+        path = BOXER_GLB
+    listed = list(_feint_shows(path)) or list(_library_shows(path, character))
+    if name is not None:
         with blaming(path, InputError):
-            wanted = named(wanted, [name for aliases in names for name in aliases], "clip")
-    return [index for index, aliases in enumerate(names) if wanted is None or wanted in aliases]
+            name = named(name, [alias for _, aliases in listed for alias in aliases], "clip")
+    return [show for show, aliases in listed if name is None or name in aliases]
+
+
+def _library_shows(path: Path, character: Path | None) -> Iterator[Listed]:
+    library, subject = load_library([path], character=character), cache(_subject)
+    for entry in sorted(library.entries, key=lambda entry: not entry.strikes):
+        yield _entry_show(entry, subject(entry.rig)), [entry.name]
+    if not library.entries:
+        yield from ((_rest_show(rig), [rig.path.stem]) for rig in library.rigs)
+
+
+def _feint_shows(path: Path) -> Iterator[Listed]:
+    """Nothing unless a manifest lists `path`. The files' other clips, such as chains, come last."""
+    folder = path if path.is_dir() else path.parent
+    if not (path.exists() and (folder / MANIFEST).is_file()):
+        return
+    whole = path.is_dir() or path.name == MANIFEST
+    records = [record for record in read_feints(folder) if whole or folder / record.file == path]
+    others: list[Listed] = []
+    for file in dict.fromkeys(record.file for record in records):
+        rig, own = load_rig(folder / file), [record for record in records if record.file == file]
+        subject = _subject(rig)
+        for record in own:
+            yield (
+                _feint_show(record, rig, subject),
+                [record.clip, record.source, record.source_clip],
+            )
+        shown = {name for record in own for name in (record.clip, record.source_clip)}
+        for clip in rig.character.clips:
+            if clip.name not in shown:
+                others.append((ClipShow(clip.name, _timing(clip), subject, clip), [clip.name]))
+    yield from others
 
 
 def _subject(rig: Rig) -> Subject:
@@ -71,35 +92,33 @@ def _entry_show(entry: Entry, subject: Subject) -> ClipShow:
         ]
         moments.append(Moment(strike.contact / fps, f"contact, {strike.limb.replace('_', ' ')}"))
     kind = entry.kind if entry.rig.body else "not a humanoid"
-    note = f"{kind} · {entry.clip.duration_s:.2f} s at {fps:g} fps"
+    note = f"{kind} · {_timing(entry.clip)}"
     nodes = sorted({strike.node for strike in entry.strikes})
     return ClipShow(entry.name, note, subject, entry.clip, bands, moments, nodes)
 
 
-def _feint_shows(folder: Path, records: Sequence[FeintRecord]) -> Iterator[ClipShow]:
-    rig_of, subject = cache(load_rig), cache(_subject)
-    for record in records:
-        rig = rig_of(folder / record.file)
-        clips, joints = (
-            {clip.name: clip for clip in rig.character.clips},
-            rig.character.skeleton.names,
-        )
-        for name in (record.clip, record.source_clip):
-            if name not in clips:
-                raise InputError(f"{rig.path}: has no clip {name!r}, which {MANIFEST} lists")
-        bands = [
-            Band(0.0, record.reveal_s, GREEN, "as the attack"),
-            Band(record.reveal_s, record.cancel_s, VIOLET, "revealed"),
-            Band(record.cancel_s, record.duration_s, STEEL, "can cancel"),
-            Band(record.source_contact_s, record.source_contact_s, PINK),
-        ]
-        moments = [
-            Moment(record.reveal_s, "reveal"),
-            Moment(record.turn_s, "furthest out"),
-            Moment(record.cancel_s, "cancel"),
-            Moment(record.source_contact_s, "the attack would land"),
-        ]
-        note = f"{record.method} feint, over a ghost of {record.source_clip}"
-        nodes = [joints.index(record.joint)] if record.joint in joints else []
-        feint, ghost = clips[record.clip], clips[record.source_clip]
-        yield ClipShow(record.clip, note, subject(rig), feint, bands, moments, nodes, ghost)
+def _feint_show(record: FeintRecord, rig: Rig, subject: Subject) -> ClipShow:
+    clips, joints = {clip.name: clip for clip in rig.character.clips}, subject.skeleton.names
+    for name in (record.clip, record.source_clip):
+        if name not in clips:
+            raise InputError(f"{rig.path}: has no clip {name!r}, which {MANIFEST} lists")
+    bands = [
+        Band(0.0, record.reveal_s, GREEN, "as the attack"),
+        Band(record.reveal_s, record.cancel_s, VIOLET, "revealed"),
+        Band(record.cancel_s, record.duration_s, STEEL, "can cancel"),
+        Band(record.source_contact_s, record.source_contact_s, PINK),
+    ]
+    moments = [
+        Moment(record.reveal_s, "reveal"),
+        Moment(record.turn_s, "furthest out"),
+        Moment(record.cancel_s, "cancel"),
+        Moment(record.source_contact_s, "the attack would land"),
+    ]
+    note = f"{record.method} feint, over a ghost of {record.source}"
+    nodes = [joints.index(record.joint)] if record.joint in joints else []
+    feint, ghost = clips[record.clip], clips[record.source_clip]
+    return ClipShow(record.clip, note, subject, feint, bands, moments, nodes, ghost)
+
+
+def _timing(clip: Clip) -> str:
+    return f"{clip.duration_s:.2f} s at {clip.fps:.4g} fps"

@@ -26,10 +26,13 @@ with_gl = pytest.mark.usefixtures("needs_gl")
 SMALL = (128, 72)
 
 WITHOUT_GL = """
-import pyglet.lib
-def missing(*names, **more):
-    raise ImportError(f'Library "{names[0]}" not found.')
-pyglet.lib.load_library = missing
+import ctypes
+load = ctypes.cdll.LoadLibrary
+def without_gl(name):
+    if "GL" in name:
+        raise OSError(f"{name}: cannot open shared object file")
+    return load(name)
+ctypes.cdll.LoadLibrary = without_gl
 """
 
 
@@ -194,7 +197,7 @@ def test_a_misspelt_clip_gets_a_suggestion():
 def test_a_feint_is_shown_over_its_attack(tmp_path):
     make_feints(BOXER_GLB, clip="jab").save(tmp_path)
     records = json.loads((tmp_path / "feints.json").read_text())["feints"]
-    shows = clip_shows(tmp_path, None, None)
+    shows = clip_shows(tmp_path, None, None)[: len(records)]
     assert [show.title for show in shows] == [record["clip"] for record in records]
     show, record = next(
         pair for pair in zip(shows, records, strict=True) if pair[1]["method"] == "windup"

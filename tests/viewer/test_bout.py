@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from animation.mesh import Material
 from tests.viewer.scripted import scripted_replay
 from viewer.bout.events import find_events, liveliest
 from viewer.bout.frame_data import dual_action, find_runs
 from viewer.bout.score import Scorer
 from viewer.bout.show import BoutShow
+from viewer.colours import BLUE
 from viewer.overlay.stamps import Lettering
 from viewer.show import Look, chosen_layers
 
@@ -122,3 +126,12 @@ def test_a_name_is_one_line_of_plain_text_that_fits(boxers):
     show = BoutShow(scripted_replay("<b>{color}" + "w" * 60), boxers)
     (name,) = (word for word in words(show, 200) if word.startswith("<B>{COLOR}W"))
     assert name.endswith("…")
+
+
+def test_a_fighter_without_team_colours_stands_in_a_ring_of_its_corners(scripted, boxers):
+    meshes = tuple(replace(mesh, material=Material("own")) for mesh in boxers[0].meshes)
+    plain = replace(boxers[0], meshes=meshes)
+    _, fighter, mark = BoutShow(scripted, (boxers[0], plain)).shot(1, SIZE, Look()).actors
+    assert mark.costume.corner == BLUE
+    hips = fighter.world[plain.body.roles["hips"], :3, 3]
+    assert mark.world[0, :3, 3] == pytest.approx(hips * (1, 0, 1))

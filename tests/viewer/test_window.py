@@ -60,16 +60,22 @@ class Desk:
         self.until(lambda screen: (screen == expected).all())
 
 
-@pytest.fixture(scope="module")
-def display(needs_gl):
+@contextmanager
+def x_server(options=""):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
-    command = f"Xvfb -displayfd 1 -screen 0 {WIDTH}x{HEIGHT}x24 -nolisten tcp -noreset"
+    command = f"Xvfb -displayfd 1 -screen 0 {WIDTH}x{HEIGHT}x24 -nolisten tcp -noreset {options}"
     with subprocess.Popen(command.split(), stdout=subprocess.PIPE, text=True) as server:
         try:
             yield ":" + server.stdout.readline().strip()
         finally:
             server.terminate()
+
+
+@pytest.fixture(scope="module")
+def display(needs_gl):
+    with x_server() as name:
+        yield name
 
 
 @contextmanager
@@ -146,3 +152,21 @@ def test_clips_are_chosen_from_the_list(display):
         contact = desk.changes("key n", second, SCENE)
         desk.changes("key k", contact, SCENE)
         desk.returns("key k", contact)
+
+
+def test_a_display_without_gl_still_records_and_says_why_it_has_no_window(needs_gl, tmp_path):
+    program = f"""
+from feintlab.viewing import view
+view({str(BOXER_GLB)!r}, {str(tmp_path / "a.png")!r}, at_s=0, size=(64, 64))
+view({str(BOXER_GLB)!r})
+"""
+    with x_server("-extension GLX") as name:
+        environment = os.environ | {"DISPLAY": name}
+        done = subprocess.run(
+            [sys.executable, "-c", program],
+            env=environment,
+            capture_output=True,
+            timeout=PATIENCE_S,
+        )
+    assert (tmp_path / "a.png").exists()
+    assert b"InputError: cannot start OpenGL 3.3 on this display; record instead" in done.stderr

@@ -28,13 +28,18 @@ PAID_OFF_INTEREST = 6
 LEAD_IN_TICKS = 45
 LEAD_OUT_TICKS = 35
 STORY_TICKS = 90
+FALL_TICKS = 30
 
 
 @dataclass(frozen=True)
 class Event:
-    """`side` is the fighter over whom it is marked. A feint is called at its reveal."""
+    """`side` is the fighter over whom it is marked. A feint is called at its reveal.
+
+    `shown_tick` is when a still picture shows it best.
+    """
 
     tick: int
+    shown_tick: float
     side: int
     kind: Kind
     caption: str
@@ -53,7 +58,10 @@ def find_events(replay: Replay) -> list[Event]:
             events += _feint_event(replay, span)
     for bite in replay.bites:
         caption = f"{CORNER_NAMES[bite.side]} bites: {spoken(bite.defence)}"
-        events.append(Event(bite.tick, bite.side, "bite", caption))
+        defence = replay.fighters[bite.side].move(bite.defence)
+        assert isinstance(defence, Defence)
+        raised = bite.tick + defence.raise_ticks + defence.cover_ticks // 2
+        events.append(Event(bite.tick, raised, bite.side, "bite", caption))
     return sorted(events, key=lambda event: event.tick)
 
 
@@ -125,7 +133,8 @@ def _feint_event(replay: Replay, span: MoveSpan) -> list[Event]:
     assert isinstance(feint, Feint)
     tick = span.start_tick + feint.reveal_tick
     caption = f"{CORNER_NAMES[span.side]} feints: {spoken(feint.attack)}"
-    return [Event(tick, span.side, "feint", caption)] if tick <= span.end_tick else []
+    turning = min(span.start_tick + feint.cancel_tick, span.end_tick)
+    return [Event(tick, turning, span.side, "feint", caption)] if tick <= span.end_tick else []
 
 
 def _contact_event(replay: Replay, contact: Contact) -> Event:
@@ -144,4 +153,7 @@ def _contact_event(replay: Replay, contact: Contact) -> Event:
         kind, side, verb = "counter", attacker, "counters"
     else:
         kind, side, verb = "hit", attacker, "lands"
-    return Event(contact.tick, side, kind, f"{CORNER_NAMES[side]} {verb}: {move}", contact)
+    shown_tick = contact.tick + (FALL_TICKS if kind == "knockout" else 0.5)
+    return Event(
+        contact.tick, shown_tick, side, kind, f"{CORNER_NAMES[side]} {verb}: {move}", contact
+    )

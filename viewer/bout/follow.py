@@ -16,8 +16,9 @@ from viewer.scene.camera import FOCAL_LENGTH, Camera
 SAMPLE_TICKS = 15
 REACH_TICKS = 75
 PITCH_RAD = 0.13
-TARGET_HEIGHT_M = 0.94
-HALF_HEIGHT_M = 1.14
+LEAST_HEIGHT_M = 1.75
+TARGET_SHARE = 0.545  # of the taller fighter's height
+HALF_HEIGHT_SHARE = 0.67
 SIDE_MARGIN_M = 0.55
 SWAY_RAD = 0.2
 SWAY_TICKS = 1300
@@ -26,7 +27,8 @@ SWAY_TICKS = 1300
 class FollowCamera:
     """`landmarks` gives (2, points, 3) for a tick: each fighter's hips, then its extremities."""
 
-    def __init__(self, landmarks: Callable[[int], Floats], last_tick: int) -> None:
+    def __init__(self, landmarks: Callable[[int], Floats], last_tick: int, height_m: float) -> None:
+        self._height_m = max(height_m, LEAST_HEIGHT_M)
         self._sample = cache(lambda i: _layout(landmarks(min(max(i * SAMPLE_TICKS, 0), last_tick))))
 
     def at(self, tick: float, aspect: float) -> Camera:
@@ -34,14 +36,16 @@ class FollowCamera:
         offsets = (np.array(indices) * SAMPLE_TICKS - tick) / REACH_TICKS
         weights = np.maximum(1 - offsets**2, 0) ** 3
         layout = weights @ np.array([self._sample(i) for i in indices]) / weights.sum()
-        return _camera(layout, aspect, SWAY_RAD * math.sin(2 * math.pi * tick / SWAY_TICKS))
+        return _camera(
+            layout, self._height_m, aspect, SWAY_RAD * math.sin(2 * math.pi * tick / SWAY_TICKS)
+        )
 
     def steady(self, first_tick: float, last_tick: float, aspect: float) -> Camera:
         layouts = np.array([self._sample(i) for i in _samples(first_tick, last_tick)])
         layout = layouts.mean(axis=0)
         strayed_m = np.linalg.norm(layouts[:, :2] - layout[:2], axis=1)
         layout[4] = (layouts[:, 4] + strayed_m).max()
-        return _camera(layout, aspect, 0.0, nearer_m=0.6 * strayed_m.max())
+        return _camera(layout, self._height_m, aspect, 0.0, nearer_m=0.6 * strayed_m.max())
 
 
 def _samples(first_tick: float, last_tick: float) -> range:
@@ -59,9 +63,11 @@ def _layout(landmarks: Floats) -> Floats:
     return np.array([*centre, *axis, (along.max() - along.min()) / 2])
 
 
-def _camera(layout: Floats, aspect: float, sway_rad: float, nearer_m: float = 0.0) -> Camera:
+def _camera(
+    layout: Floats, height_m: float, aspect: float, sway_rad: float, nearer_m: float = 0.0
+) -> Camera:
     x, z, axis_x, axis_z, half_extent_m = layout
-    half_height_m = max(HALF_HEIGHT_M, (half_extent_m + SIDE_MARGIN_M) / aspect)
+    half_height_m = max(HALF_HEIGHT_SHARE * height_m, (half_extent_m + SIDE_MARGIN_M) / aspect)
     distance_m = half_height_m * FOCAL_LENGTH + nearer_m
     yaw_rad = math.atan2(-axis_z, axis_x) + sway_rad
-    return Camera(np.array([x, TARGET_HEIGHT_M, z]), distance_m, yaw_rad, PITCH_RAD)
+    return Camera(np.array([x, TARGET_SHARE * height_m, z]), distance_m, yaw_rad, PITCH_RAD)

@@ -8,10 +8,11 @@ from functools import cache
 import numpy as np
 
 from animation.arrays import Floats
+from animation.mesh import posed_vertices
 from strategy.fight.replay import Contact, Replay
 from strategy.record import TICKS_PER_SECOND
 from viewer import colours
-from viewer.bout.events import Event, Kind, between, find_events, liveliest, telling
+from viewer.bout.events import FALL_TICKS, Event, Kind, between, find_events, liveliest, telling
 from viewer.bout.follow import FollowCamera
 from viewer.bout.meter import Meter, draw_plans
 from viewer.bout.score import Scorer
@@ -22,7 +23,8 @@ from viewer.overlay.rig import draw_skeleton
 from viewer.overlay.scoreboard import draw_scoreboard
 from viewer.performer import Performer
 from viewer.scene.camera import FOCAL_LENGTH, Camera
-from viewer.scene.costume import dressed
+from viewer.scene.costume import Costume, dressed
+from viewer.scene.floor_mark import floor_mark
 from viewer.scene.ring import ring
 from viewer.scene.shot import Actor, Shot
 from viewer.show import Band, Layer, Look, Moment, Pace
@@ -40,8 +42,6 @@ MARKS: dict[Kind, tuple[str, Colour]] = {
 }
 LANDMARKS = ("hips", "head", "left_foot", "right_foot")
 CUE_LEAD_TICKS = 12
-SLOW_FALL_TICKS = 30
-BITE_SHOWN_AFTER_TICKS = 7
 METER_LIFT_M = 0.19
 
 
@@ -62,8 +62,13 @@ class BoutShow:
         self._events = find_events(replay)
         self._scorer, self._meter = Scorer(replay), Meter(replay)
         self._impact_point = cache(self._staged.impact_point)
+        standing = self._staged.world_matrices(0)
+        crowns_m = [_top_m(*pair) for pair in zip(self._costumes, standing, strict=True)]
+        self._heads_m = crowns_m - self._landmarks(standing)[:, 1, 1]
         self._follow = FollowCamera(
-            lambda tick: self._landmarks(self._staged.world_matrices(tick)), replay.total_ticks
+            lambda tick: self._landmarks(self._staged.world_matrices(tick)),
+            replay.total_ticks,
+            max(crowns_m),
         )
         self.pace = Pace(self.duration_s, [lull for e in self._events for lull in _lulls(e)])
         self.bands: Sequence[Band] = _bands(replay, self._events)
@@ -83,13 +88,17 @@ class BoutShow:
             Actor(self._costumes[side], worlds[side], flash=_flash(blows, side, tick))
             for side in (0, 1)
         )
+        landmarks = self._landmarks(worlds)
+        for costume, hips in zip(self._costumes, landmarks[:, 0], strict=True):
+            if costume.corner:
+                actors += (floor_mark(costume.corner, hips),)
         canvas = Canvas(size)
         if "skeleton" in look.layers:
             for body, world in zip(self._bodies, worlds, strict=True):
                 draw_skeleton(canvas, camera, body.skeleton, world)
         self._draw_sparks(canvas, camera, blows, tick)
         if "marks" in look.layers:
-            self._draw_marks(canvas, camera, self._landmarks(worlds)[:, 1], tick)
+            self._draw_marks(canvas, camera, landmarks[:, 1], tick)
             self._scorer.draw_banner(canvas, tick)
         draw_scoreboard(canvas, self._scorer.at(tick))
         if "plans" in look.layers and (exchange := self._meter.exchange(tick)):
@@ -105,7 +114,7 @@ class BoutShow:
         events = telling(between(self._events, start_s * self.fps, end_s * self.fps), count)
         if not events:
             return [Moment(float(time_s), "") for time_s in np.linspace(start_s, end_s, count)]
-        return sorted(Moment(min(_best_tick(e) / self.fps, end_s), e.caption) for e in events)
+        return sorted(Moment(min(e.shown_tick / self.fps, end_s), e.caption) for e in events)
 
     def highlight(self, length_s: float) -> tuple[float, float]:
         start_s = liveliest(self._events, round(length_s * self.fps), self._total_ticks) / self.fps
@@ -140,11 +149,17 @@ class BoutShow:
     def _draw_marks(self, canvas: Canvas, camera: Camera, heads: Floats, tick: float) -> None:
         """Each fighter's latest, on the side of its head away from the opponent."""
         recent = between(self._events, tick - MARK_TICKS, tick)
-        for event in {event.side: event for event in recent if event.kind in MARKS}.values():
-            x, y, _ = camera.project(heads[event.side], canvas.width, canvas.height)
+        latest = {event.side: event for event in recent}
+        for event in (event for event in latest.values() if event.kind in MARKS):
             right = int((heads[event.side] - heads[1 - event.side]) @ camera.axes[0] > 0)
-            at = (x + (55 if right else -55), y - 45)
+            beside = 0.7 * camera.axes[0] * (1 if right else -1) + 0.7 * camera.axes[1]
+            place = heads[event.side] + beside * self._heads_m[event.side]
+            at = camera.project(place, canvas.width, canvas.height).tolist()
             draw_mark(canvas, *MARKS[event.kind], at, tick - event.tick, right)
+
+
+def _top_m(costume: Costume, world: Floats) -> float:
+    return max(float(posed_vertices(mesh, world)[:, 1].max()) for mesh in costume.meshes)
 
 
 def _force(blow: Contact) -> float:
@@ -168,15 +183,8 @@ def _lulls(event: Event) -> list[tuple[float, float, float]]:
         return []
     start_s, next_s = event.tick / TICKS_PER_SECOND, (event.tick + 1) / TICKS_PER_SECOND
     stop_s = 0.05 + 0.1 * _force(event.contact) if event.contact.outcome == "hit" else 0.03
-    fall = (next_s, next_s + SLOW_FALL_TICKS / TICKS_PER_SECOND, 0.8)
+    fall = (next_s, next_s + FALL_TICKS / TICKS_PER_SECOND, 0.8)
     return [(start_s, next_s, stop_s), *([fall] if event.kind == "knockout" else [])]
-
-
-def _best_tick(event: Event) -> float:
-    """When a still picture shows the event best."""
-    if event.kind == "knockout":
-        return event.tick + SLOW_FALL_TICKS
-    return event.tick + {"bite": BITE_SHOWN_AFTER_TICKS, "feint": 3}.get(event.kind, 0.5)
 
 
 def _bands(replay: Replay, events: Sequence[Event]) -> list[Band]:

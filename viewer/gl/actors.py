@@ -88,7 +88,7 @@ void main() {{
     vec3 light = albedo * (ambient + vec3{lighting.KEY_COLOUR} * lit)
         + shine * shine * gloss * 0.9
         + rim * edge * edge * edge * (0.6 + 0.4 * n.y)
-        + flash * vec3(1.0, 0.8, 0.55) * (0.12 + edge);
+        + flash * vec3(1.0, 0.8, 0.55) * (0.05 + 1.5 * edge * edge);
     colour = vec4(sqrt(light * inversesqrt(1.0 + 0.35 * light * light)), 1.0);
 #endif
 }}

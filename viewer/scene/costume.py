@@ -50,7 +50,7 @@ def _in_blue(mesh: Mesh) -> Mesh:
 def _tinted(mesh: Mesh, corner: Colour) -> Mesh:
     own = np.array(mesh.material.colour[:3])
     tint = to_linear(corner) * np.sqrt(own.max())
-    return _coloured(mesh, tuple(own.mean() * 0.25 + tint * UNTEXTURED_TINT))
+    return _coloured(mesh, tuple(own.mean() * 0.12 + tint * UNTEXTURED_TINT))
 
 
 def _coloured(mesh: Mesh, rgb: Sequence[float]) -> Mesh:

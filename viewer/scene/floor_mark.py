@@ -1,0 +1,32 @@
+"""A ring of colour on the canvas, under a fighter who wears no team colours."""
+
+from functools import cache
+
+import numpy as np
+
+from animation.arrays import Floats
+from animation.mesh import Material, Mesh
+from viewer.colours import Colour, to_linear
+from viewer.scene.costume import Costume
+from viewer.scene.shapes import loft
+from viewer.scene.shot import Actor
+
+RADII_M = (0.43, 0.36)
+HEIGHT_M = 0.004
+
+
+def floor_mark(colour: Colour, under: Floats) -> Actor:
+    world = np.eye(4)
+    world[[0, 2], 3] = under[[0, 2]]
+    return Actor(_ring(colour), world[None])
+
+
+@cache
+def _ring(colour: Colour) -> Costume:
+    centres = np.outer([HEIGHT_M, 2 * HEIGHT_M], [0.0, 1.0, 0.0])
+    shape = loft(centres, np.outer(RADII_M, [1.0, 1.0]), 40)
+    count, (red, green, blue) = len(shape.positions), to_linear(colour)
+    surface = (shape.positions, shape.normals, None, shape.triangles)
+    binding = (np.zeros((count, 4), int), np.full((count, 4), 0.25), np.zeros(1, int))
+    material = Material("corner", (red, green, blue, 1.0), roughness=1.0)
+    return Costume((Mesh("floor mark", *surface, *binding, np.eye(4)[None], material),), colour)
