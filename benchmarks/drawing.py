@@ -1,4 +1,4 @@
-"""Time the viewer: python benchmarks/viewer.py [FIGHTER] [--seconds N]
+"""Time the viewer: python benchmarks/drawing.py [FIGHTER] [--seconds N]
 
 It draws a bout as the window does, at 1280x720 with the frame meter, one frame for each 60th of a
 second. With a display that is in a real window; without one, offscreen. "Python" is this thread's
