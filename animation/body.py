@@ -64,7 +64,7 @@ class Body:
 
     @cached_property
     def stature_m(self) -> float:
-        """One body height in stage metres, from the bones alone: a cartoon's huge head is left out."""
+        """One body height in stage metres, from the bones alone, without a cartoon's huge head."""
         return stature(self.roles, self.stage_positions(self.skeleton.rest))
 
 

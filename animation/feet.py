@@ -20,8 +20,8 @@ def with_ankles_at(body: Body, pose: Pose, ankles: Floats) -> Pose:
     targets = transform_points(np.linalg.inv(body.to_stage), ankles)
     at = body.stage_positions(pose)
     left, right = (at[..., body.roles[f"{side}_thigh"], :] for side in SIDES)
-    ahead = np.cross(left - right, at[..., body.roles["head"], :] - left)
-    ahead = quaternion.rotate(quaternion.inverse(body.stage_rotation), ahead)
+    facing = np.cross(left - right, at[..., body.roles["head"], :] - left)
+    ahead = quaternion.rotate(quaternion.inverse(body.stage_rotation), facing)
     for index, side in enumerate(SIDES):
         pose = reach(body.skeleton, pose, body.chain(f"{side}_foot"), targets[..., index, :], ahead)
     return pose

@@ -18,9 +18,9 @@ Level = Literal["head", "body", "legs"]
 class Strike:
     """The three stages, in frames of a clip: start < contact <= release <= end.
 
-    The limb stretches out from `start` to `contact`, does damage until `release`, and retracts until
-    `end`. `node` is the striking joint. `heading_rad` is where the opponent stands, as a turn about
-    +Y from stage +Z.
+    The limb stretches out from `start` to `contact`, does damage until `release`, and retracts
+    until `end`. `node` is the striking joint. `heading_rad` is where the opponent stands, as a turn
+    about +Y from stage +Z.
     """
 
     limb: str

@@ -30,7 +30,7 @@ class Order:
 
 
 def cut_feints(attack: Attack, method: Method, order: Order) -> tuple[list[Feint], list[Refusal]]:
-    """Feints from the shortest cut to the longest, and a refusal if fewer exist than were ordered."""
+    """Feints from the earliest cut to the latest, and a refusal if there are too few."""
     fps, stage = attack.clip.fps, stage_frames(attack, method)
     if order.cut is not None:
         cuts = [order.cut.frames(fps, stage)]

@@ -21,6 +21,10 @@ def find_blows(track: Track) -> list[Thrust]:
     if len(track.clip) < 4:
         return []
     found = [t for limb in LIMBS for t in thrusts(track, limb) if not objection(track, t)]
+    clear = [blow for blow in found if is_beyond_doubt(blow) and not blow.straight]
+    # A punch can be found twice. A fast one is timed along the facing, a slow one along its line.
+    found = _without_twins(found, clear, track)
+    found = _without_twins(found, [blow for blow in found if blow.straight], track)
     kept: list[Thrust] = []
     for blow in sorted(found, key=lambda blow: (-round(blow.strength, 3), blow.limb)):
         if not any(_overshadows(other, blow, track.clip.fps) for other in kept):
@@ -41,8 +45,17 @@ def objection(track: Track, thrust: Thrust) -> str | None:
 
 
 def _arm_is_gentle(track: Track, thrust: Thrust) -> bool:
-    """A swing needs speed. A straight punch may be slower, if it starts high or the trunk drives it."""
+    """A swing needs speed. A push may be slower, if it starts high or the trunk drives it.
+
+    The shape of a straight punch is enough even at the pace of a drill.
+    """
+    if thrust.straight:
+        return (
+            thrust.speed < 0.9 or thrust.reach < 0.27 or thrust.gain < 0.11 or thrust.held_s > 0.8
+        )
     if thrust.contact < 2 or thrust.forward_speed < 1.05 or thrust.sweep < 0.12:
+        return True
+    if thrust.bend < 0.2 and thrust.speed < 3:  # a straight arm that is raised or lowered
         return True
     if thrust.speed > 2.2:
         return thrust.reach < (0.22 if thrust.with_joint else 0.245) or thrust.gain < 0.08
@@ -79,13 +92,15 @@ def _is_held(track: Track, thrust: Thrust) -> bool:
 
 
 def _is_falling(track: Track, thrust: Thrust) -> bool:
+    """Or lying, or tumbling. Only a hard blow is believed of someone who is nearly level."""
     nearby = track.around(thrust.contact, 0.4, 0.6)
     hips, head = track["hips"][nearby], track["head"][nearby]
-    return bool(hips[:, 1].min() < 0.5 * track.leg_length or unit(head - hips)[:, 1].min() < -0.5)
+    upright = unit(head - hips)[:, 1].min() > (-0.5 if thrust.speed > 3 else 0.3)
+    return bool(hips[:, 1].min() < 0.5 * track.leg_length or not upright)
 
 
 def _is_striding(track: Track, thrust: Thrust) -> bool:
-    """In a walk, run or dance the feet pass each other, never rest, and the arms swing against them."""
+    """In a walk, run or dance the feet pass and never rest, and the arms swing against them."""
     nearby = track.around(thrust.contact, 1.0, 1.0)
     feet = np.stack([track["left_foot"], track["right_foot"]], axis=1) - track["hips"][:, None]
     lead = dot(feet[:, 0] - feet[:, 1], track.facing)[nearby]
@@ -115,6 +130,20 @@ _ANY_LIMB_TESTS = (
 )
 _ARM_TESTS = (("too gentle", _arm_is_gentle), *_ANY_LIMB_TESTS, ("recoiling", _is_recoiling))
 _LEG_TESTS = (("too gentle", _leg_is_gentle), *_ANY_LIMB_TESTS)
+
+
+def _without_twins(blows: list[Thrust], best: list[Thrust], track: Track) -> list[Thrust]:
+    nearby = track.frames(THROW_S)
+    return [
+        blow
+        for blow in blows
+        if not any(
+            other.straight != blow.straight
+            and other.limb == blow.limb
+            and abs(other.contact - blow.contact) < nearby
+            for other in best
+        )
+    ]
 
 
 def _overshadows(strong: Thrust, weak: Thrust, fps: float) -> bool:

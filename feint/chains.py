@@ -5,8 +5,9 @@ bridged; the rest are refused. After a feint the next move starts at the cancel 
 the return, as a boxer's does.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, product
 from typing import Literal
 
 import numpy as np
@@ -20,13 +21,14 @@ from animation.pose import Pose, concatenate
 from feint.attack import Attack
 from feint.join import joined
 from feint.measures import added_slide, continuity_faults, peak_accelerations
+from feint.time_path import trial_lengths
 
 MAX_GAP = 0.16  # heights, at the worst body part
 
 _FREE_GAP = 0.06  # closed unseen during the next move's wind-up
 _BRIDGE_SPEED = 2.0  # heights a second, for the gap beyond that
 _SQUARE = 0.05  # feet nearer than this, front to back, have no lead
-_JOIN_S = (0.1, 0.7)
+_JOIN_S = (0.15, 0.6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,22 +120,19 @@ def bake_chain(body: Body, parts: Sequence[Part]) -> Chain | str:
         usual, usual[np.searchsorted(joints, [p.limb_node for p in parts])].max() / 4
     )
     jolt = slide = 0.0
-    for count, (first, second) in enumerate(zip(parts, parts[1:], strict=False), start=2):
+    for count, (first, second) in enumerate(pairwise(parts), start=2):
         between = link(posture(body, first.clip.poses[-1]), posture(body, second.clip.poses[0]))
         if between.refusal:
             return f"{first.clip.name} into {second.clip.name}: {between.refusal}"
-        head = poses[: starts[-1] + max(first.free, 1) + 1]
         misses = []
-        for wait, tail, frames in _joins(
-            body, poses[-1], second.clip, round(between.bridge_s * fps)
-        ):
-            trial = joined(body, head, tail, frames)
+        earliest, bridge = starts[-1] + max(first.free, 1), round(between.bridge_s * fps)
+        for trial, start in _joins(body, poses, earliest, second.clip, bridge):
             moving = motion(trial)
             jolt = float((peak_accelerations(moving) / usual).max())
             slide = added_slide(moving, sources[:count])
             if not continuity_faults(jolt, slide):
                 poses = trial
-                starts.append(len(head) - 1 + wait)
+                starts.append(start)
                 break
             misses.append((len(continuity_faults(jolt, slide)), jolt, slide))
         else:
@@ -143,21 +142,22 @@ def bake_chain(body: Body, parts: Sequence[Part]) -> Chain | str:
     return Chain(Clip("_into_".join(names), fps, poses), names, tuple(starts), jolt, slide)
 
 
-def _joins(body: Body, end: Pose, clip: Clip, bridge: int) -> list[tuple[int, Pose, int]]:
-    """(frames waited, tail, join length) to try, the quickest first.
+def _joins(
+    body: Body, poses: Pose, earliest: int, clip: Clip, bridge: int
+) -> Iterator[tuple[Pose, int]]:
+    """Ways to join `clip` on, the soonest first, each with the frame at which it starts.
 
-    The next move stands on whichever foot, or the point between them, suits the join.
+    A lunge may have to land, or come part of the way back, before the next move can begin. That
+    move stands on one of the feet where it is, and the other foot steps to its place.
     """
     balls = [ball_of_foot(body, side) for side in SIDES]
-    offsets = (body.stage_positions(end) - body.stage_positions(clip.poses[0]))[balls] * [1, 0, 1]
-    placed = [with_hips_shifted(body, clip.poses, offset) for offset in offsets]
-    lengths = np.unique(
-        np.geomspace(*(max(s * clip.fps, 2) for s in _JOIN_S), 6).round().astype(int)
-    )
-    return [
-        (wait, concatenate([poses[0].repeated(wait + 1), poses]), int(frames))
-        for wait in (bridge, bridge + round(0.15 * clip.fps), bridge + round(0.4 * clip.fps))
-        for frames in lengths
-        for poses in placed
-        if frames < len(clip) + wait or frames == lengths[0]
-    ]
+    stance = body.stage_positions(clip.poses[0])[balls]
+    lengths = trial_lengths(_JOIN_S, clip.fps, 4)
+    last = len(poses) - 1
+    timings = [(int(at), bridge) for at in np.unique(np.linspace(earliest, last, 5).round())]
+    for at, wait in [*timings, (last, bridge + lengths[-1])]:
+        offsets = (body.stage_positions(poses[at])[balls] - stance) * [1, 0, 1]
+        placed = [with_hips_shifted(body, clip.poses, offset) for offset in offsets]
+        for frames, run in product(lengths, placed):
+            tail = concatenate([run[0].repeated(wait + 1), run])
+            yield joined(body, poses[: at + 1], tail, min(frames, len(tail) - 2)), at + wait

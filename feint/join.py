@@ -10,8 +10,10 @@ from animation.pose import Pose, concatenate
 
 # In body heights.
 _SHUFFLE = 0.006  # a foot this near its place just eases there
-_STEP_LIFT = 0.025
-_AIRBORNE = 0.015
+_STEP_LIFT = 0.03
+_AIRBORNE = 0.02
+
+_PICK_UP = 0.2  # share of a step spent lifting the foot, and again setting it down
 
 
 def joined(body: Body, head: Pose, tail: Pose, frames: int) -> Pose:
@@ -26,31 +28,32 @@ def joined(body: Body, head: Pose, tail: Pose, frames: int) -> Pose:
     ankles = []
     for side in SIDES:
         ball, ankle = ball_of_foot(body, side), body.roles[f"{side}_foot"]
-        path = _foot_path(before[:, ball], after[:, ball], frames, body.stature_m)
+        astray = length((before[1] - after[1])[[ball, ankle]][:, [0, 2]]).max() / body.stature_m
+        path = _foot_path(before[:, ball], after[:, ball], frames, astray, body.stature_m)
         ankles.append(path + now[:, ankle] - now[:, ball])
     return concatenate([head, with_ankles_at(body, eased, np.stack(ankles, axis=1))[2:]])
 
 
-def _foot_path(before: Floats, after: Floats, frames: int, height_m: float) -> Floats:
+def _foot_path(
+    before: Floats, after: Floats, frames: int, astray: float, height_m: float
+) -> Floats:
+    """For the ball of a foot whose ball or heel is `astray` heights from its place."""
     offsets = before - after[:2]
     ground = offsets[1] * [1, 0, 1]
     floor = min(before[:, 1].min(), after[:, 1].min())
-    lifted = _AIRBORNE * height_m + floor
-    if before[1, 1] > lifted or length(ground) < _SHUFFLE * height_m:
-        path = after + decaying(offsets, frames, len(after))
-        path[:, 1] = np.maximum(path[:, 1], floor)
-        return path
-
     path = after + decaying(offsets - ground, frames, len(after))
-    strides = length(np.diff(after[1:, [0, 2]], axis=0))
-    if (
-        strides.sum() > length(ground)
-        and np.ptp(after[:, [0, 2]], axis=0).max() > length(ground) / 2
-    ):
-        weights = strides**2  # a real step counts for much, and a creeping foot for little
-        done = np.concatenate([[0, 0], np.cumsum(weights) / weights.sum()])
+    path[:, 1] = np.maximum(path[:, 1], floor)
+    progress = np.clip(np.arange(-1, len(after) - 1) / frames, 0, 1)
+
+    airborne = smoothstep((after[:, 1] - floor) / (_AIRBORNE * height_m) - 0.5)
+    strides = length(np.diff(after[1:, [0, 2]], axis=0)) * airborne[1:-1] * airborne[2:]
+    strides *= 1 - smoothstep(np.arange(len(strides)) / frames - 1)  # a step much later is no help
+    if astray < _SHUFFLE:
+        done = smoothstep(progress)
+    elif before[1, 1] < floor + _AIRBORNE * height_m and strides.sum() > 2 * astray * height_m:
+        done = np.concatenate([[0, 0], np.cumsum(strides) / strides.sum()])
     else:
-        progress = np.clip(np.arange(-1, len(after) - 1) / frames, 0, 1)
-        done = smoothstep(smoothstep(progress))
-        path[:, 1] += _STEP_LIFT * height_m * np.sin(np.pi * progress) ** 2
+        done = smoothstep((progress - _PICK_UP) / (1 - 2 * _PICK_UP))
+        arch = smoothstep(np.minimum(progress, 1 - progress) / (2 * _PICK_UP))
+        path[:, 1] += arch * max(floor + _STEP_LIFT * height_m - path[progress < 1, 1].min(), 0)
     return path + (1 - done)[:, None] * ground

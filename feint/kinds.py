@@ -5,6 +5,7 @@ alike, such as a flinch from a slip.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -40,7 +41,7 @@ _ATTACK_WORDS = ("attack", "punch", "jab", "hook", "kick", "strike", "slash", "c
 
 @dataclass(frozen=True)
 class Sorting:
-    """`purpose` is what a fighter could use the clip for: a style of defence, `idle`, `hit_head`..."""
+    """`purpose` is a fighter's use for the clip: a style of defence, `idle`, `hit_head`..."""
 
     kind: Kind
     purpose: str | None = None
@@ -49,7 +50,7 @@ class Sorting:
 
 def sort_clip(track: Track) -> Sorting:
     spelt = words(track.clip.name.replace(":", " ").replace("|", " "))
-    spelt += [a + b for a, b in zip(spelt, spelt[1:], strict=False)]
+    spelt += [a + b for a, b in pairwise(spelt)]
     named = next(
         (
             (kind, purpose)
@@ -129,11 +130,13 @@ def _hit(hips: np.ndarray, head: np.ndarray, spelt: set[str]) -> str | None:
 
 def _evasion(hips: np.ndarray, head: np.ndarray, named: str, spelt: list[str]) -> str | None:
     """`hips` and `head` are movements to the left, up and ahead."""
-    if abs(hips[2]) > max(0.1, abs(hips[0])):
+    stepping = any(word.startswith(("step", "sidestep", "backstep")) for word in spelt)
+    far = 0.04 if stepping else 0.1
+    if abs(hips[2]) > max(far, abs(hips[0])):
         if hips[2] > 0:
             return "step_in" if named == "step" else None
         return "step_back"
-    if abs(hips[0]) > 0.1 and abs(head[0]) < 1.5 * abs(hips[0]):
+    if abs(hips[0]) > far and (stepping or abs(head[0]) < 1.5 * abs(hips[0])):
         return "side_step"
     if named == "step":
         return None

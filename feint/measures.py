@@ -63,7 +63,7 @@ def continuity_faults(jolt: float, slide: float) -> list[str]:
 
 
 def measure(attack: Attack, motion: Floats, shared_frames: int) -> Measures:
-    """`motion` is the feint's, from `Attack.motion_of`. Its first `shared_frames` are the attack's."""
+    """`motion` comes from `Attack.motion_of`. Its first `shared_frames` should be the attack's."""
     source = attack.motion
     limb = motion[:, attack.striker]
     return Measures(
@@ -89,7 +89,7 @@ def peak_accelerations(motion: Floats) -> Floats:
 
 
 def usual_accelerations(attack: Attack) -> Floats:
-    """Each joint's peak in the attack. A quiet joint is allowed a quarter of the striking joint's."""
+    """Each joint's peak in the attack, or a quarter of the striking joint's if that is more."""
     peaks = peak_accelerations(attack.motion)
     return np.maximum(peaks, max(peaks[attack.striker] / 4, 1e-12))
 

@@ -1,19 +1,17 @@
 """The paper's methods B and C: part of one stage of the attack, played there and back.
 
-`windup` plays the stretch-out from the attack's start. `retract` plays the retraction backwards from
-its end. Both use the shortest eased turn that keeps the limits.
+`windup` plays the stretch-out from the attack's start. `retract` plays the retraction backwards
+from its end. Both use the shortest eased turn that keeps the limits.
 """
 
 from collections.abc import Iterator
-
-import numpy as np
 
 from animation.pose import at_frames
 from feint.attack import Attack
 from feint.measures import MIN_CLEARANCE
 from feint.result import Feint, Method, Refusal, measured_feint
 from feint.style import Style
-from feint.time_path import there_and_back
+from feint.time_path import there_and_back, trial_lengths
 
 _TURN_S = (0.06, 0.6)
 _FIRST_THRUST = 0.85  # of a double or nested feint's depth
@@ -44,8 +42,7 @@ def palindrome(attack: Attack, method: Method, cut: int, style: Style) -> Feint 
 def _candidates(attack: Attack, method: Method, cut: int, style: Style) -> Iterator[Feint]:
     fps, stage = attack.clip.fps, stage_frames(attack, method)
     hold = style.hold.frames(fps, stage)
-    turns = np.geomspace(*(max(seconds * fps, 2) for seconds in _TURN_S), 10)
-    for turn in np.unique(turns.round()):
+    for turn in trial_lengths(_TURN_S, fps, 10):
         depth = cut + turn / 4
         if cut < 1 or depth > stage:
             return

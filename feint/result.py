@@ -1,4 +1,4 @@
-"""What cutting gives: a feint that keeps every limit, or a refusal that says by how much it missed."""
+"""What cutting gives: a feint that keeps every limit, or a refusal with the figure it missed."""
 
 from dataclasses import dataclass
 from typing import Literal

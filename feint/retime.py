@@ -59,8 +59,7 @@ def retimed(attack: Attack, time: GameTime) -> Attack:
 
 
 def _mostly_back(attack: Attack) -> int:
-    hips = np.searchsorted(attack.joints, attack.body.roles["hips"])
-    limb = attack.motion[attack.strike.release :, attack.striker]
-    limb = limb - attack.motion[attack.strike.release :, min(hips, len(attack.joints) - 1)]
+    at = attack.body.stage_positions(attack.clip.poses[attack.strike.release :])
+    limb = at[:, attack.strike.node] - at[:, attack.body.roles["hips"]]
     left = length(limb - limb[-1])
     return attack.strike.release + int((left <= _MOSTLY_BACK * left[0]).argmax())

@@ -10,12 +10,13 @@ import numpy as np
 
 from animation.arrays import length
 from animation.inertialization import decaying
-from animation.pose import Pose, at_frames
+from animation.pose import at_frames
 from feint.attack import Attack
 from feint.join import joined
 from feint.measures import MAX_JOLT, MIN_CLEARANCE, peak_accelerations, usual_accelerations
 from feint.result import Feint, Refusal, measured_feint
 from feint.style import Style
+from feint.time_path import trial_lengths
 
 MAX_POSE_GAP = 0.3  # heights, at the worst joint
 
@@ -43,7 +44,9 @@ def splice(attack: Attack, cut: int, style: Style) -> Feint | Refusal:
     misses = []
     joins = sorted(_promising_joins(attack, cut, resumes, style), key=lambda join: join[0])
     for _, tail, frames in joins[:_JOINS_TRIED]:
-        poses = joined(attack.body, attack.clip.poses[: cut + 1], _tail(attack, tail), frames)
+        poses = joined(
+            attack.body, attack.clip.poses[: cut + 1], at_frames(attack.clip.poses, tail), frames
+        )
         feint = measured_feint(attack, "splice", "single", cut, poses)
         if not feint.measures.faults():
             return feint
@@ -76,7 +79,7 @@ def _promising_joins(
     motion, fps = attack.motion, attack.clip.fps
     usual = usual_accelerations(attack)
     target = motion[attack.strike.contact, attack.striker]
-    lengths = np.unique(np.geomspace(*(max(s * fps, 2) for s in _JOIN_S), 7).round().astype(int))
+    lengths = np.array(trial_lengths(_JOIN_S, fps, 7))
     for rank, resume in enumerate(resumes):
         tail = _tail_frames(attack, resume, style)
         below = np.minimum(tail.astype(int), len(motion) - 2)
@@ -90,7 +93,7 @@ def _promising_joins(
 
 
 def _tail_frames(attack: Attack, resume: int, style: Style) -> np.ndarray:
-    """Source frames from just before `resume` to the end. A hold waits at `resume`, then eases on."""
+    """Source frames from just before `resume` to the end. A hold waits there, then eases on."""
     end, speed = attack.strike.end, style.return_speed
     hold = style.hold.frames(attack.clip.fps, attack.strike.contact)
     if not hold:
@@ -100,7 +103,3 @@ def _tail_frames(attack: Attack, resume: int, style: Style) -> np.ndarray:
     clock = np.arange(hold + ramp + int((end - resume) / speed) + 3) - hold - 1
     frames = resume + np.cumsum(speed * np.clip(clock / ramp, 0, 1))
     return np.minimum(frames[: np.searchsorted(frames, end) + 1], end)
-
-
-def _tail(attack: Attack, frames: np.ndarray) -> Pose:
-    return at_frames(attack.clip.poses, frames)

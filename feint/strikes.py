@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from animation.arrays import Floats, length
+from animation.arrays import Floats, Ints, length
 from animation.body import Body
 from animation.clip import Clip
 from feint.attack import Level, Strike
@@ -80,9 +80,8 @@ class _Stances:
 
     def calmest(self, frames: range | list[int], thrust: Thrust, edge: int) -> int:
         track, options = self.track, np.array(frames)
-        stance = self._stance(thrust.contact, edge)
-        path = track.positions[:, thrust.node] - track["hips"]
-        drawn_back = length(path[options] - path[thrust.contact])
+        stance = self._stance(thrust, edge)
+        drawn_back = self._drawn_back(thrust, options)
         cost = (
             _COST_OF_SPEED * self.speeds[options]
             + _COST_OF_POSE * np.maximum(length(self.shapes[options] - stance).max(axis=1), _SWAY)
@@ -93,7 +92,14 @@ class _Stances:
         # A clip's own first and last poses are the ones that its other clips blend with.
         return edge if edge in frames and abs(best - edge) <= track.frames(_NEAR_EDGE_S) else best
 
-    def _stance(self, contact: int, edge: int) -> Floats:
-        if abs(contact - edge) <= self.track.frames(_CLIP_EDGE_S):
+    def _stance(self, thrust: Thrust, edge: int) -> Floats:
+        """In a long take, the usual pose of the nearby frames in which the limb is not out."""
+        if abs(thrust.contact - edge) <= self.track.frames(_CLIP_EDGE_S):
             return self.shapes[edge]
-        return np.median(self.shapes[self.track.around(contact, 2.0, 2.0)], axis=0)
+        nearby = self.track.around(thrust.contact, _CLIP_EDGE_S, _CLIP_EDGE_S)
+        drawn_back = self._drawn_back(thrust, nearby)
+        return np.median(self.shapes[nearby][drawn_back >= np.quantile(drawn_back, 0.6)], axis=0)
+
+    def _drawn_back(self, thrust: Thrust, frames: slice | Ints) -> Floats:
+        limb, hips = self.track.positions[:, thrust.node], self.track["hips"]
+        return length(limb[frames] - hips[frames] - limb[thrust.contact] + hips[thrust.contact])

@@ -44,3 +44,9 @@ def there_and_back(
             path += first * spent + (last - first) * spent**2 / (2 * duration)
             clock = clock - duration
     return np.round(path, 9)
+
+
+def trial_lengths(range_s: tuple[float, float], fps: float, count: int) -> list[int]:
+    """Up to `count` lengths in frames for a turn or a join, from the shortest, in even ratios."""
+    shortest, longest = (max(seconds * fps, 2) for seconds in range_s)
+    return sorted(set(np.geomspace(shortest, longest, count).round().astype(int).tolist()))

@@ -36,7 +36,7 @@ class Track:
         return slice(max(frame - round(before_s * fps), 0), frame + round(after_s * fps) + 1)
 
     def velocity(self, paths: Floats) -> Floats:
-        """Of (frames, ..., 3) paths, on arriving at each frame. The first frame copies the second."""
+        """Of (frames, ..., 3) paths, on arriving at each frame. Frame 0 copies frame 1."""
         steps = np.diff(smoothed(paths, _NOISE_SMOOTHING_S * self.clip.fps), axis=0)
         return np.concatenate([steps[:1], steps]) * self.clip.fps
 

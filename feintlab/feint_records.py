@@ -51,7 +51,7 @@ class ChainRecord(Record):
 
 
 class FollowRecord(Record):
-    """Whether the attack `then`, or a feint of it, may follow the attack or the windup feint `first`."""
+    """Whether the attack `then`, or its feint, may follow the attack `first` or its feint."""
 
     first: str
     after: Literal["attack", "feint"]

@@ -12,7 +12,15 @@ from feintlab.errors import InputError, blaming
 from feintlab.fighter import merge
 from feintlab.fighter.derive import Document, overlaid, worked_out
 from feintlab.fighter.roster import BOXER, Roster, library_of
-from feintlab.fighter.sheet import BORROWED, VERSION, AttackTable, FeintTable, Sheet, moves_of
+from feintlab.fighter.sheet import (
+    BORROWED,
+    VERSION,
+    AttackTable,
+    DefenceTable,
+    FeintTable,
+    Sheet,
+    moves_of,
+)
 from feintlab.output import write_files
 from feintlab.user_files import checked, read_text, read_toml
 from strategy.fight.moves import Fighter
@@ -109,6 +117,7 @@ def _anchored(document: Document, file: Path) -> Document:
 
 
 def _is_complete(sheet: Sheet) -> bool:
+    tables: list[AttackTable | FeintTable | DefenceTable]
     tables = [*sheet.attacks.values(), *sheet.feints.values(), *sheet.defences.values()]
     leading: list[AttackTable | FeintTable] = [*sheet.attacks.values(), *sheet.feints.values()]
     named = {name for table in leading for name in (*table.cannot_lead_to, *table.bridge_ticks)}

@@ -33,7 +33,7 @@ class ClipInfo:
 
 @dataclass(frozen=True)
 class FileInfo:
-    """`height` is in metres, or for a glTF file in its own units. `roles` names each part's joint."""
+    """`height` is in metres, or a glTF file's own units. `roles` names each part's joint."""
 
     path: str
     summary: str

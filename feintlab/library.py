@@ -95,7 +95,7 @@ def striking_node(body: Body, limb: str) -> int:
 
 
 def load_rig(path: Path, joints: Mapping[str, str] | None = None) -> Rig:
-    """`joints` maps body parts to joint names; those that this file does not have are passed over."""
+    """`joints` maps body parts to joint names; those not in this file are passed over."""
     with blaming(path, AnimationError):
         character = formats.read(path)
         own = {
@@ -172,7 +172,7 @@ def _clip_files(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
 
 
 def _folder_files(folder: Path) -> list[Path]:
-    """Clips in a folder and those below it. feintlab's own output counts only if it is all there is."""
+    """Clips in and below a folder. Feints written there count only if they are all there is."""
     files = []
     with blaming(folder):
         for path in folder.rglob("*"):

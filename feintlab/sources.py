@@ -55,7 +55,7 @@ def select(library: Library, sources: list[Source], name: str | None) -> list[So
     """The attacks of the clip, or the one attack, with this name. Raises if there are none."""
     entries = library.entries
     if name is not None:
-        name = named(name, [x.name for x in (*entries, *sources)], "clip")
+        name = named(name, [entry.name for entry in entries] + [s.name for s in sources], "clip")
         sources = [source for source in sources if name in (source.name, source.entry.name)]
         entries = tuple(entry for entry in entries if entry.name == name)
     if sources:

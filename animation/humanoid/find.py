@@ -37,13 +37,13 @@ def find_body(character: Character, overrides: Mapping[str, str] | None = None) 
     named = named_extremities(skeleton)
     roles = _complete(skeleton, samples, named | given)
     if not roles:
-        moves = (
-            np.abs(dot(poses.rotation[1:], poses.rotation[-1])).min(axis=0, initial=1) < 1 - 1e-5
-        )
+        alike = np.abs(dot(poses.rotation[1:], poses.rotation[-1])).min(axis=0, initial=1)
+        moves = 2 * np.arccos(alike)
         roles = _complete(skeleton, samples, shaped_extremities(skeleton, samples, moves) | given)
     if not roles:
         raise NotHumanoidError(
-            f"not a humanoid: no two arms, two legs and head among its {skeleton.is_joint.sum()} joints"
+            "not a humanoid: no two arms, two legs and head "
+            f"among its {skeleton.is_joint.sum()} joint(s)"
         )
     if not _is_upright(roles, samples):
         raise NotHumanoidError("not a humanoid: it stands on four legs")
@@ -69,7 +69,7 @@ def _sample_poses(character: Character) -> Pose:
 
 
 def _bind_pose(character: Character) -> Pose:
-    """The rest pose, turned as the skin was bound. Many files rest on a frame of their animation."""
+    """The rest pose, turned as the skin was bound. Many files rest on an animated frame."""
     skeleton = character.skeleton
     skins = [mesh for mesh in character.meshes if mesh.skinned]
     if not skins:

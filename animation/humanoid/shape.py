@@ -9,7 +9,7 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from animation.arrays import Flags, Floats, dot, length, unit
+from animation.arrays import Floats, dot, length, unit
 from animation.skeleton import Skeleton
 
 _STIFF_COSINE = np.cos(np.radians(4))
@@ -30,10 +30,11 @@ def limb_along(path: list[int], samples: Floats, end: int | None = None) -> Limb
     `samples` are (poses, nodes, 3) world positions with the rest pose first. A joint that never
     bends while others on the path do is a twist bone, and is passed over.
     """
-    at = samples[:, path]
-    sizes = length(np.diff(at[0], axis=0))
-    apart = [node for node, size in zip(path, sizes, strict=False) if size > 0.01 * sizes.sum()]
-    path = [*apart, path[-1]]
+    sizes = length(np.diff(samples[0, path], axis=0))
+    path = [
+        path[0],
+        *(n for n, size in zip(path[1:], sizes, strict=True) if size > 0.01 * sizes.sum()),
+    ]
     if len(path) < 3:
         return None
     bones = unit(np.diff(samples[:, path], axis=1))
@@ -46,10 +47,10 @@ def limb_along(path: list[int], samples: Floats, end: int | None = None) -> Limb
     return Limb(path[first], path[first + 1], path[first + 2], float(shorter[first]))
 
 
-def shaped_extremities(skeleton: Skeleton, samples: Floats, moves: Flags) -> dict[str, int]:
+def shaped_extremities(skeleton: Skeleton, samples: Floats, moves: Floats) -> dict[str, int]:
     """The hands, feet and head, or nothing if the skeleton is not built like a person.
 
-    `moves` marks the nodes that turn in some clip.
+    `moves` holds how far each node turns in the clips, in radians.
     """
     paths = _longest_paths(skeleton, samples[0])
     pairs = sorted(_limb_pairs(skeleton, paths, samples), key=lambda p: -p[1].size - p[2].size)
@@ -107,10 +108,16 @@ def _limb_pairs(
 ) -> list[tuple[int, Limb, Limb]]:
     """Limbs of about one size that branch from one node."""
     pairs = []
+    near = 0.005 * np.ptp(samples[0], axis=0).max()
     for node, children in enumerate(skeleton.children):
         if len(children) < 2:
             continue
-        found = (limb_along(paths[c], samples) for c in children if len(paths[c]) >= 3)
+        # A bone that starts at the fork itself is a collarbone or half of the pelvis.
+        branches = (
+            [n for n in paths[c] if not np.allclose(samples[0, n], samples[0, node], atol=near)]
+            for c in children
+        )
+        found = (limb_along(branch, samples) for branch in branches if len(branch) >= 3)
         limbs = sorted(filter(None, found), key=lambda limb: -limb.size)[:_MOST_PAIRS]
         for a, b in combinations(limbs, 2):
             spans = length(samples[0, [a.root, b.root]] - samples[0, node])
@@ -131,7 +138,7 @@ def _neck(
     return line[line.index(chest) + 1 :] if heights[top] > heights[chest] else []
 
 
-def _head(skeleton: Skeleton, rest: Floats, neck: list[int], moves: Flags) -> int:
+def _head(skeleton: Skeleton, rest: Floats, neck: list[int], moves: Floats) -> int:
     """Where the neck forks into a face, else its last joint but for a marker on the crown."""
     for node in neck:
         if skeleton.is_joint[list(skeleton.children[node])].sum() > 1:
@@ -139,7 +146,8 @@ def _head(skeleton: Skeleton, rest: Floats, neck: list[int], moves: Flags) -> in
     if len(neck) < 3:
         return neck[-1]
     sizes = length(np.diff(rest[neck], axis=0))
-    is_marker = not moves[neck[-1]] if moves[neck].any() else sizes[-1] >= 0.8 * sizes.max()
+    still = moves[neck].max() < 0.01
+    is_marker = sizes[-1] >= 0.8 * sizes.max() if still else moves[neck[-1]] < 0.5 * moves[neck[-2]]
     return neck[-2] if is_marker else neck[-1]
 
 

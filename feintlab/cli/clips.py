@@ -198,6 +198,7 @@ def fighter(
         ],
     )
     print(
-        f"Wrote {output}, with {len(made.moves.feints)} feints and {len(made.moves.defences)} defences"
+        f"Wrote {output}, with {len(made.moves.feints)} feints "
+        f"and {len(made.moves.defences)} defences"
     )
     return None

@@ -81,7 +81,7 @@ def chosen_poses(roster: Roster, attacks: list[Attack]) -> dict[str, str]:
 
 
 def _best(roster: Roster, purpose: str) -> Entry | None:
-    """Of the clips with this purpose: one that is named for it, in the right stance, and stays put."""
+    """Preferably a clip that is named for the purpose, is in the right stance and stays put."""
 
     def unsuitability(entry: Entry) -> tuple[bool, bool, float]:
         hips = Track(entry.rig.humanoid(), entry.clip)["hips"]

@@ -113,7 +113,7 @@ def _attack_numbers(
             proposed |= _clip_timing(attacks[name], default)
         tables[name] |= {key: value for key, value in proposed.items() if key != "name"}
         edits = numbers_of(name, given.attacks.get(name, AttackTable()), moves.Attack)
-        final.append(moves.Attack(**proposed | edits))
+        final.append(moves.Attack.model_validate(proposed | edits))
     return final
 
 

@@ -18,6 +18,6 @@ def in_game_time(attack: Attack, numbers: moves.Attack) -> Attack:
 
 
 def feint_revealed_by(attack: Attack, reveal_tick: int) -> Feint | None:
-    """The latest windup feint of an attack in game time that is cut by this tick and keeps the limits."""
+    """The latest windup feint, cut by this tick of an attack in game time, within the limits."""
     cuts = (palindrome(attack, "windup", cut, Style()) for cut in range(reveal_tick, 0, -1))
     return next((feint for feint in cuts if isinstance(feint, Feint)), None)

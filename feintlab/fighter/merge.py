@@ -4,6 +4,7 @@ The file ends with a fingerprint: a short digest of each key and value as it was
 whose digest is not there is the user's, and so is the absence of a table whose digest is.
 """
 
+import base64
 import hashlib
 import json
 import textwrap
@@ -17,6 +18,7 @@ KeyPath = tuple[str, ...]
 
 RECORD = "worked_out"
 MOVE_GROUPS = ("attacks", "feints", "defences")
+_DIGEST_LETTERS = 6
 _NAMING_KEYS = ("attack", "style", "reveal_share")  # a table is not valid without them
 
 _HEADER = """\
@@ -63,8 +65,9 @@ def merged_text(old_text: str, proposed: Document, final: Document) -> str:
     record.add(
         tomlkit.comment("Leave this be. It tells your edits from the values that feintlab wrote.")
     )
-    lines = textwrap.fill(" ".join(sorted(digests)), 99)
-    record["fingerprint"] = tomlkit.string(f"\n{lines}", multiline=True)
+    record["fingerprint"] = tomlkit.string(
+        textwrap.fill("".join(sorted(digests)), 96), multiline=True
+    )
     return f"{tomlkit.dumps(document).rstrip()}\n\n{tomlkit.dumps({RECORD: record})}"
 
 
@@ -108,9 +111,10 @@ def _table_at(document: Document, path: KeyPath) -> Document:
 
 def _digests(document: Document) -> set[str]:
     record = document.get(RECORD)
-    return set(str(record.get("fingerprint", "")).split()) if isinstance(record, dict) else set()
+    text = "".join(str(record.get("fingerprint", "")).split()) if isinstance(record, dict) else ""
+    return {text[at : at + _DIGEST_LETTERS] for at in range(0, len(text), _DIGEST_LETTERS)}
 
 
 def _digest(path: KeyPath, value: object) -> str:
     text = json.dumps([path, value], sort_keys=True, default=str)
-    return hashlib.sha256(text.encode()).hexdigest()[:8]
+    return base64.b64encode(hashlib.sha256(text.encode()).digest())[:_DIGEST_LETTERS].decode()

@@ -1,4 +1,4 @@
-"""A fighter as its file has it: for each move, the clip that shows it and the numbers that play it."""
+"""A fighter as its file has it: each move's clip, and the numbers that play it."""
 
 from typing import Annotated, Literal
 
@@ -127,7 +127,7 @@ def moves_of(sheet: Sheet, source: object) -> Fighter:
     leading: dict[str, AttackTable | FeintTable] = {**attacks, **feints}
 
     def starting_as(first: str, attack: str) -> list[str]:
-        """A feint starts in the pose of its attack, so what holds for the one holds for the other."""
+        """A feint starts in the pose of its attack, so a rule for one holds for both."""
         if attack not in sheet.attacks:
             raise InputError(f"{source}: {first} names {attack!r}, which is no attack")
         own = [attack] if attack in attacks else []

@@ -18,7 +18,7 @@ _FEINTS_SHOWN = 4
 
 @dataclass(frozen=True)
 class FeintWorth:
-    """Damage an exchange to the side that alone may feint, and the same if nobody sees its feints."""
+    """Damage an exchange to the side that alone may feint, with its feints seen and unseen."""
 
     seen: float
     unseen: float

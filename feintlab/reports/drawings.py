@@ -61,7 +61,7 @@ def drawing(attack: Attack, feint: Feint) -> Drawing:
     seen_real, seen_fake = (_projected(at, strike.heading_rad) for at in (real, fake))
     everything = np.concatenate([seen_real, seen_fake])[:, list(body.roles.values())].reshape(-1, 2)
     corner = everything.min(axis=0) - [_MARGIN, _MARGIN + 6]
-    size = everything.max(axis=0) + [_MARGIN, 5] - corner
+    size = everything.max(axis=0) - corner + np.array([_MARGIN, 5])
 
     labels = {len(fake) - 1: "end", feint.turn: "turn", feint.reveal: "reveal", 0: "start"}
     shown = sorted(labels)
@@ -90,7 +90,8 @@ def drawing(attack: Attack, feint: Feint) -> Drawing:
         _path(seen_real[:, strike.node]),
         _path(seen_fake[:, strike.node]),
         _point(seen_real[strike.contact, strike.node]),
-        *curves,
+        attack_speed=curves[0],
+        feint_speed=curves[1],
         reveal_x=round(feint.reveal / span * width, 1),
         top_speed=float(top),
         span_s=span / fps,

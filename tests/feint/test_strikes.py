@@ -1,0 +1,172 @@
+import csv
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from animation.clip import Clip
+from animation.pose import concatenate
+from feint.kinds import sort_clip
+from feint.strikes import find_strikes
+from feint.track import Track
+from feintlab.library import load_rig, read_library
+from tests import rigs
+
+ATTACKS = {
+    "jab": ("left_hand", "head"),
+    "cross": ("right_hand", "head"),
+    "lead_hook": ("left_hand", "head"),
+    "uppercut": ("right_hand", "head"),
+    "body_shot": ("left_hand", "body"),
+    "front_kick": ("right_foot", "body"),
+}
+
+
+def sorted_as(name, called):
+    body, clip = rigs.body_and_clip(rigs.boxer(name))
+    return sort_clip(Track(body, replace(clip, name=called)))
+
+
+@pytest.mark.parametrize("name", ATTACKS)
+def test_the_boxers_attacks(name):
+    (strike,) = find_strikes(*rigs.body_and_clip(rigs.boxer(name)))
+    assert (strike.limb, strike.level) == ATTACKS[name]
+    assert strike.start < strike.contact <= strike.release < strike.end
+
+
+@pytest.mark.parametrize("disguise", rigs.DISGUISES)
+@pytest.mark.parametrize("name", ["jab", "lead_hook", "roundhouse_kick"])
+def test_a_disguise_changes_neither_limb_nor_stages(name, disguise):
+    (plain,) = find_strikes(*rigs.body_and_clip(rigs.boxer(name)))
+    (other,) = find_strikes(*rigs.body_and_clip(rigs.DISGUISES[disguise](rigs.boxer(name))))
+    assert replace(other, node=plain.node) == plain
+
+
+def test_a_long_take_is_cut_into_its_strikes_without_the_idling():
+    character = rigs.boxer(
+        "guard_idle", "jab", "guard_idle", "guard_idle", "front_kick", "slip", "cross", "guard_idle"
+    )
+    body, _ = rigs.body_and_clip(character)
+    starts = np.cumsum([0, *map(len, character.clips)])
+    take = Clip("take", 60, concatenate([clip.poses for clip in character.clips]))
+    strikes = find_strikes(body, take)
+    assert [strike.limb for strike in strikes] == ["left_hand", "right_foot", "right_hand"]
+    for strike, index in zip(strikes, (1, 4, 6), strict=True):
+        (alone,) = find_strikes(body, character.clips[index])
+        assert abs(strike.contact - starts[index] - alone.contact) <= 1
+        assert abs(strike.start - starts[index]) <= 12
+        assert abs(strike.end - starts[index + 1]) <= 18
+
+
+def test_motion_decides_what_is_a_strike():
+    assert sorted_as("cross", "Idle").kind == "attack"
+    assert sorted_as("guard_idle", "Punch").kind == "transition"
+    assert sorted_as("hit_head", "Receiving A Hook").kind == "reaction"
+    assert sorted_as("knockdown", "take 7").purpose == "knockdown"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "block_high",
+        "block_low",
+        "parry",
+        "slip",
+        "duck",
+        "step_back",
+        "side_step",
+        "hit_body",
+        "get_up",
+        "step_in",
+    ],
+)
+def test_the_boxers_other_clips_get_their_purpose(name):
+    assert sorted_as(name, name).purpose == name
+
+
+def test_model_labelled_strikes(clips):
+    with (clips / "strikes.tsv").open() as file:
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["confidence"] != "low"]
+    rigs_by_file = {name: load_rig(clips / name) for name in {row["file"] for row in rows}}
+    assert len(rows) == 21
+    for row in rows:
+        rig = rigs_by_file[row["file"]]
+        clip = next(
+            (c for c in rig.character.clips if c.name == row["clip"]), rig.character.clips[0]
+        )
+        (strike,) = sort_clip(Track(rig.body, clip)).strikes
+        assert strike.limb == row["limb"], row
+        assert (
+            float(row["window_start_s"]) - 0.07
+            <= strike.contact / clip.fps
+            <= float(row["window_end_s"]) + 0.07
+        ), row
+
+
+def test_the_mixamo_folder_by_motion_alone(clips):
+    found = {
+        entry.name: [strike.limb for strike in find_strikes(entry.rig.body, entry.clip)]
+        for entry in read_library([clips / "mixamo/boxing"]).entries
+    }
+    assert len(found) == 16
+    assert {name: limbs for name, limbs in found.items() if limbs} == {
+        "Hook": ["left_hand"],
+        "Hook Punch": ["right_hand"],
+        "Illegal Elbow Punch": ["right_elbow"],
+        "Jab Cross": ["left_hand", "right_hand"],
+        "Lead Jab": ["left_hand"],
+        "Mma Kick": ["right_foot"],
+        "Punching": ["left_hand"],
+    }
+
+
+def test_no_walk_idle_dance_or_hit_of_the_open_packs_is_a_strike(clips):
+    words = (
+        "walk",
+        "run",
+        "jog",
+        "sprint",
+        "idle",
+        "dance",
+        "hit",
+        "death",
+        "victory",
+        "enter",
+        "jump",
+        "swim",
+    )
+    entries = [
+        e for e in read_library([clips / "open"]).entries if any(w in e.name.lower() for w in words)
+    ]
+    assert len(entries) > 50
+    assert [e.name for e in entries if find_strikes(e.rig.body, e.clip)] == []
+
+
+@pytest.mark.parametrize(
+    ("file", "punches", "others"),
+    [
+        ("002_05", {"right_hand": [1.4, 2.8, 4.4, 5.8, 7.2, 8.6, 10.1, 11.6, 13.1]}, 0),
+        (
+            "Boxing_Toes",
+            {"right_hand": [3.53, 5.18, 5.49, 6.53, 9.99, 12.54, 14.24], "left_hand": [5.8, 9.28]},
+            1,
+        ),
+        ("14_08", {}, 0),
+    ],
+)
+def test_motion_capture_takes(clips, file, punches, others):
+    (entry,) = read_library([clips / f"mocap/{file}.bvh"]).entries
+    for limb, times in punches.items():
+        contacts = np.array([s.contact / entry.clip.fps for s in entry.strikes if s.limb == limb])
+        assert all(np.abs(contacts - time).min() <= 0.15 for time in times)
+    assert len(entry.strikes) <= sum(map(len, punches.values())) + others
+
+
+def test_real_clips_in_disguise_keep_limb_and_contact(clips):
+    for entry in read_library([clips / "mixamo/boxing", clips / "open"]).entries:
+        if entry.strikes and len(entry.name) < 20:
+            character = replace(entry.rig.character, clips=(entry.clip,))
+            strikes = find_strikes(*rigs.body_and_clip(rigs.DISGUISES["all at once"](character)))
+            assert [(s.limb, s.contact) for s in strikes] == [
+                (s.limb, s.contact) for s in entry.strikes
+            ], entry.name
