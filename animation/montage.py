@@ -247,7 +247,8 @@ class Slot:
             now, soon = np.concatenate(parts, axis=-1)
             new.jump = now, (soon - now) / _INSTANT_S
         age_s = (times_s - new.start_s)[:, None, None]
-        carried_s = age_s * np.maximum(1 - age_s / min(new.blend_s, MOMENTUM_S), 0) ** 2
+        spent = np.minimum(age_s / min(new.blend_s, MOMENTUM_S), 1)
+        carried_s = age_s * (1 - spent) ** 2 * (1 + spent / 2)  # brakes as hard at both ends
         gap, velocity = new.jump
         return gap[nodes] * (1 - smoothstep(age_s / new.blend_s)) + velocity[nodes] * carried_s
 

@@ -14,6 +14,7 @@ from strategy.fight.replay import Contact, Replay
 from viewer.staging.cues import cues
 from viewer.staging.curves import window
 from viewer.staging.repertoire import Repertoire
+from viewer.staging.rig import Limb
 from viewer.staging.ring import TICK_S, UP
 
 _RECOIL_TICKS = (8, 26)  # to its fullest, and until it is gone
@@ -85,15 +86,25 @@ class Actor:
     def poses(self, ticks: Ints, nodes: Ints | None = None) -> Pose:
         """At rising ticks; of every node, or of `nodes`, which must include the rig's core."""
         pose = self.slot.poses(self._times_s(ticks), slice(None) if nodes is None else nodes)
+
+        def column(node: int) -> int:
+            return node if nodes is None else int(np.searchsorted(nodes, node))
+
         fullest, gone = _RECOIL_TICKS
         for tick, node, turn in self._recoils:
             if ticks[0] - gone < tick < ticks[-1]:
                 span = slice(*np.searchsorted(ticks, (tick, tick + gone)))
                 weight = window(ticks[span] - float(tick), 0, fullest, fullest, gone)
-                at = (span, node if nodes is None else int(np.searchsorted(nodes, node)))
                 extra = quaternion.from_rotation_vector(weight[:, None] * turn)
+                at = span, column(node)
                 pose.rotation[at] = quaternion.multiply(pose.rotation[at], extra)
+        for hinge in self.repertoire.hinges:
+            rotations = pose.rotation[:, column(hinge.node)]
+            rotations[:] = hinge.limited(rotations)
         return pose
+
+    def limb(self, move: str) -> Limb:
+        return self.rig.limb(self.repertoire.blow(move).limb)
 
     def _notified(self, name: str) -> list[int]:
         return [round((time_s - self._clock_s) / TICK_S) for time_s in self.slot.notifies(name)]

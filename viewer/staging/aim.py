@@ -21,7 +21,7 @@ from viewer.staging.surface import Patch
 from viewer.staging.targets import landing, near_miss
 from viewer.staging.warp import Run, Warp, warp_by, warped
 
-BEFORE_TICKS, AFTER_TICKS = 18, 24  # how far from its contact a warp reaches
+BEFORE_TICKS, AFTER_TICKS = 22, 24  # how far from its contact a warp reaches
 _PASSING_TICKS = (-7, 9)  # when an evaded limb must be clear
 _CLEAR_M = 0.035
 _TRIES = 4
@@ -55,7 +55,7 @@ class Meeting:
         self._mine, self._theirs = own.matrices(), other.matrices()
         self._now = contact.tick - own.first_tick
         self._ages = np.arange(len(own.poses), dtype=float) - self._now
-        self._weights = window(self._ages, -BEFORE_TICKS, -2, 4, AFTER_TICKS)[:, None]
+        self._weights = window(self._ages, -BEFORE_TICKS, -6, 4, AFTER_TICKS)[:, None]
         hips = [
             w[self._now, r.body.roles["hips"], :3, 3]
             for w, r in ((self._mine, own), (self._theirs, other))
@@ -85,7 +85,7 @@ class Meeting:
         passing = near_miss(
             self._contact, tip, self._direction, self._victim, self._theirs[self._now], dodge
         )
-        offset = passing - tip.mean(axis=0)
+        offset = (passing - tip.mean(axis=0)) * self._limb.bends
         early, late = _PASSING_TICKS
         rows = np.flatnonzero((self._ages >= early) & (self._ages <= late))
         weights = window(self._ages, -BEFORE_TICKS, early + 3, late - 1, AFTER_TICKS)[:, None]

@@ -13,11 +13,13 @@ from strategy.fight.moves import Attack, Feint
 from viewer.performer import Performer, PoseClip, StrikeClip
 from viewer.scene.figure import figure
 from viewer.staging import takes
+from viewer.staging.hinges import hinges
 from viewer.staging.rig import Rig
 from viewer.staging.ring import AHEAD, TICK_S
 from viewer.staging.takes import Take
 
-FASTEST_RATE = 1.4  # a defence or reaction that would need more skips its beginning instead
+_REACH_RATE = 1.1  # a defence or reaction that would need more skips its beginning instead
+_FASTEST_RATE = 1.4
 _SNAP_S = 0.07
 
 
@@ -36,6 +38,9 @@ class Repertoire:
         self.performer = performer
         self.rig = Rig(performer.body, performer.meshes or figure(performer.body))
         self.idle = takes.idle_take(self.rig, performer.idle)
+        kinds = performer.strikes, performer.defences, performer.extras
+        clips = [source.clip for kind in kinds for source in kind.values()]
+        self.hinges = hinges(self.rig, [performer.idle, *clips])
         self._takes: dict[object, Take] = {}
         self._blows: dict[str, Blow] = {}
 
@@ -85,7 +90,7 @@ class Repertoire:
             max(t, 1) * TICK_S for t in (reach_ticks, hold_ticks, back_ticks)
         )
         held_s = min(source.peak_s + 0.25 * hold_s, source.clip.duration_s)
-        end_s = min(held_s + FASTEST_RATE * back_s, source.clip.duration_s)
+        end_s = min(held_s + _FASTEST_RATE * back_s, source.clip.duration_s)
         return Montage(
             take.clip,
             (
@@ -93,7 +98,7 @@ class Repertoire:
                 Section("hold", held_s, hold_s),
                 Section("return", end_s, back_s),
             ),
-            start_s=max(source.peak_s - FASTEST_RATE * reach_s, 0),
+            start_s=max(source.peak_s - _REACH_RATE * reach_s, 0),
             blend_in_s=reach_s + late_ticks * TICK_S,
             blend_out_s=0.4,
             root_motion=take.root_motion,
@@ -126,7 +131,7 @@ class Repertoire:
                 Section("lie", end_s, end_s - landed_s + TICK_S),
             ),
             (Notify("down", "fall"),),
-            start_s=max(landed_s - FASTEST_RATE * falling_s, start_s),
+            start_s=max(landed_s - _FASTEST_RATE * falling_s, start_s),
             blend_in_s=0.35,
             blend_out_s=None,
             root_motion=take.root_motion,

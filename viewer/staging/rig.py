@@ -44,7 +44,7 @@ class Rig:
 
     `balls` are the two points of the soles on which the feet pivot, and `soles` the points that
     may be a foot's lowest. `spheres` with `radii_m` enclose the body; the first `solid` of them
-    are its torso and head.
+    are its torso and head, and the first `upper` add its arms.
     """
 
     def __init__(self, body: Body, meshes: Sequence[Mesh]) -> None:
@@ -68,10 +68,12 @@ class Rig:
             for sole, node, ball in zip(self.soles, balls, self.balls.points, strict=True)
         ]
 
-        limbs = [f"{side}_{part}" for side in SIDES for part in ("hand", "shin", "foot")]
-        pieces = [*self._torso_slices(), *map(self.surface.patch, ("head", *limbs))]
+        arms = [f"{side}_{part}" for side in SIDES for part in ("forearm", "hand")]
+        legs = [f"{side}_{part}" for side in SIDES for part in ("shin", "foot")]
+        pieces = [*self._torso_slices(), *map(self.surface.patch, ("head", *arms, *legs))]
         self.spheres, self.radii_m = self._spheres(pieces)
-        self.solid = len(pieces) - len(limbs)
+        self.upper = len(pieces) - len(legs)
+        self.solid = self.upper - len(arms)
 
     def matrices(self, pose: Pose) -> Floats:
         """(..., nodes, 4, 4) in stage space."""

@@ -20,7 +20,7 @@ from viewer.staging.actor import Actor
 from viewer.staging.cues import busy_spans
 from viewer.staging.curves import least_effort, smoothed
 from viewer.staging.ring import AHEAD, LEFT, RING_HALF_WIDTH_M, TICK_S, placement, turn
-from viewer.staging.targets import landing, near_miss
+from viewer.staging.targets import MISS_M, landing, near_miss
 
 _OPPOSITE = np.array([-1.0, 1.0, -1.0])
 _STEP_IN_M = 0.16  # from where fighters wait in an exchange to where blows land
@@ -102,7 +102,7 @@ def _gaps(
 ) -> Floats:
     """The distance between the hips. `rooted` is how the clips' root motion alone changes it."""
     count = len(rooted)
-    solid, limbs = _least_gaps(actors, sways)
+    solid, upper, limbs = _least_gaps(actors, sways)
     needed = _contact_gaps(replay, actors, sways)
     usual = float(np.median(needed)) if needed else 0.0
     waiting = max(usual + _STEP_IN_M, float(np.median(limbs)) + 0.1)
@@ -126,11 +126,15 @@ def _gaps(
         close[max(tick - 14, 0) : tick + 18] = 1
     apart = np.clip(1 - 2 * smoothed(close, 7), 0, 1)
     lower = np.maximum(solid, solid + apart * (limbs - solid))
+    for contact in replay.contacts:  # an elbow cannot reach round anything, so it falls short
+        if contact.outcome == "evaded" and not actors[contact.attacker].limb(contact.move).bends:
+            passing = slice(max(contact.tick - 8, 0), contact.tick + 10)
+            lower[passing] = np.maximum(lower[passing], upper[passing] + MISS_M)
     return rooted + least_effort(target - rooted, pull, drag, 60.0, lower - rooted)
 
 
-def _least_gaps(actors: Sequence[Actor], sways: Floats) -> tuple[Floats, Floats]:
-    """The gaps at which torsos and heads would touch, and at which any two parts would."""
+def _least_gaps(actors: Sequence[Actor], sways: Floats) -> tuple[Floats, Floats, Floats]:
+    """The gaps at which torsos and heads would touch; those or arms; and any two parts."""
     a, b = actors
     across = a.tracks.spheres[:, :, None] - (b.tracks.spheres * _OPPOSITE)[:, None]
     sideways = across[..., 0] + sways.sum(axis=0)[:, None, None]
@@ -138,7 +142,8 @@ def _least_gaps(actors: Sequence[Actor], sways: Floats) -> tuple[Floats, Floats]
     # Spheres that would pass each other count for less the wider they pass, without a jump.
     touching = across[..., 2] + np.sqrt(np.maximum(room, 0)) + 6 * np.minimum(room, 0)
     solid = np.maximum(touching[:, : a.rig.solid, : b.rig.solid].max(axis=(1, 2)), 0.4)
-    return solid, touching.max(axis=(1, 2))
+    upper = touching[:, : a.rig.upper, : b.rig.upper].max(axis=(1, 2))
+    return solid, upper, touching.max(axis=(1, 2))
 
 
 def _contact_gaps(replay: Replay, actors: Sequence[Actor], sways: Floats) -> list[float]:
@@ -157,7 +162,7 @@ def _contact_gaps(replay: Replay, actors: Sequence[Actor], sways: Floats) -> lis
         row = np.searchsorted(ticks, contact.tick)
         own, other = worlds[contact.attacker][row], facing @ worlds[1 - contact.attacker][row]
         blow = attacker.repertoire.blow(contact.move)
-        limb = attacker.rig.limb(blow.limb)
+        limb = attacker.limb(contact.move)
         tip, far = limb.tip.at(own), placement(2 * AHEAD, 0.0) @ other
         if contact.outcome == "evaded":
             dodge = dodge_of(replay, contact, victim) * _OPPOSITE
@@ -181,6 +186,8 @@ def _share_of_a(replay: Replay, actors: Sequence[Actor], closing: Floats) -> Flo
     for stun in replay.stuns:
         ticks = slice(stun.start_tick, stun.end_tick)
         eager[stun.side, ticks], yielding[stun.side, ticks] = 0.1, 3.0
+    for contact in replay.contacts:  # backing off would take the speed out of a blow
+        yielding[contact.attacker, max(contact.tick - 16, 0) : contact.tick] = 0.1
     for side, actor in enumerate(actors):
         eager[side, actor.down] = yielding[side, actor.down] = 0.01
     shares = [smoothed(will[0] / will.sum(axis=0), 4) for will in (eager, yielding)]

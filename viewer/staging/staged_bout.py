@@ -123,7 +123,7 @@ class StagedBout:
         facing, faced = (turn(self._paths[side].yaws_rad[tick]) for side in sides)
         blow = attacker.repertoire.blow(contact.move)
         direction = quaternion.rotate(facing, blow.direction)
-        meeting = Meeting(contact, attacker.rig.limb(blow.limb), direction, own, victim.rig, other)
+        meeting = Meeting(contact, attacker.limb(contact.move), direction, own, victim.rig, other)
         if contact.outcome == "evaded":
             return meeting.missed(quaternion.rotate(faced, dodge_of(self.replay, contact, victim)))
         answers = [

@@ -1,0 +1,276 @@
+"""Measure staged bouts: python benchmarks/staging.py [FIGHTER [FIGHTER]] [--bouts N]
+
+The measures read only the replay, the staged matrices and the meshes that the viewer draws. They
+use none of the targets, marks or surface points by which staging works. docs/staging.md defines them.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.ndimage import find_objects, label
+from scipy.spatial import ConvexHull, KDTree
+from trimesh.triangles import closest_point
+
+from animation.body import LIMBS, SIDES
+from animation.kinematics import world_matrices
+from feintlab.bouts import play_bouts
+from feintlab.casting import performers
+from feintlab.solving import solve
+from viewer.scene.figure import figure
+from viewer.staging import RING_HALF_WIDTH_M, stage
+
+ON_CANVAS_M = 0.005
+JOIN_TICKS = 15
+EVASION_TICKS = range(-6, 9)
+TORSO = ("hips", "chest", "left_clavicle", "right_clavicle")
+GUARD = tuple(f"{side}_{part}" for side in SIDES for part in ("forearm", "hand"))
+LEGS = tuple(f"{side}_{part}" for side in SIDES for part in ("thigh", "shin"))
+TARGETS = {"head": [("head",)], "body": [TORSO], "legs": [(part,) for part in LEGS]}
+TIPS = {"hand": ("hand",), "foot": ("foot", "toe"), "elbow": ("forearm",), "knee": ("shin",)}
+
+
+class Skin:
+    """All of a performer's vertices, skinned in full. Each belongs to the role of its main bone."""
+
+    def __init__(self, performer):
+        self.body = body = performer.body
+        meshes = performer.meshes or figure(body)
+        self.nodes = np.concatenate([m.bones[m.influences] for m in meshes])
+        self.weights = np.concatenate([m.weights for m in meshes])
+        self.bound = np.concatenate(
+            [
+                np.einsum("vkij,vj->vki", m.inverse_binds[m.influences], _homogeneous(m.positions))
+                for m in meshes
+            ]
+        )
+        starts = np.cumsum([0, *(len(m.positions) for m in meshes)])
+        self.triangles = np.concatenate(
+            [m.triangles + start for m, start in zip(meshes, starts, strict=False)]
+        )
+        names = {node: role for role, node in body.roles.items()}
+        role_of = [
+            next((names[n] for n in reversed(body.skeleton.lineage(node)) if n in names), "")
+            for node in range(len(body.skeleton))
+        ]
+        main = np.take_along_axis(self.nodes, self.weights.argmax(axis=1)[:, None], axis=1)
+        self.roles = np.array(role_of)[main[:, 0]]
+
+    def of(self, *roles):
+        return np.flatnonzero(np.isin(self.roles, roles))
+
+    def at(self, world, vertices):
+        weighted = self.bound[vertices] * self.weights[vertices][..., None]
+        return np.einsum("...vkij,vkj->...vi", world[..., self.nodes[vertices], :3, :], weighted)
+
+    def tip(self, limb):
+        side, end = limb.split("_")
+        return self.of(*(f"{side}_{part}" for part in TIPS[end]))
+
+    def distance_m(self, world, vertices, points):
+        """From the nearest of the points to the triangles that touch those vertices."""
+        triangles = self.triangles[np.isin(self.triangles, vertices).any(axis=1)]
+        corners = self.at(world, triangles.ravel()).reshape(-1, 3, 3)
+        nearest = KDTree(corners.mean(axis=1)).query(points, 4)[1].ravel()
+        repeated = points.repeat(4, axis=0)
+        found = closest_point(corners[nearest], repeated)
+        return np.nanmin(np.linalg.norm(found - repeated, axis=1))
+
+    def depth_m(self, world, points):
+        """How far the points are inside any part."""
+        deepest = -1.0
+        for role in self.body.roles:
+            if len(vertices := self.of(role)) > 3:
+                solid = self.at(world, vertices)
+                if ((points.max(0) > solid.min(0)) & (points.min(0) < solid.max(0))).all():
+                    deepest = max(deepest, depth_m(points, solid))
+        return deepest
+
+
+def _homogeneous(points):
+    return np.column_stack([points, np.ones(len(points))])
+
+
+def depth_m(points, solid):
+    """How far the deepest point is inside the solid's convex hull; negative if all are outside."""
+    return -(_homogeneous(points) @ ConvexHull(solid).equations.T).max(axis=1).min()
+
+
+def contact_errors(bout, skins, worlds) -> Iterator[tuple[str, float]]:
+    """A blow's error is its distance from the target, or its depth inside it if that is more."""
+    for contact in bout.replay.contacts:
+        own, other = contact.attacker, 1 - contact.attacker
+        tip = skins[own].tip(bout.performers[own].strikes[contact.move].limb)
+        victim, posed = skins[other], worlds[other][contact.tick]
+        fist = skins[own].at(worlds[own][contact.tick], tip)
+        if contact.outcome == "evaded":
+            ticks = np.clip(np.add(EVASION_TICKS, contact.tick), 0, len(worlds[0]) - 1)
+            fists = skins[own].at(worlds[own][ticks], tip[:: len(tip) // 150 + 1])
+            yield "evasion_depth_m", max(map(victim.depth_m, worlds[other][ticks], fists))
+            yield "evasion_distance_m", victim.distance_m(posed, np.flatnonzero(victim.roles), fist)
+            continue
+        blocked = contact.outcome == "blocked" and contact.level != "legs"
+        parts = [(role,) for role in GUARD] if blocked else TARGETS[contact.level]
+        solids = [victim.of(*roles) for roles in parts]
+        distance = victim.distance_m(posed, np.concatenate(solids), fist)
+        depth = max(depth_m(fist, victim.at(posed, solid)) for solid in solids if len(solid) > 3)
+        yield f"{contact.outcome}_error_m", max(distance, depth)
+
+
+def sole(skin, foot, world):
+    """The foot's vertices, and points spread over the triangles of its sole."""
+    rest = skin.at(
+        skin.body.to_stage @ world_matrices(skin.body.skeleton, skin.body.skeleton.rest), foot
+    )
+    faces = skin.triangles[
+        np.isin(skin.triangles, foot[rest[:, 1] < rest[:, 1].min() + 0.03]).all(axis=1)
+    ]
+    corners = rest[np.searchsorted(foot, faces)]
+    areas = np.linalg.norm(np.cross(*np.diff(corners, axis=1).swapaxes(0, 1)), axis=1)
+    random = np.random.default_rng(0)
+    chosen = faces[random.choice(len(faces), 400, p=areas / areas.sum())]
+    mixes = np.zeros((400, len(foot)))
+    np.add.at(
+        mixes,
+        (np.arange(400)[:, None], np.searchsorted(foot, chosen)),
+        random.dirichlet([1] * 3, 400),
+    )
+    points = skin.at(world, foot)
+    return np.concatenate([points, mixes @ points], axis=1)
+
+
+def foot_errors(skin, world, standing) -> Iterator[tuple[str, float]]:
+    """A foot slides by the least that any point of its sole on the canvas moves, so it may pivot."""
+    lowest = []
+    for side in SIDES:
+        foot = skin.of(f"{side}_foot", f"{side}_toe")
+        points = np.concatenate([sole(skin, foot, run) for run in np.array_split(world, 40)])
+        lowest.append(points[..., 1].min(axis=1))
+        touching = points[..., 1] < lowest[-1][:, None] + 0.015
+        travel = np.linalg.norm(np.diff(points[..., ::2], axis=0), axis=-1)
+        slips = np.where(touching[1:], travel, np.inf).min(axis=1)
+        planted = (lowest[-1] < ON_CANVAS_M) & standing
+        for (ticks,) in find_objects(label(planted[1:] & planted[:-1])[0]):
+            yield "slide_m", slips[ticks].sum()
+        yield "sink_m", -lowest[-1][standing].min()
+    yield "airborne_share", (np.min(lowest, axis=0)[standing] > ON_CANVAS_M).mean()
+
+
+def torso_depths(skins, worlds) -> Iterator[tuple[str, float]]:
+    """On the ticks when no upright plane lies between the two torsos."""
+    torsos = [skin.of(*TORSO) for skin in skins]
+    hips = [w[:, s.body.roles["hips"], :3, 3] for s, w in zip(skins, worlds, strict=True)]
+    lines = (hips[1] - hips[0]) * (1, 0, 1)
+    lines /= np.linalg.norm(lines, axis=1, keepdims=True)
+    rough = [s.at(w, t[:: len(t) // 40 + 1]) for s, w, t in zip(skins, worlds, torsos, strict=True)]
+    a, b = (np.einsum("tvi,ti->tv", points, lines) for points in rough)
+    deepest = -1.0
+    for tick in np.flatnonzero(b.min(axis=1) - a.max(axis=1) < 0.1):
+        a, b = (s.at(w[tick], t) for s, w, t in zip(skins, worlds, torsos, strict=True))
+        deepest = max(deepest, depth_m(a, b), depth_m(b, a))
+    yield "torso_depth_m", deepest
+
+
+def _accelerations(positions):
+    """At 60 poses a second, over steps of 1/30 s, the interval between most clips' keys."""
+    return np.linalg.norm(positions[4:] - 2 * positions[2:-2] + positions[:-4], axis=-1) * 30**2
+
+
+def clip_peaks(performer):
+    """Each role's greatest acceleration in any of the performer's clips, played as they are."""
+    sources = [
+        *performer.strikes.values(),
+        *performer.defences.values(),
+        *performer.extras.values(),
+    ]
+    joints = list(performer.body.roles.values())
+    runs = [clip.resampled(60).poses for clip in (performer.idle, *(s.clip for s in sources))]
+    paths = [performer.body.stage_positions(run)[:, joints] for run in runs if len(run) > 4]
+    return np.concatenate([_accelerations(path) for path in paths]).max(axis=0)
+
+
+def motion_errors(bout, side, world) -> Iterator[tuple[str, float]]:
+    performer = bout.performers[side]
+    at = world[..., :3, 3]
+    joints = at[:, list(performer.body.roles.values())]
+    jolts = np.pad((_accelerations(joints) / clip_peaks(performer)).max(axis=1), 2)
+    for tick in np.round(bout.join_ticks(side)).astype(int):
+        if tick < len(jolts):
+            yield "join_jolt", jolts[max(tick - 2, 0) : tick + JOIN_TICKS].max()
+    yield "any_jolt", jolts.max()
+    yield "beyond_ropes_m", np.abs(joints[..., ::2]).max() - RING_HALF_WIDTH_M
+    for contact in bout.replay.contacts:
+        strike = performer.strikes[contact.move] if contact.attacker == side else None
+        if strike and strike.limb.endswith("hand"):
+            path = at[max(contact.tick - 15, 0) : contact.tick + 2, strike.node]
+            yield "fist_m_s", np.linalg.norm(np.diff(path, axis=0), axis=1).max() * 60
+    for limb in LIMBS:
+        root, middle, end = performer.body.chain(limb)
+        bones = np.diff(at[:, [root, middle, end]], axis=1)
+        bones /= np.linalg.norm(bones, axis=-1, keepdims=True)
+        upper = world[:, root, :3, :3] / np.linalg.norm(world[0, root, :3, 0])
+        hinges = np.einsum("tij,ti->tj", upper, np.cross(bones[:, 0], bones[:, 1]))
+        usual = hinges.mean(axis=0) / np.linalg.norm(hinges.mean(axis=0))
+        yield "backward_bend_deg", -np.degrees(np.arcsin(np.clip((hinges @ usual).min(), -1, 1)))
+
+
+def measure(replay, cast) -> dict[str, list[float]]:
+    """Every value of every measure, for one bout."""
+    started = time.process_time()
+    bout = stage(replay, cast)
+    planned = time.process_time()
+    frames = [bout.world_matrices(tick + 1e-9) for tick in range(replay.total_ticks + 1)]
+    found = [("stage_s", planned - started)]
+    found.append(("call_ms", 1e3 * (time.process_time() - planned) / len(frames)))
+    worlds = [np.array(side) for side in zip(*frames, strict=True)]
+    skins = [Skin(performer) for performer in cast]
+    found += [*contact_errors(bout, skins, worlds), *torso_depths(skins, worlds)]
+    for side, (skin, world) in enumerate(zip(skins, worlds, strict=True)):
+        standing = np.ones(len(world), bool)
+        for stun in replay.stuns:
+            if stun.side == side and stun.kind in ("down", "out"):
+                standing[stun.start_tick : stun.end_tick + 1] = False
+        found += [*foot_errors(skin, world, standing), *motion_errors(bout, side, world)]
+    values = defaultdict(list)
+    for name, value in found:
+        values[name].append(float(value))
+    return values
+
+
+LIMITS = {
+    "hit_error_m": 0.05,
+    "blocked_error_m": 0.05,
+    "evasion_depth_m": 0.0,
+    "slide_m": 0.02,
+    "sink_m": 0.01,
+    "torso_depth_m": 0.0,
+    "join_jolt": 1.5,
+    "beyond_ropes_m": 0.0,
+}
+
+
+def report(bouts) -> None:
+    print(f"{'':20}{'count':>7}{'least':>9}{'median':>9}{'95%':>9}{'most':>9}  within the limit")
+    for name in sorted({name for bout in bouts for name in bout}):
+        values = np.array([value for bout in bouts for value in bout.get(name, ())])
+        spread = "".join(f"{q:9.3f}" for q in np.quantile(values, (0, 0.5, 0.95, 1)))
+        within = f"  {(values <= LIMITS[name]).mean():.2%}" if name in LIMITS else ""
+        print(f"{name:20}{len(values):7}{spread}{within}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fighters", nargs="*", default=["boxer"])
+    parser.add_argument("--bouts", type=int, default=20)
+    parser.add_argument("--npc", default="minimax", help="`random` shows every move")
+    options = parser.parse_args()
+    solution = solve(*options.fighters)
+    replays = [play_bouts(solution, npc=options.npc, seed=s).replay for s in range(options.bouts)]
+    cast = performers(replays[0])
+    report([measure(replay, cast) for replay in replays])
+
+
+if __name__ == "__main__":
+    main()
