@@ -15,6 +15,7 @@ from feintlab.user_files import read_text
 
 _NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+\u2212]?[1-9]\d{0,2},\d{3}")
+_SUMMARY = re.compile(r"((grand|row|column) )?(totals?|sum|average|mean):?", re.IGNORECASE)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 Line = tuple[int, list[str]]  # Its number in the file, and its cells.
@@ -76,6 +77,8 @@ def read_matrix(path: Path) -> MatrixTable:
             raise InputError(
                 f"{path}: line {lines[0][0]} names {len(columns)} columns, but rows have {width}"
             )
+    _refuse_totals(path, "row", rows[-1], table.entries)
+    _refuse_totals(path, "column", columns[-1], table.entries.T)
     return MatrixTable(_names(path, "row", rows), _names(path, "column", columns), table.entries)
 
 
@@ -139,6 +142,15 @@ def _entries(path: Path, body: list[Line], skip: int, width: int, separator: str
     if len(marks) > 1:
         raise InputError(f"{path}: has numbers with points and numbers with commas; use one kind")
     return entries
+
+
+def _refuse_totals(path: Path, kind: str, last_name: str, lines: np.ndarray) -> None:
+    """A spreadsheet's closing sums would otherwise be solved as one more choice."""
+    if len(lines) > 2 and _SUMMARY.fullmatch(last_name):
+        raise InputError(
+            f"{path}: the last {kind}, {last_name!r}, looks like a summary of the others; "
+            "delete it, or rename it if it is a choice"
+        )
 
 
 def _numbered(kind: str, count: int) -> tuple[str, ...]:

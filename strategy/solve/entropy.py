@@ -6,7 +6,8 @@ from scipy.optimize import linprog
 
 HIGHS_OPTIONS = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 EASING = 1e-9
-MAX_NEWTON_STEPS = 100
+CENTRING = 0.2  # Each step aims for this share of the present duality gap.
+MAX_NEWTON_STEPS = 300
 
 
 def most_entropy(margins: np.ndarray) -> np.ndarray | None:
@@ -31,21 +32,23 @@ def _interior_point(margins: np.ndarray) -> np.ndarray:
     system = np.pad(np.zeros((count, count)), (0, 1), constant_values=1.0)
     system[-1, -1] = 0.0
     for _ in range(MAX_NEWTON_STEPS):
-        gap, shortfall = slacks @ prices / len(slacks), mix @ limits - slacks
+        gap = slacks @ prices / len(slacks)
+        # Closing the shortfall no faster than the gap keeps the prices bounded.
+        shortfall = (1 - CENTRING) * (mix @ limits - slacks)
         if gap < 1e-12:
             break
-        pull = (0.2 * gap - prices * shortfall) / slacks
+        pull = (CENTRING * gap - prices * shortfall) / slacks
         system[:-1, :-1] = np.diag(1 / mix) + (limits * (prices / slacks)) @ limits.T
         try:
             move = np.linalg.solve(system, np.append(limits @ pull - np.log(mix), 0.0))[:-1]
         except np.linalg.LinAlgError:
             break
         slack_move = move @ limits + shortfall
-        price_move = (0.2 * gap - prices * slack_move) / slacks - prices
+        price_move = (CENTRING * gap - prices * slack_move) / slacks - prices
         shrinkage = max(
             (-move / mix).max(), (-slack_move / slacks).max(), (-price_move / prices).max()
         )
-        length = 0.99 / max(shrinkage, 0.99)
+        length = 0.9 / max(shrinkage, 0.9)
         mix, slacks, prices = (
             mix + length * move,
             slacks + length * slack_move,

@@ -64,6 +64,7 @@ def test_one_row_or_one_column(tmp_path, text, entries):
         ("1,2\n3,nan", "'nan' is not a number"),
         ('1,2\n3,"1,000"', "thousands or decimals"),
         ("1.000;2\n3,5;4", "points and numbers with commas"),
+        (",a,b\nx,1,2\ny,3,4\nTotal,4,6", "'Total', looks like a summary"),
         ("a,b,c\n1,2\n3,4", "names 3 columns"),
         (",a,a\nx,1,2", "2 columns are named 'a'"),
         (",a,b\nx,1,2\n,3,4", "row 2 has no name"),
