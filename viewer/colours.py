@@ -23,6 +23,7 @@ PINK: Colour = (1.0, 0.24, 0.44)
 STEEL: Colour = (0.30, 0.48, 0.80)
 
 CORNERS = (RED, BLUE)
+SIGNALS = (GOLD, ORANGE, VIOLET, CYAN, GREEN, PINK)
 
 
 def to_linear(colour: Colour) -> Floats:

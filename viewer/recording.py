@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageChops
 
-from viewer.colours import INK, MUTED, to_bytes
+from viewer.colours import INK, MUTED, SIGNALS, to_bytes
 from viewer.errors import GraphicsError
 from viewer.overlay.canvas import Canvas, Size
 from viewer.overlay.painting import paint_overlay
@@ -144,6 +144,8 @@ def _painted(frames: Iterable[Frame], size: Size, painter: Painter) -> Iterator[
 def _palette(images: Sequence[Image.Image]) -> Image.Image:
     """One palette for all frames, so that nothing flickers. One entry is left for "unchanged"."""
     pixels = np.concatenate([np.asarray(image)[::3, ::3] for image in images])
+    # A brief mark may be in none of the samples.
+    pixels[: len(SIGNALS), :10] = np.array([to_bytes(colour) for colour in SIGNALS])[:, None]
     return Image.fromarray(pixels).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
 
 

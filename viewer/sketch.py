@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from animation.arrays import Floats, Ints, dot, smoothstep, unit
+from animation.arrays import Floats, Ints, dot, length, smoothstep, unit
 from animation.mesh import Mesh, posed_vertices
 from viewer.colours import GOLD, to_bytes, to_linear
 from viewer.overlay.canvas import Canvas, Size
@@ -17,6 +17,8 @@ from viewer.scene.setting import Scenery, Setting, rigging_fade_m, studio
 from viewer.scene.shot import Actor, Shot
 
 OVERSAMPLING = 2
+LONGEST_EDGE_M = 0.05
+MAX_SPLITS = 4
 SHADOW_SHRINK = 3
 SHADOW_DARKNESS = 0.45
 SHADOW_TRIANGLES = 2500
@@ -61,7 +63,8 @@ def paint(shot: Shot) -> Image.Image:
         _fill(layer, camera, *_lit_triangles(ghost, camera))
         image = Image.blend(image, layer, min(1.3 * ghost.alpha, 1.0))
     if solids:
-        _fill(image, camera, *(np.concatenate(part) for part in zip(*solids, strict=True)))
+        corners, colours = (np.concatenate(part) for part in zip(*solids, strict=True))
+        _fill(image, camera, *_split(corners, colours))
     image = image.reduce(OVERSAMPLING)
     paint_overlay(image, shot.overlay)
     return image
@@ -153,6 +156,19 @@ def _albedo(mesh: Mesh) -> Floats:
         (u * (texture.shape[1] - 1)).astype(int),
     )
     return albedo * (texture[rows, columns, :3] / 255) ** 2
+
+
+def _split(corners: Floats, colours: Floats) -> tuple[Floats, Floats]:
+    """Halve long triangles, which have no one depth to be sorted by."""
+    for _ in range(MAX_SPLITS):
+        edges_m = length(np.roll(corners, -1, axis=1) - corners)
+        long = edges_m.max(axis=1) > LONGEST_EDGE_M
+        order = (edges_m[long].argmax(axis=1)[:, None] + np.arange(3)) % 3
+        a, b, c = np.take_along_axis(corners[long], order[..., None], axis=1).swapaxes(0, 1)
+        halves = [np.stack([end, (a + b) / 2, c], axis=1) for end in (a, b)]
+        corners = np.concatenate([corners[~long], *halves])
+        colours = np.concatenate([colours[~long], colours[long], colours[long]])
+    return corners, colours
 
 
 def _fill(image: Image.Image, camera: Camera, corners: Floats, colours: Floats) -> None:

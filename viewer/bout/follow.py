@@ -19,6 +19,7 @@ PITCH_RAD = 0.13
 LEAST_HEIGHT_M = 1.75
 TARGET_SHARE = 0.545  # of the taller fighter's height
 HALF_HEIGHT_SHARE = 0.67
+GLOVE_M = 0.15
 SIDE_MARGIN_M = 0.55
 SWAY_RAD = 0.2
 SWAY_TICKS = 1300
@@ -44,6 +45,7 @@ class FollowCamera:
         layouts = np.array([self._sample(i) for i in _samples(first_tick, last_tick)])
         layout = layouts.mean(axis=0)
         strayed_m = np.linalg.norm(layouts[:, :2] - layout[:2], axis=1)
+        layout[5] = layouts[:, 5].max()
         layout[4] = (layouts[:, 4] + strayed_m).max()
         return _camera(layout, self._height_m, aspect, 0.0, nearer_m=0.6 * strayed_m.max())
 
@@ -53,20 +55,21 @@ def _samples(first_tick: float, last_tick: float) -> range:
 
 
 def _layout(landmarks: Floats) -> Floats:
-    """On the floor: the pair's centre, the direction from A to B, and half their length on it."""
+    """Six numbers: the pair's centre and direction on the floor, their half length, their top."""
     flat = landmarks[..., [0, 2]]
     middle = flat[:, 0].mean(axis=0)
     axis = flat[1, 0] - flat[0, 0]
     axis = axis / max(np.linalg.norm(axis), 1e-6)
     along = (flat - middle) @ axis
     centre = middle + axis * (along.max() + along.min()) / 2
-    return np.array([*centre, *axis, (along.max() - along.min()) / 2])
+    return np.array([*centre, *axis, (along.max() - along.min()) / 2, landmarks[..., 1].max()])
 
 
 def _camera(
     layout: Floats, height_m: float, aspect: float, sway_rad: float, nearer_m: float = 0.0
 ) -> Camera:
-    x, z, axis_x, axis_z, half_extent_m = layout
+    x, z, axis_x, axis_z, half_extent_m, top_m = layout
+    height_m = max(height_m, top_m + GLOVE_M)
     half_height_m = max(HALF_HEIGHT_SHARE * height_m, (half_extent_m + SIDE_MARGIN_M) / aspect)
     distance_m = half_height_m * FOCAL_LENGTH + nearer_m
     yaw_rad = math.atan2(-axis_z, axis_x) + sway_rad

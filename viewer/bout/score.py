@@ -42,8 +42,7 @@ class Scorer:
             else:
                 headline = f"{CORNER_NAMES[result.winner].upper()} WINS"
                 colour = mixed(CORNERS[result.winner], WHITE, 0.2)
-                detail = f"{replay.fighters[result.winner].name}, by {result.by}"
-                draw_banner(canvas, headline, detail, colour, alpha)
+                draw_banner(canvas, headline, f"by {result.by}", colour, alpha)
         elif 0 <= tick - current.start_tick < ROUND_BANNER_TICKS:
             alpha = min((current.start_tick + ROUND_BANNER_TICKS - tick) / FADE_TICKS, 1.0)
             draw_banner(canvas, f"ROUND {current.number}", "", WHITE, alpha)

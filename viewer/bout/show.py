@@ -40,7 +40,7 @@ MARKS: dict[Kind, tuple[str, Colour]] = {
     "knockdown": ("KNOCKDOWN", colours.PINK),
     "knockout": ("KNOCKOUT", colours.PINK),
 }
-LANDMARKS = ("hips", "head", "left_foot", "right_foot")
+LANDMARKS = ("hips", "head", "left_foot", "right_foot", "left_hand", "right_hand")
 CUE_LEAD_TICKS = 12
 METER_LIFT_M = 0.19
 

@@ -9,6 +9,7 @@ from viewer.overlay.canvas import Canvas
 MARGIN = 40
 BAR_TOP, BAR_BOTTOM = 22, 48
 CLOCK_HALF_WIDTH = 62
+BANNER_HALF_WIDTH = 220
 SLANT = 0.35
 
 
@@ -41,12 +42,15 @@ def draw_scoreboard(canvas: Canvas, score: Score) -> None:
 
 
 def draw_banner(canvas: Canvas, headline: str, detail: str, colour: Colour, alpha: float) -> None:
-    """Low in the picture, so that it covers legs and not faces."""
-    middle, y = canvas.width / 2, canvas.height * 0.66
-    canvas.box(0, y - 44, canvas.width, 112 if detail else 88, INK, 0.62 * alpha)
-    canvas.text(headline, middle, y, 58, colour, align=0.5, style="shout", alpha=alpha)
+    """A call is low, clear of faces. A result, with its detail, is above whoever lies fallen."""
+    middle, y = canvas.width / 2, canvas.height * (0.4 if detail else 0.64)
+    top, bottom = y - 42, y + (66 if detail else 42)
+    corners = ((-1, top), (1, top), (1, bottom), (-1, bottom))
+    plate = [(middle + side * BANNER_HALF_WIDTH + SLANT * (y - at), at) for side, at in corners]
+    canvas.polygon(plate, INK, 0.72 * alpha)
+    canvas.text(headline, middle, y, 54, colour, align=0.5, style="shout", alpha=alpha)
     if detail:
-        canvas.text(detail, middle, y + 46, 21, align=0.5, style="bold", alpha=alpha)
+        canvas.text(detail, middle, y + 44, 21, align=0.5, style="bold", alpha=alpha)
 
 
 def _draw_bar(
