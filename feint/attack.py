@@ -9,7 +9,9 @@ import numpy as np
 from animation.arrays import Floats, Ints
 from animation.body import Body
 from animation.clip import Clip
+from animation.mirror import mirrored
 from animation.pose import Pose
+from animation.retarget import retargeted
 
 Level = Literal["head", "body", "legs"]
 
@@ -74,3 +76,22 @@ def cut_attack(body: Body, clip: Clip, strike: Strike, name: str) -> Attack:
         end=strike.end - first,
     )
     return Attack(body, replace(clip.trimmed(first, strike.end), name=name), shifted)
+
+
+def striking_node(body: Body, limb: str) -> int:
+    return body.roles[limb.replace("elbow", "forearm").replace("knee", "shin")]
+
+
+def carried_to(body: Body, attack: Attack) -> Attack:
+    if body is attack.body:
+        return attack
+    strike = replace(attack.strike, node=striking_node(body, attack.strike.limb))
+    return Attack(body, retargeted(attack.clip, attack.body, body), strike)
+
+
+def other_handed(attack: Attack) -> Attack:
+    side, part = attack.strike.limb.split("_")
+    limb = f"{'right' if side == 'left' else 'left'}_{part}"
+    node, heading = striking_node(attack.body, limb), -attack.strike.heading_rad
+    strike = replace(attack.strike, limb=limb, node=node, heading_rad=heading)
+    return Attack(attack.body, mirrored(attack.body, attack.clip), strike)

@@ -57,7 +57,7 @@ def _arm_is_gentle(track: Track, thrust: Thrust) -> bool:
         return True
     if thrust.bend < 0.2 and thrust.speed < 3:  # a straight arm that is raised or lowered
         return True
-    if thrust.speed > 2.2:
+    if thrust.speed > 2.2 or (thrust.with_joint and thrust.speed > 1.7 and thrust.gain > 0.18):
         return thrust.reach < (0.22 if thrust.with_joint else 0.245) or thrust.gain < 0.08
     throw = track.around(thrust.contact, THROW_S)
     shoulder = track.positions[throw, track.body.chain(thrust.limb)[0]]

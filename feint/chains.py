@@ -79,9 +79,10 @@ def lead_foot(body: Body, pose: Pose, heading_rad: float = 0.0) -> Literal["left
 
 def posture(body: Body, pose: Pose, heading_rad: float = 0.0) -> Posture:
     at = body.stage_positions(pose) / body.stature_m
-    nodes = list(body.roles.values())
+    nodes = [node for role, node in body.roles.items() if role not in ("hips", "chest")]
+    pelvis = at[[body.roles[f"{side}_thigh"] for side in SIDES]].mean(axis=0)
     turn = quaternion.from_rotation_vector(np.array([0, -heading_rad, 0]))
-    parts = quaternion.rotate(turn, at[nodes] - at[body.roles["hips"]] * [1, 0, 1])
+    parts = quaternion.rotate(turn, at[nodes] - pelvis * [1, 0, 1])
     return Posture(
         parts, [body.skeleton.names[n] for n in nodes], lead_foot(body, pose, heading_rad)
     )
@@ -148,7 +149,8 @@ def _joins(
     """Ways to join `clip` on, the soonest first, each with the frame at which it starts.
 
     A lunge may have to land, or come part of the way back, before the next move can begin. That
-    move stands on one of the feet where it is, and the other foot steps to its place.
+    move stands on one of the feet where it is, by choice the one that has moved less, and the other
+    foot steps to its place.
     """
     balls = [ball_of_foot(body, side) for side in SIDES]
     stance = body.stage_positions(clip.poses[0])[balls]
@@ -157,7 +159,10 @@ def _joins(
     timings = [(int(at), bridge) for at in np.unique(np.linspace(earliest, last, 5).round())]
     for at, wait in [*timings, (last, bridge + lengths[-1])]:
         offsets = (body.stage_positions(poses[at])[balls] - stance) * [1, 0, 1]
-        placed = [with_hips_shifted(body, clip.poses, offset) for offset in offsets]
+        placed = [
+            with_hips_shifted(body, clip.poses, offset)
+            for offset in sorted(offsets, key=np.linalg.norm)
+        ]
         for frames, run in product(lengths, placed):
             tail = concatenate([run[0].repeated(wait + 1), run])
             yield joined(body, poses[: at + 1], tail, min(frames, len(tail) - 2)), at + wait

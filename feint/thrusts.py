@@ -99,6 +99,11 @@ class _Limb:
     def thrust(self, node: int, reach: Floats, peak: int, aim: Floats, straight: bool) -> Thrust:
         track, path = self.track, self.paths[node]
         throw = track.around(_plateau(reach, peak, _MIN_PEAK_RISE, self.within)[0], THROW_S, 0.04)
+        further = throw.start + np.flatnonzero(reach[throw.start : peak] > reach[peak])
+        if len(further):  # the speed and gain of an earlier, longer thrust are not this one's
+            throw = slice(
+                further[-1] + int(reach[further[-1] : peak].argmin()), max(throw.stop, peak + 1)
+            )
         gain = float(reach[peak] - reach[throw].min())
         contact, release = _plateau(reach, peak, _ARRIVAL * gain, self.within)
         out, back = _plateau(reach, peak, gain / 3, self.within)

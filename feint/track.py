@@ -13,6 +13,7 @@ from animation.kinematics import world_rotations
 from animation.t_pose import t_pose
 
 _LANDMARKS = ("hips", "head", *LIMBS)
+_PELVIS_REACH = 0.15
 _FACING_SMOOTHING_S = 0.6
 _NOISE_SMOOTHING_S = 0.012
 
@@ -25,7 +26,9 @@ class Track:
     clip: Clip
 
     def __getitem__(self, role: str) -> Floats:
-        """(frames, 3)."""
+        """(frames, 3). `hips` is the pelvis, also where legs and spine hang from a root node."""
+        if role == "hips":
+            return self._pelvis
         return self.positions[:, self.body.roles[role]]
 
     def frames(self, seconds: float) -> int:
@@ -50,6 +53,12 @@ class Track:
     def positions(self) -> Floats:
         """(frames, nodes, 3)."""
         return self.body.stage_positions(self.clip.poses) / self.body.stature_m
+
+    @cached_property
+    def _pelvis(self) -> Floats:
+        hips = self.positions[:, self.body.roles["hips"]]
+        between_thighs = (self["left_thigh"] + self["right_thigh"]) / 2
+        return hips if length(hips - between_thighs).max() < _PELVIS_REACH else between_thighs
 
     @cached_property
     def landmarks(self) -> Floats:

@@ -14,7 +14,7 @@ from animation.errors import AnimationError
 from animation.humanoid import NotHumanoidError, find_body
 from animation.humanoid.names import side_and_stem
 from animation.retarget import retargeted
-from feint.attack import Attack, Strike, cut_attack
+from feint.attack import Attack, Strike, cut_attack, striking_node
 from feint.kinds import Kind, Sorting, sort_clip
 from feint.track import Track
 from feintlab.errors import InputError, blaming
@@ -88,10 +88,6 @@ class Library:
     @property
     def paths(self) -> tuple[Path, ...]:
         return tuple(rig.path for rig in (*self.rigs, self.host) if rig)
-
-
-def striking_node(body: Body, limb: str) -> int:
-    return body.roles[limb.replace("elbow", "forearm").replace("knee", "shin")]
 
 
 def load_rig(path: Path, joints: Mapping[str, str] | None = None) -> Rig:

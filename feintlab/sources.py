@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from feint.attack import Attack, cut_attack
+from feint.attack import Attack, carried_to, cut_attack
 from feintlab.errors import InputError, blaming
 from feintlab.fighter.roster import BOXER, boxer_library, library_of, strike_of
 from feintlab.fighters import load_fighter
@@ -21,8 +21,9 @@ class Source:
 
     def attack(self, rig: Rig | None = None, fps: float | None = None) -> Attack:
         """On its own rig and at its own rate, unless others are given."""
-        entry = self.entry.on(rig or self.entry.rig)
+        entry = self.entry
         attack = cut_attack(entry.rig.humanoid(), entry.clip, entry.strikes[0], self.name)
+        attack = carried_to((rig or entry.rig).humanoid(), attack)
         if fps is None or fps == attack.clip.fps:
             return attack
         clip, ratio = attack.clip.resampled(fps), fps / attack.clip.fps

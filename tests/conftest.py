@@ -1,5 +1,7 @@
-"""Outside files and programs that some tests need, and the rule that CI may skip nothing."""
+"""The command line, outside files and programs, and the rule that CI may skip nothing."""
 
+import json
+import logging
 import os
 import shutil
 import subprocess
@@ -7,7 +9,37 @@ from pathlib import Path
 
 import pytest
 
+from feintlab.cli import main
+
 ROOT = Path(__file__).resolve().parent.parent
+
+
+class CommandLine:
+    """Runs `feintlab` in this process. A call returns what it printed, as `.out` and `.err`."""
+
+    def __init__(self, capsys, monkeypatch):
+        self.capsys, self.monkeypatch = capsys, monkeypatch
+
+    def __call__(self, *arguments, status=0):
+        self.monkeypatch.setattr("sys.argv", ["feintlab", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        printed = self.capsys.readouterr()
+        assert stopped.value.code == status, printed.err
+        return printed
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--json").out)
+
+    def error(self, *arguments):
+        """The message of a refusal."""
+        return self(*arguments, status=2).err
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    yield CommandLine(capsys, monkeypatch)
+    logging.getLogger("feintlab").handlers.clear()
 
 
 @pytest.fixture(scope="session")

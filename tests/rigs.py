@@ -9,7 +9,8 @@ from scipy.spatial.transform import Rotation
 from animation import quaternion
 from animation.formats import read
 from animation.humanoid import find_body
-from animation.pose import Pose
+from animation.kinematics import world_matrices
+from animation.pose import Pose, from_matrices
 from animation.skeleton import Skeleton
 from assets import BOXER_GLB
 
@@ -114,6 +115,20 @@ def stretched(character, word, factor):
     """The bones that end at a joint with `word` in its name are longer by `factor`."""
     grow = np.array([[factor if word in name else 1] for name in character.skeleton.names])
     return _each_pose(character, lambda pose: replace(pose, translation=pose.translation * grow))
+
+
+def flattened(character):
+    """Spine, arms and legs all hang from one still root, as in an export of deform bones only."""
+    old = character.skeleton
+    loose = [name.endswith(("Hips", "UpLeg", "Shoulder")) for name in old.names]
+    parents = np.append(-1, np.where(loose | (old.parents < 0), 0, old.parents + 1))
+    skeleton = Skeleton(("root", *old.names), parents, old.rest, np.append(True, old.is_joint))
+
+    def change(pose):
+        local = np.where(np.array(loose)[:, None, None], world_matrices(old, pose), pose.matrices())
+        return from_matrices(np.insert(local, 0, np.eye(4), axis=-3))
+
+    return _each_pose(character, change, skeleton)
 
 
 DISGUISES = {

@@ -13,6 +13,7 @@ from feintlab.library import Entry
 from strategy.fight.rules import DefenceStyle
 
 _ENOUGH_ATTACKS = 4
+_MOST_ATTACKS = 24
 _SAME_MOTION = 0.01  # heights
 _IDLE_GAP = 0.2  # heights between an idle and the stance that the attacks start from
 _SHORTEST_IDLE_S = 0.7
@@ -34,11 +35,14 @@ def found_attacks(roster: Roster) -> dict[str, dict[str, Any]]:
     return tables
 
 
-def repeats(attack: Attack, earlier: list[Attack]) -> bool:
-    """Whether it is another's twin: its mirror image, or the same with root motion."""
-    shape = _shape(attack)
-    alike = (_shape(other) for other in earlier if len(other.clip) == len(attack.clip))
-    return any(length(shape - other).max() < _SAME_MOTION for other in alike)
+def adds_to(attack: Attack, chosen: list[Attack]) -> bool:
+    """Whether there is room for it, and it is not another's mirror image or root-motion twin."""
+    if len(chosen) >= _MOST_ATTACKS:
+        return False
+    alike = [_shape(other) for other in chosen if len(other.clip) == len(attack.clip)]
+    return not alike or bool(
+        length(np.array(alike) - _shape(attack)).max(axis=(1, 2)).min() > _SAME_MOTION
+    )
 
 
 def spare_pieces(roster: Roster, tables: dict[str, dict[str, Any]]) -> set[str]:

@@ -9,7 +9,7 @@ from feint.retime import visible_frame
 from feintlab.errors import InputError
 from feintlab.fighter import choose
 from feintlab.fighter.game_clips import feint_revealed_by, in_game_time
-from feintlab.fighter.roster import Roster, strike_of
+from feintlab.fighter.roster import Roster
 from feintlab.fighter.sheet import AttackTable, Sheet, numbers_of
 from strategy.fight import moves
 from strategy.fight.rules import Rules
@@ -57,23 +57,22 @@ def overlaid(under: Mapping[str, Any], over: Mapping[str, Any]) -> Document:
 def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[str, Attack]]:
     """Every strike's table, and the attacks that are in use."""
     found = choose.found_attacks(roster)
-    for name, table in given.attacks.items():
-        if name not in found and table.use and table.clip:
-            first = roster.entry(table.clip)
-            found[name] = next((dict(t) for t in found.values() if t["clip"] == first.name), {})
     spare = choose.spare_pieces(roster, found)
+    added = {
+        name: next((stages for stages in found.values() if stages["clip"] == table.clip), {})
+        for name, table in given.attacks.items()
+        if name not in found and table.use and table.clip
+    }
     tables: dict[str, Document] = {}
     attacks: dict[str, Attack] = {}
-    for name, stages in found.items():
+    for name, stages in (found | added).items():
         edits = given.attacks[name].model_dump(exclude_unset=True) if name in given.attacks else {}
-        table = AttackTable(**stages | edits)
-        attack = roster.attack(name, table)
-        use = not stages or (
-            name not in spare and not choose.repeats(attack, list(attacks.values()))
+        attack = roster.attack(name, AttackTable(**stages | edits))
+        use = name in added or (
+            name not in spare and choose.adds_to(attack, list(attacks.values()))
         )
-        level = strike_of(name, table, roster.entry(str(table.clip))).level
-        tables[name] = {"use": use, **stages, "level": level}
-        if edits.get("use", use or name not in choose.found_attacks(roster)):
+        tables[name] = {"use": use, **stages, "level": attack.strike.level}
+        if edits.get("use", use):
             attacks[name] = attack
     if not attacks:
         raise InputError(_why_no_attack(roster))

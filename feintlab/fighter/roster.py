@@ -9,13 +9,13 @@ from animation.body import Body
 from animation.clip import Clip
 from animation.mirror import mirrored
 from assets import BOXER_GLB
-from feint.attack import Attack, Strike, cut_attack
+from feint.attack import Attack, Strike, carried_to, cut_attack, other_handed, striking_node
 from feint.chains import lead_foot
 from feint.strikes import described
 from feint.track import Track
 from feintlab.errors import InputError
 from feintlab.fighter.sheet import BORROWED, AttackTable, Sheet, Stance
-from feintlab.library import Entry, Library, Rig, load_library, striking_node
+from feintlab.library import Entry, Library, Rig, load_library
 from feintlab.names import named
 
 BOXER = "boxer"
@@ -90,21 +90,8 @@ class Roster:
         """`table` must name its clip, limb and stage times."""
         entry = self.entry(str(table.clip))
         strike = strike_of(name, table, entry)
-        entry = replace(entry, clip=entry.clip.trimmed(0, strike.end), strikes=(strike,)).on(
-            self.host
-        )
-        attack = cut_attack(self.body, entry.clip, entry.strikes[0], name)
-        if not self.needs_mirror(self.entry(str(table.clip)), strike):
-            return attack
-        side, part = strike.limb.split("_")
-        limb = f"{'right' if side == 'left' else 'left'}_{part}"
-        flipped = replace(
-            attack.strike,
-            limb=limb,
-            node=striking_node(self.body, limb),
-            heading_rad=-strike.heading_rad,
-        )
-        return Attack(self.body, mirrored(self.body, attack.clip), flipped)
+        attack = carried_to(self.body, cut_attack(entry.rig.humanoid(), entry.clip, strike, name))
+        return other_handed(attack) if self.needs_mirror(entry, strike) else attack
 
     @cached_property
     def _is_armed(self) -> bool:
@@ -130,5 +117,6 @@ def strike_of(name: str, table: AttackTable, entry: Entry) -> Strike:
             f"attacks.{name}: start_s, contact_s, release_s and end_s must be in that order, "
             f"within the {clip.duration_s:.3f} s of {entry.name!r}"
         )
-    node = striking_node(body, table.limb)
-    return described(Track(body, clip), table.limb, node, start, contact, release, end)
+    track, node = Track(body, clip.trimmed(start, end)), striking_node(body, table.limb)
+    strike = described(track, table.limb, node, 0, contact - start, release - start, end - start)
+    return replace(strike, start=start, contact=contact, release=release, end=end)

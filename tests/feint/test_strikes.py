@@ -42,6 +42,13 @@ def test_a_disguise_changes_neither_limb_nor_stages(name, disguise):
     assert replace(other, node=plain.node) == plain
 
 
+def test_a_rig_whose_limbs_hang_from_a_root():
+    (plain,) = find_strikes(*rigs.body_and_clip(rigs.boxer("cross")))
+    (flat,) = find_strikes(*rigs.body_and_clip(rigs.flattened(rigs.boxer("cross"))))
+    assert (flat.limb, flat.level) == (plain.limb, plain.level)
+    assert abs(flat.contact - plain.contact) <= 1
+
+
 def test_a_long_take_is_cut_into_its_strikes_without_the_idling():
     character = rigs.boxer(
         "guard_idle", "jab", "guard_idle", "guard_idle", "front_kick", "slip", "cross", "guard_idle"

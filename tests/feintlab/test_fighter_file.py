@@ -1,0 +1,165 @@
+import shutil
+import tomllib
+
+import pytest
+import tomlkit
+
+import feintlab
+from animation.formats import glb_bytes
+from feintlab.casting import performer
+from feintlab.fighter.merge import RECORD
+from tests import rigs
+
+
+def download(folder, *names):
+    for name in names:
+        (folder / f"{name}.glb").write_bytes(glb_bytes(rigs.boxer(name)))
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "game" / "clips").mkdir(parents=True)
+    download(tmp_path / "game" / "clips", "jab", "cross", "slip")
+    feintlab.write_fighter(tmp_path / "game" / "clips", tmp_path / "game" / "hero.toml")
+    return tmp_path / "game" / "hero.toml"
+
+
+def edit(file, change):
+    document = tomlkit.parse(file.read_text("utf-8"))
+    change(document)
+    file.write_text(tomlkit.dumps(document), "utf-8")
+
+
+def rerun(file):
+    feintlab.write_fighter(file.parent / "clips", file)
+    return tomllib.loads(file.read_text("utf-8"))
+
+
+def test_the_file_gives_the_same_fighter_as_its_clips_and_a_rerun_changes_nothing(file):
+    assert feintlab.load_fighter(file).moves == feintlab.load_fighter(file.parent / "clips").moves
+    before = file.read_bytes()
+    rerun(file)
+    assert file.read_bytes() == before
+
+
+def test_what_is_missing_is_borrowed_from_the_boxer(file):
+    sheet = feintlab.load_fighter(file).sheet
+    assert {name: table.clip for name, table in sheet.defences.items()} == {
+        "block_high": "boxer:block_high", "block_low": "boxer:block_low", "slip": "slip",
+    }  # fmt: skip
+    assert sheet.poses.idle == "boxer:guard_idle"
+
+
+def test_edits_win_and_survive_while_the_rest_is_worked_out_again(file):
+    def change(document):
+        document["name"] = "Hero"
+        document["attacks"]["cross"]["damage"] = 42.0
+        document["attacks"]["cross"]["damage"].comment("the finisher")
+
+    edit(file, change)
+    before = feintlab.load_fighter(file).moves
+    assert before.move("cross").damage == 42
+    (file.parent / "clips" / "jab.glb").unlink()
+    download(file.parent / "clips", "lead_hook")
+    for _ in range(2):
+        document = rerun(file)
+    assert (document["name"], document["attacks"]["cross"]["damage"]) == ("Hero", 42)
+    assert "# the finisher" in file.read_text("utf-8")
+    assert set(document["attacks"]) == {"cross", "lead_hook"}
+    assert document["attacks"]["cross"]["startup_ticks"] < before.move("cross").startup_ticks
+
+
+def test_feints_follow_an_edited_startup(file):
+    edit(file, lambda document: document["attacks"]["jab"].update(startup_ticks=12, visible_tick=2))
+    fighter = feintlab.load_fighter(file)
+    assert all(
+        0 < feint.reveal_tick < 12 for feint in fighter.moves.feints if feint.attack == "jab"
+    )
+    assert performer(fighter.sheet, fighter.moves).strikes["jab"].contact_s == pytest.approx(
+        12 / 60
+    )
+
+
+def test_a_deleted_attack_stays_out(file):
+    edit(file, lambda document: document["attacks"].pop("jab"))
+    for _ in range(2):
+        moves = feintlab.load_fighter(file).moves
+        assert [attack.name for attack in moves.attacks] == ["cross"]
+        assert {feint.attack for feint in moves.feints} == {"cross"}
+        rerun(file)
+
+
+def test_an_edited_feint_outlives_the_clips_that_made_it_a_default(file):
+    edit(file, lambda document: document["feints"]["cross feint 1"].update(cost=2.0))
+    download(file.parent / "clips", "lead_hook")
+    rerun(file)
+    assert feintlab.load_fighter(file).moves.move("cross feint 1").cost == 2
+
+
+def test_corrected_stages_are_what_feints_are_cut_from(file):
+    edit(
+        file,
+        lambda document: document["attacks"]["cross"].update(
+            start_s=0.1, contact_s=0.5, release_s=0.5
+        ),
+    )
+    made = feintlab.make_feints(file, clip="cross", method="windup")
+    assert made.manifest.feints[0].source_contact_s == pytest.approx(0.4)
+
+
+def test_a_few_written_lines_are_a_fighter(file):
+    short = file.with_name("short.toml")
+    short.write_text(
+        'source = "clips"\nstance = "southpaw"\n'
+        '[attacks.butt]\nclip = "slip"\nlimb = "left_elbow"\ncontact_s = 0.2\ndamage = 9\n'
+    )
+    fighter = feintlab.load_fighter(short)
+    assert (fighter.moves.name, fighter.moves.move("butt").damage) == ("short", 9)
+    assert performer(fighter.sheet, fighter.moves).strikes["jab"].limb == "right_hand"
+
+
+def test_the_folder_can_be_moved(file, tmp_path):
+    moved = shutil.move(file.parent, tmp_path / "elsewhere")
+    fighter = feintlab.load_fighter(moved / "hero.toml")
+    assert set(performer(fighter.sheet, fighter.moves).strikes) >= {"jab", "cross"}
+
+
+def test_the_clips_own_timing_can_be_kept(file):
+    moves = feintlab.write_fighter(file.parent / "clips", file, keep_timing=True).moves
+    strike = feintlab.inspect(file.parent / "clips" / "cross.glb").files[0].clips[0].strikes[0]
+    assert moves.move("cross").startup_ticks == round(60 * strike.contact_s)
+    assert rerun(file)["timing"] == "clip"
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            lambda d: d["attacks"]["jab"].update(damge=3),
+            "attacks.jab.damge: unknown key; did you mean 'damage'",
+        ),
+        (lambda d: d["attacks"]["jab"].update(level="chin"), "attacks.jab.level"),
+        (lambda d: d["feints"]["jab feint 1"].update(attack="jib"), "no attack named 'jib'"),
+        (lambda d: d.update(version=99), "version 99 is newer"),
+        (lambda d: d.update(attacks=3), "attacks"),
+        (
+            lambda d: (d.pop(RECORD), d["attacks"]["jab"].update(contact_s=9.0)),
+            "attacks.jab: start_s",
+        ),
+    ],
+)
+def test_mistakes_name_the_file_and_key_and_lose_nothing(file, change, message):
+    edit(file, change)
+    before = file.read_bytes()
+    for action in lambda: feintlab.load_fighter(file), lambda: rerun(file):
+        with pytest.raises(feintlab.InputError, match="hero.toml") as caught:
+            action()
+        assert message in str(caught.value)
+    assert file.read_bytes() == before
+
+
+def test_another_toml_file_is_not_replaced(file):
+    other = file.with_name("pyproject.toml")
+    other.write_text("[project]\nname = 'mine'\n")
+    with pytest.raises(feintlab.InputError, match="not a fighter file"):
+        feintlab.write_fighter(file.parent / "clips", other)
