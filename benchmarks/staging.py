@@ -1,7 +1,7 @@
 """Measure staged bouts: python benchmarks/staging.py [FIGHTER [FIGHTER]] [--bouts N]
 
 The measures read only the replay, the staged matrices and the meshes that the viewer draws. They
-use none of the targets, marks or surface points by which staging works. docs/staging.md defines them.
+use none of the targets, marks or surface points by which staging works. See docs/staging.md.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from animation.kinematics import world_matrices
 from feintlab.bouts import play_bouts
 from feintlab.casting import performers
 from feintlab.solving import solve
-from viewer.scene.figure import figure
+from viewer.scene.costume import dressed
 from viewer.staging import RING_HALF_WIDTH_M, stage
 
 ON_CANVAS_M = 0.005
@@ -37,7 +37,7 @@ class Skin:
 
     def __init__(self, performer):
         self.body = body = performer.body
-        meshes = performer.meshes or figure(body)
+        meshes = dressed(body, performer.meshes).meshes
         self.nodes = np.concatenate([m.bones[m.influences] for m in meshes])
         self.weights = np.concatenate([m.weights for m in meshes])
         self.bound = np.concatenate(
@@ -142,7 +142,7 @@ def sole(skin, foot, world):
 
 
 def foot_errors(skin, world, standing) -> Iterator[tuple[str, float]]:
-    """A foot slides by the least that any point of its sole on the canvas moves, so it may pivot."""
+    """A foot slides as far as the stillest point of its sole on the canvas, so it may pivot."""
     lowest = []
     for side in SIDES:
         foot = skin.of(f"{side}_foot", f"{side}_toe")

@@ -19,12 +19,13 @@ from viewer.staging.ring import TICK_S, UP
 
 _RECOIL_TICKS = (8, 26)  # to its fullest, and until it is gone
 _RECOIL_RAD = {
-    "head": {"head": 0.22, "chest": 0.08},
+    "head": {"head": 0.22, "chest": 0.14},
     "body": {"chest": -0.12},
     "legs": {"hips": -0.08},
     "blocked": {"chest": 0.07},
 }
-_STRAIGHT_RECOIL = 0.4  # clips already recoil backwards; what they lack is the side
+_STRAIGHT_RECOIL = 0.25  # clips already recoil backwards; what they lack is the side
+_DODGE_TICKS = 14
 _KICK_TICKS = 9
 _TAIL_BLEND_S = 0.4
 _BATCH_TICKS = 1024
@@ -105,6 +106,13 @@ class Actor:
 
     def limb(self, move: str) -> Limb:
         return self.rig.limb(self.repertoire.blow(move).limb)
+
+    def dodge(self, contact: Contact) -> Floats:
+        """How far the fighter has moved the target of a blow, over the ticks before it arrives."""
+        start = max(contact.tick - _DODGE_TICKS, 0)
+        sphere = self.rig.solid - 1 if contact.level == "head" else 1
+        before, after = self.tracks.spheres[[start, contact.tick], sphere]
+        return after - before + self.tracks.root_steps[start + 1 : contact.tick + 1].sum(axis=0)
 
     def _notified(self, name: str) -> list[int]:
         return [round((time_s - self._clock_s) / TICK_S) for time_s in self.slot.notifies(name)]

@@ -1,12 +1,23 @@
 """Smooth curves over a whole bout, one value a tick along the first axis."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from animation.arrays import Flags, Floats, smoothstep
+from strategy.fight.replay import Span
 
 _BOUND_WEIGHT = 200.0
+
+
+def during(spans: Iterable[Span], count: int) -> Floats:
+    """1 on the ticks of the spans, and 0 elsewhere."""
+    inside = np.zeros(count)
+    for span in spans:
+        inside[span.start_tick : span.end_tick] = 1
+    return inside
 
 
 def smoothed(values: Floats | Flags, ticks: float) -> Floats:
@@ -36,8 +47,8 @@ def least_effort(
 ) -> Floats:
     """The x that minimises the sum of pull (x - target)² + drag x'² + inertia x''², within bounds.
 
-    Bounds are stiff springs, added wherever the last answer crossed one, so they may give by a
-    millimetre or so. They outweigh any pull of up to about 10.
+    Bounds are stiff springs, added wherever the last answer crossed one, so they give a
+    little. They outweigh any pull of up to about 20.
     """
     count = len(target)
     bands = np.zeros((3, count))

@@ -11,7 +11,7 @@ from animation.clip import Clip
 from animation.montage import Montage, Notify, Section
 from strategy.fight.moves import Attack, Feint
 from viewer.performer import Performer, PoseClip, StrikeClip
-from viewer.scene.figure import figure
+from viewer.scene.costume import dressed
 from viewer.staging import takes
 from viewer.staging.hinges import hinges
 from viewer.staging.rig import Rig
@@ -36,7 +36,7 @@ class Repertoire:
 
     def __init__(self, performer: Performer) -> None:
         self.performer = performer
-        self.rig = Rig(performer.body, performer.meshes or figure(performer.body))
+        self.rig = Rig(performer.body, dressed(performer.body, performer.meshes).meshes)
         self.idle = takes.idle_take(self.rig, performer.idle)
         kinds = performer.strikes, performer.defences, performer.extras
         clips = [source.clip for kind in kinds for source in kind.values()]

@@ -16,7 +16,7 @@ from viewer.staging.aim import AFTER_TICKS, BEFORE_TICKS, Impact, Meeting
 from viewer.staging.footwork import plan_footwork
 from viewer.staging.repertoire import repertoire_of
 from viewer.staging.ring import UP, placement, turn
-from viewer.staging.spacing import dodge_of, plan_paths
+from viewer.staging.spacing import plan_paths
 from viewer.staging.warp import Run, warped
 
 _STRETCH_TICKS = 32
@@ -125,7 +125,7 @@ class StagedBout:
         direction = quaternion.rotate(facing, blow.direction)
         meeting = Meeting(contact, attacker.limb(contact.move), direction, own, victim.rig, other)
         if contact.outcome == "evaded":
-            return meeting.missed(quaternion.rotate(faced, dodge_of(self.replay, contact, victim)))
+            return meeting.missed(quaternion.rotate(faced, victim.dodge(contact)))
         answers = [
             victim.repertoire.blow(answer.move).limb
             for answer in self.replay.contacts

@@ -45,7 +45,7 @@ class Warp:
 def warped(run: Run, warp: Warp) -> Run:
     rows = np.arange(len(run.poses)) + run.first_tick - warp.first_tick
     inside = np.flatnonzero((rows >= 0) & (rows < len(warp.turns)))
-    poses, at = run.poses.copy(), np.ix_(inside, warp.nodes)
+    poses, at = run.poses.copy(), np.ix_(inside, np.array(warp.nodes))
     poses.rotation[at] = quaternion.multiply(poses.rotation[at], warp.turns[rows[inside]])
     return replace(run, poses=poses)
 
