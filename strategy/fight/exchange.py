@@ -29,7 +29,8 @@ class Workspace(NamedTuple):
 
 
 def new_workspace() -> Workspace:
-    most_presses = 4 * MAX_PLAN_STEPS  # For each side: its steps, and an answer to each of theirs.
+    # For each side: its steps, an answer to each of theirs, and one more after each contact.
+    most_presses = 2 * 3 * MAX_PLAN_STEPS
     return Workspace(
         np.zeros(2, NPC),
         np.zeros((2, THREATS_KEPT), THREAT),

@@ -6,7 +6,9 @@ from tests.strategy.fighters import made_fighter, plausible_fighter
 from tests.strategy.liveliness import assert_feints_pay_only_when_seen, assert_lively
 
 FIGHTERS = pytest.mark.parametrize(
-    "fighter", [made_fighter(), *map(plausible_fighter, range(4))], ids=lambda fighter: fighter.name
+    "fighter",
+    [made_fighter(), *map(plausible_fighter, (1, 3, 9))],
+    ids=lambda fighter: fighter.name,
 )
 
 

@@ -1,0 +1,1 @@
+"""Win-probability games over (subgame, health, health, turns left)."""
