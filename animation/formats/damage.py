@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from animation.arrays import Floats
+from animation.character import Character
 from animation.errors import AnimationError
 from animation.formats import limits
 
@@ -24,6 +25,16 @@ def require_finite(what: str, *arrays: Floats) -> None:
     for array in arrays:
         if array.size and not -limits.MAGNITUDE < array.min() <= array.max() < limits.MAGNITUDE:
             raise damaged(f"{what} has a value that is not a number, or is absurdly large")
+
+
+def check_clips(character: Character) -> None:
+    """Before writing."""
+    for clip in character.clips:
+        poses = clip.poses
+        if poses.rotation.shape[1:] != (len(character.skeleton), 4):
+            raise AnimationError(f"clip {clip.name!r} is for another skeleton; retarget it first")
+        if not all(np.isfinite(t).all() for t in (poses.translation, poses.rotation, poses.scale)):
+            raise AnimationError(f"clip {clip.name!r} has a value that is not a number")
 
 
 @contextmanager

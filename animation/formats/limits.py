@@ -27,6 +27,7 @@ LAYERS = Limit(64, "animation layers in one take", "merge them before exporting"
 CLIPS = Limit(20_000, "clips")
 FRAMES = Limit(500_000, "frames in one clip", "export a shorter part of the take")
 NODE_FRAMES = Limit(16_000_000, "frames times nodes", "export fewer or shorter clips")
+CURVE_SAMPLES = Limit(200_000_000, "curve samples", NODE_FRAMES.remedy)
 MESHES = Limit(20_000, "meshes")
 VERTICES = Limit(8_000_000, "vertices", "export it without its mesh, or with a lighter one")
 TRIANGLES = Limit(8_000_000, "triangles", VERTICES.remedy)

@@ -1,4 +1,7 @@
-"""Other files that an animation file names. Only those in or below its own folder are opened."""
+"""Other files that an animation file names.
+
+Only those in or below its own folder are opened, and images in a `textures` folder beside that.
+"""
 
 import io
 import warnings
@@ -15,6 +18,7 @@ _SIGNATURES = {
     "image/vnd-ms.dds": (0, b"DDS "),
 }
 _CONVERTED = ("WEBP", "TGA", "BMP", "TIFF", "DDS", "GIF")
+_TEXTURE_FOLDERS = ("textures", "texture")
 
 
 def file_within(folder: Path, link: str) -> Path | None:
@@ -43,6 +47,18 @@ def linked_bytes(folder: Path, link: str, budget: limits.Budget) -> bytes | None
         return path.read_bytes()
     except OSError:
         return None
+
+
+def linked_image(folder: Path, link: str, budget: limits.Budget) -> bytes | None:
+    """As `linked_bytes`, also from `../textures`, which the models of a pack often share."""
+    parts = PureWindowsPath(link).parts
+    if len(parts) > 2 and parts[0] == ".." and parts[1].casefold() in _TEXTURE_FOLDERS:
+        pack = folder.resolve().parent
+        path = file_within(pack, "/".join(parts[1:]))
+        inside = path.relative_to(pack) if path else None  # where symbolic links really lead
+        if inside and inside.parts[0].casefold() in _TEXTURE_FOLDERS:
+            return linked_bytes(pack, str(inside), budget)
+    return linked_bytes(folder, link, budget)
 
 
 def image_type(data: bytes) -> str | None:

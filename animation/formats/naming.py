@@ -3,16 +3,44 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
+from animation.character import Character
 from animation.clip import Clip
+from animation.errors import AnimationError
+
+Prefix = Literal["keep", "strip", "underscore"]
 
 _GENERIC = re.compile(
     r"(mixamo[._]?com|(unreal |default )?take|(base ?|anim ?)?layer|(armature ?)?(action)?"
     r"|anim(ation|stack)?|clip|scene|default|untitled|motion)[ ._]*\d*(\.\d+)?",
     re.IGNORECASE,
 )
+_PREFIX = re.compile(r"(.*):(?=.)|(mixamorig\d*)_?(?=[A-Z])", re.DOTALL)
+
+
+def respelt(name: str, prefix: Prefix) -> str:
+    """`mixamorig:Hips` as it is, as `Hips` or as `mixamorig_Hips`."""
+    found = _PREFIX.match(name)
+    if prefix == "keep" or not found:
+        return name
+    lead = "" if prefix == "strip" else (found[1] or found[2] or "").replace(":", "_") + "_"
+    return lead + name[found.end() :]
+
+
+def with_prefix(character: Character, prefix: Prefix) -> Character:
+    """Every node respelt. The writers put the new names into the character's own document."""
+    old = character.skeleton.names
+    new = tuple(respelt(name, prefix) for name in old)
+    spelt_from: dict[str, str] = {}
+    for before, after in zip(old, new, strict=True):
+        if (other := spelt_from.setdefault(after, before)) != before:
+            raise AnimationError(
+                f"{other!r} and {before!r} would both be named {after!r}; keep the prefix"
+            )
+    return replace(character, skeleton=replace(character.skeleton, names=new))
 
 
 def unique(names: Iterable[str]) -> list[str]:
@@ -45,6 +73,18 @@ def named(clips: Sequence[Clip], stem: str) -> tuple[Clip, ...]:
             names = [clip.name or "still" for clip in clips]
             names[real[0]] = stem
     return tuple(replace(clip, name=name) for clip, name in zip(clips, unique(names), strict=True))
+
+
+def predecessor(clip: Clip, originals: Iterable[Clip]) -> Clip | None:
+    """The clip of the file that this one is a resampled, mirrored or otherwise re-keyed copy of.
+
+    It has the same name and length, so whatever else it animates still fits.
+    """
+    for original in originals:
+        slack_s = 1 / min(clip.fps, original.fps)
+        if original.name == clip.name and abs(original.duration_s - clip.duration_s) < slack_s:
+            return original
+    return None
 
 
 def moves(clip: Clip) -> bool:

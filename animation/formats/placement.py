@@ -33,6 +33,10 @@ class Placement:
         rotation[..., roots, :] = quaternion.multiply(self.turn, rotation[..., roots, :])
         return Pose(translation, rotation, pose.scale)
 
+    def undone(self, pose: Pose, skeleton: Skeleton) -> Pose:
+        """Back in the file's own unit and axes."""
+        return Placement(1 / self.unit_m, quaternion.inverse(self.turn)).pose(pose, skeleton)
+
     def character(self, character: Character) -> Character:
         skeleton = character.skeleton
         in_metres = np.ones((4, 4))

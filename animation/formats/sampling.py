@@ -21,6 +21,7 @@ FASTEST_REFINED_FPS = 120
 KEY_SLACK_S = 6e-4  # some exporters round key times to milliseconds
 CURVE_ERROR = 0.002  # radians, or a share of the longest bone
 _NODE_FRAMES_AT_ONCE = 400_000
+_SAMPLES_PER_CALL = 1000  # what it costs to sample a curve at all
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class Take:
     key_times_s: Sequence[Floats]  # of each curve, in order
     poses_at: Callable[[Floats], Pose]
     linear: bool = False  # whether it moves between keys just as a Clip does between frames
+    samples_per_frame: float = 0  # of curves that are sampled one by one
 
     @cached_property
     def start_s(self) -> float:
@@ -80,6 +82,7 @@ def sampled(
     ]
     for take, fps in zip(takes, rates, strict=True):
         budget.spend(limits.NODE_FRAMES, take.frames(fps) * len(rest))
+        _spend_samples(take, take.frames(fps), rest, budget)
     return [_refined(take, fps, rest, budget) for take, fps in zip(takes, rates, strict=True)]
 
 
@@ -100,8 +103,16 @@ def _refined(take: Take, fps: float, rest: Pose, budget: limits.Budget) -> Clip:
     while fps * 2 <= FASTEST_REFINED_FPS and not _follows(clip, take, rest):
         fps *= 2
         budget.spend(limits.NODE_FRAMES, (take.frames(fps) - len(clip)) * len(rest))
+        _spend_samples(take, take.frames(fps), rest, budget)
         clip = _at_rate(take, fps, rest)
     return clip
+
+
+def _spend_samples(take: Take, frames: int, rest: Pose, budget: limits.Budget) -> None:
+    calls = len(_batches(frames, len(rest)))
+    budget.spend(
+        limits.CURVE_SAMPLES, take.samples_per_frame * (frames + _SAMPLES_PER_CALL * calls)
+    )
 
 
 def _at_rate(take: Take, fps: float, rest: Pose) -> Clip:

@@ -33,7 +33,7 @@ def read_bvh(data: bytes, path: Path) -> Character:
     bvh = text.parse(data)
     skeleton = _skeleton(bvh.joints)
     is_body = len(placement.body_joints(skeleton)) >= placement.FEWEST_BODY_JOINTS
-    poses = _channel_values(bvh)
+    poses = channel_values(bvh)
     up, origins, rests = 1, skeleton.rest.translation, [skeleton.rest]
     if len(poses):
         origins, up = _origins_and_up(bvh, skeleton, poses, is_body)
@@ -66,7 +66,7 @@ def _skeleton(joints: list[Joint]) -> Skeleton:
     )
 
 
-def _channels(joints: list[Joint], kind: str) -> Iterator[tuple[int, int, int]]:
+def channels(joints: list[Joint], kind: str) -> Iterator[tuple[int, int, int]]:
     """(node, axis, column) for each channel of a kind."""
     for node, joint in enumerate(joints):
         for name, column in joint.channels.items():
@@ -74,13 +74,13 @@ def _channels(joints: list[Joint], kind: str) -> Iterator[tuple[int, int, int]]:
                 yield node, "xyz".index(name[0]), column
 
 
-def _channel_values(bvh: Bvh) -> Pose:
+def channel_values(bvh: Bvh) -> Pose:
     """The table as poses, without the offsets."""
     shape = (len(bvh.table), len(bvh.joints))
     poses = Pose(np.zeros((*shape, 3)), np.zeros((*shape, 4)), np.ones((*shape, 3)))
     poses.rotation[..., 3] = 1
     for kind, track in (("position", poses.translation), ("scale", poses.scale)):
-        for node, axis, column in _channels(bvh.joints, kind):
+        for node, axis, column in channels(bvh.joints, kind):
             track[:, node, axis] = bvh.table[:, column]
     for node, joint in enumerate(bvh.joints):
         # The channel listed last turns first.
@@ -100,7 +100,7 @@ def _origins_and_up(
     """
     offsets, values = skeleton.rest.translation, stance.spread(values)
     driven = np.zeros(offsets.shape, bool)
-    for node, axis, _ in _channels(bvh.joints, "position"):
+    for node, axis, _ in channels(bvh.joints, "position"):
         driven[node, axis] = True
     inner = driven & (skeleton.parents >= 0)[:, None]
     added = offsets

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -57,6 +58,19 @@ def parse(data: bytes) -> Bvh:
     table = _table(data[motion.end() :], int(motion[1]), width, len(joints))
     fps = _fps(motion[2].decode("latin-1")) if len(table) > 1 else USUAL_FPS[0]
     return Bvh(hierarchy, joints, fps, table)
+
+
+def renamed(hierarchy: bytes, names: Iterable[str]) -> bytes:
+    """With these names for its ROOTs and JOINTs, in order."""
+    text, new = hierarchy.decode("utf-8-sig", "replace"), iter(names)
+
+    def respelt(found: re.Match[str]) -> str:
+        if found["name"] is None:
+            return found[0]
+        keyword = found[0].removesuffix(found["name"])
+        return keyword + found["name"].replace(found["name"].strip(), next(new), 1)
+
+    return _STATEMENT.sub(respelt, text).encode()
 
 
 def _joints(text: str) -> list[Joint]:

@@ -30,6 +30,11 @@ class Curve:
     flags: Ints
     data: Floats
 
+    @property
+    def cost(self) -> int:
+        """Of one sample, in plain samples. Weighted tangents are solved by bisection."""
+        return 10 if (self.flags & (_WEIGHTED_OUT | _WEIGHTED_NEXT_IN)).any() else 1
+
     def at(self, times_s: Floats) -> Floats:
         before, after, share = segments(self.times_s, times_s)
         a, b = self.values[before], self.values[after]

@@ -50,7 +50,7 @@ class Materials:
     def _beside(self, link: str) -> bytes | None:
         name = PureWindowsPath(link).name
         places = (link, name, f"{self.path.stem}.fbm/{name}", f"textures/{name}")
-        found = (links.linked_bytes(self.path.parent, place, self.scene.budget) for place in places)
+        found = (links.linked_image(self.path.parent, place, self.scene.budget) for place in places)
         return next(filter(None, found), None)
 
 

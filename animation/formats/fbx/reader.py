@@ -7,6 +7,7 @@ import numpy as np
 
 from animation.arrays import Flags
 from animation.character import Character
+from animation.clip import Clip
 from animation.errors import AnimationError
 from animation.formats import hierarchy, limits, naming, placement, sampling
 from animation.formats.damage import require_finite
@@ -21,23 +22,25 @@ from animation.formats.placement import Placement
 from animation.skeleton import Skeleton
 
 _LIMBS = (b"LimbNode", b"Limb", b"Root")
-_FPS_OF_TIME_MODE = {1: 120, 2: 100, 3: 60, 4: 50, 5: 48, 6: 30, 7: 30, 10: 25, 11: 24}
+FPS_OF_TIME_MODE = {1: 120, 2: 100, 3: 60, 4: 50, 5: 48, 6: 30, 7: 30, 10: 25, 11: 24}
 
 
 @dataclass(frozen=True, eq=False)
 class FbxDocument:
-    """`models` has the record of each skeleton node."""
+    """`models` has the record of each skeleton node. `originals` has each clip's stack, and the
+    time of its first key there."""
 
     tree: tree.Tree
     models: list[Record]
     placement: Placement
+    originals: dict[Clip, tuple[Record, float]]
 
 
 def read_fbx(data: bytes, path: Path) -> Character:
     parsed = tree.parse(data)
     scene = Scene(parsed.root, limits.Budget())
     models, parents = _models(scene)
-    rig = Rig([scene.properties(model) for model in models], parents)
+    rig = Rig([scene.properties(model) for model in models], parents, scene.budget)
     rest = rig.rest()
     require_finite("the rest pose", rest.translation, rest.rotation, rest.scale)
     place = {model: node for node, model in enumerate(models)}
@@ -48,13 +51,16 @@ def read_fbx(data: bytes, path: Path) -> Character:
     skeleton = Skeleton(tuple(map(name_of, models)), parents, rest, is_joint)
     if not is_joint.any():
         skeleton = replace(skeleton, is_joint=_animated_nulls(scene, models, skeleton))
-    declared_fps = _FPS_OF_TIME_MODE.get(int(number(scene.settings, b"TimeMode", 0)))
-    clips = sampling.sampled(list(read_takes(scene, models, rig)), rest, scene.budget, declared_fps)
+    declared_fps = FPS_OF_TIME_MODE.get(int(number(scene.settings, b"TimeMode", 0)))
+    takes = dict(read_takes(scene, models, rig))
+    clips = sampling.sampled(list(takes.values()), rest, scene.budget, declared_fps)
     placed = _placement(scene, skeleton)
-    document = FbxDocument(parsed, models, placed)
-    return placed.character(
-        Character(path.stem, skeleton, meshes, naming.named(clips, path.stem), document)
+    character = placed.character(
+        Character(path.stem, skeleton, meshes, naming.named(clips, path.stem))
     )
+    starts = ((stack, take.start_s) for stack, take in takes.items())
+    originals = dict(zip(character.clips, starts, strict=True))
+    return replace(character, document=FbxDocument(parsed, models, placed, originals))
 
 
 def _models(scene: Scene) -> tuple[list[Record], np.ndarray]:

@@ -6,20 +6,24 @@ import numpy as np
 
 from animation import quaternion
 from animation.arrays import Floats, Ints, length
+from animation.errors import AnimationError
+from animation.formats import limits
 from animation.formats.fbx.scene import Properties, number, vector
-from animation.formats.transforms import from_euler
+from animation.formats.transforms import from_euler, to_euler
 from animation.pose import Pose
 
 CHANNELS = (b"Lcl Translation", b"Lcl Rotation", b"Lcl Scaling")
 _ORDERS = ("XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX")
 # Inherit types, which the SDK calls RrSs, RSrs and Rrs.
 _SCALE_BY_AXIS, _WHOLE_MATRIX, _NO_PARENT_SCALE = range(3)
+_MOST_CORRECTIONS = 40
+_INHERIT_COST = 40  # of one node in one frame, in curve samples
 
 
 class Rig:
     """`defaults` is (nodes, 3, 3): each node's CHANNELS when nothing animates them."""
 
-    def __init__(self, models: Sequence[Properties], parents: Ints) -> None:
+    def __init__(self, models: Sequence[Properties], parents: Ints, budget: limits.Budget) -> None:
         def column(name: bytes, default: float = 0) -> Floats:
             return np.array([vector(model, name, default) for model in models])
 
@@ -27,7 +31,7 @@ class Rig:
             return np.array([number(model, name, 0) for model in models])
 
         active = numbers(b"RotationActive") != 0
-        self.parents = parents
+        self.parents, self.budget = parents, budget
         self.defaults = np.stack([column(c, c == b"Lcl Scaling") for c in CHANNELS], axis=1)
         self.orders = np.where(active, numbers(b"RotationOrder"), 0).astype(int) % len(_ORDERS)
         self.inherits = numbers(b"InheritType")
@@ -47,6 +51,33 @@ class Rig:
             angles = degrees[..., nodes, :][..., ["XYZ".index(axis) for axis in axes]]
             turns[..., nodes, :] = from_euler(angles, axes)
         return turns
+
+    def degrees(self, turns: Floats) -> Floats:
+        """The inverse of `turns` for a run, as continuous curves that start near the defaults."""
+        degrees = np.empty((*turns.shape[:-1], 3))
+        for order in np.unique(self.orders):
+            nodes, axes = self.orders == order, _ORDERS[order]
+            columns = ["XYZ".index(axis) for axis in axes]
+            found = to_euler(turns[:, nodes], axes, self.defaults[nodes, 1][:, columns])
+            degrees[:, nodes] = found[..., np.argsort(columns)]
+        return degrees
+
+    def values(self, poses: Pose) -> Pose:
+        """The inverse of `poses`. Inherit types are undone by correcting until the result fits."""
+        turns = quaternion.multiply(
+            quaternion.inverse(self.before),
+            quaternion.multiply(poses.rotation, quaternion.inverse(self.after)),
+        )
+        values = Pose(poses.translation, turns, poses.scale)
+        size = np.abs(poses.translation).max()
+        for _ in range(_MOST_CORRECTIONS):
+            found = self.poses(values)
+            miss = poses.translation - found.translation
+            ratio = np.divide(poses.scale, found.scale, np.ones_like(miss), where=found.scale != 0)
+            if np.abs(miss).max() <= 1e-7 * size and np.abs(ratio - 1).max() < 1e-7:
+                return values
+            values = Pose(values.translation + miss, turns, values.scale * ratio)
+        raise AnimationError("its joints inherit scale in a way that cannot be keyed; write a GLB")
 
     def rest(self) -> Pose:
         translation, degrees, scale = self.defaults.transpose(1, 0, 2)[:, None]
@@ -72,6 +103,9 @@ class Rig:
 
         Below an uneven scale that can need shear, which a Pose lacks. Positions are still exact.
         """
+        self.budget.spend(
+            limits.CURVE_SAMPLES, _INHERIT_COST * len(self.parents) * (len(poses) + 50)
+        )
         out, turns = poses.copy(), quaternion.to_matrix(poses.rotation)
         # FBX's world matrix is `unscaled` times `scale`, of which `carried` came from above.
         unscaled, scale, carried = turns.copy(), poses.scale.copy(), np.ones_like(poses.scale)

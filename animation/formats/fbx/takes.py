@@ -16,7 +16,7 @@ from animation.formats.fbx.tree import Record
 from animation.formats.sampling import Take
 from animation.pose import Pose
 
-_AXES = (b"d|X", b"d|Y", b"d|Z")
+AXES = (b"d|X", b"d|Y", b"d|Z")
 _TRANSLATION, _ROTATION, _SCALE = range(3)
 
 
@@ -31,7 +31,7 @@ class Layer:
     multiplies_scale: bool
 
 
-def read_takes(scene: Scene, models: Sequence[Record], rig: Rig) -> Iterator[Take]:
+def read_takes(scene: Scene, models: Sequence[Record], rig: Rig) -> Iterator[tuple[Record, Take]]:
     """The stacks that have a key for some model."""
     driven = {
         group: (node, CHANNELS.index(slot))
@@ -47,11 +47,11 @@ def read_takes(scene: Scene, models: Sequence[Record], rig: Rig) -> Iterator[Tak
         ]
         layers = [layer for layer in layers if layer.tracks]
         limits.LAYERS.check(len(layers))
-        times = [
-            t.times_s for layer in layers for t in layer.tracks.values() if isinstance(t, Curve)
-        ]
-        if times:
-            yield Take(name_of(stack), times, partial(_poses_at, rig, layers))
+        curves = [t for layer in layers for t in layer.tracks.values() if isinstance(t, Curve)]
+        if curves:
+            samples = sum(curve.cost for curve in curves) + 3 * len(models) * (len(layers) - 1)
+            times, poses_at = [curve.times_s for curve in curves], partial(_poses_at, rig, layers)
+            yield stack, Take(name_of(stack), times, poses_at, samples_per_frame=samples)
 
 
 def _layer(
@@ -64,7 +64,7 @@ def _layer(
         curves = {slot: read_curve(scene, c) for c, slot in scene.inputs(group, "AnimationCurve")}
         if any(curves.values()):
             constants = scene.properties(group)
-            for axis, slot in enumerate(_AXES):
+            for axis, slot in enumerate(AXES):
                 track = (*driven[group], axis)
                 tracks[track] = curves.get(slot) or number(constants, slot, rig.defaults[track])
     properties = scene.properties(record)

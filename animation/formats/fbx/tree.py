@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from animation.errors import AnimationError
 from animation.formats import limits
@@ -21,6 +21,7 @@ _SCALARS = {
 _ELEMENTS = {"b": "u1", "c": "u1", "i": "<i4", "l": "<i8", "f": "<f4", "d": "<f8"}
 _SIZE = struct.Struct("<I")
 _ARRAY = struct.Struct("<III")
+_FOOTER_END = 144  # bytes: four zeros, the version, 120 zeros and a signature
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,11 @@ class Array:
     count: int
     compressed: bool
     data: bytes
+
+    @classmethod
+    def of(cls, kind: str, values: ArrayLike) -> "Array":
+        stored = np.asarray(values, _ELEMENTS[kind])
+        return cls(kind, stored.size, False, stored.tobytes())
 
     def unpacked(self, budget: limits.Budget) -> NDArray[Any]:
         element = np.dtype(_ELEMENTS[self.kind])
@@ -81,6 +87,7 @@ class Tree:
     version: int
     root: Record
     footer: bytes
+    footer_at: int
 
 
 def parse(data: bytes) -> Tree:
@@ -98,13 +105,51 @@ def parse(data: bytes) -> Tree:
         raise cut_off() from error
     if not closed:
         raise cut_off()
-    return Tree(data[:23], version, Record("", children=records, closed=True), data[end:])
+    return Tree(data[:23], version, Record("", children=records, closed=True), data[end:], end)
+
+
+def serialized(tree: Tree) -> bytes:
+    """The inverse of `parse`, byte for byte."""
+    head = _head(tree.version)
+    out = bytearray(tree.header + _SIZE.pack(tree.version))
+
+    def write_below(parent: Record) -> None:
+        for record in parent.children:
+            start, name = len(out), record.name.encode("latin-1")
+            values = b"".join(map(_encoded, record.kinds, record.values))
+            out.extend(bytes(head.size) + name + values)
+            write_below(record)
+            head.pack_into(out, start, len(out), len(record.values), len(values), len(name))
+        if parent.closed:
+            out.extend(bytes(head.size))
+
+    write_below(tree.root)
+    return bytes(out + _footer(tree, len(out)))
+
+
+def _head(version: int) -> struct.Struct:
+    return struct.Struct("<QQQB" if version >= WIDE_OFFSETS_VERSION else "<IIIB")
+
+
+def _encoded(kind: str, value: Any) -> bytes:
+    if kind in _SCALARS:
+        return kind.encode() + _SCALARS[kind].pack(value)
+    if kind in "SR":
+        return kind.encode() + _SIZE.pack(len(value)) + value
+    return kind.encode() + _ARRAY.pack(value.count, value.compressed, len(value.data)) + value.data
+
+
+def _footer(tree: Tree, at: int) -> bytes:
+    """Its id, which Autodesk's reader checks against CreationTime, is padded to 16 bytes."""
+    if at % 16 == tree.footer_at % 16 or len(tree.footer) < 16 + _FOOTER_END:
+        return tree.footer
+    return tree.footer[:16] + bytes(16 - at % 16) + tree.footer[-_FOOTER_END:]
 
 
 class _Parser:
     def __init__(self, data: bytes, version: int) -> None:
         self.data = data
-        self.head = struct.Struct("<QQQB" if version >= WIDE_OFFSETS_VERSION else "<IIIB")
+        self.head = _head(version)
         self.count = 0
 
     def records(self, at: int, stop: int, depth: int) -> tuple[tuple[Record, ...], bool, int]:

@@ -21,7 +21,9 @@ class _Skin:
 
     binds: dict[int, Floats] = field(default_factory=dict)
 
-    def accepts(self, mesh: Mesh) -> bool:
+    def accepts(self, mesh: Mesh, root_of: Ints) -> bool:
+        if not np.isin(root_of[mesh.bones], root_of[list(self.binds)]).any():
+            return False  # another character
         ours = [self.binds.get(b, m) for b, m in zip(mesh.bones, mesh.inverse_binds, strict=True)]
         return np.allclose(ours, mesh.inverse_binds, rtol=1e-5, atol=1e-5)
 
@@ -51,6 +53,7 @@ class _Builder:
             for node, name in enumerate(skeleton.names)
         ]
         self.roots = np.flatnonzero(skeleton.parents < 0).tolist()
+        self.root_of = hierarchy.roots_of(skeleton.parents, range(len(skeleton)))
         self.spare = {
             name: node
             for node, name in enumerate(skeleton.names)
@@ -96,7 +99,7 @@ class _Builder:
         )
 
     def finished(self, name: str) -> Packer:
-        root_of = hierarchy.roots_of(self.skeleton.parents, range(len(self.skeleton)))
+        root_of = self.root_of
         trees = [set(root_of[list(skin.binds)].tolist()) for skin in self.skins]
         if joined := sorted({root for tree in trees if len(tree) > 1 for root in tree}):
             # glTF requires a skin's joints to have a common root.
@@ -114,7 +117,7 @@ class _Builder:
 
     def _skin(self, mesh: Mesh) -> tuple[int, Ints]:
         """The skin that takes the mesh, and each of its bones' place in that skin."""
-        skin = next((skin for skin in self.skins if skin.accepts(mesh)), None)
+        skin = next((skin for skin in self.skins if skin.accepts(mesh, self.root_of)), None)
         if skin is None:
             self.skins.append(skin := _Skin())
         for bone, matrix in zip(mesh.bones.tolist(), mesh.inverse_binds, strict=True):

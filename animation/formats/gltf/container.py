@@ -3,7 +3,9 @@
 import base64
 import json
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
@@ -103,14 +105,12 @@ def _require_version_two(version: str) -> None:
         raise AnimationError(f"glTF version {version[:12]} is not read; export it as glTF 2.0")
 
 
-def _follow(uri: str, folder: Path, budget: limits.Budget) -> bytes | None:
+def _follow(uri: str, linked: Callable[[str], bytes | None]) -> bytes | None:
     if uri.startswith("data:"):
         header, _, payload = uri.partition(",")
         data = unquote_to_bytes(payload)
         return base64.b64decode(data + b"==") if header.endswith(";base64") else data
-    return links.linked_bytes(folder, unquote(uri), budget) or links.linked_bytes(
-        folder, uri, budget
-    )
+    return linked(unquote(uri)) or linked(uri)
 
 
 def _buffer(entry: Json, binary: bytes, folder: Path, budget: limits.Budget) -> bytes:
@@ -121,7 +121,7 @@ def _buffer(entry: Json, binary: bytes, folder: Path, budget: limits.Budget) -> 
     uri = entry["uri"]
     if not uri.startswith("data:") and not uri.lower().endswith(_BUFFER_SUFFIXES):
         raise AnimationError(f"its data file {uri[:200]!r} is not a .bin file; export it as GLB")
-    data = _follow(uri, folder, budget)
+    data = _follow(uri, partial(links.linked_bytes, folder, budget=budget))
     if data is None:
         raise AnimationError(
             f"its data file {uri[:200]!r} is not in its folder, and no link that leads elsewhere "
@@ -166,7 +166,7 @@ def _image(entry: Json, views: list[bytes], folder: Path, budget: limits.Budget)
         if "bufferView" in entry:
             data = pick(views, entry["bufferView"], "bufferViews")
         else:
-            data = _follow(entry.get("uri", ""), folder, budget)
+            data = _follow(entry.get("uri", ""), partial(links.linked_image, folder, budget=budget))
     except ValueError:
         return None
     return data if data and links.image_type(data) else None

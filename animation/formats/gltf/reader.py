@@ -22,13 +22,22 @@ from animation.skeleton import Skeleton
 
 
 @dataclass(frozen=True, eq=False)
+class Original:
+    """`start_s` is the time of its first key. One that is not `valid` glTF must be keyed anew."""
+
+    json: Json
+    start_s: float
+    valid: bool
+
+
+@dataclass(frozen=True, eq=False)
 class GltfDocument:
     """`nodes` gives the file's index of each skeleton node, and `originals` each clip's animation
-    in the file, or None for one that is not valid glTF."""
+    in the file."""
 
     gltf: Gltf
     nodes: list[int]
-    originals: dict[Clip, Json | None]
+    originals: dict[Clip, Original]
 
 
 def read_gltf(data: bytes, path: Path) -> Character:
@@ -48,7 +57,10 @@ def read_gltf(data: bytes, path: Path) -> Character:
         skeleton = replace(skeleton, is_joint=_animated_hierarchy(skeleton, nodes, animations))
     clips = sampling.sampled([animation.take for animation in animations], skeleton.rest, budget)
     named = naming.named(clips, path.stem)
-    originals = {c: a.json if a.valid else None for c, a in zip(named, animations, strict=True)}
+    originals = {
+        clip: Original(animation.json, animation.take.start_s, animation.valid)
+        for clip, animation in zip(named, animations, strict=True)
+    }
     meshes = tuple(read_meshes(accessors, place))
     return Character(path.stem, skeleton, meshes, named, GltfDocument(gltf, order, originals))
 

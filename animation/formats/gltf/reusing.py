@@ -5,6 +5,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from animation.formats import limits, links
 from animation.formats.gltf.accessors import Accessors
 from animation.formats.gltf.compression import MESHOPT
@@ -14,6 +16,17 @@ from animation.formats.gltf.packing import Packer
 # Extensions that number no accessor, and no buffer view except under the key `bufferView`, or
 # whose numbers are followed below. With any other, what is dropped leaves a stub in its place.
 _UNDERSTOOD = ("KHR_", "EXT_mesh_gpu_instancing", "EXT_meshopt_", "EXT_texture_", "VRM")
+_APART_FROM_MESHES = (
+    "asset",
+    "scene",
+    "scenes",
+    "nodes",
+    "skins",
+    "cameras",
+    "extras",
+    "extensions",
+)
+_MESHLESS = ("KHR_lights_punctual", "KHR_xmp_json_ld")
 _STUB_ACCESSOR = {"componentType": 5126, "count": 1, "type": "SCALAR"}
 
 
@@ -42,11 +55,35 @@ def without_animations(gltf: Gltf) -> Packer:
     _drop(document, "bufferViews", emptied, references, None if renumber else {})
     _forget_compression(document)
     packer = Packer(document, views)
-    accessors = Accessors(gltf, limits.Budget())
-    for skin in skins:
-        skin["inverseBindMatrices"] = packer.accessor(accessors.stored(skin["inverseBindMatrices"]))
+    _store_binds(gltf, packer)
     _embed_images(packer, gltf.images)
     return packer
+
+
+def without_meshes(gltf: Gltf) -> Packer:
+    """As `without_animations`, with only the nodes, skins and what needs no binary data."""
+    kept = {key: gltf.json[key] for key in _APART_FROM_MESHES if key in gltf.json}
+    document = json.loads(json.dumps(kept))
+    for node in document["nodes"]:
+        for key in ("mesh", "skin", "weights"):
+            node.pop(key, None)
+    used: set[str] = set()
+    for owner in _objects(document):
+        if left := {k: v for k, v in owner.pop("extensions", {}).items() if k in _MESHLESS}:
+            owner["extensions"] = left
+            used |= left.keys()
+    document["extensionsUsed"] = sorted(used)
+    packer = Packer(document, [])
+    _store_binds(gltf, packer)
+    return packer
+
+
+def _store_binds(gltf: Gltf, packer: Packer) -> None:
+    accessors = Accessors(gltf, limits.Budget())
+    for skin in packer.document.get("skins", []):
+        if "inverseBindMatrices" in skin:
+            stored = accessors.stored(skin["inverseBindMatrices"])
+            skin["inverseBindMatrices"] = packer.accessor(stored)
 
 
 def copied_animation(animation: Json, accessors: Accessors, packer: Packer) -> Json:
@@ -66,6 +103,37 @@ def copied_animation(animation: Json, accessors: Accessors, packer: Packer) -> J
             s | {"input": inputs[s["input"]], "output": outputs[s["output"]]} for s in samplers
         ]
     }
+
+
+def with_channels(animation: Json, channels: list[Json]) -> Json:
+    """With only these of its channels, and the samplers that they use."""
+    place = {old: new for new, old in enumerate(sorted({c["sampler"] for c in channels}))}
+    return animation | {
+        "channels": [channel | {"sampler": place[channel["sampler"]]} for channel in channels],
+        "samplers": [animation["samplers"][old] for old in place],
+    }
+
+
+def carry_channels(
+    source: Json, start_s: float, animation: Json, accessors: Accessors, packer: Packer
+) -> None:
+    """Add the channels of `source` to `animation`, `start_s` earlier and with no repeated time."""
+    targets = set()
+    for channel in source["channels"]:
+        sampler, target = source["samplers"][channel["sampler"]], json.dumps(channel["target"])
+        times_s = (accessors.floats(sampler["input"]) - start_s).astype(np.float32)
+        if not len(times_s) or target in targets:
+            continue
+        targets.add(target)
+        distinct = np.append(np.diff(times_s[:, 0]) > 0, True)
+        rows = accessors.floats(sampler["output"])
+        values = rows.reshape(len(times_s), -1)[distinct].reshape(-1, rows.shape[1])
+        keys = {
+            "input": packer.accessor(times_s[distinct], bounds=True),
+            "output": packer.accessor(values),
+        }
+        animation["channels"].append(channel | {"sampler": len(animation["samplers"])})
+        animation["samplers"].append(sampler | keys)
 
 
 def _drop(

@@ -1,13 +1,13 @@
 """A Character as a GLB file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from animation.character import Character
-from animation.errors import AnimationError
 from animation.formats import hierarchy, limits, naming
-from animation.formats.damage import reporting_damage
+from animation.formats.damage import check_clips, reporting_damage
 from animation.formats.gltf import keying, reusing
 from animation.formats.gltf.accessors import Accessors
 from animation.formats.gltf.container import Json
@@ -18,50 +18,65 @@ from animation.formats.transforms import inverse_rest_matrices
 from animation.skeleton import Skeleton
 
 
-def glb_bytes(character: Character) -> bytes:
+def glb_bytes(character: Character, *, mesh: bool = True) -> bytes:
     """The character with its clips, in order, as the file's only animations.
 
     A character read from glTF keeps its own document, and each clip that is the very object that
-    `read` made keeps its own keys. Other clips get linear keys from time 0.
+    `read` made keeps its own keys. Other clips get linear keys from time 0, and the morph weights
+    and extras of the animation that they are a copy of.
     """
-    _check_clips(character)
-    source = character.document
-    if isinstance(source, GltfDocument):
-        with reporting_damage():
-            packer = reusing.without_animations(source.gltf)
-            accessors = Accessors(source.gltf, limits.Budget())
-            kept = [
-                reusing.copied_animation(original, accessors, packer) if original else None
-                for original in map(source.originals.get, character.clips)
-            ]
-            return _finished(character, packer, source.nodes, kept)
-    from animation.formats.gltf.building import build  # pygltflib is slow to import
+    check_clips(character)
+    skeleton, source = character.skeleton, character.document
+    if not isinstance(source, GltfDocument):
+        from animation.formats.gltf.building import build  # pygltflib is slow to import
 
-    nodes = range(len(character.skeleton))
-    return _finished(character, build(character), nodes, [None] * len(character.clips))
+        packer = build(character if mesh else replace(character, meshes=()))
+        needed, nodes = keying.needed_tracks(skeleton, character.clips), range(len(skeleton))
+        animations = [keying.keyed(clip, needed, nodes, packer) for clip in character.clips]
+        return _finished(character, packer, nodes, animations)
+    with reporting_damage():
+        packer = (reusing.without_animations if mesh else reusing.without_meshes)(source.gltf)
+        for name, index in zip(skeleton.names, source.nodes, strict=True):
+            if packer.document["nodes"][index].get("name"):
+                packer.document["nodes"][index]["name"] = name
+        animations = list(_animations(character, source, packer, mesh))
+        return _finished(character, packer, source.nodes, animations)
 
 
-def _check_clips(character: Character) -> None:
+def _animations(
+    character: Character, source: GltfDocument, packer: Packer, mesh: bool
+) -> Iterator[Json]:
+    accessors, posed = Accessors(source.gltf, limits.Budget()), set(source.nodes)
+    needed = keying.needed_tracks(character.skeleton, {*character.clips, *source.originals})
     for clip in character.clips:
-        if clip.poses.rotation.shape[1:] != (len(character.skeleton), 4):
-            raise AnimationError(f"clip {clip.name!r} is for another skeleton; retarget it first")
-        if not all(np.isfinite(getattr(clip.poses, path)).all() for path in PATHS):
-            raise AnimationError(f"clip {clip.name!r} has a value that is not a number")
+        copied = clip if clip in source.originals else naming.predecessor(clip, source.originals)
+        if copied is None:
+            yield keying.keyed(clip, needed, source.nodes, packer)
+            continue
+        original = source.originals[copied]
+        channels = [c for c in original.json["channels"] if mesh or c["target"]["path"] in PATHS]
+        if copied is clip and original.valid and channels:
+            kept = reusing.with_channels(original.json, channels)
+            yield reusing.copied_animation(kept, accessors, packer)
+            continue
+        others = [
+            channel
+            for channel in channels
+            if channel["target"]["path"] not in PATHS or channel["target"].get("node") not in posed
+        ]
+        animation = original.json | keying.keyed(clip, needed, source.nodes, packer)
+        carried = reusing.with_channels(original.json, others)
+        reusing.carry_channels(carried, original.start_s, animation, accessors, packer)
+        yield animation
 
 
 def _finished(
-    character: Character, packer: Packer, nodes: Sequence[int], kept: list[Json | None]
+    character: Character, packer: Packer, nodes: Sequence[int], animations: list[Json]
 ) -> bytes:
-    skeleton, clips, source = character.skeleton, character.clips, character.document
-    originals = source.originals if isinstance(source, GltfDocument) else {}
-    needed = keying.needed_tracks(skeleton, {*clips, *originals})
-    animations: list[Json] = [
-        (original or keying.keyed(clip, needed, nodes, packer)) | {"name": name}
-        for clip, original, name in zip(
-            clips, kept, naming.unique(c.name for c in clips), strict=True
-        )
+    skeleton, names = character.skeleton, naming.unique(clip.name for clip in character.clips)
+    packer.document["animations"] = [
+        animation | {"name": name} for animation, name in zip(animations, names, strict=True)
     ]
-    packer.document["animations"] = animations
     targets = {c["target"].get("node") for animation in animations for c in animation["channels"]}
     for node, index in enumerate(nodes):
         entry = packer.document["nodes"][index]

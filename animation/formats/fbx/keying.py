@@ -1,0 +1,97 @@
+"""A clip as an FBX animation stack."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from animation.arrays import Flags, Floats, Ints
+from animation.formats.fbx.editing import Editor, identity, leaf, row, table, time_row, with_child
+from animation.formats.fbx.rig import CHANNELS, Rig
+from animation.formats.fbx.scene import Scene
+from animation.formats.fbx.takes import AXES
+from animation.formats.fbx.tree import Array, Record
+from animation.pose import Pose
+
+_LINEAR = 0x104
+_NO_TANGENTS = np.array([0, 0, 0x0D050D05, 0], "<i4").view("<f4")  # both weights are a third
+_SAME = 1e-6  # of a value's size, and of a degree or a unit
+
+
+def add_stack(editor: Editor, name: bytes, stop: int) -> int:
+    """An empty take that ends on tick `stop`. Returns its layer."""
+    span = table(time_row(b"LocalStop", stop), time_row(b"ReferenceStop", stop))
+    stack = editor.add_unconnected("AnimationStack", name + b"\0\1AnimStack", b"", span)
+    return editor.add("AnimationLayer", b"Layer0\0\1AnimLayer", b"", to=stack)
+
+
+def add_curves(
+    editor: Editor,
+    layer: int,
+    rig: Rig,
+    models: Sequence[Record | None],
+    joints: Flags,
+    run: Pose,
+    ticks: Ints,
+) -> None:
+    """Key every joint's rotation, and whatever else leaves its default.
+
+    `run` is in the file's units. A node that has been taken out of the file has no model.
+    """
+    values = rig.values(run)
+    channels = np.stack([values.translation, rig.degrees(values.rotation), values.scale], axis=2)
+    needed, moving = _differs(channels, rig.defaults), _differs(channels, channels[0])
+    needed[:, 1] |= joints
+    if not moving.any():  # so that the frame rate is still on record
+        needed[0, 0] = moving[0, 0] = True
+    ends = sorted({0, len(ticks) - 1})
+    for node, channel in np.argwhere(needed).tolist():
+        if (model := models[node]) is None:
+            continue
+        frames = slice(None) if moving[node, channel] else ends
+        tracks = channels[frames, node, channel].T
+        starts = (
+            row(a, b"Number", b"", b"A", "D", t[0]) for a, t in zip(AXES, tracks, strict=True)
+        )
+        label = b"TRS"[channel : channel + 1] + b"\0\1AnimCurveNode"
+        group = editor.add("AnimationCurveNode", label, b"", table(*starts), to=layer)
+        editor.connect(group, identity(model), CHANNELS[channel])
+        for axis, track in zip(AXES, tracks, strict=True):
+            keys = _keys(ticks[frames], track)
+            editor.add("AnimationCurve", b"\0\1AnimCurve", b"", *keys, to=group, slot=axis)
+
+
+def carry_curves(editor: Editor, layer: int, scene: Scene, stack: Record, start_s: float) -> None:
+    """Copy an old take's other curves, such as those of blend shapes, `start_s` earlier."""
+    present = {identity(record) for record in editor.objects}
+    driven: dict[int, list[tuple[int, bytes]]] = {}
+    for link in editor.tree.root.child("Connections").all("C"):
+        if link.values[0] == b"OP" and link.values[2] in present and link.values[3] not in CHANNELS:
+            driven.setdefault(link.values[1], []).append(link.values[2:4])
+    for old_layer in scene.attached(stack, "AnimationLayer")[:1]:
+        for old in scene.attached(old_layer, "AnimationCurveNode"):
+            if identity(old) not in driven:
+                continue
+            group = editor.add(old.name, old.values[1], old.values[2], *old.children, to=layer)
+            for target, slot in driven[identity(old)]:
+                editor.connect(group, target, slot)
+            for curve, slot in scene.inputs(old, "AnimationCurve"):
+                ticks = scene.array(curve, "KeyTime", np.int64) - round(start_s * scene.ticks_per_s)
+                keys = with_child(curve, leaf("KeyTime", "l", Array.of("l", ticks))).children
+                editor.add(curve.name, curve.values[1], curve.values[2], *keys, to=group, slot=slot)
+
+
+def _keys(ticks: Ints, track: Floats) -> tuple[Record, ...]:
+    return (
+        leaf("Default", "D", track[0]),
+        leaf("KeyVer", "I", 4009),
+        leaf("KeyTime", "l", Array.of("l", ticks)),
+        leaf("KeyValueFloat", "f", Array.of("f", track)),
+        leaf("KeyAttrFlags", "i", Array.of("i", [_LINEAR])),
+        leaf("KeyAttrDataFloat", "f", Array.of("f", _NO_TANGENTS)),
+        leaf("KeyAttrRefCount", "i", Array.of("i", [len(ticks)])),
+    )
+
+
+def _differs(channels: Floats, values: Floats) -> Flags:
+    """(nodes, channels): whether any frame differs from these values."""
+    return (np.abs(channels - values) > _SAME * (1 + np.abs(values))).any(axis=(0, 3))

@@ -1,0 +1,139 @@
+"""The user's own FBX file with other takes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from animation.character import Character
+from animation.errors import AnimationError
+from animation.formats import limits, naming
+from animation.formats.damage import check_clips, reporting_damage
+from animation.formats.fbx import keying
+from animation.formats.fbx.editing import (
+    Editor,
+    identity,
+    leaf,
+    row,
+    time_row,
+    with_child,
+    with_rows,
+)
+from animation.formats.fbx.reader import FPS_OF_TIME_MODE, FbxDocument
+from animation.formats.fbx.rig import Rig
+from animation.formats.fbx.scene import Scene, name_of
+from animation.formats.fbx.tree import Record, serialized
+
+_ANIMATION = ("AnimationStack", "AnimationLayer", "AnimationCurveNode", "AnimationCurve")
+_SURFACE = (
+    *("Geometry", "Deformer", "Material", "Texture", "LayeredTexture", "Video"),
+    *("Implementation", "BindingTable"),
+)
+_CUSTOM_RATE = 14
+
+
+def fbx_bytes(character: Character, *, mesh: bool = True) -> bytes:
+    """The file that the character was read from, with its clips as the only takes.
+
+    Clips get a linear key on every frame. If nothing was changed, the result is the file itself.
+    """
+    source = character.document
+    if not isinstance(source, FbxDocument):
+        raise AnimationError("an FBX is written only for a character that came from one")
+    check_clips(character)
+    renamed = {
+        identity(model): name.encode() + b"\0\1Model"
+        for model, name in zip(source.models, character.skeleton.names, strict=True)
+        if name_of(model) != name
+    }
+    same_takes = character.clips == tuple(source.originals)
+    if same_takes and mesh and not renamed:
+        return serialized(source.tree)
+    with reporting_damage():
+        editor = Editor(source.tree)
+        if not mesh:
+            _remove_meshes(editor, character, source)
+        for at, record in enumerate(editor.objects):
+            if label := renamed.get(identity(record)):
+                editor.objects[at] = replace(
+                    record, values=(identity(record), label, record.values[2])
+                )
+        _replace_takes(editor, character, source)
+        return serialized(editor.finished())
+
+
+def _replace_takes(editor: Editor, character: Character, source: FbxDocument) -> None:
+    scene, skeleton = Scene(source.tree.root, limits.Budget()), character.skeleton
+    rig = Rig([scene.properties(model) for model in source.models], skeleton.parents, scene.budget)
+    editor.remove(lambda record: record.name in _ANIMATION)
+    present = {identity(record) for record in editor.objects}
+    models = [model if identity(model) in present else None for model in source.models]
+    names = naming.unique(clip.name.replace("\0", " ") for clip in character.clips)
+    stops = {}
+    for clip, name in zip(character.clips, map(str.encode, names), strict=True):
+        ticks = np.round(np.arange(len(clip)) * (scene.ticks_per_s / clip.fps)).astype(np.int64)
+        stops[name] = int(ticks[-1])
+        layer = keying.add_stack(editor, name, stops[name])
+        run = source.placement.undone(clip.poses, skeleton)
+        keying.add_curves(editor, layer, rig, models, skeleton.is_joint, run, ticks)
+        if copied := naming.predecessor(clip, source.originals):
+            keying.carry_curves(editor, layer, scene, *source.originals[copied])
+    _list_takes(editor, stops)
+    if character.clips:
+        _set_clock(editor, character.clips[0].fps, max(stops.values()))
+
+
+def _list_takes(editor: Editor, stops: dict[bytes, int]) -> None:
+    first = next(iter(stops), b"")
+    takes = (
+        Record(
+            "Take",
+            "S",
+            (name,),
+            (
+                leaf("FileName", "S", b"take%d.tak" % number),
+                leaf("LocalTime", "LL", 0, stop),
+                leaf("ReferenceTime", "LL", 0, stop),
+            ),
+            closed=True,
+        )
+        for number, (name, stop) in enumerate(stops.items(), start=1)
+    )
+    editor.set_section(Record("Takes", children=(leaf("Current", "S", first), *takes), closed=True))
+    documents = editor.tree.root.child("Documents")
+    for document in list(documents.all("Document"))[:1]:
+        active = row(b"ActiveAnimStackName", b"KString", b"", b"", "S", first)
+        editor.set_section(with_child(documents, with_rows(document, active)))
+
+
+def _set_clock(editor: Editor, fps: float, stop: int) -> None:
+    mode = next((mode for mode, rate in FPS_OF_TIME_MODE.items() if rate == fps), _CUSTOM_RATE)
+    rows = (
+        row(b"TimeMode", b"enum", b"", b"", "I", mode),
+        row(
+            b"CustomFrameRate", b"double", b"Number", b"", "D", fps if mode == _CUSTOM_RATE else -1
+        ),
+        time_row(b"TimeSpanStart", 0),
+        time_row(b"TimeSpanStop", stop),
+    )
+    settings = replace(editor.tree.root.child("GlobalSettings"), name="GlobalSettings")
+    editor.set_section(with_rows(settings, *rows))
+
+
+def _remove_meshes(editor: Editor, character: Character, source: FbxDocument) -> None:
+    """A mesh's node goes too, unless it is a joint or other nodes hang from it."""
+    skeleton = character.skeleton
+    holders = {
+        model: bool(skeleton.children[node] or skeleton.is_joint[node])
+        for node, model in enumerate(source.models)
+        if model.values[2] == b"Mesh"
+    }
+    gone = editor.remove(lambda record: record.name in _SURFACE or holders.get(record) is False)
+    for at, record in enumerate(editor.objects):
+        if record in holders:
+            editor.objects[at] = replace(record, values=(*record.values[:2], b"Null"))
+        elif record.name == "Pose":
+            left = replace(
+                record, children=tuple(c for c in record.children if c.value("Node") not in gone)
+            )
+            count = leaf("NbPoseNodes", "I", len(list(left.all("PoseNode"))))
+            editor.objects[at] = with_child(left, count)
