@@ -11,6 +11,7 @@ from itertools import product
 import numpy as np
 from scipy.spatial import KDTree
 
+from animation import quaternion
 from animation.arrays import Floats, length, smoothstep, unit
 from animation.body import SIDES
 from strategy.fight.replay import Contact
@@ -73,8 +74,8 @@ class Meeting:
             if length(stop - tip.mean(axis=0)) < _NEAR_ENOUGH_M:
                 break
             offset = offset + stop - tip.mean(axis=0)
-            world = self._moved(self._weights * offset)
-        warps = [self._warp(self._weights * offset + self._glance(world, met))]
+            world = self._moved(self._swung(offset, self._weights))
+        warps = [self._warp(self._swung(offset, self._weights) + self._glance(world, met))]
         point = met.at(self._theirs[self._now])[0]
         if self._contact.outcome == "hit":
             warps += self._open_guard(world[self._now], busy_limb)
@@ -94,13 +95,27 @@ class Meeting:
         tree = KDTree(_timed(skin)[reach_m < reach_m.min() + 0.8], balanced_tree=False)
         detours = _DETOURS @ np.array([np.cross(UP, self._ahead), UP, self._ahead])
         for _ in range(_TRIES):  # a limb may not reach as far round as was asked of it
-            world = self._moved(weights * offset)
+            world = self._moved(self._swung(offset, weights))
             tips = self._limb.outline.at(world[rows])
             detour = _first_clear(tree, tips, weights[rows, None], detours)
             if not detour.any():
                 break
             offset = offset + detour
-        return Impact(self._limb.centre.at(world[self._now])[0], (self._warp(weights * offset),))
+        return Impact(
+            self._limb.centre.at(world[self._now])[0], (self._warp(self._swung(offset, weights)),)
+        )
+
+    def _swung(self, offset: Floats, weights: Floats) -> Floats:
+        """Offsets that turn and scale the tip's whole path about the limb's root, by as much as
+        moves it by `offset` at the contact. Shifting the path instead would blunt its snap."""
+        path = self._limb.centre.at(self._mine)[:, 0] - self._mine[:, self._limb.chain[0], :3, 3]
+        now = path[self._now]
+        swing = quaternion.to_rotation_vector(quaternion.between(now, now + offset))
+        scales = 1 + weights * (length(now + offset) / length(now) - 1)
+        return (
+            scales * quaternion.rotate(quaternion.from_rotation_vector(weights * swing), path)
+            - path
+        )
 
     def _warp(self, offsets: Floats) -> Warp:
         return warp_by(self._own, self._limb, offsets, self._contact.tick)
