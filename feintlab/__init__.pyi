@@ -11,6 +11,9 @@ from .feinting import make_feints as make_feints
 from .fighters import LoadedFighter as LoadedFighter
 from .fighters import load_fighter as load_fighter
 from .fighters import write_fighter as write_fighter
+from .games import GameSolution as GameSolution
+from .games import load_game as load_game
+from .games import solve_game as solve_game
 from .inspection import Inspection as Inspection
 from .inspection import inspect as inspect
 from .rules_file import load_rules as load_rules
@@ -18,4 +21,5 @@ from .solving import MatrixSolution as MatrixSolution
 from .solving import Solution as Solution
 from .solving import solve as solve
 from .solving import solve_matrix as solve_matrix
+from .studies.josie import study_josie as study_josie
 from .viewing import view as view

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from feintlab.cli import clips, demo, fight, view
+from feintlab.cli import clips, demo, fight, study, view
 from feintlab.errors import InputError
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ for command in (
     view.view,
 ):
     app.command()(command)
+app.add_typer(study.app, name="study")
 
 
 def _show_version(wanted: bool) -> None:

@@ -63,6 +63,17 @@ def solve(
         Path | None,
         typer.Option(metavar="FILE.csv", help="Solve this zero-sum matrix instead of a fight."),
     ] = None,
+    game: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.toml|josie", help="Solve this win-probability game instead."),
+    ] = None,
+    state: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SUBGAME,HEALTH,HEALTH,TURNS",
+            help="The state of --game, the attacker's health first; its start by default.",
+        ),
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -76,15 +87,24 @@ def solve(
     force: ForceOption = False,
     json: JsonOption = False,
 ) -> None:
-    """Find the minimax strategies of two fighters, or of any zero-sum matrix."""
+    """Find the minimax strategies of two fighters, a zero-sum matrix or a game file."""
     from feintlab import solving
 
-    if matrix and any((a, lookahead, rules, character, invisible_feints, feints != Who.both)):
+    is_fight = any((a, lookahead, rules, character, invisible_feints, feints != Who.both))
+    if game is not None and (is_fight or matrix):
+        raise InputError("--game is a whole game: give no fighter, matrix or fight's options")
+    if state is not None and game is None:
+        raise InputError("--state needs --game, such as --game josie")
+    if matrix and is_fight:
         raise InputError("--matrix is a whole game: give no fighter, and none of a fight's options")
     if output:
         check_replaceable([output / solving.STRATEGY_FILE, output / solving.MATRIX_FILE], force)
     if matrix:
         solution = solving.solve_matrix(matrix)
+    elif game is not None:
+        from feintlab.games import solve_game
+
+        solution = solve_game(game, state, workers=workers)
     else:
         solution = solving.solve(
             "boxer" if a is None else a,
@@ -101,6 +121,8 @@ def solve(
         typer.echo(f"Wrote {solving.STRATEGY_FILE} and {solving.MATRIX_FILE} in {output}", err=True)
     if json:
         print_json(solution.to_dict())
+    elif game is not None:
+        _print_solution(solution, ("Attacker", "Defender"))
     else:
         _print_solution(solution, ("Row", "Column") if matrix else ("A", "B"))
 

@@ -1,0 +1,1 @@
+"""Experiments, each with a report."""
