@@ -71,6 +71,16 @@ def gltf_errors():
     return errors
 
 
+@pytest.fixture(scope="module")
+def cluster():
+    """Two Dask workers, each a process, on loopback and with no dashboard."""
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", protocol="tcp", dashboard_address=None
+    ) as started:
+        yield started
+
+
 def _fail_skips_in_ci(report):
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"
