@@ -5,6 +5,12 @@ from .bouts import play_bouts as play_bouts
 from .converting import convert as convert
 from .demonstration import Demo as Demo
 from .demonstration import demo as demo
+from .engines.baking import bake as bake
+from .engines.checking import SkeletonCheck as SkeletonCheck
+from .engines.checking import check as check
+from .engines.npc import Npc as Npc
+from .engines.npc import make_npc as make_npc
+from .engines.options import ExportOptions as ExportOptions
 from .errors import InputError as InputError
 from .feint_set import FeintSet as FeintSet
 from .feinting import make_feints as make_feints
@@ -16,6 +22,7 @@ from .games import load_game as load_game
 from .games import solve_game as solve_game
 from .inspection import Inspection as Inspection
 from .inspection import inspect as inspect
+from .npcs import Turn as Turn
 from .rules_file import load_rules as load_rules
 from .solving import MatrixSolution as MatrixSolution
 from .solving import Solution as Solution

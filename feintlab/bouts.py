@@ -6,18 +6,18 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError
+from feintlab.npcs import Npc, PolicySpec, load_npcs
 from feintlab.output import json_bytes, write_files
 from feintlab.solving import Solution, solve
 from feintlab.user_files import checked, read_json
-from strategy.errors import FightError
 from strategy.fight.bout import play_bout
 from strategy.fight.matchup import Feinters
 from strategy.fight.recording import replay_of
 from strategy.fight.replay import REPLAY_VERSION, Replay
 from strategy.fight.rules import Rules
 from strategy.fight.statistics import Statistics, summarise
-from strategy.npc.policies import check_policies, policy_odds
+from strategy.npc.pairing import Pairing
 
 if TYPE_CHECKING:
     from feintlab.fighters import LoadedFighter
@@ -35,15 +35,16 @@ class BoutSeries:
     statistics: Statistics
     replay: Replay
     solution: Solution
-    npc: tuple[str, ...]
+    npcs: tuple[Npc, Npc]
     seed: int
 
     def to_dict(self) -> dict[str, Any]:
-        settings = {"npc": list(self.npc), "seed": self.seed}
+        settings = {"npc": [npc.name for npc in self.npcs], "seed": self.seed}
         return self.statistics.model_dump(mode="json") | settings
 
     def save_replay(self, path: str | Path, *, force: bool = False) -> None:
-        write_files({Path(path): json_bytes(self.replay.to_dict())}, force, self.solution.inputs)
+        inputs = (*self.solution.inputs, *self.npcs[0].inputs, *self.npcs[1].inputs)
+        write_files({Path(path): json_bytes(self.replay.to_dict())}, force, inputs)
 
 
 def bout(
@@ -51,7 +52,7 @@ def bout(
     b: "str | Path | LoadedFighter | None" = None,
     *,
     feints: Feinters = "both",
-    npc: str | Sequence[str] = "minimax",
+    npc: PolicySpec | Sequence[PolicySpec] = "minimax",
     count: int = 1,
     seed: int = 0,
     lookahead: int | None = None,
@@ -61,7 +62,8 @@ def bout(
     workers: int | None = None,
 ) -> BoutSeries:
     """`solve` the fight, then `play_bouts`."""
-    _checked_series(npc, count, seed)
+    _check_series(count, seed)
+    npcs = load_npcs(npc)
     solution = solve(
         a,
         b,
@@ -72,24 +74,34 @@ def bout(
         invisible_feints=invisible_feints,
         workers=workers,
     )
-    return play_bouts(solution, npc=npc, count=count, seed=seed)
+    return _series(solution, npcs, count, seed)
 
 
 def play_bouts(
-    solution: Solution, *, npc: str | Sequence[str] = "minimax", count: int = 1, seed: int = 0
+    solution: Solution,
+    *,
+    npc: PolicySpec | Sequence[PolicySpec] = "minimax",
+    count: int = 1,
+    seed: int = 0,
 ) -> BoutSeries:
     """Play `count` bouts of a solved fight.
 
-    `npc` is `minimax` or `random` for both sides, or one for each: a pair, or `"minimax,random"`.
+    `npc` is one policy for both sides, or one for each: a pair, or `"minimax,random"`. A policy
+    is a built-in name, a function that takes a `Turn`, or such a function as `"file.py:name"`.
     """
-    policies = _checked_series(npc, count, seed)
-    matchup, odds = solution.solved.matchup, policy_odds(solution.solved, policies)
+    _check_series(count, seed)
+    return _series(solution, load_npcs(npc), count, seed)
+
+
+def _series(solution: Solution, npcs: tuple[Npc, Npc], count: int, seed: int) -> BoutSeries:
+    solved, matchup = solution.solved, solution.solved.matchup
+    odds = Pairing(solved, npcs[0].policy(solved, 0), npcs[1].policy(solved, 1))
     first = play_bout(matchup, odds, seed)
     others = (play_bout(matchup, odds, seed, number) for number in range(1, count))
     statistics = summarise(matchup.fighters, chain([first], others))
     cast = {"fighters": [fighter.origin for fighter in solution.fighters]}
     replay = replay_of(first).model_copy(update={"cast": cast})
-    return BoutSeries(statistics, replay, solution, policies, seed)
+    return BoutSeries(statistics, replay, solution, npcs, seed)
 
 
 def load_replay(path: str | Path) -> Replay:
@@ -99,16 +111,8 @@ def load_replay(path: str | Path) -> Replay:
     return checked(Replay, document, path)
 
 
-def _checked_series(npc: str | Sequence[str], count: int, seed: int) -> tuple[str, ...]:
-    """The policy of each side."""
+def _check_series(count: int, seed: int) -> None:
     if not 1 <= count <= MAX_BOUTS:
         raise InputError(f"count: expected 1 to {MAX_BOUTS:,} bouts, not {count}")
     if seed < 0:
         raise InputError(f"seed: expected a whole number from 0, not {seed}")
-    names = tuple(
-        name.strip().lower() for name in (npc.split(",") if isinstance(npc, str) else npc)
-    )
-    policies = names * 2 if len(names) == 1 else names
-    with blaming("npc", FightError):
-        check_policies(policies)
-    return policies

@@ -132,7 +132,12 @@ def bout(
     b: FighterB = None,
     feints: FeintsOption = Who.both,
     npc: Annotated[
-        str, typer.Option(metavar="P,P", help="Each side's policy: minimax or random.")
+        str,
+        typer.Option(
+            metavar="P,P",
+            help="Each side's policy: minimax, win, random; easy, normal, hard; aggressive, "
+            "counter-puncher, trickster; or your own, as FILE.py:FUNCTION.",
+        ),
     ] = "minimax,minimax",
     count: Annotated[int, typer.Option(min=1, help="How many bouts to play.")] = 1,
     seed: SeedOption = 0,

@@ -5,7 +5,7 @@ waits for it to end. So the expected score of each exchange is the one its matri
 """
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -19,15 +19,55 @@ from strategy.fight.step import HIT, fresh_sides
 
 
 @dataclass(frozen=True, eq=False)
-class Odds:
-    """Each side's probabilities over its plans, and the score that they lead A to expect."""
+class Mix:
+    """The probabilities of some of a side's plans, whose numbers ascend."""
 
-    mixes: tuple[np.ndarray, np.ndarray]
-    predicted: float
+    plans: np.ndarray
+    probabilities: np.ndarray
+
+    @classmethod
+    def of(cls, weights: np.ndarray) -> "Mix":
+        """From a weight for every plan."""
+        plans = np.flatnonzero(weights)
+        shares = weights[plans] / weights.max()
+        return cls(plans, shares / shares.sum())
+
+    def pick(self, chance: np.random.Generator) -> int:
+        cumulative = self._cumulative
+        return int(self.plans[bisect_right(cumulative, chance.random() * cumulative[-1])])
+
+    def probability(self, plan: int) -> float:
+        return min(float(self.probabilities[self.plans.searchsorted(plan)]), 1.0)
 
     @cached_property
-    def cumulative(self) -> list[list[float]]:
-        return [mix.cumsum().tolist() for mix in self.mixes]
+    def _cumulative(self) -> list[float]:
+        return self.probabilities.cumsum().tolist()
+
+
+class Moment(NamedTuple):
+    """The start of an exchange. `ticks_left` runs to the last bell, without the breaks."""
+
+    situation: Situation
+    healths: tuple[float, float]
+    ticks_left: int
+    chance: np.random.Generator
+    past: "Sequence[PlayedExchange]" = ()
+
+
+class Odds(NamedTuple):
+    """The plans picked, how likely each was, the DRAWs to play them under, and A's mean score."""
+
+    plans: tuple[int, int]
+    probabilities: tuple[float, float]
+    draws: np.ndarray
+    predicted: float
+
+
+class Start(NamedTuple):
+    """A bout taken up part way through, at an even start, with this much left."""
+
+    healths: tuple[float, float]
+    ticks_left: int
 
 
 class Press(NamedTuple):
@@ -46,7 +86,9 @@ class PlayedExchange(NamedTuple):
     end_tick: int
     situation: Situation
     plans: tuple[int, int]
+    probabilities: tuple[float, float]
     score: float
+    predicted: float
     hits: tuple[bool, bool]
 
 
@@ -58,7 +100,6 @@ class PlayedBout:
     """
 
     matchup: Matchup
-    odds: Mapping[Situation, Odds]
     seed: int
     rounds: Sequence[Round]
     exchanges: Sequence[PlayedExchange]
@@ -68,14 +109,23 @@ class PlayedBout:
 
 
 def play_bout(
-    matchup: Matchup, odds: Mapping[Situation, Odds], seed: int, number: int = 0
+    matchup: Matchup,
+    odds: Callable[[Moment], Odds],
+    seed: int,
+    number: int = 0,
+    start: Start | None = None,
 ) -> PlayedBout:
     """Bout `number` of the series `seed`. It does not depend on which others are played."""
-    ring = _Ring(matchup, odds, np.random.default_rng([seed, number]))
+    rules, ring = matchup.rules, _Ring(matchup, odds, np.random.default_rng([seed, number]))
+    ticks_left = rules.rounds * rules.round_ticks
+    if start:
+        ring.sides["health"], ticks_left = start
     rounds: list[Round] = []
-    while len(rounds) < matchup.rules.rounds and not ring.is_over:
-        start_tick = rounds[-1].end_tick + matchup.rules.round_break_ticks if rounds else 0
-        end_tick = ring.play_round(start_tick)
+    while ticks_left and not ring.is_over:
+        start_tick = rounds[-1].end_tick + rules.round_break_ticks if rounds else 0
+        round_ticks = ticks_left % rules.round_ticks or rules.round_ticks
+        ticks_left -= round_ticks
+        end_tick = ring.play_round(start_tick, round_ticks, ticks_left)
         rounds.append(Round(number=len(rounds) + 1, start_tick=start_tick, end_tick=end_tick))
     healths = ring.sides["health"].tolist()
     # A decision goes by the share of health left, since fighters may start with unequal amounts.
@@ -87,19 +137,18 @@ def play_bout(
         healths=healths,
     )
     idle_ticks = int(ring.work.tally["idle_ticks"][0])
-    return PlayedBout(matchup, odds, seed, rounds, ring.exchanges, ring.presses, result, idle_ticks)
+    return PlayedBout(matchup, seed, rounds, ring.exchanges, ring.presses, result, idle_ticks)
 
 
 class _Ring:
     """The state of a bout in progress."""
 
     def __init__(
-        self, matchup: Matchup, odds: Mapping[Situation, Odds], chance: np.random.Generator
+        self, matchup: Matchup, odds: Callable[[Moment], Odds], chance: np.random.Generator
     ) -> None:
         self.matchup, self.odds, self.chance = matchup, odds, chance
         self.sides = fresh_sides(matchup.fighters)
         self.work = new_workspace()
-        self.draw_odds = matchup.draws["neutral"]["weight"].cumsum().tolist()
         self.exchanges: list[PlayedExchange] = []
         self.presses: list[Press] = []
 
@@ -107,14 +156,14 @@ class _Ring:
     def is_over(self) -> bool:
         return min(self.sides["health"].tolist()) == 0
 
-    def play_round(self, start_tick: int) -> int:
+    def play_round(self, start_tick: int, round_ticks: int, later_ticks: int) -> int:
         """Play at least one exchange, and return the tick on which the round ends."""
-        bell_tick = start_tick + self.matchup.rules.round_ticks
+        bell_tick = start_tick + round_ticks
         self.work.tally["idle_from"] = start_tick
         situation: Situation = "neutral"
         tick = start_tick + self._footwork_ticks()
         while True:
-            end_tick = self._play_exchange(situation, tick)
+            end_tick = self._play_exchange(situation, tick, max(bell_tick - tick, 1) + later_ticks)
             if self.is_over:
                 return end_tick
             free_a, free_b = (max(ready, end_tick) for ready in self.sides["ready_tick"].tolist())
@@ -129,17 +178,27 @@ class _Ring:
             if tick >= bell_tick:
                 return max(bell_tick, both_free)
 
-    def _play_exchange(self, situation: Situation, tick: int) -> int:
-        a, b = (self._pick(cumulative) for cumulative in self.odds[situation].cumulative)
-        draw = self.matchup.draws[situation][self._pick(self.draw_odds)]
-        plans = self._plan(0, a), self._plan(1, b)
+    def _play_exchange(self, situation: Situation, tick: int, ticks_left: int) -> int:
+        healths = tuple(self.sides["health"].tolist())
+        odds = self.odds(Moment(situation, healths, ticks_left, self.chance, self.exchanges))
+        draw = odds.draws[self._pick(odds.draws["weight"].cumsum().tolist())]
+        plans = self._plan(0, odds.plans[0]), self._plan(1, odds.plans[1])
         score = play_exchange(self.matchup.moves, self.sides, *plans, draw, tick, self.work)
         tally = self.work.tally[0]
         hit_a, hit_b = (outcome == HIT for outcome in self.sides["outcome"].tolist())
         end_tick = int(tally["end_tick"])
         self.presses += map(Press._make, self.work.presses[: tally["presses"]].tolist())
         self.exchanges.append(
-            PlayedExchange(tick, end_tick, situation, (a, b), score, (hit_a, hit_b))
+            PlayedExchange(
+                tick,
+                end_tick,
+                situation,
+                odds.plans,
+                odds.probabilities,
+                score,
+                odds.predicted,
+                (hit_a, hit_b),
+            )
         )
         return end_tick
 

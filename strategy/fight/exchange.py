@@ -39,12 +39,28 @@ def new_workspace() -> Workspace:
     )
 
 
-def draws(rules: Rules, lead_ticks: int) -> np.ndarray:
+class Reaction(NamedTuple):
+    """A side's reaction times, of which one is drawn for each exchange."""
+
+    ticks: tuple[int, ...]
+    weights: tuple[float, ...]
+
+    @classmethod
+    def of(cls, rules: Rules) -> "Reaction":
+        return cls(rules.reaction_ticks, rules.reaction_weights)
+
+    def slower(self, by_ticks: int) -> "Reaction":
+        return Reaction(tuple(ticks + by_ticks for ticks in self.ticks), self.weights)
+
+
+def draws(
+    rules: Rules, lead_ticks: int, reactions: tuple[Reaction, Reaction] | None = None
+) -> np.ndarray:
     """Every DRAW of an exchange in which A is free `lead_ticks` before B. The weights sum to 1."""
-    reactions = list(zip(rules.reaction_ticks, rules.reaction_weights, strict=True))
+    of_a, of_b = (list(zip(*side, strict=True)) for side in reactions or [Reaction.of(rules)] * 2)
     offsets = sorted({sign * ticks for ticks in rules.start_offset_ticks for sign in (-1, 1)})
-    table = np.zeros(len(offsets) * len(reactions) ** 2, DRAW)
-    for draw, (offset, a, b) in zip(table, product(offsets, reactions, reactions), strict=True):
+    table = np.zeros(len(offsets) * len(of_a) * len(of_b), DRAW)
+    for draw, (offset, a, b) in zip(table, product(offsets, of_a, of_b), strict=True):
         draw["delay_a"] = max(offset, 0) + max(-lead_ticks, 0)
         draw["delay_b"] = max(-offset, 0) + max(lead_ticks, 0)
         draw["reaction_a"], draw["reaction_b"], draw["weight"] = a[0], b[0], a[1] * b[1]

@@ -138,15 +138,15 @@ def _open(spans: list[dict[str, Any]], side: int, tick: int) -> dict[str, Any]:
 def _exchanges(bout: PlayedBout) -> Iterable[Exchange]:
     plans_a, plans_b = bout.matchup.plans
     for played in bout.exchanges:
-        odds, (a, b) = bout.odds[played.situation], played.plans
+        a, b = played.plans
         yield Exchange(
             start_tick=played.start_tick,
             end_tick=played.end_tick,
             situation=played.situation,
             plans=(plans_a[a].name, plans_b[b].name),
-            probabilities=(odds.mixes[0][a], odds.mixes[1][b]),
+            probabilities=played.probabilities,
             score=played.score,
-            predicted=odds.predicted,
+            predicted=played.predicted,
         )
 
 

@@ -79,7 +79,7 @@ def summarise(fighters: tuple[Fighter, Fighter], bouts: Iterable[PlayedBout]) ->
         idle_ticks = max(idle_ticks, bout.longest_idle_ticks)
         presses.update(press[1:] for press in bout.presses)
         for exchange in bout.exchanges:
-            expected = bout.odds[exchange.situation].predicted
+            expected = exchange.predicted
             hits[exchange.hits] += 1
             score += exchange.score
             predicted += expected

@@ -1,33 +1,35 @@
-"""Policies: the odds with which a side picks its plans in each situation."""
+"""The built-in policies, by name."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
-from strategy.errors import FightError
-from strategy.fight.bout import Odds
-from strategy.fight.replay import Situation
+from strategy.fight.bout import Mix
+from strategy.fight.matchup import SITUATIONS
+from strategy.npc.difficulty import DIFFICULTIES, at_difficulty
+from strategy.npc.pairing import Pairing
+from strategy.npc.policy import Policy, by_situation
+from strategy.npc.seat import Seat
 from strategy.solve.situations import SolvedMatchup
 
-POLICIES = ("minimax", "random")
+
+def _minimax(seat: Seat) -> Policy:
+    return by_situation({s: Mix.of(seat.minimax(s)) for s in SITUATIONS}, seat.reaction)
 
 
-def check_policies(policies: Sequence[str]) -> None:
-    if len(policies) != 2:
-        raise FightError(f"give a policy for each of the two sides, not {len(policies)}")
-    for policy in policies:
-        if policy not in POLICIES:
-            raise FightError(f"no policy is named {policy!r}; choose from {', '.join(POLICIES)}")
+def _random(seat: Seat) -> Policy:
+    return by_situation(dict.fromkeys(SITUATIONS, Mix.of(np.ones(len(seat.plans)))), seat.reaction)
 
 
-def policy_odds(solved: SolvedMatchup, policies: Sequence[str]) -> dict[Situation, Odds]:
-    """`minimax` plays the equilibrium, and `random` picks any plan with equal probability."""
-    check_policies(policies)
-    odds = {}
-    for situation, equilibrium in solved.equilibria.items():
-        a, b = (
-            optimal if policy == "minimax" else np.full(len(optimal), 1 / len(optimal))
-            for policy, optimal in zip(policies, (equilibrium.row, equilibrium.column), strict=True)
-        )
-        odds[situation] = Odds((a, b), float(a @ solved.matrices[situation] @ b))
-    return odds
+POLICIES: dict[str, Callable[[Seat], Policy]] = {
+    "minimax": _minimax,
+    "random": _random,
+    **{name: partial(at_difficulty, level=level) for name, level in DIFFICULTIES.items()},
+}
+
+
+def policy_odds(solved: SolvedMatchup, names: Sequence[str]) -> Pairing:
+    """The pairing of two built-in policies."""
+    a, b = (POLICIES[name](Seat(solved, side)) for side, name in enumerate(names))
+    return Pairing(solved, a, b)

@@ -1,0 +1,57 @@
+"""A solved matchup as one side sees it: its own plans are the rows, and the scores its own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from strategy.fight.exchange import Reaction
+from strategy.fight.matchup import Matchup
+from strategy.fight.plans import Plan
+from strategy.fight.replay import Situation
+from strategy.solve.matrix import score_plans
+from strategy.solve.situations import SolvedMatchup
+
+
+@dataclass(frozen=True, eq=False)
+class Seat:
+    solved: SolvedMatchup
+    side: int
+
+    @property
+    def matchup(self) -> Matchup:
+        return self.solved.matchup
+
+    @property
+    def opponent(self) -> "Seat":
+        return Seat(self.solved, 1 - self.side)
+
+    @property
+    def plans(self) -> tuple[Plan, ...]:
+        return self.matchup.plans[self.side]
+
+    @property
+    def reaction(self) -> Reaction:
+        return Reaction.of(self.matchup.rules)
+
+    def minimax(self, situation: Situation) -> np.ndarray:
+        found = self.solved.equilibria[situation]
+        return found.column if self.side else found.row
+
+    def value(self, situation: Situation) -> float:
+        return self.solved.equilibria[situation].value * (-1) ** self.side
+
+    def scores(self, situation: Situation, own: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """The part of the reward matrix for these plan numbers."""
+        if self.side:
+            return -self.opponent.scores(situation, other, own).T
+        if situation in self.solved.matrices:
+            return self.solved.matrices[situation][np.ix_(own, other)]
+        return played_scores(self.matchup, self.matchup.draws[situation], own, other)
+
+
+def played_scores(
+    matchup: Matchup, draws: np.ndarray, rows: np.ndarray, columns: np.ndarray
+) -> np.ndarray:
+    """A's expected scores for these plan numbers, under any draws of chance."""
+    table_a, table_b = matchup.plan_tables
+    return score_plans(matchup.moves, table_a[rows], table_b[columns], draws, 1)
