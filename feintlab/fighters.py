@@ -1,13 +1,15 @@
-"""Fighters from a built-in name, a fighter file, a clip or a folder of clips."""
+"""Fighters from a built-in name, a fighter file, a frame-data table, or clips."""
 
 import logging
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from animation.errors import AnimationError
+from assets.paths import FIGHTERS, bundled
 from feintlab.errors import InputError, blaming
 from feintlab.fighter import merge
 from feintlab.fighter.derive import Document, overlaid, worked_out
@@ -22,22 +24,34 @@ from feintlab.fighter.sheet import (
     moves_of,
 )
 from feintlab.output import write_files
+from feintlab.rules_file import load_rules, own_rules
+from feintlab.tables import Table, load_table
 from feintlab.user_files import checked, read_text, read_toml
 from strategy.fight.moves import Fighter
 from strategy.fight.rules import Rules
 
 _PATH_KEYS = ("source", "character")
+_NO_KNOCKDOWNS = {"knockdown_damage": 1e9}
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class LoadedFighter:
-    """`sheet` says which clip shows each of `moves`. `inputs` are the files that were read."""
+    """`sheet` says which clip shows each of `moves`. `inputs` are the files that were read.
+
+    A fighter from a frame-data table has that `table`, with its notes.
+    """
 
     moves: Fighter
     sheet: Sheet
     inputs: tuple[Path, ...]
+    table: Table | None = None
+
+    @property
+    def built_in(self) -> str | None:
+        """Its name, if it is one of the fighter files that come with feintlab."""
+        return next((name for name, path in bundled(FIGHTERS).items() if path in self.inputs), None)
 
     @property
     def origin(self) -> dict[str, Any]:
@@ -46,21 +60,66 @@ class LoadedFighter:
 
 
 def load_fighter(
-    spec: str | Path = BOXER, *, rules: Rules | None = None, character: Path | str | None = None
+    spec: str | Path = BOXER,
+    *,
+    rules: Rules | None = None,
+    character: Path | str | None = None,
+    moves: str | Sequence[str] | None = None,
 ) -> LoadedFighter:
-    """`spec` is `boxer`, a fighter file, or clips, whose moves are then worked out unaided."""
-    rules, path = rules or Rules(), Path(spec)
+    """`spec` is a built-in name, a fighter file, a table, or clips, worked out unaided.
+
+    `moves` chooses the rows of a table.
+    """
+    built_in = bundled(FIGHTERS).get(spec) if isinstance(spec, str) else None
+    rules, path = rules or load_rules(base=own_rules(spec)), built_in or Path(spec)
+    if is_table(spec):
+        table = load_table(path, rules=rules, moves=moves)
+        log.info("%s: %s (`feintlab frames` lists them)", path, table.summary)
+        return LoadedFighter(table.fighter, Sheet(name=table.fighter.name), (path,), table)
+    if moves:
+        raise InputError(f"--moves chooses rows of a .csv table, which {spec} is not")
     if path.suffix.lower() != ".toml":
         return _derive(_head(spec, character), {}, rules, spec)[0]
     document = _anchored(read_toml(path, VERSION), path)
     if character:
         document["character"] = str(Path(character).resolve())
     sheet = checked(Sheet, {k: v for k, v in document.items() if k != merge.RECORD}, path)
-    if merge.RECORD in document and _is_complete(sheet):
+    if (built_in or merge.RECORD in document) and _is_complete(sheet):
         return LoadedFighter(moves_of(sheet, path), sheet, (path,))
     head = {key: document[key] for key in ("name", *_PATH_KEYS) if key in document}
     fighter = _derive(head, document, rules, path)[0]
     return LoadedFighter(fighter.moves, fighter.sheet, (path, *fighter.inputs))
+
+
+def is_table(spec: object) -> bool:
+    return isinstance(spec, str | Path) and Path(spec).suffix.lower() in (".csv", ".tsv")
+
+
+def load_sides(
+    a: str | Path | LoadedFighter,
+    b: str | Path | LoadedFighter | None,
+    *,
+    rules: Rules,
+    character: Path | str | None = None,
+    moves: str | Sequence[str] | None = None,
+) -> tuple[LoadedFighter, LoadedFighter, Rules]:
+    """Both sides of a fight, and the rules that it is fought under. `b` is `a` by default.
+
+    A table states what each hit leaves behind, so in its fights damage alone knocks nobody down.
+    """
+    if moves and not (is_table(a) or is_table(b)):
+        raise InputError("--moves chooses rows of a .csv table, and neither fighter is one")
+
+    def loaded(spec: str | Path | LoadedFighter) -> LoadedFighter:
+        if isinstance(spec, LoadedFighter):
+            return spec
+        rows = moves if is_table(spec) else None
+        return load_fighter(spec, rules=rules, character=character, moves=rows)
+
+    first = loaded(a)
+    second = first if b is None or b == a else loaded(b)
+    has_table = first.table or second.table
+    return first, second, rules.model_copy(update=_NO_KNOCKDOWNS) if has_table else rules
 
 
 def write_fighter(
@@ -100,7 +159,8 @@ def _head(source: str | Path, character: Path | str | None) -> Document:
     if source == BOXER:
         return {"name": BOXER, "source": BOXER}
     if not Path(source).exists():
-        raise InputError(f"{source}: no such file or folder; the built-in fighter is `{BOXER}`")
+        names = ", ".join([BOXER, *bundled(FIGHTERS)])
+        raise InputError(f"{source}: no such file or folder; the built-in fighters are {names}")
     path = Path(source).resolve()
     head = {"name": (path.name if path.is_dir() else path.stem) or "fighter", "source": str(path)}
     return head | ({"character": str(Path(character).resolve())} if character else {})

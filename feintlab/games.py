@@ -56,7 +56,7 @@ def solve_game(
         solved = solve_backwards(loaded, start, workers)
     rows, columns = loaded.choices(start.subgame)
     labels = {"row_names": rows, "column_names": columns, "inputs": (_path(game),)}
-    found = vars(solve_matrix(solved.payoffs(start))) | labels
+    found: dict[str, Any] = vars(solve_matrix(solved.payoffs(start))) | labels
     return GameSolution(**found, state=start, solved=solved)
 
 

@@ -63,9 +63,10 @@ class SolvedGame:
     def payoffs(self, state: State) -> np.ndarray:
         """The attacker's chance of winning after each pair of choices."""
         subgame, attacker, defender = self.place(state)
-        payoffs = np.zeros(self.tables.shapes[subgame].tolist())
+        rows, columns = self.tables.shapes[subgame].tolist()
+        payoffs = np.zeros((rows, columns))
         cells, later = self.tables.cells[subgame], self.chances[state.turns - 1]
-        _fill(payoffs, cells, *payoffs.shape, later, attacker, defender)
+        _fill(payoffs, cells, rows, columns, later, attacker, defender)
         return payoffs
 
     def strategies(self, turns: int, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,119 @@
+"""Reading one cell as people write it: `i13~14`, `-11c`, `+21a (+6)`, `3(5)3`, `250 ms`, `5, 18`.
+
+Each reader gives None for a cell that it does not understand, and never a zero in its place.
+"""
+
+import math
+import re
+from typing import NamedTuple
+
+from feintlab.errors import InputError
+from feintlab.tables.columns import UNITS
+from strategy.fight.moves import Level
+from strategy.record import TICKS_PER_SECOND
+
+TICKS_PER = {"frames": 1.0, "ms": TICKS_PER_SECOND / 1000, "s": float(TICKS_PER_SECOND)}
+LEVEL_NAMES: dict[Level, str] = {"head": "high", "body": "mid", "legs": "low"}
+
+_LEVEL_WORDS: dict[Level, str] = {
+    "head": "h hi high head",
+    "body": "m mid middle body overhead oh",
+    "legs": "l lo low leg legs",
+}
+_LEVELS = {word: level for level, words in _LEVEL_WORDS.items() for word in words.split()}
+_THROWS = {"t", "th", "throw", "grab"}
+_SIGNS = str.maketrans("\u2212\u2013\u2014\u00b1", "---+")
+_TIME = re.compile(
+    r"(?:[ir~]|h?kn?d ?)?(?P<number>(?:[-+] ?)?(?:\d{1,9}(?:\.\d+)?|\.\d+))(?![\d.])"
+    r"(?: ?(?:[~-]|to) ?i?(?P<until>\d{1,9})(?![\d.]))?"
+    rf"(?: ?(?P<unit>{'|'.join(UNITS)})\b)?(?P<rest>.*)"
+)
+_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+[- ]?(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)")
+_AMOUNT = r"\d{1,9}(?:\.\d+)?"
+_HIT = rf"({_AMOUNT})(?: ?[x*\u00d7] ?(\d{{1,3}}))?"
+_HITS = re.compile(rf"{_HIT}(?: ?[,+] ?{_HIT})*")
+
+
+class Time(NamedTuple):
+    """`until` ends a range such as `i13~14`. `is_whole` is False if the cell said any more."""
+
+    ticks: int
+    until: int | None
+    is_whole: bool
+
+
+def is_blank(cell: str) -> bool:
+    return cell.translate(_SIGNS).strip("-? ").lower() in ("", "n/a", "na", "none", "null")
+
+
+def is_knockdown(cell: str) -> bool:
+    return bool(re.fullmatch(r"[hs]?kn?d|(hard |soft )?knock ?down|down|d|launch", cell.lower()))
+
+
+def is_throw(cell: str) -> bool:
+    return bool(_THROWS & set(_words(cell)[:2])) and "," not in cell
+
+
+def unit_in(cell: str) -> str | None:
+    found = _TIME.match(cell.lower())
+    return UNITS[found["unit"]] if found and found["unit"] else None
+
+
+def time(cell: str, unit: str) -> Time | None:
+    """The first number, to the nearest tick."""
+    text = cell.translate(_SIGNS).lower()
+    unit = unit_in(text.replace(",", ".")) or unit
+    if unit == "ms":
+        _refuse_thousands(text)
+    if unit != "frames" or re.fullmatch(r"[-+]?\d+,0+", text):
+        text = re.sub(r"^([-+]?\d+),(?=\d)", r"\1.", text)
+    found = _TIME.fullmatch(
+        re.sub(r"^\((\d+(\.\d+)?)\)$", r"-\1", text)
+    )  # As accountants write it.
+    if not found or _DATE.match(text):
+        return None
+    exact = float(found["number"].replace(" ", "")) * TICKS_PER[unit]
+    until = _nearest(float(found["until"]) * TICKS_PER[unit]) if found["until"] else None
+    is_whole = not found["rest"] and abs(exact - _nearest(exact)) < 0.05
+    return Time(_nearest(exact), until, is_whole)
+
+
+def active_time(cell: str, unit: str) -> Time | None:
+    """`3(5)3` runs from its first active frame to its last, and `10-12` counts those frames."""
+    if re.fullmatch(r"\d{1,4}(( ?\(\d{1,4}\) ?|, ?|\*)[1-9]\d{0,3})+", cell) and unit == "frames":
+        return Time(sum(map(int, re.findall(r"\d+", cell))), None, False)
+    return time(cell, unit)
+
+
+def damage(cell: str, *, commas_part_hits: bool) -> tuple[float, bool] | None:
+    """The sum of the hits, and whether the cell said no more than that number."""
+    if not commas_part_hits:
+        _refuse_thousands(cell)
+        cell = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", cell)
+    found = _HITS.match(cell.lstrip("[(~+ "))
+    if not found or _DATE.match(cell.lower()):
+        return None
+    total = sum(float(amount) * int(times or 1) for amount, times in re.findall(_HIT, found[0]))
+    return total, bool(re.fullmatch(_AMOUNT, cell))
+
+
+def level(cell: str) -> tuple[Level, bool] | None:
+    """The first level named, and whether the cell said no more than that."""
+    words = _words(cell)
+    named = [_LEVELS[word] for word in words if word in _LEVELS]
+    return (named[0], len(words) == 1) if named else None
+
+
+def _words(cell: str) -> list[str]:
+    return re.findall(r"[a-z]+", cell.lower())
+
+
+def _nearest(ticks: float) -> int:
+    return int(math.copysign(math.floor(abs(ticks) + 0.5), ticks))
+
+
+def _refuse_thousands(cell: str) -> None:
+    if re.match(r"[-+]?[1-9]\d{0,2}(,\d{3}| \d{3})\b", cell):
+        raise InputError(
+            f"{cell!r:.40} could be thousands or two numbers; write it without a break"
+        )
