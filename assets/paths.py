@@ -3,3 +3,10 @@
 from pathlib import Path
 
 BOXER_GLB = Path(__file__).with_name("boxer.glb")
+FIGHTERS = Path(__file__).with_name("fighters")
+RULES = Path(__file__).with_name("rules")
+
+
+def bundled(folder: Path) -> dict[str, Path]:
+    """The folder's TOML files by name."""
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}

@@ -1,10 +1,14 @@
 """The rules file: TOML that holds only the numbers that differ from the defaults."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from assets.paths import RULES, bundled
 from feintlab.user_files import checked, read_toml
 from strategy.fight.rules import Rules
+
+if TYPE_CHECKING:
+    from feintlab.fighters import LoadedFighter
 
 RULES_VERSION = 1
 
@@ -12,20 +16,34 @@ RULES_VERSION = 1
 def load_rules(
     rules: Rules | str | Path | None = None,
     *,
+    base: str | None = None,
     lookahead: int | None = None,
     invisible_feints: bool = False,
 ) -> Rules:
-    """The rules given, those of a file or the defaults, with the two overrides applied."""
+    """The rules given, those of a file or built-in name, or the defaults; then the two overrides.
+
+    `base` names built-in rules that take the place of the defaults, under a file's changes too.
+    """
+    if isinstance(rules, str | Path) and str(rules) in bundled(RULES):
+        rules, base = bundled(RULES)[str(rules)], None
     if rules is None:
-        rules = Rules()
+        rules = load_rules(base) if base else Rules()
     elif not isinstance(rules, Rules):
         changes = read_toml(Path(rules), RULES_VERSION)
         changes.pop("version", None)
-        rules = checked(Rules, _merged(Rules().model_dump(), changes), rules)
+        rules = checked(Rules, _merged(load_rules(base).model_dump(), changes), rules)
     overrides: dict[str, object] = {"invisible_feints": True} if invisible_feints else {}
     if lookahead is not None:
         overrides["lookahead_ticks"] = lookahead
     return checked(Rules, rules.model_dump() | overrides, "the lookahead")
+
+
+def own_rules(
+    a: "str | Path | LoadedFighter", b: "str | Path | LoadedFighter | None" = None
+) -> str | None:
+    """The name of the rules that a built-in fighter brings when it meets itself, if it has any."""
+    names = {side if isinstance(side, str | Path) else side.built_in for side in (a, b or a)}
+    return next((name for name in bundled(RULES) if names == {name}), None)
 
 
 def _merged(defaults: Any, changes: Any) -> Any:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from feintlab.errors import InputError, blaming
 from feintlab.matrix_table import MatrixTable, matrix_csv, read_matrix, unnamed
 from feintlab.output import json_bytes, write_files
-from feintlab.rules_file import load_rules
+from feintlab.rules_file import load_rules, own_rules
 from strategy.errors import FightError
 from strategy.fight.matchup import Feinters, match
 from strategy.fight.replay import Situation
@@ -118,7 +118,9 @@ def solve(
     """
     if feints not in get_args(Feinters):
         raise InputError(f"feints: expected none, a, b or both, not {feints!r}")
-    chosen = load_rules(rules, lookahead=lookahead, invisible_feints=invisible_feints)
+    chosen = load_rules(
+        rules, base=own_rules(a, b), lookahead=lookahead, invisible_feints=invisible_feints
+    )
     first = _loaded(a, chosen, character)
     second = first if b is None or b is a else _loaded(b, chosen, character)
     try:

@@ -15,7 +15,7 @@ import numpy as np
 from strategy.fight.exchange import new_workspace, play_exchange
 from strategy.fight.matchup import Matchup
 from strategy.fight.replay import Result, Round, Situation
-from strategy.fight.step import HIT, fresh_sides
+from strategy.fight.step import fresh_sides
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class Press(NamedTuple):
 
 
 class PlayedExchange(NamedTuple):
-    """`hits` says which sides landed a clean hit."""
+    """`hits` counts each side's clean hits."""
 
     start_tick: int
     end_tick: int
@@ -89,7 +89,7 @@ class PlayedExchange(NamedTuple):
     probabilities: tuple[float, float]
     score: float
     predicted: float
-    hits: tuple[bool, bool]
+    hits: tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,7 +185,7 @@ class _Ring:
         plans = self._plan(0, odds.plans[0]), self._plan(1, odds.plans[1])
         score = play_exchange(self.matchup.moves, self.sides, *plans, draw, tick, self.work)
         tally = self.work.tally[0]
-        hit_a, hit_b = (outcome == HIT for outcome in self.sides["outcome"].tolist())
+        hits = int(tally["hits_a"]), int(tally["hits_b"])
         end_tick = int(tally["end_tick"])
         self.presses += map(Press._make, self.work.presses[: tally["presses"]].tolist())
         self.exchanges.append(
@@ -197,7 +197,7 @@ class _Ring:
                 odds.probabilities,
                 score,
                 odds.predicted,
-                (hit_a, hit_b),
+                hits,
             )
         )
         return end_tick

@@ -10,13 +10,14 @@ from strategy.fight.controller import NPC, THREAT, THREATS_KEPT, begin, decide, 
 from strategy.fight.rules import MAX_PLAN_STEPS, Rules
 from strategy.fight.step import HIT, NEVER, NO_MOVE, NOTHING, Row, record_type, step
 
-# What chance decides in an exchange: how late each side starts, and how fast it reacts.
-DRAW = record_type("delay_a delay_b reaction_a reaction_b margin_ticks", "weight")
+# What chance decides in an exchange: how late each side starts, and how fast it reacts. If
+# `summed`, a hit ends the exchange only when it knocks down.
+DRAW = record_type("delay_a delay_b reaction_a reaction_b margin_ticks summed", "weight")
 PRESS = record_type("tick side move cause")
 
 # `idle_ticks` is the longest that a side was free and did nothing. Time before `idle_from` is not
 # counted.
-TALLY = record_type("presses idle_from idle_ticks end_tick")
+TALLY = record_type("presses idle_from idle_ticks end_tick hits_a hits_b")
 
 
 class Workspace(NamedTuple):
@@ -65,6 +66,7 @@ def draws(
         draw["delay_b"] = max(-offset, 0) + max(lead_ticks, 0)
         draw["reaction_a"], draw["reaction_b"], draw["weight"] = a[0], b[0], a[1] * b[1]
     table["margin_ticks"] = rules.defence_margin_ticks
+    table["summed"] = rules.scoring == "summed"
     table["weight"] /= table["weight"].sum()
     return table
 
@@ -84,7 +86,7 @@ def play_exchange(
     moves_a, moves_b, threats_a, threats_b = moves[0], moves[1], work.threats[0], work.threats[1]
     begin(npc_a, tick + draw.delay_a, draw.reaction_a, draw.margin_ticks)
     begin(npc_b, tick + draw.delay_b, draw.reaction_b, draw.margin_ticks)
-    tally.presses = 0
+    tally.presses = tally.hits_a = tally.hits_b = 0
     score = 0.0
     while True:
         tick = min(npc_a.wake_tick, npc_b.wake_tick, a.contact_tick, b.contact_tick)
@@ -110,7 +112,10 @@ def play_exchange(
         if a.outcome == NOTHING and b.outcome == NOTHING:
             continue
         if a.outcome == HIT or b.outcome == HIT:
-            break
+            tally.hits_a += a.outcome == HIT
+            tally.hits_b += b.outcome == HIT
+            if not draw.summed or max(a.up_tick, b.up_tick) > tick:
+                break
         quiet = a.contact_tick == NEVER and b.contact_tick == NEVER
         if quiet and plan_is_done(npc_a, plan_a) and plan_is_done(npc_b, plan_b):
             break

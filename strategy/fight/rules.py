@@ -90,6 +90,7 @@ class Rules(Record):
     invisible_feints: bool = False
 
     # Plans
+    scoring: Literal["first_hit", "summed"] = "first_hit"
     lookahead_ticks: Annotated[int, Field(ge=1, le=10**9)] = 165
     ticks_per_plan_step: PositiveTicks = 55
     watch_ticks: Annotated[tuple[PositiveTicks, ...], _FEW] = (10, 60)

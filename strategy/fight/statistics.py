@@ -69,7 +69,7 @@ class Statistics(Record):
 def summarise(fighters: tuple[Fighter, Fighter], bouts: Iterable[PlayedBout]) -> Statistics:
     """Takes one bout at a time, so a series of any length fits in memory. It must not be empty."""
     winners: Counter[int | None] = Counter()
-    hits: Counter[tuple[bool, bool]] = Counter()
+    hits: Counter[tuple[int, int]] = Counter()
     presses: Counter[tuple[int, ...]] = Counter()
     knockouts = idle_ticks = 0
     score = predicted = squared_surprise = 0.0
@@ -84,7 +84,8 @@ def summarise(fighters: tuple[Fighter, Fighter], bouts: Iterable[PlayedBout]) ->
             score += exchange.score
             predicted += expected
             squared_surprise += (exchange.score - expected) ** 2
-    count, trades = hits.total(), hits[True, True]
+    count, trades = hits.total(), sum(times for both, times in hits.items() if all(both))
+    landed = [sum(both[side] * times for both, times in hits.items()) for side in (0, 1)]
     # Each surprise has mean zero whatever came before, so their variances add.
     ci95 = Z_95 * math.sqrt(squared_surprise) / count
     return Statistics(
@@ -97,8 +98,8 @@ def summarise(fighters: tuple[Fighter, Fighter], bouts: Iterable[PlayedBout]) ->
         longest_idle_s=idle_ticks / TICKS_PER_SECOND,
         score_per_exchange=Score(mean=score / count, ci95=ci95, predicted=predicted / count),
         fighters=(
-            _totals(fighters, 0, presses, hits[True, False] + trades),
-            _totals(fighters, 1, presses, hits[False, True] + trades),
+            _totals(fighters, 0, presses, landed[0]),
+            _totals(fighters, 1, presses, landed[1]),
         ),
     )
 
