@@ -1,12 +1,15 @@
-"""Any clip file as a GLB, mirrored or on another character if wanted."""
+"""Any clip file as a GLB or in its own format, mirrored or on another character if wanted."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from animation.errors import AnimationError
-from animation.formats import glb_bytes
+from animation.formats import file_bytes, own_suffix
+from animation.formats.naming import Prefix, with_prefix
 from animation.mirror import mirrored
 from animation.retarget import retargeted
+from feintlab.engines.carrier import Carrier
+from feintlab.engines.options import ExportOptions, RootMotion
 from feintlab.errors import InputError, blaming
 from feintlab.fighter.roster import BOXER, boxer_library
 from feintlab.library import load_rig
@@ -24,12 +27,17 @@ def convert(
     mirror: bool = False,
     onto: Path | str | None = None,
     fps: float | None = None,
+    root_motion: RootMotion = "keep",
+    prefix: Prefix = "keep",
+    mesh: bool = True,
     force: bool = False,
 ) -> tuple[str, ...]:
     """Write `output` and return the names of its clips. `onto` is a character file, or `boxer`."""
     path, output = Path(path), Path(output)
-    if output.suffix.lower() != ".glb":
-        raise InputError(f"{output}: the output must be a .glb file")
+    suffix = output.suffix.lower()
+    if suffix not in (".glb", ".fbx", ".bvh"):
+        raise InputError(f"{output}: the output must be a .glb, .fbx or .bvh file")
+    ExportOptions(root_motion=root_motion, prefix=prefix)
     if fps is not None and not 1 <= fps <= MAX_FPS:
         raise InputError(f"--fps: expected 1 to {MAX_FPS}, not {fps:g}")
     source = load_rig(path)
@@ -40,6 +48,12 @@ def convert(
         if onto == BOXER
         else load_rig(Path(onto))
     )
+    if suffix not in (".glb", own_suffix(target.character)):
+        kind = suffix[1:].upper()
+        raise InputError(
+            f"{output}: {kind} is written only onto a character that came as {kind}, and "
+            f"{target.path} did not; write a .glb, or give such a character with --onto"
+        )
     check_replaceable([output], force, [path, target.path])
 
     clips = source.character.clips
@@ -53,8 +67,12 @@ def convert(
         clips = tuple(mirrored(source.humanoid(), own) for own in clips)
     if onto is not None:
         clips = tuple(retargeted(own, source.humanoid(), target.humanoid()) for own in clips)
-    if fps is not None or source.body:  # a body's clips get plain, even keys from time 0
+    if root_motion != "keep":
+        carrier = Carrier(target, root_motion)
+        target, clips = carrier.rig, tuple(map(carrier.clip, clips))
+    if fps is not None or (source.body and suffix == ".glb"):  # plain, even keys from time 0
         clips = tuple(own.resampled(fps or own.fps) for own in clips)
     with blaming(target.path, AnimationError):
-        write_files({output: glb_bytes(replace(target.character, clips=clips))}, force)
+        character = with_prefix(replace(target.character, clips=clips), prefix)
+        write_files({output: file_bytes(character, suffix, mesh=mesh)}, force)
     return tuple(own.name for own in clips)

@@ -1,53 +1,74 @@
 """Feints that have been cut, and the files that hold them."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from animation.clip import Clip
-from animation.errors import AnimationError
-from animation.formats import glb_bytes
-from feint.attack import Attack
+from animation.formats.naming import respelt
+from feint.attack import Attack, Strike
 from feint.chains import Chain
 from feint.result import Feint
-from feintlab.errors import blaming
+from feintlab.engines import markers
+from feintlab.engines.clip_names import free_names
+from feintlab.engines.options import ExportOptions
+from feintlab.engines.scripts import script_files
+from feintlab.engines.shipment import Item, Shipment
 from feintlab.feint_records import (
     MANIFEST,
     ChainRecord,
+    Comparison,
     FeintRecord,
     FollowRecord,
     Manifest,
     RefusalRecord,
 )
 from feintlab.library import Library, Rig
-from feintlab.names import file_name
 from feintlab.output import json_bytes, write_files
+
+if TYPE_CHECKING:
+    from feintlab.engines.npc import Npc
 
 REPORT = "report.html"
 
 
 @dataclass(frozen=True, eq=False)
 class Cutting:
-    """All that came of one attack."""
+    """All that came of one attack, which begins `start_s` into the user's clip.
+
+    `follow_up_strikes` has the strike of each attack that its chains lead into.
+    """
 
     rig: Rig
     attack: Attack
+    start_s: float
     feints: tuple[Feint, ...]
     chains: tuple[Chain, ...]
     refusals: tuple[RefusalRecord, ...]
+    follow_up_strikes: Mapping[str, Strike]
 
-    @property
+    @cached_property
     def source_clip(self) -> Clip:
         return replace(self.attack.clip, name=f"{self.attack.clip.name}_attack")
 
-    @property
-    def clips(self) -> list[Clip]:
-        return [
-            self.source_clip,
-            *(made.clip for made in self.feints),
-            *(made.clip for made in self.chains),
-        ]
+    @cached_property
+    def cancel_window(self) -> tuple[int, int] | None:
+        return markers.cancel_window(self.attack)
+
+    def items(self) -> Iterator[Item]:
+        """Nothing unless a feint was cut."""
+        rig, attack = self.rig, self.attack
+        if self.feints:
+            marks = markers.attack_markers(attack, self.cancel_window)
+            yield Item(rig, self.source_clip, "attack", marks)
+        for feint in self.feints:
+            yield Item(rig, feint.clip, "feint", markers.feint_markers(attack, feint))
+        for chain in self.chains:
+            yield Item(
+                rig, chain.clip, "chain", markers.chain_markers(chain, self.follow_up_strikes)
+            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +78,9 @@ class FeintSet:
     cuttings: tuple[Cutting, ...]
     follows: tuple[FollowRecord, ...]
     library: Library
+    export: ExportOptions = field(default_factory=ExportOptions)
+    comparisons: tuple[Comparison, ...] = ()
+    npc: "Npc | None" = None
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -64,8 +88,10 @@ class FeintSet:
         return Manifest(
             feints=tuple(self._feint_record(c, feint) for c in self.cuttings for feint in c.feints),
             refused=tuple(refusal for c in self.cuttings for refusal in c.refusals),
-            chains=tuple(self._chain_record(c, chain) for c in self.cuttings for chain in c.chains),
+            chains=tuple(self._chain_record(chain) for c in self.cuttings for chain in c.chains),
+            clips=tuple(self._shipment.records.values()),
             follows=self.follows,
+            character_check=self.comparisons,
             errors=self.library.errors,
         )
 
@@ -76,60 +102,73 @@ class FeintSet:
         """What `save` would write."""
         from feintlab.reports.feints import feint_report
 
-        files = {folder / name: self._glb(rig) for rig, name in self._file_names.items()}
+        files, clips = self._shipment.files(folder), list(self.manifest.clips)
+        if self.npc:
+            files |= self.npc.files(folder)
+            clips += self.npc.shipment.records.values()
+        files |= script_files(folder, self.export, clips)
         return files | {
             folder / REPORT: feint_report(self),
             folder / MANIFEST: json_bytes(self.to_dict()),
         }
 
     def save(self, folder: Path | str, *, force: bool = False) -> None:
-        """Write the GLB files, feints.json and report.html."""
+        """Write the clips, feints.json, report.html and what the engine needs."""
         write_files(self.files(Path(folder)), force, self.library.paths)
 
     @cached_property
-    def _file_names(self) -> dict[Rig, str]:
-        names: dict[Rig, str] = {}
-        for cutting in self.cuttings:
-            if cutting.feints and cutting.rig not in names:
-                names[cutting.rig] = file_name(cutting.rig.path.stem, "_feints.glb", names.values())
-        return names
+    def _items(self) -> list[Item]:
+        return [item for cutting in self.cuttings for item in cutting.items()]
 
-    def _glb(self, rig: Rig) -> bytes:
-        new = {
-            clip.name: clip for c in self.cuttings if c.rig is rig and c.feints for clip in c.clips
-        }
-        own = [clip for clip in rig.character.clips if clip.name not in new]
-        with blaming(rig.path, AnimationError):
-            return glb_bytes(replace(rig.character, clips=(*own, *new.values())))
+    @cached_property
+    def _names(self) -> dict[Clip, str]:
+        """What each new clip is called in the files."""
+        rigs = dict.fromkeys(item.rig for item in self._items)
+        own = (clip.name for rig in rigs for clip in rig.character.clips)
+        clips = [item.clip for item in self._items]
+        wanted, for_engine = [clip.name for clip in clips], bool(self.export.engine)
+        return dict(zip(clips, free_names(wanted, own, for_engine=for_engine), strict=True))
+
+    @cached_property
+    def _shipment(self) -> Shipment:
+        items = [replace(i, clip=replace(i.clip, name=self._names[i.clip])) for i in self._items]
+        return Shipment(items, self.export, "_feints.glb", own_clips=True)
 
     def _feint_record(self, cutting: Cutting, feint: Feint) -> FeintRecord:
-        attack, fps = cutting.attack, feint.clip.fps
+        attack, fps, window = cutting.attack, feint.clip.fps, cutting.cancel_window
+        written = self._shipment.records[self._names[feint.clip]]
+        times_s = {marker.name: marker.time_s for marker in written.markers}
         return FeintRecord(
-            file=self._file_names[cutting.rig],
-            clip=feint.clip.name,
+            file=written.file,
+            own_file=written.own_file,
+            clip=written.name,
             source=attack.clip.name,
-            source_clip=cutting.source_clip.name,
+            source_clip=self._names[cutting.source_clip],
+            source_start_s=round(cutting.start_s, 6),
             source_contact_s=round(attack.strike.contact / fps, 6),
-            joint=attack.body.skeleton.names[attack.strike.node],
+            source_cancel_s=window and (round(window[0] / fps, 6), round(window[1] / fps, 6)),
+            joint=respelt(attack.body.skeleton.names[attack.strike.node], self.export.prefix),
             limb=attack.strike.limb,
             fps=fps,
             method=feint.method,
             pattern=feint.pattern,
             cut_frame=feint.cut,
-            reveal_s=round(feint.reveal / fps, 6),
-            turn_s=round(feint.turn / fps, 6),
-            cancel_s=round(feint.cancel / fps, 6),
-            duration_s=round(feint.clip.duration_s, 6),
+            reveal_s=times_s["reveal"],
+            turn_s=times_s["turn"],
+            cancel_s=times_s["cancel"],
+            recovered_s=times_s["recovered"],
+            duration_s=written.duration_s,
             measures={name: round(value, 4) for name, value in asdict(feint.measures).items()},
         )
 
-    def _chain_record(self, cutting: Cutting, chain: Chain) -> ChainRecord:
+    def _chain_record(self, chain: Chain) -> ChainRecord:
+        written = self._shipment.records[self._names[chain.clip]]
         return ChainRecord(
-            file=self._file_names[cutting.rig],
-            clip=chain.clip.name,
+            file=written.file,
+            clip=written.name,
             parts=chain.parts,
             starts_s=tuple(round(start / chain.clip.fps, 6) for start in chain.starts),
             fps=chain.clip.fps,
-            duration_s=round(chain.clip.duration_s, 6),
+            duration_s=written.duration_s,
             measures={"jolt": round(chain.jolt, 4), "slide": round(chain.slide, 4)},
         )

@@ -1,7 +1,8 @@
 """Feints from a user's clips."""
 
+import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
@@ -11,12 +12,18 @@ from feint.measures import CONVINCING_TRAVEL
 from feint.result import METHODS, Method, Pattern
 from feint.style import Style, parse_amount
 from feintlab.chaining import chain_of, follow_table, follow_ups
+from feintlab.engines.carrier import Carrier, with_root_motion
+from feintlab.engines.checking import compared
+from feintlab.engines.options import ExportOptions
 from feintlab.errors import InputError, blaming
-from feintlab.feint_records import RefusalRecord
+from feintlab.feint_records import Comparison, RefusalRecord
 from feintlab.feint_set import Cutting, FeintSet
+from feintlab.library import Library
 from feintlab.sources import Source, load_sources, select
 
 MAX_LENGTHS = 100
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,7 @@ class _Request:
     methods: Sequence[Method]
     order: Order
     then: Sequence[str]
+    export: ExportOptions
 
 
 def make_feints(
@@ -38,12 +46,14 @@ def make_feints(
     pattern: Pattern = "single",
     then: Sequence[str] = (),
     character: Path | str | None = None,
+    export: ExportOptions | None = None,
 ) -> FeintSet:
     """Cut feints from every strike in the clip files or folders, or in a fighter file.
 
     Each method gives three by default, or `lengths`, or the one that is cut at `cut`, or the one
     whose total is `length`. Those two and `hold` are written like `8f`, `250ms` or `60%`. `then`
-    names attacks to bake onto each feint as a chain. Nothing is written until `FeintSet.save`.
+    names attacks to bake onto each feint as a chain. `export` says how the clips are written, and
+    for Unreal also solves the fighter that they make. Nothing is written until `FeintSet.save`.
     """
     if method not in (None, *METHODS):
         raise InputError(f"method: expected {', '.join(METHODS)}, not {method!r}")
@@ -59,17 +69,59 @@ def make_feints(
             amounts[0], amounts[1], lengths, Style(parse_amount(str(hold)), return_speed, pattern)
         )
     usual = METHODS if pattern == "single" else tuple(m for m in METHODS if m != "splice")
-    request = _Request([method] if method else usual, order, then)
+    export = export or ExportOptions()
+    request = _Request([method] if method else usual, order, then, export)
 
     paths = paths or ("boxer",)
     library, sources = load_sources(paths, character)
     with blaming(", ".join(map(str, paths)), InputError, AnimationError):
-        cuttings = [_cut(source, sources, request) for source in select(library, sources, clip)]
-    return FeintSet(tuple(cuttings), follow_table(sources), library)
+        carried = _carried(sources, export)
+        cuttings = [_cut(source, carried, request) for source in select(library, carried, clip)]
+    comparisons = _character_check(library) if character else ()
+    made = FeintSet(tuple(cuttings), follow_table(sources), library, export, comparisons)
+    return _with_npc(made, paths) if export.engine == "unreal" else made
+
+
+def _carried(sources: list[Source], export: ExportOptions) -> list[Source]:
+    """Root motion is settled before cutting, so that feints are measured as they are written."""
+    if export.root_motion == "keep":
+        return sources
+    rigs = dict.fromkeys(source.entry.rig for source in sources)
+    carriers = {rig: Carrier(rig, export.root_motion) for rig in rigs}
+    return [replace(s, entry=carriers[s.entry.rig].entry(s.entry)) for s in sources]
+
+
+def _character_check(library: Library) -> tuple[Comparison, ...]:
+    if library.host is None:
+        return ()
+    rigs = [rig for rig in library.rigs if rig is not library.host]
+    comparisons = compared(rigs, library.host)
+    alike: dict[tuple[str, bool], list[Path]] = {}
+    for rig, found in zip(rigs, comparisons, strict=True):
+        if found.differences:
+            stays = any(entry.rig is rig for entry in library.entries)
+            alike.setdefault((found.summary, stays), []).append(rig.path)
+    for (summary, stays), paths in alike.items():
+        files = f"{paths[0]}" + (f" and {len(paths) - 1} more" if paths[1:] else "")
+        outcome = "stay on their own skeleton" if stays else "are retargeted"
+        log.warning("%s, against %s: %s. The clips %s.", files, library.host.path, summary, outcome)
+    return comparisons
+
+
+def _with_npc(made: FeintSet, paths: Sequence[Path | str]) -> FeintSet:
+    from feintlab.engines.npc import npc_beside_feints  # The solver is slow to import.
+
+    taken = (record.name for record in made.manifest.clips)
+    try:
+        return replace(made, npc=npc_beside_feints(paths, made.library, made.export, taken))
+    except InputError as error:
+        log.warning("no DataTables are written, since the clips make no fighter: %s", error)
+        return made
 
 
 def _cut(source: Source, sources: Sequence[Source], request: _Request) -> Cutting:
-    attack, order = source.attack(), request.order
+    rig, order = source.entry.rig, request.order
+    attack = source.attack(fps=request.export.rate)
     feints, refusals = [], []
     for method in request.methods:
         made, refused = cut_feints(attack, method, order)
@@ -79,13 +131,17 @@ def _cut(source: Source, sources: Sequence[Source], request: _Request) -> Cuttin
         ]
     if order.lengths and all(feint.measures.travel < CONVINCING_TRAVEL for feint in feints):
         feints = []  # twitches are offered only beside a feint that convinces
-    chains = []
+    chains, strikes = [], {}
     if request.then:
-        then = follow_ups(request.then, sources, source.entry.rig, attack.clip.fps)
+        then = follow_ups(request.then, sources, rig, attack.clip.fps)
+        struck = (s for s in sources if s.name in {part.clip.name for part in then})
+        strikes = {s.name: s.attack(rig, attack.clip.fps).strike for s in struck}
         for feint in feints:
             chain = chain_of(attack, feint, then)
             if isinstance(chain, str):
                 refusals.append(RefusalRecord(source=source.name, method="chain", reason=chain))
             else:
-                chains.append(chain)
-    return Cutting(source.entry.rig, attack, tuple(feints), tuple(chains), tuple(refusals))
+                clip = with_root_motion(rig, chain.clip, request.export.root_motion)
+                chains.append(replace(chain, clip=clip))
+    start_s = source.entry.strikes[0].start / source.entry.clip.fps
+    return Cutting(rig, attack, start_s, tuple(feints), tuple(chains), tuple(refusals), strikes)

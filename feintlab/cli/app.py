@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from feintlab.cli import clips, demo, fight, study, view
+from feintlab.cli import clips, demo, export, fight, study, view
 from feintlab.errors import InputError
 
 app = typer.Typer(
@@ -26,6 +26,9 @@ for command in (
     fight.solve,
     fight.bout,
     view.view,
+    export.check,
+    export.npc,
+    export.bake,
 ):
     app.command()(command)
 app.add_typer(study.app, name="study")

@@ -7,6 +7,19 @@ from typing import Annotated
 import typer
 
 from feintlab.cli.common import CharacterOption, ForceOption, JsonOption, print_json, print_table
+from feintlab.cli.export import (
+    EngineOption,
+    FolderOption,
+    FpsOption,
+    MeshOption,
+    Prefix,
+    PrefixOption,
+    RootMotion,
+    RootMotionOption,
+    SplitOption,
+    export_options,
+    print_next_step,
+)
 from feintlab.cli.fight import RulesOption
 
 
@@ -54,7 +67,13 @@ def inspect(
 def convert(
     file: Annotated[Path, typer.Argument(help="A glTF, GLB, binary FBX or BVH file.")],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="OUT.glb", help="The file to write.")
+        Path,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="OUT",
+            help="A .glb; or an .fbx or .bvh, if the character is one.",
+        ),
     ],
     clip: ClipOption = None,
     mirror: Annotated[bool, typer.Option("--mirror", help="Swap left and right.")] = False,
@@ -68,14 +87,26 @@ def convert(
         ),
     ] = None,
     fps: Annotated[float | None, typer.Option(help="Resample to this frame rate.")] = None,
+    root_motion: RootMotionOption = RootMotion.keep,
+    prefix: PrefixOption = Prefix.keep,
+    mesh: MeshOption = None,
     force: ForceOption = False,
     json: JsonOption = False,
 ) -> None:
-    """Write a clip file as a GLB, with every joint's name kept."""
+    """Write a clip file as a GLB or in its own format, with every joint's name kept."""
     from feintlab import converting
 
     clips = converting.convert(
-        file, output, clip=clip, mirror=mirror, onto=onto, fps=fps, force=force
+        file,
+        output,
+        clip=clip,
+        mirror=mirror,
+        onto=onto,
+        fps=fps,
+        root_motion=root_motion.value,
+        prefix=prefix.value,
+        mesh=mesh is not False,
+        force=force,
     )
     if json:
         print_json({"file": str(output), "clips": clips})
@@ -90,9 +121,7 @@ def feint(
             metavar="PATH...", help="Clip files or folders, a fighter file, or `boxer`."
         ),
     ],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
-    ],
+    output: FolderOption,
     clip: ClipOption = None,
     method: Annotated[
         Method | None, typer.Option(case_sensitive=False, help="All three by default.")
@@ -123,6 +152,12 @@ def feint(
         ),
     ] = None,
     character: CharacterOption = None,
+    engine: EngineOption = None,
+    fps: FpsOption = None,
+    root_motion: RootMotionOption = RootMotion.keep,
+    prefix: PrefixOption = Prefix.keep,
+    split: SplitOption = False,
+    mesh: MeshOption = None,
     force: ForceOption = False,
     json: JsonOption = False,
 ) -> None:
@@ -141,6 +176,7 @@ def feint(
         pattern=pattern.value,
         then=then or (),
         character=character,
+        export=export_options(engine, fps, root_motion, prefix, split, mesh),
     )
     made.save(output, force=force)
     if json:
@@ -158,7 +194,7 @@ def feint(
     for refusal in manifest.refused:
         print(f"Refused {refusal.source}, {refusal.method}: {refusal.reason}")
     print(f"Wrote {len(manifest.feints)} feint(s); see {output / 'report.html'}")
-    return None
+    return print_next_step(engine, output)
 
 
 def fighter(

@@ -1,0 +1,1 @@
+"""Getting clips, markers and solved NPCs into game engines."""

@@ -1,0 +1,54 @@
+"""A user's rig and its clips, with their travel over the ground where the user wants it."""
+
+import logging
+from dataclasses import replace
+
+from animation import root_motion
+from animation.clip import Clip
+from animation.errors import AnimationError
+from animation.formats.rooting import Rooting
+from feintlab.engines.options import RootMotion
+from feintlab.errors import blaming
+from feintlab.library import Entry, Rig
+
+log = logging.getLogger(__name__)
+
+
+class Carrier:
+    """`rig` is the given one, with a root bone added if motion is to be extracted onto one."""
+
+    def __init__(self, rig: Rig, mode: RootMotion) -> None:
+        self.rig, self._mode = rig, mode
+        self._rooting: Rooting | None = None
+        self._clips: dict[Clip, Clip] = {}
+        body = rig.humanoid()
+        if mode == "extract" and root_motion.root_bone(body) is None:
+            log.warning("%s: a root bone is added above the hips, to carry root motion", rig.path)
+            self._rooting = rooting = Rooting(rig.character, body.roles["hips"])
+            with blaming(rig.path, AnimationError):
+                character = rooting.character
+            roles = {role: int(rooting.node(node)) for role, node in body.roles.items()}
+            bind = rooting.pose(body.bind)
+            body = replace(body, skeleton=character.skeleton, roles=roles, bind=bind)
+            self.rig = replace(rig, character=character, body=body)
+
+    def clip(self, clip: Clip) -> Clip:
+        """A clip of the given rig, on `rig`."""
+        if clip not in self._clips:
+            poses = self._rooting.pose(clip.poses) if self._rooting else clip.poses
+            self._clips[clip] = with_root_motion(self.rig, replace(clip, poses=poses), self._mode)
+        return self._clips[clip]
+
+    def entry(self, entry: Entry) -> Entry:
+        strikes = entry.strikes
+        if self._rooting:
+            strikes = tuple(replace(s, node=int(self._rooting.node(s.node))) for s in strikes)
+        return replace(entry, rig=self.rig, clip=self.clip(entry.clip), strikes=strikes)
+
+
+def with_root_motion(rig: Rig, clip: Clip, mode: RootMotion) -> Clip:
+    """Doing this twice changes nothing more."""
+    if mode == "keep":
+        return clip
+    move = root_motion.extracted if mode == "extract" else root_motion.in_place
+    return move(rig.humanoid(), clip)

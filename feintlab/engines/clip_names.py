@@ -1,0 +1,23 @@
+"""Names for new clips that take no other clip's place and that engines leave as they are."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from animation.formats.naming import unique
+
+_LONGEST_BYTES = 52  # Blender cuts names at 63
+
+
+def identifier(name: str) -> str:
+    """Letters of any script, digits and underscores. A long name loses its middle."""
+    plain = re.sub(r"\W+", "_", name).strip("_").encode()
+    if len(plain) > _LONGEST_BYTES:
+        plain = plain[: _LONGEST_BYTES // 2] + b"_" + plain[1 - _LONGEST_BYTES // 2 :]
+    return plain.decode(errors="ignore") or "clip"
+
+
+def free_names(wanted: Sequence[str], taken: Iterable[str], *, for_engine: bool) -> list[str]:
+    """The wanted names, numbered where they meet each other or one that is taken."""
+    others = list(taken)
+    names = [identifier(name) if for_engine else name for name in wanted]
+    return unique([*others, *names])[len(others) :]

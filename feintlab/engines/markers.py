@@ -1,0 +1,81 @@
+"""The moments and windows of a clip that a game needs to know of."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from animation.arrays import length
+from feint.attack import Attack, Strike
+from feint.chains import Chain
+from feint.result import Feint
+from feint.retime import visible_frame
+from feintlab.feint_records import Marker
+from feintlab.fighter.game_clips import feint_revealed_by
+from strategy.fight import moves
+from strategy.record import TICKS_PER_SECOND
+
+_RECOVERED = 0.02  # heights from the last pose, at the worst joint
+
+
+def recovered_frame(attack: Attack, feint: Feint) -> int:
+    """From here to the feint's end, the body is as good as back in its stance."""
+    motion = attack.motion_of(feint.clip.poses)
+    away = np.flatnonzero(length(motion - motion[-1]).max(axis=1) > _RECOVERED)
+    return max(int(away.max(initial=-1)) + 1, feint.turn, feint.cancel)
+
+
+def cancel_window(attack: Attack) -> tuple[int, int] | None:
+    """The frames between which breaking the attack off at run time makes a feint.
+
+    Before them there is nothing to see. After them the limb cannot stop short of its target.
+    """
+    latest = feint_revealed_by(attack, attack.strike.contact - 1)
+    if latest is None or latest.reveal < 1:
+        return None
+    return min(int(np.ceil(visible_frame(attack))), latest.reveal - 1), latest.reveal
+
+
+def attack_markers(attack: Attack, window: tuple[int, int] | None) -> tuple[Marker, ...]:
+    fps = attack.clip.fps
+    cancel = (_marker("cancel_window", fps, *window),) if window else ()
+    return (*cancel, _hit(attack.strike, fps, 0))
+
+
+def feint_markers(attack: Attack, feint: Feint) -> tuple[Marker, ...]:
+    frames = {"reveal": feint.reveal, "turn": feint.turn, "cancel": feint.cancel}
+    frames["recovered"] = recovered_frame(attack, feint)
+    return tuple(_marker(name, feint.clip.fps, frame) for name, frame in frames.items())
+
+
+def chain_markers(chain: Chain, strikes: Mapping[str, Strike]) -> tuple[Marker, ...]:
+    """`strikes` has those of the parts that are real attacks."""
+    markers = []
+    for part, start in zip(chain.parts[1:], chain.starts[1:], strict=True):
+        markers.append(_marker("next", chain.clip.fps, start))
+        if part in strikes:
+            markers.append(_hit(strikes[part], chain.clip.fps, start))
+    return tuple(markers)
+
+
+def move_markers(move: moves.Move) -> tuple[Marker, ...]:
+    """For a clip in game time."""
+    spans: dict[str, tuple[int, ...]]
+    if isinstance(move, moves.Attack):
+        hit = (move.startup_ticks, move.startup_ticks + move.active_ticks)
+        spans = {"visible": (move.visible_tick,), "hit": hit}
+    elif isinstance(move, moves.Feint):
+        spans = {"reveal": (move.reveal_tick,), "cancel": (move.cancel_tick,)}
+    else:
+        spans = {"cover": (move.raise_ticks, move.raise_ticks + move.cover_ticks)}
+    spans["recovered"] = (move.total_ticks,)
+    return tuple(_marker(name, TICKS_PER_SECOND, *ticks) for name, ticks in spans.items())
+
+
+def _hit(strike: Strike, fps: float, start: int) -> Marker:
+    last = min(max(strike.release, strike.contact + 1), strike.end)
+    return _marker("hit", fps, start + strike.contact, start + last)
+
+
+def _marker(name: str, fps: float, first: int, last: int | None = None) -> Marker:
+    frames = 0 if last is None else last - first
+    return Marker(name=name, time_s=round(first / fps, 6), duration_s=round(frames / fps, 6))

@@ -1,0 +1,64 @@
+"""A clip for each of a fighter's moves, timed as its frame data says, on the user's own rig."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from animation.clip import Clip
+from feintlab.casting import performer
+from feintlab.engines.carrier import Carrier
+from feintlab.engines.clip_names import free_names
+from feintlab.engines.markers import move_markers
+from feintlab.engines.options import ExportOptions
+from feintlab.engines.shipment import Item
+from feintlab.feint_records import ClipKind
+from feintlab.fighter.roster import Roster, library_of
+from feintlab.fighters import LoadedFighter
+from strategy.fight import moves
+from strategy.record import TICKS_PER_SECOND
+from viewer.performer import PoseClip
+
+_FASTEST_RETURN = 2.0
+
+
+def move_items(fighter: LoadedFighter, options: ExportOptions, taken: Iterable[str]) -> list[Item]:
+    """One for each move, in order, and then the idle and the reactions."""
+    cast = performer(fighter.sheet, fighter.moves)
+    host = Roster(library_of(fighter.sheet), fighter.sheet.stance).host
+    carrier = Carrier(host, options.root_motion)
+    listed: list[tuple[str, ClipKind, Clip, moves.Move | None]] = []
+    for move in fighter.moves.moves:
+        if isinstance(move, moves.Defence):
+            listed.append((move.name, "defence", _fitted(cast.defences[move.name], move), move))
+        else:
+            kind: ClipKind = "feint" if isinstance(move, moves.Feint) else "attack"
+            listed.append((move.name, kind, _lasting(cast.strikes[move.name].clip, move), move))
+    listed.append(("idle", "idle", cast.idle, None))
+    listed += [(name, "reaction", pose.clip, None) for name, pose in cast.extras.items()]
+    names = free_names([f"npc_{name}" for name, *_ in listed], taken, for_engine=True)
+    return [
+        Item(
+            carrier.rig,
+            replace(carrier.clip(clip.resampled(options.rate or clip.fps)), name=name),
+            kind,
+            move_markers(shown) if shown else (),
+        )
+        for name, (_, kind, clip, shown) in zip(names, listed, strict=True)
+    ]
+
+
+def _lasting(clip: Clip, move: moves.Move) -> Clip:
+    """Holding its last pose, if need be, until the move is over."""
+    frames = max(len(clip), move.total_ticks + 1)
+    return replace(clip, poses=clip.at(np.arange(frames) / clip.fps))
+
+
+def _fitted(pose: PoseClip, move: moves.Defence) -> Clip:
+    """At its fullest from early in its cover to the end of it. Its tail may outlast the move."""
+    covered = move.raise_ticks + move.cover_ticks
+    tail_ticks = (pose.clip.duration_s - pose.peak_s) * TICKS_PER_SECOND / _FASTEST_RETURN
+    last = max(move.total_ticks, covered + int(tail_ticks) + 1)
+    ticks = (0, move.raise_ticks + move.cover_ticks / 3, covered, last)
+    times_s = np.interp(np.arange(last + 1), ticks, (0, *[pose.peak_s] * 2, pose.clip.duration_s))
+    return Clip(move.name, TICKS_PER_SECOND, pose.clip.at(times_s))

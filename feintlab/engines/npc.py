@@ -1,0 +1,78 @@
+"""A solved NPC, ready for a game."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from animation.formats import glb_bytes
+from feintlab.engines.move_clips import move_items
+from feintlab.engines.npc_file import NPC_FILE, NpcFile, npc_file
+from feintlab.engines.options import ExportOptions
+from feintlab.engines.scripts import script_files, sidecar
+from feintlab.engines.shipment import Shipment
+from feintlab.engines.unreal_tables import table_files
+from feintlab.library import Library
+from feintlab.output import json_bytes, write_files
+from feintlab.solving import Solution, solve
+
+
+@dataclass(frozen=True, eq=False)
+class Npc:
+    """`document` is what npc.json holds, and `shipment` has the clips that it names."""
+
+    document: NpcFile
+    shipment: Shipment
+    inputs: tuple[Path, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        clips = [record.model_dump(mode="json") for record in self.shipment.records.values()]
+        return self.document.model_dump(mode="json") | {"clips": clips}
+
+    def files(self, folder: Path) -> dict[Path, bytes]:
+        """What `save` would write."""
+        options = self.shipment.options
+        files = self.shipment.files(folder) | sidecar(folder, "feintlab_npc.hpp")
+        files |= script_files(folder, options, self.shipment.records.values())
+        if options.engine == "unreal":
+            files |= table_files(folder, self.document)
+        return files | {folder / NPC_FILE: json_bytes(self.to_dict())}
+
+    def save(self, folder: Path | str, *, force: bool = False) -> None:
+        """Write npc.json, the C++ header, the moves' clips and what the engine needs."""
+        write_files(self.files(Path(folder)), force, self.inputs)
+
+
+def make_npc(solution: Solution, export: ExportOptions | None = None) -> Npc:
+    """Side A of a solved fight, with a clip for each of its moves."""
+    return _npc(solution, export or ExportOptions(), ())
+
+
+def npc_beside_feints(
+    paths: Sequence[Path | str], library: Library, options: ExportOptions, taken: Iterable[str]
+) -> Npc:
+    """The fighter that these clips make, solved against itself. Clip names avoid `taken`."""
+    host = library.host.path if library.host else None
+    if len(paths) == 1:
+        return _npc(solve(paths[0], character=host), options, taken)
+    with TemporaryDirectory() as scratch:  # a fighter's clips are one file or one folder
+        folder = Path(scratch, "fighter")
+        for number, rig in enumerate(library.rigs):
+            copy = folder / rig.path.name
+            copy = folder / str(number) / rig.path.name if copy.exists() else copy
+            copy.parent.mkdir(exist_ok=True)
+            if rig.path.suffix.lower() == ".gltf":  # its data is in other files
+                copy.write_bytes(glb_bytes(rig.character))
+            else:
+                shutil.copyfile(rig.path, copy)
+        return _npc(solve(folder, character=host), options, taken)
+
+
+def _npc(solution: Solution, options: ExportOptions, taken: Iterable[str]) -> Npc:
+    fighter = solution.fighters[0]
+    items = move_items(fighter, options, taken)
+    clips = {m.name: item.clip.name for m, item in zip(fighter.moves.moves, items, strict=False)}
+    shipment = Shipment(items, options, "_moves.glb", own_clips=False)
+    return Npc(npc_file(solution, clips), shipment, solution.inputs)

@@ -1,0 +1,38 @@
+"""Each engine's script, and the list of clips that it reads.
+
+The scripts are copied as they are. Users' names reach them only as JSON, so they stay text.
+"""
+
+from collections.abc import Iterable
+from importlib.resources import files as package_files
+from pathlib import Path
+
+from feintlab.engines.options import ExportOptions
+from feintlab.feint_records import ClipRecord
+from feintlab.output import json_bytes
+
+IMPORT_LIST = "feintlab-import.json"
+SCRIPTS = {
+    "unreal": "import_into_unreal.py",
+    "unity": "FeintlabClips.cs",
+    "godot": "feintlab_markers.gd",
+    "blender": "import_into_blender.py",
+}
+
+
+def sidecar(folder: Path, name: str) -> dict[Path, bytes]:
+    return {folder / name: (package_files(__package__) / "sidecars" / name).read_bytes()}
+
+
+def script_files(
+    folder: Path, options: ExportOptions, clips: Iterable[ClipRecord]
+) -> dict[Path, bytes]:
+    if options.engine is None:
+        return {}
+    listed = {
+        "format": "feintlab-import",
+        "version": 1,
+        "root_motion": options.root_motion,
+        "clips": [clip.model_dump(mode="json") for clip in clips],
+    }
+    return sidecar(folder, SCRIPTS[options.engine]) | {folder / IMPORT_LIST: json_bytes(listed)}

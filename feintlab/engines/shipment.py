@@ -1,0 +1,112 @@
+"""New clips with their markers, and the files that carry them on the user's own characters."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from animation import formats
+from animation.character import Character
+from animation.clip import Clip
+from animation.errors import AnimationError
+from animation.formats.naming import with_prefix
+from feintlab.engines.options import ExportOptions
+from feintlab.errors import blaming
+from feintlab.feint_records import ClipKind, ClipRecord, Marker
+from feintlab.library import Rig
+from feintlab.names import file_name
+
+MAX_MESH_COPIES_BYTES = 500 * 2**20
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    rig: Rig
+    clip: Clip
+    kind: ClipKind
+    markers: tuple[Marker, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Shipment:
+    """Each character gets one GLB, whose name has `ending`, and most clips a file of their own.
+
+    Clip names must differ from each other and, with `own_clips`, from the characters' own.
+    """
+
+    items: Sequence[Item]
+    options: ExportOptions
+    ending: str
+    own_clips: bool
+
+    @cached_property
+    def records(self) -> dict[str, ClipRecord]:
+        """By clip name."""
+        taken, records = list(self._glb_names.values()), {}
+        for item in self.items:
+            clip, suffix, alone = item.clip, self._suffix(item.rig.character), None
+            if suffix != ".glb" or self.options.split or self.options.engine == "unreal":
+                taken.append(alone := file_name(clip.name, suffix, taken))
+            records[clip.name] = ClipRecord(
+                name=clip.name,
+                kind=item.kind,
+                file=self._glb_names[item.rig],
+                own_file=alone,
+                fps=clip.fps,
+                duration_s=round(clip.duration_s, 7),
+                markers=item.markers,
+            )
+        return records
+
+    def files(self, folder: Path) -> dict[Path, bytes]:
+        files = {}
+        for rig, name in self._glb_names.items():
+            clips = [item.clip for item in self.items if item.rig is rig]
+            with blaming(rig.path, AnimationError):
+                character = with_prefix(rig.character, self.options.prefix)
+                whole = replace(character, clips=(*self._own(character), *clips))
+                files[name] = formats.glb_bytes(whole, mesh=self.options.mesh is not False)
+                files.update(self._own_files(rig, character, clips))
+        return {folder / name: content for name, content in files.items()}
+
+    @cached_property
+    def _glb_names(self) -> dict[Rig, str]:
+        names: dict[Rig, str] = {}
+        for rig in dict.fromkeys(item.rig for item in self.items):
+            names[rig] = file_name(rig.path.stem, self.ending, names.values())
+        return names
+
+    def _suffix(self, character: Character) -> str:
+        suffix = formats.own_suffix(character)
+        return (
+            ".glb" if (suffix, self.options.engine) == (".bvh", "unreal") else suffix
+        )  # reads no BVH
+
+    def _own(self, character: Character) -> Sequence[Clip]:
+        """Unreal skips an animation that is not a whole number of frames long."""
+        clips, rate = character.clips if self.own_clips else (), self.options.rate
+        if self.options.engine == "unreal" and rate:
+            return [clip.resampled(rate) for clip in clips]
+        return clips
+
+    def _own_files(self, rig: Rig, character: Character, clips: list[Clip]) -> dict[str, bytes]:
+        alone = {
+            name: replace(character, clips=(clip,))
+            for clip in clips
+            if (name := self.records[clip.name].own_file)
+        }
+        mesh, suffix = self.options.mesh is not False, self._suffix(character)
+        if alone and character.meshes and self.options.mesh is None:
+            size = len(formats.file_bytes(next(iter(alone.values())), suffix))
+            if size * len(self.items) > MAX_MESH_COPIES_BYTES:
+                mesh = False
+                log.warning(
+                    "%s: each clip's own file is written without the mesh, with which it would "
+                    "be %d MB; --mesh keeps it",
+                    rig.path,
+                    size // 2**20,
+                )
+        return {name: formats.file_bytes(one, suffix, mesh=mesh) for name, one in alone.items()}
