@@ -21,7 +21,8 @@ def kernel(function: Function) -> Function:
     functions that it calls. So the cache entry is named for the source of all the kernels.
     """
     function.__qualname__ += f"_{_DIGEST}"
-    options: dict[str, Any] = {"nogil": True, "_nrt": False}  # No reference counts: cheap calls.
+    # No reference counts, and no calls between kernels.
+    options: dict[str, Any] = {"nogil": True, "_nrt": False, "forceinline": True}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # Neither the install nor the user's cache folder can be written to.

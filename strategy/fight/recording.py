@@ -44,7 +44,7 @@ def timeline(
     """The moves, contacts and stuns that raw inputs lead to."""
     indices = [{move.name: at for at, move in enumerate(fighter.moves)} for fighter in fighters]
     pressed = {(press.tick, press.side): indices[press.side][press.move] for press in inputs}
-    recorder = _Recorder(fighters, rules)
+    recorder = Recorder(fighters, rules)
     for tick in range(total_ticks):
         recorder.step(pressed.get((tick, 0), NO_MOVE), pressed.get((tick, 1), NO_MOVE))
 
@@ -58,7 +58,7 @@ def timeline(
     )
 
 
-class _Recorder:
+class Recorder:
     """A fight that keeps its history. A span stays open to change until its end has passed."""
 
     def __init__(self, fighters: tuple[Fighter, Fighter], rules: Rules) -> None:
@@ -72,7 +72,7 @@ class _Recorder:
         tick, sides = self.fight.tick, self.fight.sides
         self.fight.step(*inputs)
         for side, index in enumerate(inputs):
-            if index != NO_MOVE and sides["start_tick"][side] == tick:
+            if index != NO_MOVE and sides["input_tick"][side] == tick:
                 self._note_move(side, self.fighters[side].moves[index], tick)
         playing = (
             [_open(self.moves, side, tick) for side in (0, 1)] if sides["outcome"].any() else []
@@ -81,11 +81,14 @@ class _Recorder:
             self._note_contact(side, playing[side], playing[1 - side], tick)
 
     def _note_move(self, side: int, move: Move, tick: int) -> None:
-        _open(self.moves, side, tick).update(end_tick=tick, ending="cancelled")
-        span = {"side": side, "start_tick": tick, "end_tick": tick + move.total_ticks}
-        self.moves.append(
-            span | {"move": move.name, "kind": _KINDS[type(move)], "ending": "finished"}
-        )
+        state, last = self.fight.sides[side], _open(self.moves, side, tick)
+        span = {key: int(state[key]) for key in ("start_tick", "end_tick", "skipped_ticks")}
+        what = {"side": side, "move": move.name, "kind": _KINDS[type(move)], "ending": "finished"}
+        if span["start_tick"] < tick:  # A feint has taken its attack over.
+            last.update(span | what)
+        else:
+            last.update(end_tick=tick, ending="linked" if state["combo_count"] > 1 else "cancelled")
+            self.moves.append(span | what)
 
     def _note_contact(
         self, side: int, strike: dict[str, Any], answer: dict[str, Any], tick: int

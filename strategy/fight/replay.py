@@ -20,7 +20,7 @@ MAX_REPLAY_TICKS = 10_000_000
 Side = Annotated[int, Field(ge=0, le=1)]
 Tick = Annotated[int, Field(ge=0, le=MAX_REPLAY_TICKS)]
 MoveKind = Literal["attack", "feint", "defence"]
-Ending = Literal["finished", "cancelled", "interrupted", "released"]
+Ending = Literal["finished", "cancelled", "linked", "interrupted", "released"]
 Outcome = Literal["hit", "blocked", "evaded"]
 StunKind = Literal["hit", "block", "down", "out"]
 Situation = Literal["neutral", "a_ahead", "b_ahead"]
@@ -41,14 +41,17 @@ class MoveSpan(Span):
     """A move as it was really played.
 
     `finished`: it ran its course, which is longer than its total for an attack that was evaded or
-    parried. `cancelled`: a feint whose return gave way to the next move. `interrupted`: its user
-    was hit on `end_tick`. `released`: a defence that met an attack, and let its user go.
+    parried. `cancelled`: a feint's return, or an attack's wind-up, gave way to the next move.
+    `linked`: a hit's recovery gave way to the next attack of a combo, which starts at age
+    `skipped_ticks`. `interrupted`: its user was hit on `end_tick`. `released`: a defence that met
+    an attack, and let its user go.
     """
 
     side: Side
     move: str
     kind: MoveKind
     ending: Ending
+    skipped_ticks: Tick = 0
 
 
 class Contact(Record):
@@ -78,7 +81,7 @@ class Stun(Span):
 
 
 class Bite(Record):
-    """`side` started `defence` on `tick` because of the other's `feint`."""
+    """`side` started `defence` on `tick` because of the other's `feint`, or cancelled attack."""
 
     tick: Tick
     side: Side
@@ -157,11 +160,11 @@ class Replay(Record):
     @model_validator(mode="after")
     def _check_moves(self) -> Self:
         kinds = {"attack": Attack, "feint": Feint, "defence": Defence}
-        uses: list[tuple[int, str, type]] = [(s.side, s.move, kinds[s.kind]) for s in self.moves]
+        uses: list[tuple[int, str, Any]] = [(s.side, s.move, kinds[s.kind]) for s in self.moves]
         uses += [(c.attacker, c.move, Attack) for c in self.contacts]
         uses += [(1 - c.attacker, c.defence, Defence) for c in self.contacts if c.defence]
         uses += [(bite.side, bite.defence, Defence) for bite in self.bites]
-        uses += [(1 - bite.side, bite.feint, Feint) for bite in self.bites]
+        uses += [(1 - bite.side, bite.feint, Feint | Attack) for bite in self.bites]
         uses += [(press.side, press.move, Record) for press in self.inputs]
         known = [{move.name: move for move in fighter.moves} for fighter in self.fighters]
         for side, name, kind in uses:

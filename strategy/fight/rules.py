@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from strategy.fight.moves import Defence
+from strategy.fight.moves import Attack, Defence
 from strategy.record import Points, PositiveTicks, Record, Share, Ticks
 
 DefenceStyle = Literal["block_high", "block_low", "parry", "slip", "duck", "step_back", "side_step"]
@@ -81,6 +81,9 @@ class Rules(Record):
     # The step
     knockdown_damage: Points = 14.0
     knockdown_ticks: PositiveTicks = 150
+    windup_share: Annotated[float, Field(ge=0, lt=1)] = 0.65
+    cancel_windup: bool = False
+    combo_length: Annotated[int, Field(ge=1, le=3)] = 1
 
     # Seeing
     reaction_ticks: Annotated[tuple[PositiveTicks, ...], _FEW] = (11, 13, 16)
@@ -107,6 +110,10 @@ class Rules(Record):
 
     timing: Timing = Timing()
     defences: DefenceStyles = DefenceStyles()
+
+    def windup_ticks(self, attack: Attack) -> int:
+        """The attack's first stage: the part that a cancel cuts short, and that a combo skips."""
+        return min(round(self.windup_share * attack.startup_ticks), attack.startup_ticks - 1)
 
     @model_validator(mode="after")
     def _check_pairs(self) -> Self:

@@ -4,6 +4,11 @@ It knows moves, cancel windows, stun and health, and nothing of plans, watching 
 input is an index into `Fighter.moves`, or NO_MOVE; one that cannot start on its tick is dropped.
 The state holds absolute ticks, so a tick with no input and no contact changes nothing in it but the
 report of that tick, and a caller may skip it.
+
+Two settings of the rules let a move start before the fighter is free. With `cancel_windup`, any
+other move cuts an attack's wind-up short, and a feint of that attack takes it over where it is.
+With a `combo_length`, an attack not yet in the combo cuts the recovery of a hit short, and starts
+past its own wind-up.
 """
 
 from typing import Any
@@ -29,18 +34,23 @@ def record_type(whole: str, real: str = "") -> np.dtype:
 
 
 # A feint carries the startup, level and visible tick of its attack. `looks_until` is the last age
-# at which a move looks like a strike on its way.
+# at which a move looks like a strike on its way. `feint_of` is the input of a feint's attack. A
+# combo may go on from `link_ticks` after a hit, and leaves out `skip_ticks` of its next attack.
 MOVE = record_type(
     "kind ready_age total_ticks startup_ticks level visible_tick looks_until hit_stun_ticks "
     "block_stun_ticks down_ticks lockout_ticks levels raise_ticks cover_ticks release_ticks "
-    "attacker_delay_ticks",
+    "attacker_delay_ticks feint_of cancel_ticks combo_length link_ticks skip_ticks",
     "damage cost chip",
 )
 
 # `move` runs from `start_tick` to `end_tick`; another may start from `ready_tick`. `outcome` (of
-# this side's attack) and `damage_taken` report on the last tick alone.
+# this side's attack) and `damage_taken` report on the last tick alone. An input was last taken on
+# `input_tick`. The move can be cancelled before `commit_tick`, and continued as a combo from
+# `link_tick`. It is attack number `combo_count` of a combo that began with `combo_opener`, and it
+# started at age `skipped_ticks`.
 SIDE = record_type(
-    "move start_tick end_tick ready_tick contact_tick feint_tick up_tick outcome",
+    "move start_tick end_tick ready_tick contact_tick feint_tick up_tick outcome input_tick "
+    "commit_tick link_tick combo_count combo_opener skipped_ticks",
     "health damage_taken",
 )
 
@@ -73,6 +83,8 @@ def move_table(fighters: tuple[Fighter, Fighter], rules: Rules) -> np.ndarray:
         for index, move in enumerate(fighter.moves):
             for field, value in move_numbers(move, attacks, rules).items():
                 table[field][side, index] = value
+            if isinstance(move, Feint):
+                table["feint_of"][side, index] = list(attacks).index(move.attack)
     return table
 
 
@@ -82,6 +94,7 @@ def move_numbers(move: Move, attacks: dict[str, Attack], rules: Rules) -> dict[s
     if isinstance(move, Attack):
         return numbers | {
             **_looks(move, move.startup_ticks),
+            **_shortcuts(move, rules),
             "kind": ATTACK,
             "damage": move.damage,
             "hit_stun_ticks": move.hit_stun_ticks,
@@ -116,6 +129,16 @@ def _looks(attack: Attack, until: int) -> dict[str, float]:
     }
 
 
+def _shortcuts(attack: Attack, rules: Rules) -> dict[str, float]:
+    windup_ticks, combos = rules.windup_ticks(attack), rules.combo_length > 1
+    return {
+        "cancel_ticks": windup_ticks if rules.cancel_windup else 0,
+        "combo_length": rules.combo_length,
+        "link_ticks": attack.active_ticks if combos else 0,
+        "skip_ticks": windup_ticks if combos else 0,
+    }
+
+
 @kernel
 def step(moves: np.ndarray, sides: np.ndarray, tick: int, input_a: int, input_b: int) -> None:
     """Start the moves asked for, then settle the contacts. Hits on the same tick both land."""
@@ -136,16 +159,44 @@ def step(moves: np.ndarray, sides: np.ndarray, tick: int, input_a: int, input_b:
 
 
 @kernel
+def may_start(side: Row, move: Row, index: int, tick: int) -> bool:
+    """Whether the step would take input `index`, whose MOVE record is `move`, on `tick`."""
+    if move.total_ticks == 0 or (move.kind == FEINT and tick < side.feint_tick):
+        return False
+    if tick >= side.ready_tick:
+        return True
+    if side.move == NO_MOVE or side.move == index:
+        return False
+    is_new_attack = move.kind == ATTACK and index != side.combo_opener
+    return tick < side.commit_tick or (tick >= side.link_tick and is_new_attack)
+
+
+@kernel
 def _start(side: Row, move: Row, index: int, tick: int) -> None:
-    if tick < side.ready_tick or move.total_ticks == 0:
+    if not may_start(side, move, index, tick):
         return
+    side.input_tick = tick
+    if tick >= side.ready_tick:
+        _begin(side, move, index, tick)
+    elif tick >= side.link_tick:
+        count, opener = side.combo_count + 1, side.combo_opener
+        _begin(side, move, index, tick - move.skip_ticks)
+        side.combo_count, side.combo_opener = count, opener
+        side.start_tick, side.skipped_ticks = tick, move.skip_ticks
+    else:
+        is_own_feint = move.kind == FEINT and move.feint_of == side.move
+        takes_over = is_own_feint and tick - side.start_tick <= move.looks_until
+        _begin(side, move, index, side.start_tick if takes_over else tick)
+
+
+@kernel
+def _begin(side: Row, move: Row, index: int, tick: int) -> None:
     if move.kind == FEINT:
-        if tick < side.feint_tick:
-            return
         side.feint_tick = tick + move.ready_age + move.lockout_ticks
         _graze(side, move.cost)
-    side.move = index
-    side.start_tick = tick
+    side.move, side.start_tick, side.skipped_ticks = index, tick, 0
+    side.combo_count, side.combo_opener = 1, index
+    side.commit_tick, side.link_tick = tick + move.cancel_ticks, NEVER
     side.ready_tick = tick + move.ready_age
     side.end_tick = tick + move.total_ticks
     side.contact_tick = tick + move.startup_ticks if move.kind == ATTACK else NEVER
@@ -184,6 +235,8 @@ def _settle(attacker: Row, attack: Row, target: Row, answer: Row, tick: int) -> 
         target.ready_tick = target.up_tick = NEVER
     elif attack.down_ticks:
         target.ready_tick = target.up_tick = tick + attack.down_ticks
+    elif attacker.combo_count < attack.combo_length:
+        attacker.link_tick = tick + attack.link_ticks
 
 
 @kernel
