@@ -29,4 +29,7 @@ from .solving import Solution as Solution
 from .solving import solve as solve
 from .solving import solve_matrix as solve_matrix
 from .studies.josie import study_josie as study_josie
+from .tables.frames import Frames as Frames
+from .tables.frames import frames as frames
+from .tables.loading import load_table as load_table
 from .viewing import view as view

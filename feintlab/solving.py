@@ -1,6 +1,6 @@
 """Minimax strategies, for two fighters or for any zero-sum matrix."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
@@ -107,6 +107,7 @@ def solve(
     lookahead: int | None = None,
     rules: Rules | str | Path | None = None,
     character: str | Path | None = None,
+    moves: str | Sequence[str] | None = None,
     invisible_feints: bool = False,
     workers: int | None = None,
 ) -> Solution:
@@ -115,14 +116,16 @@ def solve(
     A fighter is a built-in name, a fighter file, a clip or a folder of clips. `feints` says who may
     feint. `lookahead` is in ticks. `invisible_feints` is the control: feints take their time, but
     nobody sees them. `workers` is all cores by default, and does not change the result.
+    A fighter may also be a frame-data table, whose rows `moves` chooses.
     """
+    from feintlab.fighters import load_sides  # A matrix alone needs no animation code.
+
     if feints not in get_args(Feinters):
         raise InputError(f"feints: expected none, a, b or both, not {feints!r}")
     chosen = load_rules(
         rules, base=own_rules(a, b), lookahead=lookahead, invisible_feints=invisible_feints
     )
-    first = _loaded(a, chosen, character)
-    second = first if b is None or b is a else _loaded(b, chosen, character)
+    first, second, chosen = load_sides(a, b, rules=chosen, character=character, moves=moves)
     try:
         matchup = match(first.moves, second.moves, chosen, feints)
         solved = solve_matchup(matchup, workers)
@@ -153,16 +156,6 @@ def solve_matrix(matrix: str | Path | ArrayLike) -> MatrixSolution:
         entries = np.array(matrix, dtype=float)
         equilibrium = minimax(entries)
     return _named(unnamed(entries), equilibrium, ())
-
-
-def _loaded(
-    fighter: "str | Path | LoadedFighter", rules: Rules, character: str | Path | None
-) -> "LoadedFighter":
-    if not isinstance(fighter, str | Path):
-        return fighter
-    from feintlab.fighters import load_fighter  # A matrix alone needs no animation code.
-
-    return load_fighter(fighter, rules=rules, character=Path(character) if character else None)
 
 
 def _named(table: MatrixTable, found: Equilibrium, inputs: tuple[Path, ...]) -> MatrixSolution:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from feintlab.cli import clips, demo, export, fight, study, view
+from feintlab.cli import clips, demo, export, fight, frames, study, view
 from feintlab.errors import InputError
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ for command in (
     clips.convert,
     clips.feint,
     clips.fighter,
+    frames.frames,
     fight.solve,
     fight.bout,
     view.view,

@@ -35,7 +35,7 @@ FighterA = Annotated[
     str | None,
     typer.Argument(
         metavar="[FIGHTER]",
-        help="Side A: boxer (the default), a fighter file, a clip or a folder of clips.",
+        help="Side A: boxer (the default), a fighter file, a .csv table, or clips.",
     ),
 ]
 FighterB = Annotated[
@@ -50,6 +50,10 @@ RulesOption = Annotated[
 ]
 InvisibleOption = Annotated[
     bool, typer.Option("--invisible-feints", help="The control: feints that nobody can see.")
+]
+MovesOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="A;B", help="A table's rows to play: names, patterns, plain or all."),
 ]
 WorkersOption = Annotated[int | None, typer.Option(min=1, help="Cores to use; all by default.")]
 
@@ -82,6 +86,7 @@ def solve(
     ] = None,
     rules: RulesOption = None,
     character: CharacterOption = None,
+    moves: MovesOption = None,
     invisible_feints: InvisibleOption = False,
     workers: WorkersOption = None,
     force: ForceOption = False,
@@ -90,7 +95,7 @@ def solve(
     """Find the minimax strategies of two fighters, a zero-sum matrix or a game file."""
     from feintlab import solving
 
-    is_fight = any((a, lookahead, rules, character, invisible_feints, feints != Who.both))
+    is_fight = any((a, lookahead, rules, character, moves, invisible_feints, feints != Who.both))
     if game is not None and (is_fight or matrix):
         raise InputError("--game is a whole game: give no fighter, matrix or fight's options")
     if state is not None and game is None:
@@ -113,6 +118,7 @@ def solve(
             lookahead=lookahead,
             rules=rules,
             character=character,
+            moves=moves,
             invisible_feints=invisible_feints,
             workers=workers,
         )
@@ -150,6 +156,7 @@ def bout(
     lookahead: LookaheadOption = None,
     rules: RulesOption = None,
     character: CharacterOption = None,
+    moves: MovesOption = None,
     invisible_feints: InvisibleOption = False,
     workers: WorkersOption = None,
     force: ForceOption = False,
@@ -157,14 +164,21 @@ def bout(
 ) -> None:
     """Play bouts between two NPCs."""
     from feintlab import bouts
+    from feintlab.fighters import LoadedFighter, load_sides
+    from feintlab.rules_file import load_rules
 
     if output:
         if output.suffix.lower() != ".json":
             raise InputError(f"{output}: a replay is a .json file; `feintlab view` makes pictures")
         check_replaceable([output], force)
+    first: str | LoadedFighter = "boxer" if a is None else a
+    second: str | LoadedFighter | None = b
+    if moves:
+        given = load_rules(rules)
+        first, second, _ = load_sides(first, b, rules=given, character=character, moves=moves)
     series = bouts.bout(
-        "boxer" if a is None else a,
-        b,
+        first,
+        second,
         feints=feints.value,
         npc=npc,
         count=count,
