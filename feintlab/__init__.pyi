@@ -23,6 +23,8 @@ from .games import solve_game as solve_game
 from .inspection import Inspection as Inspection
 from .inspection import inspect as inspect
 from .npcs import Turn as Turn
+from .rating import Ratings as Ratings
+from .rating import rate as rate
 from .rules_file import load_rules as load_rules
 from .solving import MatrixSolution as MatrixSolution
 from .solving import Solution as Solution

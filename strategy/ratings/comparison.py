@@ -1,0 +1,77 @@
+"""The three models, fitted side by side and scored on games that they have not seen."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from strategy.ratings.bradley_terry import fit_bradley_terry
+from strategy.ratings.elo import fit_elo
+from strategy.ratings.intervals import Z_95
+from strategy.ratings.results import Results
+from strategy.ratings.triple import fit_triple, win_probability
+
+Model = Literal["elo", "bradley-terry", "triple"]
+MODELS: tuple[Model, ...] = get_args(Model)
+FOLDS = 5
+FEWEST_GAMES = 20
+_SUREST = 1e-12
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Means over the games. `log_loss` is in nats, and a coin flip scores 0.693.
+
+    `gain` is how much lower that is than Bradley-Terry's, and `gain_ci95` the half-width of its
+    interval. `accuracy` is the share of games that the favourite won.
+    """
+
+    log_loss: float
+    gain: float
+    gain_ci95: float
+    accuracy: float
+
+    @property
+    def is_clearly_better(self) -> bool:
+        return self.gain > self.gain_ci95 + 1e-6
+
+
+def fit_models(results: Results, seed: int) -> dict[Model, np.ndarray]:
+    """Log strengths by player and skill."""
+    single = fit_bradley_terry(results)
+    return {
+        "elo": fit_elo(results)[:, None],
+        "bradley-terry": single[:, None],
+        "triple": fit_triple(results, single, seed),
+    }
+
+
+def compare(results: Results, seed: int) -> dict[Model, HeldOut]:
+    """Every game is predicted once, by fits to the other folds. Empty if the games are too few."""
+    if len(results) < FEWEST_GAMES:
+        return {}
+    folds = np.random.default_rng(seed).permutation(len(results)) % FOLDS
+    predicted = {model: np.empty(len(results)) for model in MODELS}
+    for fold in range(FOLDS):
+        held = folds == fold
+        for model, logs in fit_models(results.only(~held), seed).items():
+            chances = win_probability(np.exp(logs))[results.winners[held], results.losers[held]]
+            predicted[model][held] = chances.clip(_SUREST, 1 - _SUREST)
+    scores = results.scores
+    losses = {m: -scores * np.log(p) - (1 - scores) * np.log1p(-p) for m, p in predicted.items()}
+    gains = {model: losses["bradley-terry"] - loss for model, loss in losses.items()}
+    return {
+        model: HeldOut(
+            log_loss=float(losses[model].mean()),
+            gain=float(gains[model].mean()),
+            gain_ci95=float(Z_95 * gains[model].std(ddof=1) / np.sqrt(len(results))),
+            accuracy=float(0.5 + np.mean(np.sign(predicted[model] - 0.5) * (scores - 0.5))),
+        )
+        for model in MODELS
+    }
+
+
+def best_model(held_out: dict[Model, HeldOut]) -> Model:
+    """Bradley-Terry, unless another predicts clearly better."""
+    better = [model for model, score in held_out.items() if score.is_clearly_better]
+    return min(better, key=lambda model: held_out[model].log_loss, default="bradley-terry")

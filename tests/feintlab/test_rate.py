@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+
+from feintlab import InputError, rate
+
+CLEAN = "winner,loser\nAda,Bo\nAda,Bo\nBo,Ada\nAda,Bo\n"
+TRIO = "winner,loser,count\nA,B,5000\nB,A,4000\nB,C,5000\nC,B,4000\nC,A,5000\nA,C,4000\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (tmp_path / "results.csv").write_bytes(text.encode())
+        return tmp_path / "results.csv"
+
+    return save
+
+
+def test_the_published_trio_is_recovered_from_its_games(cli, saved):
+    found = cli.json("rate", saved(TRIO), "--model", "Triple")
+    assert found["players"] == ["A", "B", "C"]
+    assert np.array(found["win_probability"])[[0, 1, 2], [1, 2, 0]] == pytest.approx(5 / 9, 1e-3)
+    assert [(c["players"], c["is_confirmed"]) for c in found["cycles"]] == [(["A", "B", "C"], True)]
+    assert found["held_out"]["triple"]["log_loss"] < found["held_out"]["bradley-terry"]["log_loss"]
+
+
+def test_one_strength_sees_no_cycle(cli, saved):
+    found = cli.json("rate", saved(TRIO.replace("000", "")), "--model", "bradley-terry")
+    assert np.array(found["win_probability"]) == pytest.approx(0.5)
+    assert not any(cycle["is_confirmed"] for cycle in found["cycles"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.removeprefix("winner,loser\n"),
+        "Club night\n\n" + CLEAN.removeprefix("winner,loser\n").replace(",", "\t"),
+        "\ufeffClub night, 2024;\r\n;\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n;\r\n"),
+        "Date, Loser , WINNER\n1,Bo,Ada\n2, bo , ADA\n3,Ada,Bo\nDate,Loser,WINNER\n4,Bo,Ada\n",
+        "winner_id,winner_name,loser_id,loser_name\n" + "1,Ada,2,Bo\n" * 3 + "2,Bo,1,Ada\n",
+        "winner,loser,count\nAda,Bo,3\nBo,Ada,1\nBo,Cy,0\nAda,Ada,7\n",
+        "winner,loser,draw\nAda,Bo,\nBo,Ada,yes\n",
+    ],
+)
+def test_files_as_people_save_them(saved, text):
+    ratings = rate(saved(text))
+    assert ratings.players == ("Ada", "Bo")
+    assert ratings.win_probability[0, 1] == pytest.approx(0.75)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("winner,loser\n", "no games"),
+        ("just a title\n", "no two columns"),
+        ("winer,loser\nAda,Bo\n", "row 1 reads 'winer, loser'"),
+        ("home,away\nAda,Bo\nBo,Ada\n", "row 1 reads 'home, away'"),
+        ("a,b,winner\nAda,Bo,Ada\n", "names the columns `winner` and `loser`"),
+        (CLEAN + "Ada,\n", "row 6: has no loser"),
+        (CLEAN + "Ada,Bo,Cy\n", "row 6 has more cells"),
+        (CLEAN + 'Ada,"Bo\nBo,Ada\n', "never closed"),
+        ("winner,loser,draw\nAda,Bo,maybe\n", "row 2: draw"),
+        ("winner,loser,count\nAda,Bo,1.000\n", "row 2: count"),
+        ("winner,loser,count\nAda,Bo,999999999\n", "past the limit"),
+        ("winner,loser\n" + "".join(f"p{n},q{n}\n" for n in range(1001)), "past the limit"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_bad_files_are_named_with_the_cause(cli, saved, text, cause):
+    message = cli.error("rate", saved(text))
+    assert "results.csv" in message
+    assert cause in message
+
+
+@pytest.mark.parametrize("model", ["elo", "bradley-terry", "triple"])
+def test_unbeaten_players_and_separate_groups_get_finite_answers(model):
+    ratings = rate([("Ada", "Bo")] * 500 + [("Cy", "Di"), ("Di", "Cy")], model=model)
+    assert ratings.players == ("Ada", "Cy", "Di", "Bo")
+    assert 0.95 < ratings.win_probability[0, 3] < 1
+    assert ratings.win_probability + ratings.win_probability.T == pytest.approx(1)
+    assert [meeting.players for meeting in ratings.even_pairings] == [("Cy", "Di"), ("Ada", "Bo")]
+    for note, start in zip(
+        ratings.notes, ["2 groups never met", "Unbeaten: Ada", "Winless: Bo"], strict=True
+    ):
+        assert note.startswith(start)
+
+
+def test_a_single_game(cli, saved):
+    printed = cli("rate", saved("Ada,Bo\n"))
+    assert "Too few games" in printed.out
+    assert "Unbeaten: Ada" in printed.err
+
+
+def test_bad_arguments():
+    with pytest.raises(InputError, match="did you mean 'triple'"):
+        rate([("a", "b")], model="tripel")
+    with pytest.raises(InputError, match=r"expected \(winner, loser\)"):
+        rate(["ab"])
+
+
+def test_names_stay_text_in_the_report(cli, saved, tmp_path):
+    results = saved(TRIO.replace("A", "<b>$\\nope$</b>").replace("000", "0"))
+    cli("rate", results, "-o", tmp_path / "out")
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert "&lt;b&gt;$\\nope$" in page
+    assert "<b>" not in page
+    assert (tmp_path / "out" / "cycles.png").read_bytes().startswith(b"\x89PNG")
