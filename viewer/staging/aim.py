@@ -24,7 +24,7 @@ from viewer.staging.warp import Run, Warp, warp_by, warped
 
 BEFORE_TICKS, AFTER_TICKS = 22, 24  # how far from its contact a warp reaches
 _PASSING_TICKS = (-7, 9)  # when an evaded limb must be clear
-_CLEAR_M = 0.035
+_CLEAR_M = 0.042
 _TRIES = 4
 _NEAR_ENOUGH_M = 0.008
 _GLANCE_M = 0.12

@@ -11,7 +11,7 @@ from viewer.staging.repertoire import Blow, Repertoire
 from viewer.staging.ring import TICK_S
 
 _DEFENCE_TICKS = 11  # the least in which a defence looks human; it starts early if it has to
-_FLINCH_TICKS = 11
+_FLINCH_TICKS = 13
 _TAIL_TICKS = 20  # how long a strike may go on once its fighter is free
 _FALL_SHARE, _RISE_SHARE = 0.42, 0.52  # of a knockdown
 _VICTORY_DELAY_TICKS = 45

@@ -15,7 +15,7 @@ from animation import quaternion
 from animation.arrays import Flags, Floats, length, smoothstep
 from viewer.staging.actor import Actor, Tracks
 from viewer.staging.curves import envelope, smoothed, window
-from viewer.staging.ring import FLAT, turn
+from viewer.staging.ring import FLAT, UP, turn
 from viewer.staging.spacing import Path
 
 _STRAY_M = 0.13  # how far a planted foot may be from where the clip wants it
@@ -47,8 +47,12 @@ def plan_footwork(actor: Actor, path: Path) -> Footwork:
     marks, freedom = _walk(pivots, flights)
 
     hover_m = _HOVER_M * smoothstep(3 * freedom) * (1 - smoothed(fallen, 3))[:, None]
-    ankles = path.place(tracks.ankles) + (1 - freedom[..., None]) * (marks - pivots)
-    ankles[..., 1] += np.hypot(freedom * np.maximum(heights_m, 0), hover_m) - heights_m
+    own = path.place(tracks.ankles)
+    around = own - pivots - heights_m[..., None] * UP  # the ankle, from the point of support
+    stepping = smoothstep(marks[..., 1:2] / _HOVER_M) * FLAT  # nothing to roll on in the air
+    steadied = marks + stepping * (smoothed(around, 2.5) - around)
+    ankles = around + steadied + freedom[..., None] * (pivots - steadied)
+    ankles[..., 1] += np.hypot(freedom * np.maximum(heights_m, 0), hover_m)
 
     down = path.place(tracks.thighs) - ankles
     span = _STRAIGHTEST * tracks.leg_lengths_m
@@ -82,7 +86,8 @@ def _flights(heights_m: Floats, forced: Flags) -> list[tuple[int, int]]:
     flights: list[tuple[int, int]] = []
     for (ticks,) in find_objects(lifted):
         if forced[ticks].any() or heights_m[ticks].max() > _KICK_M:
-            start, end = max(ticks.start - 2, 0), ticks.stop + 2
+            margin = max(_RELEASE_TICKS - (ticks.stop - ticks.start) // 2, 2)
+            start, end = max(ticks.start - margin, 0), ticks.stop + margin
             if flights and start < flights[-1][1] + _STANCE_TICKS:
                 start = flights.pop()[0]
             flights.append((start, end))
