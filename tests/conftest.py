@@ -42,6 +42,14 @@ def cli(capsys, monkeypatch):
     logging.getLogger("feintlab").handlers.clear()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _private_solution_cache(tmp_path_factory):
+    """No test, and no process that one starts, may use the user's cache of solutions."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FEINTLAB_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real clips, tables and measuring tools beside the checkout."""
