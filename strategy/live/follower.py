@@ -1,0 +1,120 @@
+"""An NPC that follows plans against any raw inputs, a tick at a time.
+
+On each tick: if `wants_plan`, pick a plan for its `standing` and `adopt` it; give `act`'s input to
+the step; then `observe` the result. It is never told of an input, only of moves that have started,
+and it sees those a reaction time late. Between plans it watches, and it follows a hit up with a
+combo where the rules have them.
+"""
+
+import numpy as np
+
+from strategy.compiled import kernel
+from strategy.fight.controller import NPC, THREATS_KEPT, UNSET, decide, notice, plan_is_done
+from strategy.fight.step import HIT, NEVER, NO_MOVE, NOTHING, Row, may_start, record_type
+
+EVEN, AHEAD, BEHIND = range(3)
+
+# The plan starts on `plan_tick`, and `is_following` from then on.
+FOLLOWER = record_type(" ".join(NPC.names or ()) + " wants_plan standing plan_tick is_following")
+
+
+@kernel
+def begin_round(npc: Row, margin_ticks: int, tick: int) -> None:
+    npc.start_tick, npc.margin_ticks, npc.threats = tick, margin_ticks, 0
+    _ask_for_plan(npc, EVEN, tick)
+
+
+@kernel
+def adopt(npc: Row, reaction_ticks: int, wait_ticks: int) -> None:
+    """Take up a new plan, after `wait_ticks` of footwork if EVEN, or else of start offset."""
+    npc.reaction_ticks, npc.wants_plan = reaction_ticks, False
+    npc.plan_tick += wait_ticks
+
+
+@kernel
+def act(
+    npc: Row, threats: np.ndarray, plan: np.ndarray, moves: np.ndarray, own: Row, tick: int
+) -> int:
+    """The raw input on `tick`. `plan` is a row of a plan table, and `moves` are the NPC's own."""
+    if own.link_tick + npc.reaction_ticks <= tick < own.ready_tick:
+        npc.cause = NO_MOVE
+        return _hardest_link(moves, own, tick)
+    if not npc.is_following:
+        is_wary = npc.standing == EVEN and _sees_threat(npc, threats, tick)
+        if tick < max(npc.plan_tick, own.ready_tick) or is_wary:
+            return decide(npc, threats, plan[-1:], moves, own, tick)
+        npc.is_following, npc.step_due = True, UNSET
+    return decide(npc, threats, plan, moves, own, tick)
+
+
+@kernel
+def observe(
+    npc: Row,
+    threats: np.ndarray,
+    plan: np.ndarray,
+    other_moves: np.ndarray,
+    own: Row,
+    other: Row,
+    lead_ticks: int,
+    tick: int,
+) -> None:
+    """Take in the step of `tick`. As in a bout, a hit or the plan's end calls for a new plan."""
+    look(npc, threats, other_moves, own, other, tick)
+    is_done = npc.is_following and plan_is_done(npc, plan)
+    if own.outcome == NOTHING and other.outcome == NOTHING:
+        if is_done and tick >= own.ready_tick:  # Its attack passed over a fallen opponent.
+            _ask_for_plan(npc, EVEN, max(tick, other.up_tick))
+    elif is_done or not npc.is_following or own.outcome == HIT or other.outcome == HIT:
+        both_free, lead = max(own.ready_tick, other.ready_tick), other.ready_tick - own.ready_tick
+        if max(own.up_tick, other.up_tick) > tick or abs(lead) < lead_ticks:
+            _ask_for_plan(npc, EVEN, both_free)
+        elif lead > 0:
+            _ask_for_plan(npc, AHEAD, both_free - lead_ticks)
+        else:
+            _ask_for_plan(npc, BEHIND, both_free)
+
+
+@kernel
+def look(
+    npc: Row, threats: np.ndarray, other_moves: np.ndarray, own: Row, other: Row, tick: int
+) -> None:
+    """Bring `threats` up to date with what the opponent's body did on `tick`."""
+    last = threats[(npc.threats - 1) % THREATS_KEPT]
+    if own.outcome == HIT or other.outcome != NOTHING:  # A contact is felt at once.
+        npc.threats = 0
+    elif other.input_tick == tick and other.move != NO_MOVE:
+        move = other_moves[other.move]
+        if other.start_tick < tick:  # A feint has taken its attack over.
+            last.seen_until = other.start_tick + move.looks_until + npc.reaction_ticks
+            return
+        last.seen_until = min(last.seen_until, tick - 1 + npc.reaction_ticks)
+        known = npc.threats
+        notice(npc, threats, other.move, move, tick - other.skipped_ticks)
+        if npc.threats > known:
+            new = threats[known % THREATS_KEPT]
+            new.seen_from = max(new.seen_from, tick + npc.reaction_ticks)
+
+
+@kernel
+def _ask_for_plan(npc: Row, standing: int, tick: int) -> None:
+    npc.wants_plan, npc.standing, npc.plan_tick = True, standing, min(tick, NEVER)
+    npc.is_following, npc.step, npc.step_due = False, 0, UNSET
+
+
+@kernel
+def _sees_threat(npc: Row, threats: np.ndarray, tick: int) -> bool:
+    for number in range(min(npc.threats, THREATS_KEPT)):
+        threat = threats[number]
+        if threat.seen_from <= tick <= min(threat.seen_until, threat.impact_tick):
+            return True
+    return False
+
+
+@kernel
+def _hardest_link(moves: np.ndarray, own: Row, tick: int) -> int:
+    best = NO_MOVE
+    for index in range(len(moves)):
+        is_harder = best == NO_MOVE or moves[index].damage > moves[best].damage
+        if is_harder and may_start(own, moves[index], index, tick):
+            best = index
+    return best
