@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strategy.fight.exchange import new_workspace, play_exchange
-from strategy.fight.matchup import Matchup
+from strategy.fight.exchange import aftermath, new_workspace, play_exchange
+from strategy.fight.matchup import SITUATIONS, Matchup
 from strategy.fight.replay import Result, Round, Situation
 from strategy.fight.step import fresh_sides
 
@@ -166,17 +166,14 @@ class _Ring:
             end_tick = self._play_exchange(situation, tick, max(bell_tick - tick, 1) + later_ticks)
             if self.is_over:
                 return end_tick
-            free_a, free_b = (max(ready, end_tick) for ready in self.sides["ready_tick"].tolist())
-            both_free, up_tick = max(free_a, free_b), max(self.sides["up_tick"].tolist())
-            if up_tick >= end_tick:
+            if (up_tick := max(self.sides["up_tick"].tolist())) >= end_tick:
                 self.work.tally["idle_from"] = up_tick
-            if up_tick < end_tick and abs(free_a - free_b) >= self.matchup.lead_ticks:
-                situation = "a_ahead" if free_a < free_b else "b_ahead"
-                tick = both_free - self.matchup.lead_ticks
-            else:
-                situation, tick = "neutral", both_free + self._footwork_ticks()
+            number, tick = aftermath(self.sides, end_tick, self.matchup.lead_ticks)
+            situation = SITUATIONS[number]
+            if situation == "neutral":
+                tick += self._footwork_ticks()
             if tick >= bell_tick:
-                return max(bell_tick, both_free)
+                return max(bell_tick, end_tick, *self.sides["ready_tick"].tolist())
 
     def _play_exchange(self, situation: Situation, tick: int, ticks_left: int) -> int:
         healths = tuple(self.sides["health"].tolist())

@@ -125,6 +125,16 @@ def play_exchange(
 
 
 @kernel
+def aftermath(sides: np.ndarray, end_tick: int, lead_ticks: int) -> tuple[int, int]:
+    """The next situation (0 even, 1 A ahead, 2 B ahead), and when it or its footwork begins."""
+    a, b = sides[0], sides[1]
+    free_a, free_b = max(a.ready_tick, end_tick), max(b.ready_tick, end_tick)
+    if max(a.up_tick, b.up_tick) < end_tick and abs(free_a - free_b) >= lead_ticks:
+        return 1 if free_a < free_b else 2, max(free_a, free_b) - lead_ticks
+    return 0, max(free_a, free_b)
+
+
+@kernel
 def _note(presses: np.ndarray, tally: Row, tick: int, side: int, move: int, cause: int) -> None:
     press = presses[tally.presses]
     press.tick, press.side, press.move, press.cause = tick, side, move, cause

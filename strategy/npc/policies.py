@@ -9,8 +9,10 @@ from strategy.fight.bout import Mix
 from strategy.fight.matchup import SITUATIONS
 from strategy.npc.difficulty import DIFFICULTIES, at_difficulty
 from strategy.npc.pairing import Pairing
+from strategy.npc.personality import PERSONALITIES, with_personality
 from strategy.npc.policy import Policy, by_situation
 from strategy.npc.seat import Seat
+from strategy.npc.win.policy import for_the_win
 from strategy.solve.situations import SolvedMatchup
 
 
@@ -24,8 +26,10 @@ def _random(seat: Seat) -> Policy:
 
 POLICIES: dict[str, Callable[[Seat], Policy]] = {
     "minimax": _minimax,
+    "win": for_the_win,
     "random": _random,
     **{name: partial(at_difficulty, level=level) for name, level in DIFFICULTIES.items()},
+    **{name: partial(with_personality, trait=trait) for name, trait in PERSONALITIES.items()},
 }
 
 

@@ -1,0 +1,1 @@
+"""The policy that plays for the chance of winning the bout."""
