@@ -1,5 +1,6 @@
 """`rate`: three models fitted to the same games, compared, and read for cycles and pairings."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -7,7 +8,6 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from feintlab.errors import InputError, blaming
 from feintlab.names import named
@@ -25,6 +25,8 @@ from strategy.ratings.triple import win_probability
 RATINGS_FILE, PLOT_FILE, REPORT_FILE = "ratings.json", "cycles.png", "report.html"
 MOST_CYCLES = 6
 _NAMES_SHOWN = 8
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -211,8 +213,10 @@ def rate(
     else:
         with blaming("results", InputError):
             inputs, (names, games) = (), numbered(pairs_as_games(results))
-    # Threads gain nothing on these small products, and their number would change the last bits.
-    with blaming(inputs[0] if inputs else "results", FightError), threadpool_limits(1):
+    if games.looks_sorted:
+        log.info("The games look sorted, not in the order played, so Elo takes them shuffled")
+        games = games.only(np.random.default_rng([seed, 1]).permutation(len(games)))
+    with blaming(inputs[0] if inputs else "results", FightError):
         held_out, fits = compare(games, seed), fit_models(games, seed)
     chosen = asked or best_model(held_out)
     totals = win_probability(np.exp(fits[chosen])).sum(axis=1)

@@ -66,7 +66,8 @@ def _draw_table(axes: Axes, ratings: "Ratings") -> None:
     size = 10 if count <= _MOST_WITH_NUMBERS else 8
     axes.set_yticks(range(count), names, parse_math=False, size=size)
     slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(range(count), names, parse_math=False, size=size, **slant)
+    is_crowded = count * max(map(len, names)) > 50
+    axes.set_xticks(range(count), names, parse_math=False, size=size, **slant if is_crowded else {})
     for row, column in np.argwhere(is_known) if count <= _MOST_WITH_NUMBERS else ():
         colour = "white" if abs(chances[row, column] - 0.5) > 0.6 * reach else "black"
         axes.text(column, row, f"{chances[row, column]:.0%}", ha="center", va="center", c=colour)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from strategy.ratings.bradley_terry import fit_bradley_terry
 from strategy.ratings.elo import fit_elo
@@ -38,12 +39,10 @@ class HeldOut:
 
 def fit_models(results: Results, seed: int) -> dict[Model, np.ndarray]:
     """Log strengths by player and skill."""
-    single = fit_bradley_terry(results)
-    return {
-        "elo": fit_elo(results)[:, None],
-        "bradley-terry": single[:, None],
-        "triple": fit_triple(results, single, seed),
-    }
+    with threadpool_limits(1):  # On such small products, threads only wait for each other.
+        single = fit_bradley_terry(results)
+        triple = fit_triple(results, single, seed)
+    return {"elo": fit_elo(results)[:, None], "bradley-terry": single[:, None], "triple": triple}
 
 
 def compare(results: Results, seed: int) -> dict[Model, HeldOut]:

@@ -45,6 +45,16 @@ class Results:
         """Each player's group, from 0. No chain of games links two groups."""
         return connected_components(self.games, directed=False)[1]
 
+    @property
+    def looks_sorted(self) -> bool:
+        """Whether the winner, the loser or the pair changes far more rarely than by chance."""
+        low, high = np.sort([self.winners, self.losers], axis=0)
+        for keys in (self.winners, self.losers, low * self.players + high):
+            shares = np.unique(keys, return_counts=True)[1] / len(self)
+            if 3 * np.count_nonzero(np.diff(keys)) < len(self) * (1 - shares @ shares):
+                return True
+        return False
+
     @cached_property
     def is_mixed(self) -> bool:
         """Whether a chain of wins leads from every player to every other."""

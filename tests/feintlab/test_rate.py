@@ -76,14 +76,24 @@ def test_bad_files_are_named_with_the_cause(cli, saved, text, cause):
 @pytest.mark.parametrize("model", ["elo", "bradley-terry", "triple"])
 def test_unbeaten_players_and_separate_groups_get_finite_answers(model):
     ratings = rate([("Ada", "Bo")] * 500 + [("Cy", "Di"), ("Di", "Cy")], model=model)
-    assert ratings.players == ("Ada", "Cy", "Di", "Bo")
+    assert ratings.players[::3] == ("Ada", "Bo")
     assert 0.95 < ratings.win_probability[0, 3] < 1
     assert ratings.win_probability + ratings.win_probability.T == pytest.approx(1)
-    assert [meeting.players for meeting in ratings.even_pairings] == [("Cy", "Di"), ("Ada", "Bo")]
+    assert [set(pair.players) for pair in ratings.even_pairings] == [{"Cy", "Di"}, {"Ada", "Bo"}]
     for note, start in zip(
         ratings.notes, ["2 groups never met", "Unbeaten: Ada", "Winless: Bo"], strict=True
     ):
         assert note.startswith(start)
+
+
+def test_elo_is_not_misled_by_a_sorted_file():
+    sorted_games = [("Ada", "Bo")] * 1500 + [("Bo", "Ada")] * 500
+    assert rate(sorted_games, model="elo").players == ("Ada", "Bo")
+
+
+def test_elo_follows_a_player_who_improves():
+    early, late = [("Ada", "Bo")] * 4 + [("Bo", "Ada")], [("Bo", "Ada")] * 4 + [("Ada", "Bo")]
+    assert rate(early * 60 + late * 30, model="elo").players == ("Bo", "Ada")
 
 
 def test_a_single_game(cli, saved):

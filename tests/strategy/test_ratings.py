@@ -107,7 +107,8 @@ def test_cycles_agree_with_trying_every_trio():
     def weakest(trio):
         return chances[trio, np.roll(trio, -1)].min()
 
-    trios = [t for t in permutations(range(9), 3) if t[0] == min(t) and weakest(t) >= LEAST_EDGE]
+    trios = [t for t in permutations(range(12), 3) if t[0] == min(t) and weakest(t) >= LEAST_EDGE]
+    trios = [trio for trio in trios if len(set(groups[list(trio)])) == 1]
     assert set(strongest_cycles(chances, groups, 1000)) == set(trios)
     best = sorted(map(weakest, trios), reverse=True)[:5]
     assert [weakest(trio) for trio in strongest_cycles(chances, groups, 5)] == best
