@@ -1,12 +1,15 @@
 """Any policy over plans, as one side of a live fight."""
 
+from bisect import bisect_right
+from itertools import accumulate
+
 import numpy as np
 
 from strategy.fight.bout import Moment
 from strategy.fight.controller import THREAT, THREATS_KEPT
 from strategy.fight.matchup import Matchup
 from strategy.fight.replay import Situation
-from strategy.fight.step import NO_MOVE, Fight
+from strategy.fight.step import NO_MOVE, Fight, Row
 from strategy.live import follower
 from strategy.npc.policy import Policy
 
@@ -38,7 +41,10 @@ class PlanNpc:
 
     def act(self, fight: Fight) -> int:
         if self._npc["wants_plan"]:
-            self._choose(fight)
+            seat = self._matchup, self._side, self._policy
+            self._plan = take_up_plan(
+                self._npc, *seat, fight.sides, self._last_bell_tick, self._chance
+            )
         moves, own = fight.moves[self._side], fight.sides[self._side]
         return follower.act(self._npc, self._threats, self._plan, moves, own, fight.tick)
 
@@ -54,20 +60,32 @@ class PlanNpc:
             fight.tick - 1,
         )
 
-    def _choose(self, fight: Fight) -> None:
-        rules, chance, standing = self._matchup.rules, self._chance, int(self._npc["standing"])
-        ticks_left = max(self._last_bell_tick - int(self._npc["plan_tick"]), 1)
-        healths = tuple(fight.sides["health"].tolist())
-        moment = Moment(_SITUATIONS[self._side][standing], healths, ticks_left, chance)
-        index = self._policy.mix(moment).pick(chance)
-        self._plan = self._matchup.plan_tables[self._side][index].copy()
-        for at, step in enumerate(self._matchup.plans[self._side][index].steps):
-            if step.moves:
-                self._plan["move"][at] = chance.choice(step.moves)
-        reaction = self._policy.reaction
-        odds = np.array(reaction.weights) / sum(reaction.weights)
-        if standing == follower.EVEN:
-            wait_ticks = chance.integers(*rules.footwork_ticks, endpoint=True)
-        else:
-            wait_ticks = chance.choice(rules.start_offset_ticks)
-        follower.adopt(self._npc, int(chance.choice(reaction.ticks, p=odds)), int(wait_ticks))
+
+def take_up_plan(
+    npc: Row,
+    matchup: Matchup,
+    side: int,
+    policy: Policy,
+    sides: np.ndarray,
+    last_bell_tick: int,
+    chance: np.random.Generator,
+) -> np.ndarray:
+    """Draw a plan, a reaction time and a wait for a FOLLOWER, and return the plan's steps."""
+    rules, standing = matchup.rules, int(npc["standing"])
+    ticks_left = max(last_bell_tick - int(npc["plan_tick"]), 1)
+    healths = tuple(sides["health"].tolist())
+    index = policy.mix(Moment(_SITUATIONS[side][standing], healths, ticks_left, chance)).pick(
+        chance
+    )
+    plan = matchup.plan_tables[side][index].copy()
+    for at, step in enumerate(matchup.plans[side][index].steps):
+        if len(step.moves) > 1:
+            plan["move"][at] = step.moves[chance.integers(len(step.moves))]
+    if standing == follower.EVEN:
+        wait_ticks = int(chance.integers(*rules.footwork_ticks, endpoint=True))
+    else:
+        wait_ticks = rules.start_offset_ticks[chance.integers(len(rules.start_offset_ticks))]
+    cumulative = list(accumulate(policy.reaction.weights))
+    reaction = bisect_right(cumulative, chance.random() * cumulative[-1])
+    follower.adopt(npc, policy.reaction.ticks[reaction], wait_ticks)
+    return plan
