@@ -59,7 +59,9 @@ def observe(
     tick: int,
 ) -> None:
     """Take in the step of `tick`. As in a bout, a hit or the plan's end calls for a new plan."""
-    look(npc, threats, other_moves, own, other, tick)
+    see_move(npc, threats, other_moves, other, tick)
+    if own.outcome == HIT or other.outcome != NOTHING:  # A contact is felt at once.
+        npc.threats = 0
     is_done = npc.is_following and plan_is_done(npc, plan)
     if own.outcome == NOTHING and other.outcome == NOTHING:
         if is_done and tick >= own.ready_tick:  # Its attack passed over a fallen opponent.
@@ -75,24 +77,20 @@ def observe(
 
 
 @kernel
-def look(
-    npc: Row, threats: np.ndarray, other_moves: np.ndarray, own: Row, other: Row, tick: int
-) -> None:
-    """Bring `threats` up to date with what the opponent's body did on `tick`."""
-    last = threats[(npc.threats - 1) % THREATS_KEPT]
-    if own.outcome == HIT or other.outcome != NOTHING:  # A contact is felt at once.
-        npc.threats = 0
-    elif other.input_tick == tick and other.move != NO_MOVE:
-        move = other_moves[other.move]
-        if other.start_tick < tick:  # A feint has taken its attack over.
-            last.seen_until = other.start_tick + move.looks_until + npc.reaction_ticks
-            return
-        last.seen_until = min(last.seen_until, tick - 1 + npc.reaction_ticks)
-        known = npc.threats
-        notice(npc, threats, other.move, move, tick - other.skipped_ticks)
-        if npc.threats > known:
-            new = threats[known % THREATS_KEPT]
-            new.seen_from = max(new.seen_from, tick + npc.reaction_ticks)
+def see_move(npc: Row, threats: np.ndarray, other_moves: np.ndarray, other: Row, tick: int) -> None:
+    """If the opponent's body began a move on `tick`, end the last threat and note the new one."""
+    if other.input_tick != tick or other.move == NO_MOVE:
+        return
+    move, last = other_moves[other.move], threats[(npc.threats - 1) % THREATS_KEPT]
+    if other.start_tick < tick:  # A feint has taken its attack over.
+        last.seen_until = other.start_tick + move.looks_until + npc.reaction_ticks
+        return
+    last.seen_until = min(last.seen_until, tick - 1 + npc.reaction_ticks)
+    known = npc.threats
+    notice(npc, threats, other.move, move, tick - other.skipped_ticks)
+    if npc.threats > known:
+        new = threats[known % THREATS_KEPT]
+        new.seen_from = max(new.seen_from, tick + npc.reaction_ticks)
 
 
 @kernel
