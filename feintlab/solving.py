@@ -1,7 +1,9 @@
 """Minimax strategies, for two fighters or for any zero-sum matrix."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -12,18 +14,24 @@ from feintlab.errors import InputError, blaming
 from feintlab.matrix_table import MatrixTable, matrix_csv, read_matrix, unnamed
 from feintlab.output import json_bytes, write_files
 from feintlab.rules_file import load_rules, own_rules
+from feintlab.solution_cache import entry_path, read_entry, write_entry
+from strategy.compiled import before_compiling
 from strategy.errors import FightError
-from strategy.fight.matchup import Feinters, match
+from strategy.fight.matchup import Feinters, Matchup, match
 from strategy.fight.replay import Situation
 from strategy.fight.rules import Rules
 from strategy.solve.minimax import Equilibrium, minimax
-from strategy.solve.situations import SolvedMatchup, solve_matchup
+from strategy.solve.situations import SolvedMatchup, is_large, solve_matchup
 
 if TYPE_CHECKING:
     from feintlab.fighters import LoadedFighter
 
 STRATEGY_FILE, MATRIX_FILE = "strategy.json", "reward-matrix.csv"
 _STRATEGY_HEADER = {"format": "feintlab-strategy", "version": 1}
+ANNOUNCED_PLANS = 2000
+
+log = logging.getLogger(__name__)
+before_compiling(lambda: log.info("Compiling for this machine; later runs start sooner"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +44,27 @@ class MatrixSolution:
 
     value: float
     exploitability: float
-    matrix: np.ndarray
+    get_matrix: Callable[[], np.ndarray]
     row_names: tuple[str, ...]
     column_names: tuple[str, ...]
     row_mix: np.ndarray
     column_mix: np.ndarray
     inputs: tuple[Path, ...] = ()
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """A fight's is built when first read. Raises InputError if it is too large for that."""
+        with blaming("the matrix", FightError):
+            return self.get_matrix()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.row_names), len(self.column_names)
+
+    @property
+    def stakes(self) -> float:
+        """The size of the largest payoff between choices that are played."""
+        return float(np.abs(self.matrix[np.ix_(self.row_mix > 0, self.column_mix > 0)]).max())
 
     @property
     def row(self) -> dict[str, float]:
@@ -55,12 +78,15 @@ class MatrixSolution:
         figures = {"value": self.value, "exploitability": self.exploitability}
         return figures | {"row": self.row, "column": self.column}
 
+    def table(self) -> MatrixTable:
+        """The matrix with its names, as it is saved."""
+        return MatrixTable(self.row_names, self.column_names, self.matrix)
+
     def files(self, folder: Path) -> dict[Path, bytes]:
         """What `save` would write."""
-        table = MatrixTable(self.row_names, self.column_names, self.matrix)
         return {
             folder / STRATEGY_FILE: json_bytes(_STRATEGY_HEADER | self.to_dict()),
-            folder / MATRIX_FILE: matrix_csv(table),
+            folder / MATRIX_FILE: matrix_csv(self.table()),
         }
 
     def save(self, folder: str | Path, *, force: bool = False) -> None:
@@ -88,12 +114,33 @@ class Solution(MatrixSolution):
     def feints(self) -> Feinters:
         return self.solved.matchup.feints
 
+    @property
+    def is_large(self) -> bool:
+        """Whether there are too many plans for `matrix` to be built."""
+        return is_large(self.solved.matchup)
+
+    @property
+    def stakes(self) -> float:
+        return float(np.abs(self._played_table().entries).max())
+
+    def table(self) -> MatrixTable:
+        """Of a large game, only the plans that are played."""
+        return self._played_table() if self.is_large else super().table()
+
+    def _played_table(self) -> MatrixTable:
+        rows, columns = np.flatnonzero(self.row_mix), np.flatnonzero(self.column_mix)
+        return MatrixTable(
+            tuple(self.row_names[row] for row in rows),
+            tuple(self.column_names[column] for column in columns),
+            self.solved.payoffs("neutral", rows, columns),
+        )
+
     def to_dict(self) -> dict[str, Any]:
         """Plans that are never played are left out."""
         return _played(self.situations["neutral"]) | {
             "fighters": [fighter.moves.name for fighter in self.fighters],
             "feints": self.feints,
-            "plans": list(self.matrix.shape),
+            "plans": list(self.shape),
             "situations": {name: _played(game) for name, game in self.situations.items()},
             "rules": self.rules.model_dump(mode="json"),
         }
@@ -128,15 +175,15 @@ def solve(
     first, second, chosen = load_sides(a, b, rules=chosen, character=character, moves=moves)
     try:
         matchup = match(first.moves, second.moves, chosen, feints)
-        solved = solve_matchup(matchup, workers)
+        solved = _cached_or_solved(matchup, workers)
     except FightError as error:
         raise InputError(str(error)) from error
     rows, columns = (tuple(plan.name for plan in plans) for plans in matchup.plans)
     rules_files = [Path(rules)] if isinstance(rules, str | Path) else []
     inputs = (*first.inputs, *second.inputs, *rules_files)
     situations = {
-        situation: _named(MatrixTable(rows, columns, matrix), solved.equilibria[situation], inputs)
-        for situation, matrix in solved.matrices.items()
+        name: _named((rows, columns), partial(solved.matrices.__getitem__, name), found, inputs)
+        for name, found in solved.equilibria.items()
     }
     return Solution(
         **vars(situations["neutral"]),
@@ -151,22 +198,45 @@ def solve_matrix(matrix: str | Path | ArrayLike) -> MatrixSolution:
     if isinstance(matrix, str | Path):
         table = read_matrix(Path(matrix))
         with blaming(matrix, FightError):
-            return _named(table, minimax(table.entries), (Path(matrix),))
+            return _solved_table(table, minimax(table.entries), (Path(matrix),))
     with blaming("the matrix", ValueError, TypeError):
         entries = np.array(matrix, dtype=float)
         equilibrium = minimax(entries)
-    return _named(unnamed(entries), equilibrium, ())
+    return _solved_table(unnamed(entries), equilibrium, ())
 
 
-def _named(table: MatrixTable, found: Equilibrium, inputs: tuple[Path, ...]) -> MatrixSolution:
-    for array in (table.entries, found.row, found.column):
-        array.flags.writeable = False
+def _cached_or_solved(matchup: Matchup, workers: int | None) -> SolvedMatchup:
+    entry = entry_path(matchup)
+    if equilibria := read_entry(entry):
+        return SolvedMatchup(matchup, equilibria, workers)
+    rows, columns = map(len, matchup.plans)
+    if max(rows, columns) >= ANNOUNCED_PLANS:
+        log.info("Solving %s x %s plans", f"{rows:,}", f"{columns:,}")
+    solved = solve_matchup(matchup, workers)
+    write_entry(entry, solved.equilibria)
+    return solved
+
+
+def _solved_table(
+    table: MatrixTable, found: Equilibrium, inputs: tuple[Path, ...]
+) -> MatrixSolution:
+    table.entries.flags.writeable = False
+    return _named((table.row_names, table.column_names), table.entries.view, found, inputs)
+
+
+def _named(
+    names: tuple[tuple[str, ...], tuple[str, ...]],
+    get_matrix: Callable[[], np.ndarray],
+    found: Equilibrium,
+    inputs: tuple[Path, ...],
+) -> MatrixSolution:
+    found.row.flags.writeable = found.column.flags.writeable = False
     return MatrixSolution(
         value=found.value,
         exploitability=found.exploitability,
-        matrix=table.entries,
-        row_names=table.row_names,
-        column_names=table.column_names,
+        get_matrix=get_matrix,
+        row_names=names[0],
+        column_names=names[1],
         row_mix=found.row,
         column_mix=found.column,
         inputs=inputs,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,3 +28,21 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # Neither the install nor the user's cache folder can be written to.
         return cast(Function, numba.njit(**options)(function))
+
+
+def before_compiling(announce: Callable[[], object]) -> None:
+    """Call `announce` once, if a kernel ever has to be compiled rather than read from the cache."""
+    event.register("numba:compile", _FirstCompilation(announce))
+
+
+class _FirstCompilation(event.Listener):
+    def __init__(self, announce: Callable[[], object]) -> None:
+        self.announce, self.is_due = announce, True
+
+    def on_start(self, started: event.Event) -> None:
+        if self.is_due and started.data["dispatcher"].py_func.__module__.startswith("strategy."):
+            self.is_due = False
+            self.announce()
+
+    def on_end(self, ended: event.Event) -> None:
+        pass

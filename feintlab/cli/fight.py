@@ -125,6 +125,8 @@ def solve(
     if output:
         solution.save(output, force=force)
         typer.echo(f"Wrote {solving.STRATEGY_FILE} and {solving.MATRIX_FILE} in {output}", err=True)
+        if isinstance(solution, solving.Solution) and solution.is_large:
+            typer.echo("The game is large, so the matrix has only the plans in play", err=True)
     if json:
         print_json(solution.to_dict())
     elif game is not None:
@@ -142,7 +144,7 @@ def bout(
         typer.Option(
             metavar="P,P",
             help="Each side's policy: minimax, win, random; easy, normal, hard; aggressive, "
-            "counter-puncher, trickster; or your own, as FILE.py:FUNCTION.",
+            "counter-puncher, trickster; a PUPIL.json; or your own, as FILE.py:FUNCTION.",
         ),
     ] = "minimax,minimax",
     count: Annotated[int, typer.Option(min=1, help="How many bouts to play.")] = 1,
@@ -199,8 +201,8 @@ def bout(
 
 
 def _print_solution(solution: "MatrixSolution", sides: tuple[str, str]) -> None:
-    is_noise = abs(solution.value) < 1e-12 * float(solution.row_mix @ abs(solution.matrix).max(1))
-    rows, columns = solution.matrix.shape
+    is_noise = abs(solution.value) < 1e-12 * solution.stakes
+    rows, columns = solution.shape
     print(f"Value to {sides[0]}: {0 if is_noise else solution.value:.6g}")
     print(f"Exploitability: {solution.exploitability:.1e}, over {rows} x {columns} choices")
     for side, mix in zip(sides, (solution.row, solution.column), strict=True):
@@ -223,9 +225,7 @@ def _print_statistics(totals: "Statistics") -> None:
     )
     print(f"\nBouts: {totals.bouts} (knockouts {totals.knockouts}, draws {totals.draws})")
     print(f"Exchanges: {totals.exchanges} (trades {totals.trades})")
-    print(
-        f"A's score per exchange: {score.mean:.3f} +/- {score.ci95:.3f} (95%), "
-        f"predicted {score.predicted:z.3f}"
-    )
+    predicted = "" if score.predicted is None else f", predicted {score.predicted:z.3f}"
+    print(f"A's score per exchange: {score.mean:.3f} +/- {score.ci95:.3f} (95%){predicted}")
     for side, fighter in zip("AB", totals.fighters, strict=True):
         print(f"{side} threw: " + ", ".join(f"{name} {n}" for name, n in fighter.thrown.items()))

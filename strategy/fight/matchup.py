@@ -8,7 +8,7 @@ import numpy as np
 from strategy.fight.exchange import draws
 from strategy.fight.moves import Fighter
 from strategy.fight.plan_steps import resting_stance
-from strategy.fight.plans import Plan, list_plans, plan_table
+from strategy.fight.plans import Plan, check_plan_counts, list_plans, plan_table
 from strategy.fight.replay import Situation
 from strategy.fight.rules import Rules
 from strategy.fight.step import move_table
@@ -38,8 +38,10 @@ class Matchup:
 
 def match(a: Fighter, b: Fighter, rules: Rules, feints: Feinters = "both") -> Matchup:
     """Raises FightError if either fighter has no plan within the lookahead, or too many."""
-    plans_a = list_plans(a, rules, feints in ("a", "both"))
-    plans_b = list_plans(b, rules, feints in ("b", "both"))
+    sides = [(a, feints in ("a", "both")), (b, feints in ("b", "both"))]
+    check_plan_counts(sides, rules)
+    plans_a, table_a = first = _planned(*sides[0], rules)
+    plans_b, table_b = first if sides[0] == sides[1] else _planned(*sides[1], rules)
     # No attack may land while the side behind is still held by the last exchange.
     lead_ticks = min(rules.lead_ticks, *(at.startup_ticks for at in (*a.attacks, *b.attacks)))
     leads = zip(SITUATIONS, (0, lead_ticks, -lead_ticks), strict=True)
@@ -50,9 +52,13 @@ def match(a: Fighter, b: Fighter, rules: Rules, feints: Feinters = "both") -> Ma
         plans=(plans_a, plans_b),
         lead_ticks=lead_ticks,
         moves=move_table((a, b), rules),
-        plan_tables=(
-            plan_table(plans_a, resting_stance(a)),
-            plan_table(plans_b, resting_stance(b)),
-        ),
+        plan_tables=(table_a, table_b),
         draws={situation: draws(rules, lead) for situation, lead in leads},
     )
+
+
+def _planned(
+    fighter: Fighter, may_feint: bool, rules: Rules
+) -> tuple[tuple[Plan, ...], np.ndarray]:
+    plans = list_plans(fighter, rules, may_feint)
+    return plans, plan_table(plans, resting_stance(fighter))

@@ -44,9 +44,7 @@ class Seat:
         """The part of the reward matrix for these plan numbers."""
         if self.side:
             return -self.opponent.scores(situation, other, own).T
-        if situation in self.solved.matrices:
-            return self.solved.matrices[situation][np.ix_(own, other)]
-        return played_scores(self.matchup, self.matchup.draws[situation], own, other)
+        return self.solved.payoffs(situation, own, other)
 
 
 def played_scores(

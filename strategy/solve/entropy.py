@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
-HIGHS_OPTIONS = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+from strategy.solve.subgame import HIGHS_OPTIONS
+
 EASING = 1e-9
 CENTRING = 0.2  # Each step aims for this share of the present duality gap.
 MAX_NEWTON_STEPS = 300

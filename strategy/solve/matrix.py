@@ -4,6 +4,7 @@ An exchange often ends before the plans do. Its score then holds for every pair 
 with the same steps, and those are neighbours, so one exchange fills a whole block of cells.
 """
 
+import math
 import os
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,7 +16,8 @@ from strategy.fight.matchup import Matchup
 from strategy.fight.replay import Situation
 from strategy.fight.step import NEVER, NO_MOVE, SIDE
 
-ROWS_PER_TASK = 64
+MOST_TILES = 32
+LEAST_TILE_CELLS = 8000
 DECIMALS = 12  # Sums that differ only by the order of their terms should tie.
 
 
@@ -24,22 +26,48 @@ def reward_matrix(matchup: Matchup, situation: Situation, workers: int | None = 
     return score_plans(matchup.moves, *matchup.plan_tables, matchup.draws[situation], workers)
 
 
+def plan_payoffs(
+    matchup: Matchup,
+    situation: Situation,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    workers: int | None = None,
+) -> np.ndarray:
+    """Part of the reward matrix, by plan numbers. Ascending numbers share the most work."""
+    a, b = (np.take(t, n, 0) for t, n in zip(matchup.plan_tables, (rows, columns), strict=True))
+    return score_plans(matchup.moves, a, b, matchup.draws[situation], workers)
+
+
 def score_plans(
     moves: np.ndarray, rows: np.ndarray, columns: np.ndarray, draws: np.ndarray, workers: int | None
 ) -> np.ndarray:
-    """The matrix of any two plan tables."""
+    """The matrix of any two plan tables. A cell does not depend on which others are asked for."""
     matrix = np.zeros((len(rows), len(columns)))
-    column_runs = _run_ends(columns)
 
-    def fill(first: int) -> None:
-        part = slice(first, first + ROWS_PER_TASK)
-        known = np.zeros(len(columns)), np.zeros(len(columns), np.int64)
-        plans = rows[part], _run_ends(rows[part]), columns, column_runs
-        _fill(matrix[part], moves, np.zeros(2, SIDE), *plans, draws, *known, new_workspace())
+    def fill(tile: tuple[slice, slice]) -> None:
+        a, b = rows[tile[0]], columns[tile[1]]
+        block, known = np.zeros((len(a), len(b))), (np.zeros(len(b)), np.zeros(len(b), np.int64))
+        plans = a, _run_ends(a), b, _run_ends(b)
+        _fill(block, moves, np.zeros(2, SIDE), *plans, draws, *known, new_workspace())
+        matrix[tile] = block.round(DECIMALS) + 0.0
 
-    with ThreadPoolExecutor(workers or os.cpu_count()) as pool:
-        list(pool.map(fill, range(0, len(rows), ROWS_PER_TASK)))
-    return matrix.round(DECIMALS) + 0.0
+    tiles = _tiles(*matrix.shape)
+    if workers == 1 or len(tiles) < 2:
+        list(map(fill, tiles))
+    else:
+        with ThreadPoolExecutor(workers or os.cpu_count()) as pool:
+            list(pool.map(fill, tiles))
+    return matrix
+
+
+def _tiles(rows: int, columns: int) -> list[tuple[slice, slice]]:
+    """Cuts across the longer side, which parts the fewest plans that begin alike."""
+    if not rows * columns:
+        return []
+    longer = max(rows, columns)
+    width = max(math.ceil(longer / MOST_TILES), math.ceil(LEAST_TILE_CELLS / min(rows, columns)))
+    cuts = [slice(first, first + width) for first in range(0, longer, width)]
+    return [(cut, slice(None)) if rows == longer else (slice(None), cut) for cut in cuts]
 
 
 def _run_ends(plans: np.ndarray) -> np.ndarray:

@@ -65,9 +65,9 @@ def test_thirty_attacks_and_seven_defences_stay_tractable():
     assert len(names(made_fighter(strikes, styles=ALL_DEFENCES))) < 1500
 
 
-@pytest.mark.parametrize("lookahead", [400, 10**9])
+@pytest.mark.parametrize("lookahead", [440, 10**9])
 def test_a_lookahead_past_the_limit_is_refused_with_the_longest_that_fits(lookahead):
-    with pytest.raises(FightError, match=f"limit of {MAX_PLANS}") as refusal:
+    with pytest.raises(FightError, match=f"limit of {MAX_PLANS:,}") as refusal:
         list_plans(FIGHTER, Rules(lookahead_ticks=lookahead), True)
     fits = int(re.search(r"a lookahead of (\d+) fits", str(refusal.value))[1])
     assert list_plans(FIGHTER, Rules(lookahead_ticks=fits), True)
@@ -78,3 +78,14 @@ def test_a_lookahead_past_the_limit_is_refused_with_the_longest_that_fits(lookah
 def test_a_lookahead_shorter_than_every_attack_is_refused():
     with pytest.raises(FightError, match=f"the shortest needs {FIGHTER.attacks[0].total_ticks}"):
         list_plans(FIGHTER, Rules(lookahead_ticks=20), True)
+
+
+def test_a_refusal_names_a_lookahead_that_fits_both_sides(monkeypatch):
+    monkeypatch.setattr("strategy.fight.plans.MAX_PLANS", 500)
+    few, many = made_fighter(FOUR_PUNCHES[:1]), made_fighter(styles=ALL_DEFENCES)
+    with pytest.raises(FightError) as refusal:
+        match(few, many, Rules(lookahead_ticks=2000))
+    fits = int(re.search(r"a lookahead of (\d+) fits", str(refusal.value))[1])
+    assert max(map(len, match(few, many, Rules(lookahead_ticks=fits)).plans)) <= 500
+    monkeypatch.undo()
+    assert max(map(len, match(few, many, Rules(lookahead_ticks=fits + 1)).plans)) > 500

@@ -1,0 +1,76 @@
+"""The choice among optimal strategies: that of most entropy, with equivalent choices merged.
+
+An optimal strategy can use only the choices that tie for best against the opponent's. Two of those
+are equivalent if they earn the same against every reply.
+"""
+
+import hashlib
+
+import numpy as np
+
+from strategy.solve.entropy import most_entropy
+from strategy.solve.player import Player
+from strategy.solve.subgame import TOLERANCE, Earnings, tidy
+
+MAX_TIED_CELLS = 40_000_000  # Tied choices times replies: the lines that must be held at once.
+MAX_MIXED = 2000  # Distinct choices. The search for most entropy takes cubic time.
+GUARANTEES_ADDED = 200
+
+
+def most_varied(
+    player: Player, mix: np.ndarray, faced: np.ndarray, earnings: Earnings
+) -> np.ndarray:
+    """`mix` and `faced` are optimal, and `earnings` are the player's against `faced`.
+
+    Equivalent choices count as one, and share its probability. If the most varied strategy cannot
+    be made to pass its check, this is `mix`, so shared.
+    """
+    gains, errors = earnings.gains(mix)
+    tied = _used_first(mix > 0, (gains >= -errors) & (mix == 0), MAX_TIED_CELLS // player.replies)
+    lines = player.lines(tied)
+    seen: dict[bytes, int] = {}
+    kinds = np.array([seen.setdefault(_digest(line), len(seen)) for line in lines])
+    firsts, merged = np.unique(kinds, return_index=True)[1], np.bincount(kinds, mix[tied])
+    mixed = _used_first(merged > 0, merged == 0, MAX_MIXED)
+    spread = np.zeros_like(merged)
+    spread[mixed] = _spread(np.array([lines[at] for at in firsts[mixed]]), merged[mixed], faced)
+    varied, sizes = np.zeros_like(mix), np.bincount(kinds)
+    varied[tied] = (spread / sizes)[kinds]
+    if earnings.beat(varied).any() or player.conceded(varied).beat(faced).any():
+        varied[tied] = (merged / sizes)[kinds]
+    return varied
+
+
+def _used_first(used: np.ndarray, others: np.ndarray, most: int) -> np.ndarray:
+    """The numbers of all the `used`, and of the first `others` that make up `most`."""
+    room = max(most - np.count_nonzero(used), 0)
+    return np.union1d(np.flatnonzero(used), np.flatnonzero(others)[:room])
+
+
+def _digest(line: np.ndarray) -> bytes:
+    return hashlib.sha256((line + 0.0).tobytes()).digest()
+
+
+def _spread(lines: np.ndarray, weights: np.ndarray, faced: np.ndarray) -> np.ndarray:
+    """The weights of most entropy that guarantee as much as `weights` do.
+
+    Few of the replies limit the answer, so they are brought in as they are found to be broken.
+    """
+    replies = np.flatnonzero(faced)
+    # Every optimal strategy earns the value against each reply in use. That may leave only one.
+    ties = np.vstack([lines[:, replies].T, np.ones(len(lines))])
+    if np.linalg.matrix_rank(ties, rtol=1e-7) == len(lines):
+        return weights
+    value = (weights @ lines).min()
+    shortfalls, broken = value - weights @ lines, np.arange(lines.shape[1])
+    while len(broken):
+        worst = np.argsort(-shortfalls[broken], kind="stable")[:GUARANTEES_ADDED]
+        replies = np.union1d(replies, broken[worst])
+        found = most_entropy(lines[:, replies] - value)
+        if found is None:
+            return weights
+        spread = tidy(found)
+        shortfalls = value - spread @ lines
+        short = np.setdiff1d(np.flatnonzero(shortfalls > 0), replies)
+        broken = short[shortfalls[short] > TOLERANCE / 10 * (spread @ np.abs(lines[:, short]))]
+    return spread
