@@ -86,7 +86,7 @@ def _window(headless: bool, **options: Any) -> Any:
         with warnings.catch_warnings(action="ignore"):
             from pyglet import gl, window
 
-            config = gl.Config(double_buffer=True, major_version=3, minor_version=3)  # type: ignore[abstract]
+            config = gl.Config(double_buffer=True, depth_size=24, major_version=3, minor_version=3)  # type: ignore[abstract]
             return window.Window(config=config, **options)
     except Exception as error:  # A missing library or driver surfaces as almost any kind.
         for name in [name for name in sys.modules if first_use and name.split(".")[0] == "pyglet"]:

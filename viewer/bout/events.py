@@ -56,6 +56,9 @@ def find_events(replay: Replay) -> list[Event]:
     for span in replay.moves:
         if span.kind == "feint":
             events += _feint_event(replay, span)
+        elif (span.kind, span.ending) == ("attack", "cancelled"):
+            caption = f"{CORNER_NAMES[span.side]} feints: {spoken(span.move)}"
+            events.append(Event(span.end_tick, span.end_tick, span.side, "feint", caption))
     for bite in replay.bites:
         caption = f"{CORNER_NAMES[bite.side]} bites: {spoken(bite.defence)}"
         defence = replay.fighters[bite.side].move(bite.defence)

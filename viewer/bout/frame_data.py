@@ -75,8 +75,9 @@ def _next_arrival(replay: Replay, side: int, after_tick: int, until_tick: int) -
         if span.side == side and span.kind == "attack" and span.end_tick > after_tick:
             attack = replay.fighters[side].move(span.move)
             assert isinstance(attack, Attack)
-            if span.start_tick + attack.startup_ticks > after_tick:
-                return span.start_tick + attack.startup_ticks
+            arrival_tick = span.start_tick + attack.startup_ticks - span.skipped_ticks
+            if arrival_tick > after_tick and span.ending != "cancelled":
+                return arrival_tick
     return None
 
 
@@ -84,7 +85,10 @@ def _phases(replay: Replay, span: MoveSpan) -> list[Run]:
     move = replay.fighters[span.side].move(span.move)
     lengths: list[tuple[Phase, int]]
     if isinstance(move, Attack):
-        lengths = [("startup", move.startup_ticks), ("active", move.active_ticks)]
+        lengths = [
+            ("startup", move.startup_ticks - span.skipped_ticks),
+            ("active", move.active_ticks),
+        ]
     elif isinstance(move, Defence):
         lengths = [("startup", move.raise_ticks), ("guard", move.cover_ticks)]
     else:

@@ -72,7 +72,9 @@ class BoutShow:
         )
         self.pace = Pace(self.duration_s, [lull for e in self._events for lull in _lulls(e)])
         self.bands: Sequence[Band] = _bands(replay, self._events)
-        starts = {span.start_tick for span in replay.moves if span.kind == "feint"}
+        starts = {
+            s.start_tick for s in replay.moves if s.kind == "feint" or s.ending == "cancelled"
+        }
         self.cues_s: Sequence[float] = sorted(max(t - CUE_LEAD_TICKS, 0) / self.fps for t in starts)
 
     def shot(self, time_s: float, size: Size, look: Look) -> Shot:

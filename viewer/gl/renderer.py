@@ -7,7 +7,7 @@ from viewer.gl.actors import ActorPass
 from viewer.gl.overlay import OverlayPass
 from viewer.gl.scenery import SceneryPass
 from viewer.gl.shadows import ShadowPass
-from viewer.gl.targets import PictureTarget
+from viewer.gl.targets import PictureTarget, WindowTarget
 from viewer.scene.setting import Setting
 from viewer.scene.shot import Shot
 
@@ -26,27 +26,30 @@ class Renderer:
     def __init__(self, smooth: bool) -> None:
         self._actors, self._shadows, self._overlay = ActorPass(), ShadowPass(), OverlayPass()
         self._sceneries: dict[Setting, SceneryPass] = {}
-        self._scene = PictureTarget(SAMPLES if smooth else 0)
-        self._flat = PictureTarget(0) if smooth else self._scene
+        self._multisampled = PictureTarget(SAMPLES) if smooth else None
+        self._offscreen = PictureTarget(0)
 
     def present(self, shot: Shot) -> None:
         """Draw into the window's back buffer."""
-        self._draw(shot)
-        self._flat.copy_to(0)
+        if self._multisampled:
+            self._draw(shot, self._offscreen)
+            self._offscreen.copy_to(WindowTarget.name)
+        else:
+            self._draw(shot, WindowTarget())
 
     def image(self, shot: Shot) -> Image.Image:
-        self._draw(shot)
-        return self._flat.image()
+        self._draw(shot, self._offscreen)
+        return self._offscreen.image()
 
-    def _draw(self, shot: Shot) -> None:
-        self._draw_scene(shot)
-        if self._flat is not self._scene:
-            self._flat.bind(shot.overlay.size)
-            self._scene.copy_to(self._flat.name)
+    def _draw(self, shot: Shot, target: PictureTarget | WindowTarget) -> None:
+        self._draw_scene(shot, self._multisampled or target)
+        if self._multisampled:
+            target.bind(shot.overlay.size)
+            self._multisampled.copy_to(target.name)
         gl.glDisable(gl.GL_DEPTH_TEST)
         self._overlay.draw(shot.overlay)
 
-    def _draw_scene(self, shot: Shot) -> None:
+    def _draw_scene(self, shot: Shot, target: PictureTarget | WindowTarget) -> None:
         if shot.setting not in self._sceneries:
             self._sceneries[shot.setting] = SceneryPass(shot.setting)
         scenery, camera, size = self._sceneries[shot.setting], shot.camera, shot.overlay.size
@@ -54,7 +57,7 @@ class Renderer:
         solid = [actor for actor in shot.actors if actor.alpha >= 1]
         shadows = self._shadows.draw(solid, self._actors, camera.target)
 
-        self._scene.bind(size)
+        target.bind(size)
         gl.glClearColor(*shot.setting.sky, 1.0)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
         gl.glEnable(gl.GL_DEPTH_TEST)

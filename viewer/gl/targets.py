@@ -27,6 +27,16 @@ class TextureTarget:
         gl.glViewport(0, 0, self._pixels, self._pixels)
 
 
+class WindowTarget:
+    """The window's own back buffer."""
+
+    name = 0
+
+    def bind(self, size: Size) -> None:
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.name)
+        gl.glViewport(0, 0, *size)
+
+
 class PictureTarget:
     """Colour and depth of any size, with as many of `samples` a pixel as the driver allows."""
 
