@@ -30,20 +30,20 @@ def cues(replay: Replay, side: int, own: Repertoire, other: Repertoire) -> list[
     found = [*_moves(replay, side, own)]
     hits = {c.tick: c for c in replay.contacts if c.attacker != side and c.outcome == "hit"}
     for stun in replay.stuns:
-        if stun.side != side:
-            continue
-        if stun.kind in ("down", "out"):
-            found += _knockdown(stun, own)
-        elif stun.kind == "hit":
-            hit = hits.get(stun.start_tick)
-            source = _reaction(own, hit, other.blow(hit.move)) if hit else None
-            back_ticks = max(stun.end_tick - stun.start_tick - _FLINCH_TICKS, 0) + 14
-            montage = own.pose(
-                source or own.performer.extras["hit_head"], _FLINCH_TICKS, 2, back_ticks, 9
-            )
-            found.append(Cue(stun.start_tick, montage))
+        if stun.side == side:
+            found += stun_cues(stun, hits.get(stun.start_tick), own, other)
     found += _gestures(replay, side, own)
     return sorted(found, key=lambda cue: cue.tick)
+
+
+def stun_cues(stun: Stun, hit: Contact | None, own: Repertoire, other: Repertoire) -> list[Cue]:
+    if stun.kind in ("down", "out"):
+        return _knockdown(stun, own)
+    if stun.kind == "block":
+        return []
+    source = _reaction(own, hit, other.blow(hit.move)) if hit else own.performer.extras["hit_head"]
+    back_ticks = max(stun.end_tick - stun.start_tick - _FLINCH_TICKS, 0) + 14
+    return [Cue(stun.start_tick, own.pose(source, _FLINCH_TICKS, 2, back_ticks, 9))]
 
 
 def busy_spans(replay: Replay, side: int) -> list[Span]:
@@ -70,7 +70,7 @@ def _moves(replay: Replay, side: int, own: Repertoire) -> Iterator[Cue]:
             contact = next((made[t] for t in ticks if t in made), None)
             stopper = stoppers.get(contact.defence or "") if contact else None
             late_ticks = stopper.attacker_delay_ticks if stopper else 0
-            montage = own.strike(move, late_ticks)
+            montage = own.strike(move, late_ticks, span.skipped_ticks)
             yield Cue(span.start_tick, montage, stop_tick=span.end_tick + _TAIL_TICKS)
         busy_until = max(span.start_tick + 1, span.end_tick - 6)
 

@@ -51,7 +51,7 @@ def plan_gaps(replay: Replay, actors: Sequence[Actor], sways: Floats, rooted: Fl
 
 def _extra_room_m(replay: Replay, actors: Sequence[Actor]) -> Floats:
     down = actors[0].down | actors[1].down
-    fighting = during(replay.exchanges, len(down)) * ~down
+    fighting = during(replay.exchanges or replay.rounds, len(down)) * ~down
     counted = minimum_filter1d(down, 45)  # well after the fall, and well before the rise
     resting = 1 - during(replay.rounds, len(down))
     return _BREAK_M * (1 - fighting) + _STAND_OFF_M * np.maximum(counted, resting * ~down)

@@ -44,14 +44,16 @@ class Repertoire:
         self._takes: dict[object, Take] = {}
         self._blows: dict[str, Blow] = {}
 
-    def strike(self, move: Attack | Feint, late_ticks: int = 0) -> Montage:
+    def strike(self, move: Attack | Feint, late_ticks: int = 0, skipped_ticks: int = 0) -> Montage:
         """An attack or a feint. An attack that met nothing comes back `late_ticks` more slowly.
 
-        An attack has a notify at its contact, named after its limb.
+        It starts at age `skipped_ticks`. An attack has a notify at its contact, named for its limb.
         """
         strike = self.performer.strikes[move.name]
         contact_tick = _contact_tick(strike)
-        knots = np.union1d(np.round(strike.ticks, 6), [round(contact_tick, 6)])
+        knots = np.union1d(np.round(strike.ticks, 6), [round(contact_tick, 6), skipped_ticks])
+        knots = knots[knots >= min(skipped_ticks, knots[-2])]
+        startup_s = (contact_tick - knots[0]) * TICK_S
         ends_s = np.interp(knots[1:], strike.ticks, strike.times_s)
         after = knots[:-1] >= contact_tick - 1e-5
         slowed = 1 + late_ticks / max(knots[-1] - contact_tick, 1)
@@ -61,9 +63,9 @@ class Repertoire:
         return Montage(
             take.clip,
             tuple(map(Section, names, ends_s.tolist(), durations_s.tolist())),
-            (Notify(strike.limb, "startup", contact_tick * TICK_S),) if strike.contact_s else (),
-            start_s=strike.times_s[0],
-            blend_in_s=0.25,
+            (Notify(strike.limb, "startup", startup_s),) if strike.contact_s else (),
+            start_s=float(np.interp(knots[0], strike.ticks, strike.times_s)),
+            blend_in_s=min(0.25, startup_s) if skipped_ticks else 0.25,
             root_motion=take.root_motion,
         )
 
