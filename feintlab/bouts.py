@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from feintlab.errors import InputError
+from feintlab.live_bouts import live_series, seated
 from feintlab.npcs import Npc, PolicySpec, load_npcs
 from feintlab.output import json_bytes, write_files
+from feintlab.pupil_file import METTLE
+from feintlab.rules_file import load_rules
 from feintlab.solving import Solution, solve
 from feintlab.user_files import checked, read_json
 from strategy.fight.bout import play_bout
@@ -64,6 +67,10 @@ def bout(
     """`solve` the fight, then `play_bouts`."""
     _check_series(count, seed)
     npcs = load_npcs(npc)
+    (a, first), (b, second) = seated(a, npcs[0]), seated(a if b is None else b, npcs[1])
+    npcs = first, second
+    if first.pupil or second.pupil:
+        rules = load_rules(rules, base=METTLE)
     solution = solve(
         a,
         b,
@@ -95,11 +102,14 @@ def play_bouts(
 
 def _series(solution: Solution, npcs: tuple[Npc, Npc], count: int, seed: int) -> BoutSeries:
     solved, matchup = solution.solved, solution.solved.matchup
+    cast = {"fighters": [fighter.origin for fighter in solution.fighters]}
+    if npcs[0].pupil or npcs[1].pupil:
+        totals, live = live_series(solved, npcs, count, seed)
+        return BoutSeries(totals, live.model_copy(update={"cast": cast}), solution, npcs, seed)
     odds = Pairing(solved, npcs[0].policy(solved, 0), npcs[1].policy(solved, 1))
     first = play_bout(matchup, odds, seed)
     others = (play_bout(matchup, odds, seed, number) for number in range(1, count))
     statistics = summarise(matchup.fighters, chain([first], others))
-    cast = {"fighters": [fighter.origin for fighter in solution.fighters]}
     replay = replay_of(first).model_copy(update={"cast": cast})
     return BoutSeries(statistics, replay, solution, npcs, seed)
 

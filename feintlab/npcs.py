@@ -16,11 +16,13 @@ from typing import Literal
 import numpy as np
 
 from feintlab.errors import InputError, blaming
+from feintlab.pupil_file import is_pupil_file, load_pupil
 from strategy.errors import FightError
 from strategy.fight.bout import Mix, Moment
 from strategy.fight.matchup import SITUATIONS
 from strategy.npc.policies import POLICIES
 from strategy.npc.policy import Policy
+from strategy.npc.pupil.progress import Progress
 from strategy.npc.seat import Seat
 from strategy.record import MAX_MOVE_TICKS, TICKS_PER_SECOND
 from strategy.solve.situations import SolvedMatchup
@@ -50,11 +52,15 @@ PolicySpec = str | OwnPolicy
 
 @dataclass(frozen=True, eq=False)
 class Npc:
-    """A policy that has been found, and not yet given a fight. `inputs` are the files read."""
+    """A policy that has been found, and not yet given a fight. `inputs` are the files read.
+
+    A `pupil` has no policy over plans, and fights only in live bouts.
+    """
 
     name: str
     build: Callable[[Seat], Policy]
     inputs: tuple[Path, ...] = ()
+    pupil: Progress | None = None
 
     def policy(self, solved: SolvedMatchup, side: int) -> Policy:
         with blaming(f"npc {self.name}", FightError):
@@ -62,12 +68,14 @@ class Npc:
 
 
 def load_npc(spec: PolicySpec) -> Npc:
-    """A built-in name in any letter case, a callable, or `file.py:name`."""
+    """A built-in name in any letter case, a callable, `file.py:name`, or a pupil's file."""
     if callable(spec):
         return _own(getattr(spec, "__name__", type(spec).__name__), spec, ())
     spec = spec.strip()
     if spec.lower() in POLICIES:
         return Npc(spec.lower(), POLICIES[spec.lower()])
+    if is_pupil_file(spec):
+        return Npc(spec, _no_plans, (Path(spec),), load_pupil(spec))
     file, _, name = spec.rpartition(":")
     if file.lower().endswith(".py"):
         return _own(spec, _function_in(Path(file), name), (Path(file),))
@@ -88,6 +96,10 @@ def load_npcs(specs: PolicySpec | Sequence[PolicySpec]) -> tuple[Npc, Npc]:
     if len(found) not in (1, 2):
         raise InputError(f"npc: give a policy for each of the two sides, not {len(found)}")
     return found[0], found[-1]
+
+
+def _no_plans(seat: Seat) -> Policy:
+    raise FightError("a pupil follows no plans; it can enter `bout`, `tournament` and `play`")
 
 
 def _function_in(path: Path, name: str) -> OwnPolicy:

@@ -43,8 +43,13 @@ def check_replaceable(paths: Iterable[Path], force: bool, inputs: Iterable[Path]
                 )
 
 
-def write_files(files: Mapping[Path, bytes], force: bool, inputs: Iterable[Path] = ()) -> None:
-    """Write every file, or none if one of them is refused or cannot be stored."""
+def write_files(
+    files: Mapping[Path, bytes], force: bool, inputs: Iterable[Path] = (), durable: bool = False
+) -> None:
+    """Write every file, or none if one of them is refused or cannot be stored.
+
+    `durable` waits for the disk, so that a power cut leaves the old file or the new one.
+    """
     check_replaceable(files, force, inputs)
     drafts = {path: path.with_name(f".feintlab-{os.getpid()}-{i}") for i, path in enumerate(files)}
     try:
@@ -52,6 +57,9 @@ def write_files(files: Mapping[Path, bytes], force: bool, inputs: Iterable[Path]
             with blaming(path):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 drafts[path].write_bytes(content)
+                if durable:
+                    with drafts[path].open("ab") as stored:
+                        os.fsync(stored.fileno())
                 with (path.parent / LEDGER).open("ab") as ledger:
                     ledger.write(_entry(path, content) + b"\n")
         for path, draft in drafts.items():

@@ -20,7 +20,7 @@ class Score(Record):
 
     mean: float
     ci95: float
-    predicted: float
+    predicted: float | None  # None where a side followed no plans
 
 
 class FighterTotals(Record):

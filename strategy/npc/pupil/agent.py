@@ -31,7 +31,7 @@ def check_moves(fighter: Fighter) -> None:
         {move.name for move in kind} for kind in (fighter.attacks, fighter.defences)
     )
     if not (attacks >= set(ATTACKS) and defences >= set(DEFENCES)):
-        raise FightError(f"a pupil knows only the moves of mettle, not those of {fighter.name}")
+        raise FightError(f"a pupil fights only as `mettle`, not as {fighter.name}")
 
 
 class Pupil:
