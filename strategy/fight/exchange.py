@@ -12,7 +12,16 @@ from strategy.fight.step import HIT, NEVER, NO_MOVE, NOTHING, Row, record_type, 
 
 # What chance decides in an exchange: how late each side starts, and how fast it reacts. If
 # `summed`, a hit ends the exchange only when it knocks down.
-DRAW = record_type("delay_a delay_b reaction_a reaction_b margin_ticks summed", "weight")
+# If `counts_lead`, the score includes the worth of the lead that A is left with: `lead_worth` at
+# each of LEADS_TICKS, and straight lines between.
+LEADS_TICKS = (-64, -32, -16, -8, 0, 8, 16, 32, 64)
+_DRAWN = record_type(
+    "delay_a delay_b reaction_a reaction_b margin_ticks summed counts_lead", "weight"
+)
+DRAW = np.dtype(
+    [("lead_worth", "f8", len(LEADS_TICKS)), *(field for field in _DRAWN.descr if field[0])],
+    align=True,
+)
 PRESS = record_type("tick side move cause")
 
 # `idle_ticks` is the longest that a side was free and did nothing. Time before `idle_from` is not
@@ -121,17 +130,37 @@ def play_exchange(
             break
         npc_a.wake_tick, npc_b.wake_tick = a.ready_tick, b.ready_tick
     tally.end_tick = tick + 1
+    if draw.counts_lead:
+        score += _worth(draw.lead_worth, _lead_ticks(a, b, tick + 1))
     return score
+
+
+@kernel
+def _lead_ticks(a: Row, b: Row, end_tick: int) -> int:
+    """By how much A is free first. A knockdown leads to an even start."""
+    if max(a.up_tick, b.up_tick) >= end_tick:
+        return 0
+    return max(b.ready_tick, end_tick) - max(a.ready_tick, end_tick)
+
+
+@kernel
+def _worth(worths: np.ndarray, lead_ticks: int) -> float:
+    for at in range(1, len(LEADS_TICKS)):
+        before, after = LEADS_TICKS[at - 1], LEADS_TICKS[at]
+        if lead_ticks <= after:
+            share = max(lead_ticks - before, 0) / (after - before)
+            return (1 - share) * worths[at - 1] + share * worths[at]
+    return worths[len(LEADS_TICKS) - 1]
 
 
 @kernel
 def aftermath(sides: np.ndarray, end_tick: int, lead_ticks: int) -> tuple[int, int]:
     """The next situation (0 even, 1 A ahead, 2 B ahead), and when it or its footwork begins."""
     a, b = sides[0], sides[1]
-    free_a, free_b = max(a.ready_tick, end_tick), max(b.ready_tick, end_tick)
-    if max(a.up_tick, b.up_tick) < end_tick and abs(free_a - free_b) >= lead_ticks:
-        return 1 if free_a < free_b else 2, max(free_a, free_b) - lead_ticks
-    return 0, max(free_a, free_b)
+    lead, both_free = _lead_ticks(a, b, end_tick), max(a.ready_tick, b.ready_tick, end_tick)
+    if abs(lead) >= lead_ticks:
+        return 1 if lead > 0 else 2, both_free - lead_ticks
+    return 0, both_free
 
 
 @kernel
