@@ -30,8 +30,13 @@ from .solving import MatrixSolution as MatrixSolution
 from .solving import Solution as Solution
 from .solving import solve as solve
 from .solving import solve_matrix as solve_matrix
+from .studies.balance import study_balance as study_balance
 from .studies.josie import study_josie as study_josie
+from .studies.paper import study_paper as study_paper
+from .studies.study import Study as Study
 from .tables.frames import Frames as Frames
 from .tables.frames import frames as frames
 from .tables.loading import load_table as load_table
+from .tournaments import Tournament as Tournament
+from .tournaments import tournament as tournament
 from .viewing import view as view

@@ -5,6 +5,7 @@ Workers are fresh processes on every system, and never import the caller's scrip
 is lost runs again: it must depend on its argument alone, seed included, and change nothing else.
 """
 
+import signal
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from contextlib import closing
@@ -87,12 +88,18 @@ def _on_one_thread(function: Callable[[Task], Result], task: Task) -> Result:
         return function(task)
 
 
+def _leave_ctrl_c_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 def _on_processes(
     run: Callable[[Task], Result], tasks: Sequence[Task], count: int
 ) -> Generator[tuple[int, Result], None, None]:
     waiting, losses = dict(enumerate(tasks)), 0
     while waiting:
-        pool = loky.ProcessPoolExecutor(count, timeout=_IDLE_WORKER_S)
+        pool = loky.ProcessPoolExecutor(
+            count, timeout=_IDLE_WORKER_S, initializer=_leave_ctrl_c_to_parent
+        )
         try:
             futures = {pool.submit(run, task): index for index, task in waiting.items()}
             for future in as_completed(futures):

@@ -10,7 +10,13 @@ from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_KERNEL_FILES = ("fight/step.py", "fight/controller.py", "fight/exchange.py", "solve/matrix.py")
+_KERNEL_FILES = (
+    "fight/step.py",
+    "fight/controller.py",
+    "fight/exchange.py",
+    "solve/matrix.py",
+    "live/follower.py",
+)
 _SOURCE = b"".join((Path(__file__).parent / name).read_bytes() for name in _KERNEL_FILES)
 _DIGEST = hashlib.sha256(_SOURCE).hexdigest()[:8]
 

@@ -27,6 +27,7 @@ for command in (
     fight.solve,
     fight.bout,
     view.view,
+    rate.tournament,
     rate.rate,
     export.check,
     export.npc,

@@ -1,17 +1,66 @@
 """The commands `tournament` and `rate`."""
 
+from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from feintlab.cli.common import ForceOption, JsonOption, SeedOption, print_json, print_table
+from feintlab.cli.fight import LookaheadOption, RulesOption, WorkersOption
+from feintlab.cli.study import FolderOption, SchedulerOption
 
 if TYPE_CHECKING:
     from feintlab.rating import Ratings
+    from feintlab.tournaments.results import Tally, Tournament
 
 ROWS_SHOWN = 40
 PAIRINGS_SHOWN = 5
+
+
+def tournament(
+    fighters: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FIGHTER]...", help="Fighters or pupils' files; boxer by default."),
+    ] = None,
+    npc: Annotated[
+        str | None,
+        typer.Option(
+            metavar="P,P,...",
+            help="Each fighter enters with each policy. By default minimax, and for a lone "
+            "fighter also hard, normal, easy and random.",
+        ),
+    ] = None,
+    count: Annotated[int, typer.Option(min=1, help="Bouts for each pair, in each seat.")] = 100,
+    seed: SeedOption = 0,
+    output: FolderOption = Path("feintlab-tournament"),
+    lookahead: LookaheadOption = None,
+    rules: RulesOption = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    force: ForceOption = False,
+    json: JsonOption = False,
+) -> None:
+    """Play a round robin. If it is interrupted, the same command resumes it."""
+    from feintlab import tournaments
+
+    finished = tournaments.tournament(
+        fighters or (),
+        npc=npc,
+        count=count,
+        seed=seed,
+        output=output,
+        rules=rules,
+        lookahead=lookahead,
+        workers=workers,
+        scheduler=scheduler,
+        force=force,
+    )
+    typer.echo(f"Wrote report.html, tournament.json and results.csv in {output}", err=True)
+    if json:
+        print_json(finished.to_dict())
+    else:
+        _print_tournament(finished)
 
 
 def rate(
@@ -46,6 +95,21 @@ def rate(
         _print_patterns(ratings)
     for note in ratings.notes:
         typer.echo(f"note: {note}", err=True)
+
+
+def _print_tournament(finished: "Tournament") -> None:
+    def figures(tally: "Tally") -> tuple[str, ...]:
+        interval = "{:.1%} to {:.1%}".format(*tally.interval)
+        return f"{tally.share:.1%}", interval, f"{tally.wins}-{tally.losses}-{tally.draws}"
+
+    headings = "Share", "95% interval", "Won-lost-drawn"
+    standings = finished.standings
+    print_table(["Entrant", *headings], [(name, *figures(row)) for name, row in standings.items()])
+    pairs = list(combinations(standings, 2))
+    if 1 < len(pairs) <= ROWS_SHOWN:
+        print()
+        rows = [(*pair, *figures(finished.head_to_head(*pair))) for pair in pairs]
+        print_table(["Entrant", "Against", *headings], rows)
 
 
 def _print_ratings(ratings: "Ratings") -> None:

@@ -19,11 +19,12 @@ class Pairing:
     """Call it with a moment to get the odds of the exchange that starts then.
 
     The prediction is exact, for the two sides' own reaction times. Where the mixes span more than
-    MAX_CELLS pairs of plans, it is that of the plans picked, which has the same mean.
+    MAX_CELLS pairs of plans, it is that of the plans picked, which has the same mean. Without
+    `predicts` it is NaN, which spares playing those pairs out.
     """
 
-    def __init__(self, solved: SolvedMatchup, a: Policy, b: Policy) -> None:
-        self.policies, self._seat = (a, b), Seat(solved, 0)
+    def __init__(self, solved: SolvedMatchup, a: Policy, b: Policy, predicts: bool = True) -> None:
+        self.policies, self._seat, self._predicts = (a, b), Seat(solved, 0), predicts
         rules, lead_ticks = solved.matchup.rules, solved.matchup.lead_ticks
         self._draws = {
             situation: draws(rules, lead, (a.reaction, b.reaction))
@@ -38,7 +39,7 @@ class Pairing:
         probabilities = a.probability(plans[0]), b.probability(plans[1])
         if len(a.plans) * len(b.plans) > MAX_CELLS:
             a, b = (Mix(np.array([plan]), np.ones(1)) for plan in plans)
-        predicted = self._predicted(moment.situation, a, b)
+        predicted = self._predicted(moment.situation, a, b) if self._predicts else np.nan
         return Odds(plans, probabilities, self._draws[moment.situation], predicted)
 
     def _expected_score(self, situation: Situation, a: Mix, b: Mix) -> float:

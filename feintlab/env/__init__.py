@@ -1,0 +1,5 @@
+"""Environments for learning agents. Only `BatchEnv` does without the extra `rl`."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,162 @@
+"""Many bouts stepped at once, as arrays."""
+
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from feintlab.errors import InputError
+from feintlab.fighters import LoadedFighter, load_sides
+from feintlab.live_bouts import corner, seated
+from feintlab.npcs import Npc, PolicySpec, load_npc
+from feintlab.pupil_file import METTLE
+from feintlab.rules_file import load_rules, own_rules
+from feintlab.solving import solve
+from strategy.fight.batch import DRAWN, Batch
+from strategy.fight.matchup import Feinters
+from strategy.fight.observation import feature_names, move_names, observe
+from strategy.fight.rules import Rules
+from strategy.fight.step import FEINT, NO_MOVE
+from strategy.live.opponents import AgentOpponents, Opponents, PlanOpponents
+from strategy.solve.situations import SolvedMatchup
+
+MAX_COUNT = 65_536
+MAX_TICKS = 120  # of a reaction, and of a step
+
+
+class BatchStep(NamedTuple):
+    """`rewards` are damage dealt less taken. `outcomes` are 1 for a bout won and -1 for one lost.
+
+    A bout that is `done` has already been restarted, and its observation is the new bout's first.
+    """
+
+    observations: np.ndarray
+    masks: np.ndarray
+    rewards: np.ndarray
+    done: np.ndarray
+    outcomes: np.ndarray
+
+
+class BatchEnv:
+    """`count` bouts of `a` against `b`, or against itself.
+
+    With an `npc`, which plays B, arrays have a row for each bout. Without one the caller plays
+    both sides, and they are by bout and side. Action 0 waits, as does any that its mask forbids.
+    A step gives the actions on its first tick, and lasts `ticks_per_step`. The opponent is seen
+    `reaction_ticks` late: by default, the likeliest reaction time of the rules.
+    """
+
+    def __init__(
+        self,
+        a: str | Path | LoadedFighter = "boxer",
+        b: str | Path | LoadedFighter | None = None,
+        *,
+        count: int = 1024,
+        npc: PolicySpec | None = None,
+        feints: Feinters = "both",
+        rules: Rules | str | Path | None = None,
+        reaction_ticks: int | None = None,
+        ticks_per_step: int = 1,
+        seed: int | None = None,
+    ) -> None:
+        if feints not in get_args(Feinters):
+            raise InputError(f"feints: expected none, a, b or both, not {feints!r}")
+        _check_range("count", count, MAX_COUNT)
+        _check_range("ticks_per_step", ticks_per_step, MAX_TICKS)
+        opponent = None
+        if npc is not None:
+            b, opponent = seated(a if b is None else b, load_npc(npc))
+        base = METTLE if opponent and opponent.pupil else own_rules(a, b)
+        first, second, rules = load_sides(a, b, rules=load_rules(rules, base=base))
+        if reaction_ticks is None:
+            reaction_ticks = rules.reaction_ticks[np.argmax(rules.reaction_weights)]
+        _check_range("reaction_ticks", reaction_ticks, MAX_TICKS)
+        self.count, self.ticks_per_step, self.fighters = count, ticks_per_step, (first, second)
+        self._opponents: Opponents | None = None
+        if opponent is None:
+            self.batch = Batch((first.moves, second.moves), rules, count, reaction_ticks)
+        else:
+            solved = solve(first, second, feints=feints, rules=rules).solved
+            self.batch, self._opponents = _against(opponent, solved, count, reaction_ticks)
+        for moves, side in zip(self.batch.moves, "ab", strict=True):
+            if feints not in (side, "both"):
+                moves["total_ticks"][moves["kind"] == FEINT] = 0
+        self._played: Any = 0 if self._opponents else slice(None)
+        self._inputs = np.zeros((count, 2), np.int64)
+        self.chance = np.random.default_rng(seed)
+
+    def action_names(self, side: int = 0) -> tuple[str, ...]:
+        return ("wait", *move_names(self.batch, side))
+
+    def feature_names(self, side: int = 0) -> tuple[str, ...]:
+        return feature_names(self.batch, side)
+
+    def reset(self, seed: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """Start every bout afresh, and return the observations and masks."""
+        if seed is not None:
+            self.chance = np.random.default_rng(seed)
+        self.batch.restart(np.arange(self.count))
+        return self.observe()
+
+    def step(self, actions: ArrayLike) -> BatchStep:
+        for tick in range(self.ticks_per_step):
+            self.play_tick(None if tick else actions)
+        rewards, done, outcomes = self.take_results()
+        self.batch.restart(np.flatnonzero(done))
+        return BatchStep(*self.observe(), rewards, done, outcomes)
+
+    def observe(self) -> tuple[np.ndarray, np.ndarray]:
+        features, masks = observe(self.batch, 1 if self._opponents else 2)
+        return features[:, self._played], masks[:, self._played]
+
+    def play_tick(self, actions: ArrayLike | None) -> np.ndarray:
+        """One tick of a step. Returns the raw inputs of both sides."""
+        self._inputs[:] = NO_MOVE
+        if actions is not None:
+            self._inputs[:, self._played] = self._checked(actions) - 1
+        if self._opponents:
+            self._opponents.play_tick(self._inputs, self.chance)
+        else:
+            self.batch.advance(self._inputs)
+        return self._inputs
+
+    def take_results(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rewards since the last call, the bouts that are done, and their outcomes."""
+        clocks, signs = self.batch.clocks, np.array([1, -1])[self._played]
+        rewards = np.multiply.outer(clocks["score"], signs)
+        clocks["score"] = 0
+        done, outcomes = clocks["is_over"] > 0, np.zeros(self.count, np.int8)
+        if done.any():
+            winners = self.batch.winners(done)
+            outcomes[done] = np.where(winners == DRAWN, 0, 1 - 2 * winners)
+        return rewards, done, np.multiply.outer(outcomes, signs)
+
+    def _checked(self, actions: ArrayLike) -> np.ndarray:
+        given, shape = np.asarray(actions), self._inputs[:, self._played].shape
+        if given.shape != shape or given.dtype.kind not in "iu":
+            raise InputError(
+                f"actions: expected whole numbers of shape {shape}, "
+                f"not {given.dtype} of shape {given.shape}"
+            )
+        if given.min() < 0 or given.max() > self.batch.moves.shape[1]:
+            wrong = given.min() if given.min() < 0 else given.max()
+            raise InputError(f"actions: expected 0 to {self.batch.moves.shape[1]}, not {wrong}")
+        return given.astype(np.int64)
+
+
+def _against(
+    npc: Npc, solved: SolvedMatchup, count: int, reaction_ticks: int
+) -> tuple[Batch, Opponents]:
+    matchup = solved.matchup
+    if npc.pupil is None:
+        batch = Batch(matchup.fighters, matchup.rules, count, reaction_ticks)
+        return batch, PlanOpponents(batch, matchup, npc.policy(solved, 1))
+    pupil = corner(solved, npc, 1)
+    batch = Batch((matchup.fighters[0], pupil.fighter), matchup.rules, count, reaction_ticks)
+    return batch, AgentOpponents(batch, pupil.agent)
+
+
+def _check_range(name: str, value: int, most: int) -> None:
+    if not (isinstance(value, int | np.integer) and 1 <= value <= most):
+        raise InputError(f"{name}: expected a whole number from 1 to {most:,}, not {value!r}")

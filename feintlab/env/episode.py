@@ -1,0 +1,85 @@
+"""One bout at a time, with its replay: what the PettingZoo and Gymnasium environments share."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from feintlab.env.batched import BatchEnv, BatchStep
+from feintlab.errors import InputError
+from feintlab.output import json_bytes, write_files
+from strategy.fight.observation import LONGEST_S
+from strategy.fight.replay import Replay
+from strategy.fight.step import NO_MOVE, Fight
+from strategy.live.bout import LiveBout
+
+try:
+    import gymnasium
+    import pettingzoo
+except ImportError as error:
+    raise ImportError("this needs the extra `rl`: pip install 'feintlab[rl]'") from error
+
+__all__ = ["Episode", "gymnasium", "pettingzoo"]
+
+
+class Episode:
+    """A batch of one, which waits to be reset when its bout is done."""
+
+    def __init__(self, a: Any, b: Any, **options: Any) -> None:
+        self.env = BatchEnv(a, b, count=1, **options)
+        self._scripts, self._is_done = (_Script(), _Script()), True
+
+    def feature_space(self) -> gymnasium.spaces.Box:
+        highs = [LONGEST_S if name.endswith("_s") else 1 for name in self.env.feature_names()]
+        return gymnasium.spaces.Box(0, np.array(highs, np.float32), dtype=np.float32)
+
+    def reset(self, seed: int | None) -> tuple[np.ndarray, np.ndarray]:
+        self._scripts, self._is_done = (_Script(), _Script()), False
+        observations, masks = self.env.reset(seed)
+        return observations[0], masks[0]
+
+    def step(self, actions: ArrayLike) -> BatchStep:
+        if self._is_done:
+            raise InputError("no bout is in progress; call reset() first")
+        batch = self.env.batch
+        for number in range(self.env.ticks_per_step):
+            tick = int(batch.clocks["tick"][0])
+            inputs = self.env.play_tick(None if number else np.asarray(actions)[None])[0].tolist()
+            for script, index, own in zip(self._scripts, inputs, batch.sides[0], strict=True):
+                if index != NO_MOVE and own["input_tick"] == tick and own["end_tick"] > 0:
+                    script.inputs[tick] = index
+        step = BatchStep(*(part[0] for part in (*self.env.observe(), *self.env.take_results())))
+        self._is_done = bool(step.done)
+        return step
+
+    def replay(self) -> Replay:
+        """The bout so far, stopped as if at the last bell if it is still going."""
+        batch = self.env.batch
+        bout = LiveBout(batch.fighters, batch.rules, self._scripts)
+        while bout.result is None and bout.tick < batch.clocks["tick"][0]:
+            bout.advance()
+        cast = {"fighters": [fighter.origin for fighter in self.env.fighters]}
+        return bout.replay(seed=0).model_copy(update={"cast": cast})
+
+    def save_replay(self, path: str | Path, force: bool) -> None:
+        inputs = (*self.env.fighters[0].inputs, *self.env.fighters[1].inputs)
+        write_files({Path(path): json_bytes(self.replay().to_dict())}, force, inputs)
+
+
+class _Script:
+    """An agent that repeats the inputs which the step took, by tick."""
+
+    is_guessing = False
+
+    def __init__(self) -> None:
+        self.inputs: dict[int, int] = {}
+
+    def begin_round(self, tick: int, ticks_left: int) -> None:
+        pass
+
+    def act(self, fight: Fight) -> int:
+        return self.inputs.get(fight.tick, NO_MOVE)
+
+    def observe(self, fight: Fight) -> None:
+        pass
