@@ -1,6 +1,9 @@
 """A Character in the container of the user's choice."""
 
+from collections.abc import Container
+
 from animation.character import Character
+from animation.clip import Clip
 from animation.formats.bvh.reader import BvhDocument
 from animation.formats.bvh.writer import bvh_bytes
 from animation.formats.fbx.reader import FbxDocument
@@ -13,8 +16,15 @@ def own_suffix(character: Character) -> str:
     return {FbxDocument: ".fbx", BvhDocument: ".bvh"}.get(type(character.document), ".glb")
 
 
-def file_bytes(character: Character, suffix: str, *, mesh: bool = True) -> bytes:
-    """`suffix` is `.glb` or the character's `own_suffix`."""
+def file_bytes(
+    character: Character, suffix: str, *, mesh: bool = True, in_betweens: Container[Clip] = ()
+) -> bytes:
+    """`suffix` is `.glb` or the character's `own_suffix`.
+
+    The clips in `in_betweens` get keys between frames where they need them, except in a BVH.
+    """
     if suffix == ".bvh":
         return bvh_bytes(character)
-    return (fbx_bytes if suffix == ".fbx" else glb_bytes)(character, mesh=mesh)
+    return (fbx_bytes if suffix == ".fbx" else glb_bytes)(
+        character, mesh=mesh, in_betweens=in_betweens
+    )

@@ -13,6 +13,8 @@ def identifier(name: str) -> str:
     plain = re.sub(r"\W+", "_", name).strip("_").encode()
     if len(plain) > _LONGEST_BYTES:
         plain = plain[: _LONGEST_BYTES // 2] + b"_" + plain[1 - _LONGEST_BYTES // 2 :]
+    if plain.lower().endswith((b"loop", b"cycle")):  # Godot would take it for a hint, and drop it
+        plain += b"_1"
     return plain.decode(errors="ignore") or "clip"
 
 

@@ -68,7 +68,7 @@ class Shipment:
             with blaming(rig.path, AnimationError):
                 character = with_prefix(rig.character, self.options.prefix)
                 whole = replace(character, clips=(*self._own(character), *clips))
-                files[name] = formats.glb_bytes(whole, mesh=self.options.mesh is not False)
+                files[name] = self._bytes(whole, ".glb", self.options.mesh is not False)
                 files.update(self._own_files(rig, character, clips))
         return {folder / name: content for name, content in files.items()}
 
@@ -78,6 +78,11 @@ class Shipment:
         for rig in dict.fromkeys(item.rig for item in self.items):
             names[rig] = file_name(rig.path.stem, self.ending, names.values())
         return names
+
+    def _bytes(self, character: Character, suffix: str, mesh: bool) -> bytes:
+        # Unreal samples only on frames, so in-betweens would do nothing for it.
+        new = set() if self.options.engine == "unreal" else {item.clip for item in self.items}
+        return formats.file_bytes(character, suffix, mesh=mesh, in_betweens=new)
 
     def _suffix(self, character: Character) -> str:
         suffix = formats.own_suffix(character)
@@ -109,4 +114,4 @@ class Shipment:
                     rig.path,
                     size // 2**20,
                 )
-        return {name: formats.file_bytes(one, suffix, mesh=mesh) for name, one in alone.items()}
+        return {name: self._bytes(one, suffix, mesh) for name, one in alone.items()}

@@ -1,10 +1,12 @@
 """The user's own FBX file with other takes."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
 
 from animation.character import Character
+from animation.clip import Clip
 from animation.errors import AnimationError
 from animation.formats import limits, naming
 from animation.formats.damage import check_clips, reporting_damage
@@ -22,16 +24,19 @@ from animation.formats.fbx.reader import FPS_OF_TIME_MODE, FbxDocument
 from animation.formats.fbx.rig import Rig
 from animation.formats.fbx.scene import Scene, name_of
 from animation.formats.fbx.tree import Record, serialized
+from animation.formats.in_betweens import keys_of
 
 _ANIMATION = ("AnimationStack", "AnimationLayer", "AnimationCurveNode", "AnimationCurve")
 _SURFACE = (
     *("Geometry", "Deformer", "Material", "Texture", "LayeredTexture", "Video"),
-    *("Implementation", "BindingTable"),
+    *("Implementation", "BindingTable", "Pose"),
 )
 _CUSTOM_RATE = 14
 
 
-def fbx_bytes(character: Character, *, mesh: bool = True) -> bytes:
+def fbx_bytes(
+    character: Character, *, mesh: bool = True, in_betweens: Container[Clip] = ()
+) -> bytes:
     """The file that the character was read from, with its clips as the only takes.
 
     Clips get a linear key on every frame. If nothing was changed, the result is the file itself.
@@ -57,11 +62,13 @@ def fbx_bytes(character: Character, *, mesh: bool = True) -> bytes:
                 editor.objects[at] = replace(
                     record, values=(identity(record), label, record.values[2])
                 )
-        _replace_takes(editor, character, source)
+        _replace_takes(editor, character, source, in_betweens)
         return serialized(editor.finished())
 
 
-def _replace_takes(editor: Editor, character: Character, source: FbxDocument) -> None:
+def _replace_takes(
+    editor: Editor, character: Character, source: FbxDocument, in_betweens: Container[Clip]
+) -> None:
     scene, skeleton = Scene(source.tree.root, limits.Budget()), character.skeleton
     rig = Rig([scene.properties(model) for model in source.models], skeleton.parents, scene.budget)
     editor.remove(lambda record: record.name in _ANIMATION)
@@ -70,10 +77,11 @@ def _replace_takes(editor: Editor, character: Character, source: FbxDocument) ->
     names = naming.unique(clip.name.replace("\0", " ") for clip in character.clips)
     stops = {}
     for clip, name in zip(character.clips, map(str.encode, names), strict=True):
-        ticks = np.round(np.arange(len(clip)) * (scene.ticks_per_s / clip.fps)).astype(np.int64)
+        times_s, poses = keys_of(skeleton, clip, clip in in_betweens)
+        ticks = np.round(times_s * scene.ticks_per_s).astype(np.int64)
         stops[name] = int(ticks[-1])
         layer = keying.add_stack(editor, name, stops[name])
-        run = source.placement.undone(clip.poses, skeleton)
+        run = source.placement.undone(poses, skeleton)
         keying.add_curves(editor, layer, rig, models, skeleton.is_joint, run, ticks)
         if copied := naming.predecessor(clip, source.originals):
             keying.carry_curves(editor, layer, scene, *source.originals[copied])
@@ -127,13 +135,7 @@ def _remove_meshes(editor: Editor, character: Character, source: FbxDocument) ->
         for node, model in enumerate(source.models)
         if model.values[2] == b"Mesh"
     }
-    gone = editor.remove(lambda record: record.name in _SURFACE or holders.get(record) is False)
+    editor.remove(lambda record: record.name in _SURFACE or holders.get(record) is False)
     for at, record in enumerate(editor.objects):
         if record in holders:
             editor.objects[at] = replace(record, values=(*record.values[:2], b"Null"))
-        elif record.name == "Pose":
-            left = replace(
-                record, children=tuple(c for c in record.children if c.value("Node") not in gone)
-            )
-            count = leaf("NbPoseNodes", "I", len(list(left.all("PoseNode"))))
-            editor.objects[at] = with_child(left, count)

@@ -10,6 +10,7 @@ from animation.clip import Clip
 from animation.formats.gltf.container import Json
 from animation.formats.gltf.curves import PATHS
 from animation.formats.gltf.packing import Packer
+from animation.pose import Pose
 from animation.skeleton import Skeleton
 
 _SAME = 3e-7  # of a value's size: the rounding of 32-bit floats
@@ -33,12 +34,14 @@ def needed_tracks(skeleton: Skeleton, clips: Iterable[Clip]) -> dict[str, Flags]
     return needed
 
 
-def keyed(clip: Clip, needed: dict[str, Flags], nodes: Sequence[int], packer: Packer) -> Json:
-    """A moving track has a key on each frame, and a constant one at each end."""
+def keyed(
+    times_s: Floats, poses: Pose, needed: dict[str, Flags], nodes: Sequence[int], packer: Packer
+) -> Json:
+    """A moving track has a key at each time, and a constant one at each end."""
     tracks = []
     for path in PATHS:
         chosen = np.flatnonzero(needed[path])
-        values = getattr(clip.poses, path)[:, chosen]
+        values = getattr(poses, path)[:, chosen]
         if path == "rotation":
             values = quaternion.continuous(unit(values))
         moving = _differs(values, values[0])
@@ -48,9 +51,9 @@ def keyed(clip: Clip, needed: dict[str, Flags], nodes: Sequence[int], packer: Pa
     if not any(track[2] for track in tracks):  # so that the frame rate is still on record
         tracks[0] = (*tracks[0][:2], True)
 
-    times_s = np.arange(len(clip))[:, None] / clip.fps
+    times_s = times_s[:, None]
     every_frame = packer.accessor(times_s, bounds=True)
-    ends = sorted({0, len(clip) - 1})
+    ends = sorted({0, len(poses) - 1})
     both_ends = packer.accessor(times_s[ends], bounds=True)
     samplers: dict[tuple[int, int], int] = {}
     channels = []

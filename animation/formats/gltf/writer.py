@@ -1,11 +1,12 @@
 """A Character as a GLB file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from animation.character import Character
+from animation.clip import Clip
 from animation.formats import hierarchy, limits, naming
 from animation.formats.damage import check_clips, reporting_damage
 from animation.formats.gltf import keying, reusing
@@ -14,11 +15,14 @@ from animation.formats.gltf.container import Json
 from animation.formats.gltf.curves import PATHS
 from animation.formats.gltf.packing import Packer
 from animation.formats.gltf.reader import GltfDocument
+from animation.formats.in_betweens import keys_of
 from animation.formats.transforms import inverse_rest_matrices
 from animation.skeleton import Skeleton
 
 
-def glb_bytes(character: Character, *, mesh: bool = True) -> bytes:
+def glb_bytes(
+    character: Character, *, mesh: bool = True, in_betweens: Container[Clip] = ()
+) -> bytes:
     """The character with its clips, in order, as the file's only animations.
 
     A character read from glTF keeps its own document, and each clip that is the very object that
@@ -32,26 +36,38 @@ def glb_bytes(character: Character, *, mesh: bool = True) -> bytes:
 
         packer = build(character if mesh else replace(character, meshes=()))
         needed, nodes = keying.needed_tracks(skeleton, character.clips), range(len(skeleton))
-        animations = [keying.keyed(clip, needed, nodes, packer) for clip in character.clips]
+        animations = [
+            keying.keyed(*keys_of(skeleton, clip, clip in in_betweens), needed, nodes, packer)
+            for clip in character.clips
+        ]
         return _finished(character, packer, nodes, animations)
     with reporting_damage():
         packer = (reusing.without_animations if mesh else reusing.without_meshes)(source.gltf)
         for name, index in zip(skeleton.names, source.nodes, strict=True):
             if packer.document["nodes"][index].get("name"):
                 packer.document["nodes"][index]["name"] = name
-        animations = list(_animations(character, source, packer, mesh))
+        animations = list(_animations(character, source, packer, mesh, in_betweens))
         return _finished(character, packer, source.nodes, animations)
 
 
 def _animations(
-    character: Character, source: GltfDocument, packer: Packer, mesh: bool
+    character: Character,
+    source: GltfDocument,
+    packer: Packer,
+    mesh: bool,
+    in_betweens: Container[Clip],
 ) -> Iterator[Json]:
     accessors, posed = Accessors(source.gltf, limits.Budget()), set(source.nodes)
     needed = keying.needed_tracks(character.skeleton, {*character.clips, *source.originals})
+
+    def keyed(clip: Clip) -> Json:
+        keys = keys_of(character.skeleton, clip, clip in in_betweens)
+        return keying.keyed(*keys, needed, source.nodes, packer)
+
     for clip in character.clips:
         copied = clip if clip in source.originals else naming.predecessor(clip, source.originals)
         if copied is None:
-            yield keying.keyed(clip, needed, source.nodes, packer)
+            yield keyed(clip)
             continue
         original = source.originals[copied]
         channels = [c for c in original.json["channels"] if mesh or c["target"]["path"] in PATHS]
@@ -64,7 +80,7 @@ def _animations(
             for channel in channels
             if channel["target"]["path"] not in PATHS or channel["target"].get("node") not in posed
         ]
-        animation = original.json | keying.keyed(clip, needed, source.nodes, packer)
+        animation = original.json | keyed(clip)
         carried = reusing.with_channels(original.json, others)
         reusing.carry_channels(carried, original.start_s, animation, accessors, packer)
         yield animation

@@ -83,12 +83,22 @@ def import_sequence(folder: Path, clip: dict, skeleton: unreal.Skeleton) -> unre
 
 
 def add_notifies(montage: unreal.AnimMontage, markers: list[dict]) -> None:
-    library, length_s = unreal.AnimationLibrary, montage.get_play_length()
+    library, last_ms = unreal.AnimationLibrary, int(1000 * montage.get_play_length()) - 5
+    taken: set[int] = set()
+
+    def own_time_s(wanted_s: float) -> float:
+        """Montage notifies are branching points, and of two at one time only one fires."""
+        time_ms = min(round(1000 * wanted_s), last_ms)
+        while time_ms in taken:
+            time_ms += 1
+        taken.add(time_ms)
+        return time_ms / 1000
+
     library.add_animation_notify_track(montage, TRACK)
     for marker in markers:
-        start_s = min(marker["time_s"], length_s - 0.001)
+        start_s = own_time_s(marker["time_s"])
         if marker["duration_s"]:
-            duration_s = min(marker["duration_s"], length_s - start_s)
+            duration_s = own_time_s(marker["time_s"] + marker["duration_s"]) - start_s
             notify = library.add_animation_notify_state_event(
                 montage, TRACK, start_s, duration_s, unreal.AnimNotify_PlayMontageNotifyWindow
             )

@@ -1,0 +1,63 @@
+"""Run by Blender with JOBS.json and OUT.json. Notes where it puts each bone at each time.
+
+A job has `file`, `clip` and `times`. With `script`, that is run in place of an importer.
+"""
+
+import io
+import json
+import runpy
+import sys
+from pathlib import Path
+
+import bpy
+import numpy
+from io_anim_bvh import import_bvh
+
+# Debian's Blender 3.4 runs on a Python and a NumPy that are newer than its importers expect.
+numpy.__dict__.setdefault("bool", bool)
+import_bvh.open = lambda path, _mode: io.StringIO(Path(path).read_text("utf-8"))
+
+
+def load(job):
+    """Returns the frame on which the clip starts."""
+    path, scene = job["file"], bpy.context.scene
+    if "script" in job:
+        runpy.run_path(job["script"])
+    elif path.endswith(".fbx"):
+        bpy.ops.import_scene.fbx(filepath=path, anim_offset=0)
+        return 0
+    elif path.endswith(".bvh"):
+        bpy.ops.import_anim.bvh(filepath=path, update_scene_fps=True)
+        return 1
+    else:
+        bpy.ops.import_scene.gltf(filepath=path)
+    for thing in scene.objects:
+        if data := thing.animation_data:
+            track = data.nla_tracks.get(job["clip"])
+            data.action, data.use_nla = track and track.strips[0].action, False
+    return 0
+
+
+def posed(job):
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    first, scene = load(job), bpy.context.scene
+    fps = scene.render.fps / scene.render.fps_base
+    armatures = [thing for thing in scene.objects if thing.type == "ARMATURE"]
+    joints = {armature.name: {} for armature in armatures}
+    for time_s in job["times"]:
+        frame, part = divmod(first + time_s * fps, 1)
+        scene.frame_set(int(frame), subframe=part)
+        for armature in armatures:
+            for bone in armature.pose.bones:
+                x, y, z = armature.matrix_world @ bone.head
+                joints[armature.name].setdefault(bone.name, []).append((x, z, -y))
+    markers = {
+        track.name: {mark.name: mark.frame for mark in track.strips[0].action.pose_markers}
+        for armature in armatures
+        for track in (armature.animation_data.nla_tracks if armature.animation_data else ())
+    }
+    return {"armatures": joints, "fps": fps, "markers": markers, "meshes": len(bpy.data.meshes)}
+
+
+jobs, out = map(Path, sys.argv[-2:])
+out.write_text(json.dumps([posed(job) for job in json.loads(jobs.read_text("utf-8"))]))
