@@ -1,0 +1,1 @@
+"""What a fighter's moves and numbers are worth."""
