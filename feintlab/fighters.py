@@ -74,7 +74,7 @@ def load_fighter(
     rules, path = rules or load_rules(base=own_rules(spec)), built_in or Path(spec)
     if is_table(spec):
         table = load_table(path, rules=rules, moves=moves)
-        log.info("%s: %s (`feintlab frames` lists them)", path, table.summary)
+        log.info("%s: %s", path, table.summary)
         return LoadedFighter(table.fighter, Sheet(name=table.fighter.name), (path,), table)
     if moves:
         raise InputError(f"--moves chooses rows of a .csv table, which {spec} is not")

@@ -13,6 +13,7 @@ from feintlab.user_files import checked
 from strategy.fight.moves import Attack, Level
 from strategy.fight.rules import Rules
 
+CANNOT_USE = "cannot use"
 USUAL_BLOCK_STUN_TICKS = 20
 USUAL_RECOVERY_TICKS = 20
 USUAL_HIT_ADVANTAGE_TICKS = 4
@@ -172,7 +173,7 @@ class RowReader:
         if role not in self.columns:
             return "no such column"
         cell = self.row[role]
-        return "blank" if cells.is_blank(cell) else f"cannot use {cell!r:.40}"
+        return "blank" if cells.is_blank(cell) else f"{CANNOT_USE} {cell!r:.40}"
 
     def _heading(self, role: str) -> str:
         return self.columns[role].heading if role in self.columns else title(role)

@@ -5,6 +5,7 @@ Each reader gives None for a cell that it does not understand, and never a zero 
 
 import math
 import re
+import unicodedata
 from typing import NamedTuple
 
 from feintlab.errors import InputError
@@ -16,11 +17,12 @@ TICKS_PER = {"frames": 1.0, "ms": TICKS_PER_SECOND / 1000, "s": float(TICKS_PER_
 LEVEL_NAMES: dict[Level, str] = {"head": "high", "body": "mid", "legs": "low"}
 
 _LEVEL_WORDS: dict[Level, str] = {
-    "head": "h hi high head",
+    "head": "h hi high head all any hl sl sm",
     "body": "m mid middle body overhead oh",
     "legs": "l lo low leg legs",
 }
 _LEVELS = {word: level for level, words in _LEVEL_WORDS.items() for word in words.split()}
+_SPECIAL = ("sl", "sm")  # Special lows and mids, which either block stops.
 _THROWS = {"t", "th", "throw", "grab"}
 _SIGNS = str.maketrans("\u2212\u2013\u2014\u00b1", "---+")
 _TIME = re.compile(
@@ -43,7 +45,7 @@ class Time(NamedTuple):
 
 
 def is_blank(cell: str) -> bool:
-    return cell.translate(_SIGNS).strip("-? ").lower() in ("", "n/a", "na", "none", "null")
+    return _plain(cell).strip("-? ") in ("", "n/a", "na", "none", "null")
 
 
 def is_knockdown(cell: str) -> bool:
@@ -55,21 +57,19 @@ def is_throw(cell: str) -> bool:
 
 
 def unit_in(cell: str) -> str | None:
-    found = _TIME.match(cell.lower())
+    found = _TIME.match(_plain(cell))
     return UNITS[found["unit"]] if found and found["unit"] else None
 
 
 def time(cell: str, unit: str) -> Time | None:
     """The first number, to the nearest tick."""
-    text = cell.translate(_SIGNS).lower()
+    text = _plain(cell)
     unit = unit_in(text.replace(",", ".")) or unit
     if unit == "ms":
         _refuse_thousands(text)
     if unit != "frames" or re.fullmatch(r"[-+]?\d+,0+", text):
         text = re.sub(r"^([-+]?\d+),(?=\d)", r"\1.", text)
-    found = _TIME.fullmatch(
-        re.sub(r"^\((\d+(\.\d+)?)\)$", r"-\1", text)
-    )  # As accountants write it.
+    found = _TIME.fullmatch(text)
     if not found or _DATE.match(text):
         return None
     exact = float(found["number"].replace(" ", "")) * TICKS_PER[unit]
@@ -87,11 +87,12 @@ def active_time(cell: str, unit: str) -> Time | None:
 
 def damage(cell: str, *, commas_part_hits: bool) -> tuple[float, bool] | None:
     """The sum of the hits, and whether the cell said no more than that number."""
-    if not commas_part_hits:
+    cell = _plain(cell)
+    if not commas_part_hits or "," not in cell:
         _refuse_thousands(cell)
         cell = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", cell)
     found = _HITS.match(cell.lstrip("[(~+ "))
-    if not found or _DATE.match(cell.lower()):
+    if not found or _DATE.match(cell):
         return None
     total = sum(float(amount) * int(times or 1) for amount, times in re.findall(_HIT, found[0]))
     return total, bool(re.fullmatch(_AMOUNT, cell))
@@ -101,11 +102,20 @@ def level(cell: str) -> tuple[Level, bool] | None:
     """The first level named, and whether the cell said no more than that."""
     words = _words(cell)
     named = [_LEVELS[word] for word in words if word in _LEVELS]
-    return (named[0], len(words) == 1) if named else None
+    return (named[0], len(words) == 1 and words[0] not in _SPECIAL) if named else None
+
+
+def _plain(cell: str) -> str:
+    """In lower case, with the ways that spreadsheets format a number undone."""
+    text = unicodedata.normalize("NFKC", cell).translate(_SIGNS).lower()
+    if re.fullmatch(r"[-+]?\d(\.\d+)?e[-+]?\d{1,2}", text):
+        return f"{float(text):f}".rstrip("0").rstrip(".")
+    negative = re.fullmatch(rf"\(({_AMOUNT})\)|({_AMOUNT})-", text)
+    return f"-{negative[1] or negative[2]}" if negative else text
 
 
 def _words(cell: str) -> list[str]:
-    return re.findall(r"[a-z]+", cell.lower())
+    return re.findall(r"[a-z]+", _plain(cell))
 
 
 def _nearest(ticks: float) -> int:
@@ -113,7 +123,5 @@ def _nearest(ticks: float) -> int:
 
 
 def _refuse_thousands(cell: str) -> None:
-    if re.match(r"[-+]?[1-9]\d{0,2}(,\d{3}| \d{3})\b", cell):
-        raise InputError(
-            f"{cell!r:.40} could be thousands or two numbers; write it without a break"
-        )
+    if re.match(r"[-+]?([1-9]\d{0,2}[, ']\d{3}|[1-9]\.\d\d0)\b", cell):
+        raise InputError(f"{cell!r:.40} may or may not mark thousands; write it with no such mark")

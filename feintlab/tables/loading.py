@@ -8,7 +8,7 @@ from pathlib import Path
 
 from feintlab.errors import InputError, blaming
 from feintlab.tables import cells, defaults
-from feintlab.tables.attacks import RowReader
+from feintlab.tables.attacks import CANNOT_USE, RowReader
 from feintlab.tables.columns import TIMES
 from feintlab.tables.grid import Grid, read_grid
 from feintlab.tables.notes import Note
@@ -17,6 +17,7 @@ from feintlab.user_files import checked, read_text
 from strategy.fight.moves import Attack, Fighter
 from strategy.fight.rules import Rules
 
+_FAULTS_SHOWN = 5
 _SLOWEST_QUICK_ATTACK_FRAMES = 100  # If no attack is quicker, the unit is hardly frames.
 
 
@@ -31,12 +32,15 @@ class Table:
 
     @property
     def summary(self) -> str:
+        """The counts of the notes, then the first cells that could not be read at all."""
         counts = Counter(note.kind for note in self.notes if note.row)
         used = len(self.fighter.attacks)
-        return (
+        unread = [str(note) for note in self.notes if CANNOT_USE in note.text][:_FAULTS_SHOWN]
+        counted = (
             f"using {used} of {used + counts['left out']} rows; cells simplified: "
-            f"{counts['simplified']}, assumed: {counts['assumed']}"
+            f"{counts['simplified']}, assumed: {counts['assumed']} (`feintlab frames` lists them)"
         )
+        return "\n  ".join([counted, *unread])
 
 
 def load_table(

@@ -13,7 +13,8 @@ from feintlab.tables.grid import Row
 Reason = tuple[str, str]  # The role of the column that shows it, and the words.
 
 _STRING = re.compile(r"\d[a-z]{0,2} ?[,~>] ?[a-z+/]{0,6}\d", re.IGNORECASE)  # 1,2 but not f,F+2
-_STANCE = re.compile(r"([a-z]{1,5}\.)+[a-z,+/]*[1-4p](\+[1-4])*([,~]\S*)?", re.IGNORECASE)  # FLK.1
+_STATE = r"([a-z]{1,5}\.)+|ws|h?fc|bt|after"  # FLK.1, ws2
+_STANCE = re.compile(rf"({_STATE})[a-z,+/]*[1-4](\+[1-4])*([,~]\S*)?", re.IGNORECASE)
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
 
