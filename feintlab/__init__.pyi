@@ -23,6 +23,9 @@ from .games import solve_game as solve_game
 from .inspection import Inspection as Inspection
 from .inspection import inspect as inspect
 from .npcs import Turn as Turn
+from .playing import PlayedFight as PlayedFight
+from .playing import play as play
+from .pupil_file import load_pupil as load_pupil
 from .rating import Ratings as Ratings
 from .rating import rate as rate
 from .rules_file import load_rules as load_rules
@@ -30,6 +33,8 @@ from .solving import MatrixSolution as MatrixSolution
 from .solving import Solution as Solution
 from .solving import solve as solve
 from .solving import solve_matrix as solve_matrix
+from .sparring import Training as Training
+from .sparring import spar as spar
 from .studies.balance import study_balance as study_balance
 from .studies.josie import study_josie as study_josie
 from .studies.paper import study_paper as study_paper

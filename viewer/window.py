@@ -2,10 +2,13 @@
 
 import time
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from viewer.display import open_window
 from viewer.player import Player
+
+if TYPE_CHECKING:
+    from viewer.gl.renderer import Renderer
 
 SMALLEST_SIZE = (320, 200)
 FRAME_S = 1 / 120
@@ -20,24 +23,29 @@ def play(player: Player) -> None:
         from viewer.gl.renderer import Renderer, is_software
 
         window.set_minimum_size(*SMALLEST_SIZE)
-        renderer = Renderer(smooth=not is_software())
-        events = _Events(window, player)
-        window.push_handlers(events)
-        last_s = time.perf_counter()
-        while not events.closed:
-            now_s = time.perf_counter()
-            moving = player.playing
-            player.advance(now_s - last_s)
-            last_s = now_s
-            window.switch_to()
-            window.dispatch_events()
-            events.repeat_held_key()
-            player.size = window.get_framebuffer_size()
-            if (moving or events.stale) and min(player.size) > 0:
-                events.stale = False
-                renderer.present(player.shot())
-                window.flip()
-            time.sleep(max(now_s + (FRAME_S if moving else IDLE_S) - time.perf_counter(), 0))
+        run(window, Renderer(smooth=not is_software()), player)
+
+
+def run(window: Any, renderer: "Renderer", player: Player) -> None:
+    """Play in a window that is already open, until the user leaves."""
+    events = _Events(window, player)
+    window.push_handlers(events)
+    last_s = time.perf_counter()
+    while not events.closed:
+        now_s = time.perf_counter()
+        moving = player.playing
+        player.advance(now_s - last_s)
+        last_s = now_s
+        window.switch_to()
+        window.dispatch_events()
+        events.repeat_held_key()
+        player.size = window.get_framebuffer_size()
+        if (moving or events.stale) and min(player.size) > 0:
+            events.stale = False
+            renderer.present(player.shot())
+            window.flip()
+        time.sleep(max(now_s + (FRAME_S if moving else IDLE_S) - time.perf_counter(), 0))
+    window.remove_handlers(events)
 
 
 class _Events:
@@ -94,9 +102,8 @@ class _Events:
     def on_expose(self) -> None:
         self.stale = True
 
-    def on_close(self) -> bool:
+    def on_close(self) -> None:
         self.closed = True
-        return True
 
     def _press(self, name: str, shift: bool, wait_s: float) -> None:
         self._player.press(name, shift)

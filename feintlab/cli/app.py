@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from feintlab.cli import clips, demo, export, fight, frames, rate, study, view
+from feintlab.cli import clips, demo, export, fight, frames, play, rate, study, view
 from feintlab.errors import InputError
 
 app = typer.Typer(
@@ -27,6 +27,8 @@ for command in (
     fight.solve,
     fight.bout,
     view.view,
+    play.play,
+    play.spar,
     rate.tournament,
     rate.rate,
     export.check,

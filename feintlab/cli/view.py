@@ -61,7 +61,7 @@ def view(
         at_s=at,
         start_s=start,
         end_s=end,
-        size=None if size is None else _parsed_size(size),
+        size=None if size is None else parsed_size(size),
         meter=meter,
         skeleton=skeleton,
         seed=seed,
@@ -72,7 +72,7 @@ def view(
         print(f"Wrote {recording.path}: {recording.covers}")
 
 
-def _parsed_size(text: str) -> tuple[int, int]:
+def parsed_size(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"\s*(\d{1,6})\s*[x\N{MULTIPLICATION SIGN}]\s*(\d{1,6})\s*", text.lower())
     if found is None:
         raise InputError(f"--size: expected WIDTHxHEIGHT, such as 1280x720, not {text!r}")

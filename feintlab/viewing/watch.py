@@ -67,6 +67,10 @@ def _check_numbers(size: tuple[int, int] | None, times_s: dict[str, float | None
     for option, time_s in times_s.items():
         if time_s is not None and not 0 <= time_s < math.inf:
             raise InputError(f"{option}: expected seconds from 0, not {time_s:g}")
+    check_size(size)
+
+
+def check_size(size: tuple[int, int] | None) -> None:
     least, most = SIDE_LIMITS_PX
     if size is not None and not all(least <= side <= most for side in size):
         raise InputError(f"--size: each side is {least} to {most} pixels, not {size[0]}x{size[1]}")

@@ -4,10 +4,12 @@ from typing import Literal, Protocol
 
 from strategy.fight.moves import Fighter
 from strategy.fight.recording import Recorder, timeline
-from strategy.fight.replay import Input, Replay, Result, Round
+from strategy.fight.replay import Bite, Input, MoveSpan, Replay, Result, Round
 from strategy.fight.rules import Rules
 from strategy.fight.step import NO_MOVE, Fight
 from strategy.live.feints import find_bites
+
+_RECENT_MOVES = 6
 
 Phase = Literal["fighting", "bell", "break", "closing", "over"]
 
@@ -77,6 +79,11 @@ class LiveBout:
             self._end_round()
             self._finish()
         return self.play_out()
+
+    def recent_bites(self) -> tuple[Bite, ...]:
+        """Those among the last few moves, as far as can be told yet."""
+        spans = [MoveSpan(**span) for span in self.recorder.moves[-_RECENT_MOVES:]]
+        return find_bites(self.fighters, self.rules, spans, self._guesses)
 
     def replay(self, seed: int) -> Replay:
         """The whole bout, which is stopped if it is still going. It has no exchanges."""

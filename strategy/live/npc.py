@@ -73,7 +73,9 @@ def take_up_plan(
     """Draw a plan, a reaction time and a wait for a FOLLOWER, and return the plan's steps."""
     rules, standing = matchup.rules, int(npc["standing"])
     ticks_left = max(last_bell_tick - int(npc["plan_tick"]), 1)
-    healths = tuple(sides["health"].tolist())
+    # A pupil may have more health than the fighter that the policy was solved for.
+    a, b = np.minimum(sides["health"], [fighter.health for fighter in matchup.fighters]).tolist()
+    healths = a, b
     index = policy.mix(Moment(_SITUATIONS[side][standing], healths, ticks_left, chance)).pick(
         chance
     )

@@ -87,7 +87,7 @@ class BoutShow:
         camera = look.orbit.applied(look.camera or self._camera(tick, size, look, blows))
         worlds = self._staged.world_matrices(tick)
         actors = tuple(
-            Actor(self._costumes[side], worlds[side], flash=_flash(blows, side, tick))
+            Actor(self._costumes[side], worlds[side], flash=flash(blows, side, tick))
             for side in (0, 1)
         )
         landmarks = self._landmarks(worlds)
@@ -130,10 +130,10 @@ class BoutShow:
         """The following camera, shaken by blows, and drawn back to clear the frame meter."""
         camera = self._follow.at(tick, size[0] / size[1])
         lift_m = METER_LIFT_M if "meter" in look.layers else 0.0
-        shake_m = sum(_shake_m(blow, tick - blow.tick) for blow in blows)
+        shaken_m = sum(shake_m(blow, tick - blow.tick) for blow in blows)
         return replace(
             camera,
-            target=camera.target + camera.axes[0] * shake_m + (0, 0.6 * shake_m - lift_m, 0),
+            target=camera.target + camera.axes[0] * shaken_m + (0, 0.6 * shaken_m - lift_m, 0),
             distance_m=camera.distance_m + 1.5 * lift_m * FOCAL_LENGTH,
         )
 
@@ -143,7 +143,7 @@ class BoutShow:
         for blow in blows:
             x, y, depth_m = camera.project(self._impact_point(blow), canvas.width, canvas.height)
             landed = blow.outcome == "hit"
-            radius_m = 0.17 + 0.14 * _force(blow) if landed else 0.13
+            radius_m = 0.17 + 0.14 * force(blow) if landed else 0.13
             radius = radius_m * FOCAL_LENGTH * canvas.height / 2 / max(depth_m, 1.0)
             colour = colours.GOLD if landed else colours.CYAN
             draw_spark(canvas, (x, y), radius, colour, tick - blow.tick, blow.tick)
@@ -164,19 +164,19 @@ def _top_m(costume: Costume, world: Floats) -> float:
     return max(float(posed_vertices(mesh, world)[:, 1].max()) for mesh in costume.meshes)
 
 
-def _force(blow: Contact) -> float:
+def force(blow: Contact) -> float:
     """From 0 for a touch to 1 for a knockdown."""
     return 1.0 if blow.knockdown else min(max(blow.damage, 0.0) / 16, 0.8)
 
 
-def _flash(blows: Sequence[Contact], side: int, tick: float) -> float:
+def flash(blows: Sequence[Contact], side: int, tick: float) -> float:
     ages = [tick - b.tick for b in blows if b.outcome == "hit" and b.attacker != side]
     return max((0.55 * max(1 - math.sqrt(age / 4), 0.0) for age in ages), default=0.0)
 
 
-def _shake_m(blow: Contact, age_ticks: float) -> float:
+def shake_m(blow: Contact, age_ticks: float) -> float:
     life = math.sqrt(age_ticks / SPARK_TICKS)
-    return 0.035 * _force(blow) * (1 - life) * math.sin(22 * life)
+    return 0.035 * force(blow) * (1 - life) * math.sin(22 * life)
 
 
 def _lulls(event: Event) -> list[tuple[float, float, float]]:
@@ -184,7 +184,7 @@ def _lulls(event: Event) -> list[tuple[float, float, float]]:
     if event.contact is None or event.contact.outcome == "evaded":
         return []
     start_s, next_s = event.tick / TICKS_PER_SECOND, (event.tick + 1) / TICKS_PER_SECOND
-    stop_s = 0.05 + 0.1 * _force(event.contact) if event.contact.outcome == "hit" else 0.03
+    stop_s = 0.05 + 0.1 * force(event.contact) if event.contact.outcome == "hit" else 0.03
     fall = (next_s, next_s + FALL_TICKS / TICKS_PER_SECOND, 0.8)
     return [(start_s, next_s, stop_s), *([fall] if event.kind == "knockout" else [])]
 

@@ -1,0 +1,142 @@
+"""One fighter of a live fight: told what happens as it happens, and posed for the present tick."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from animation import quaternion
+from animation.arrays import Floats, smoothstep
+from animation.body import SIDES
+from animation.feet import with_ankles_at
+from animation.kinematics import world_matrices
+from animation.montage import Slot
+from animation.pose import Pose
+from strategy.fight.moves import Attack, Defence, Feint
+from strategy.fight.step import NEVER
+from viewer.live.feet import Feet
+from viewer.live.rehearsal import Aim
+from viewer.staging.aim import AFTER_TICKS, BEFORE_TICKS
+from viewer.staging.cues import Cue
+from viewer.staging.curves import window
+from viewer.staging.repertoire import Repertoire
+from viewer.staging.ring import TICK_S, placement
+
+_RAISE_TICKS = 7
+_RELEASE_TICKS, _RELEASE_S = 5, 0.3
+_AIM_BLEND_TICKS = 8
+_LIFTED_M = (0.05, 0.15)  # A foot that its clip lifts this far is no longer held to the canvas.
+
+
+@dataclass(eq=False)
+class Strike:
+    """An attack or a feint, shown from `start_tick` until it is given up on `cut_tick`."""
+
+    aim: Aim
+    start_tick: int
+    arrival_tick: int
+    cut_tick: int
+
+    def weight(self, tick: int) -> float:
+        near = window(np.array(tick - self.arrival_tick), -BEFORE_TICKS, -6, 4, AFTER_TICKS)
+        begun, cut = (
+            smoothstep((tick - t) / _AIM_BLEND_TICKS) for t in (self.start_tick, self.cut_tick)
+        )
+        return float(near * begun * (1 - cut))
+
+
+class Puppet:
+    """It faces along the ring's x axis, from the left for side 0. `tick` is its own clock."""
+
+    def __init__(self, own: Repertoire, aims: Mapping[str, Aim], side: int, gap_m: float) -> None:
+        self.repertoire, self._aims = own, aims
+        self.frame = placement(np.array([gap_m * (side - 0.5), 0, 0]), np.pi * (0.5 - side))
+        self.tick = 0
+        self._strikes: list[Strike] = []
+        self._slot, self._feet = Slot(own.idle.clip, own.idle.root_motion), Feet()
+        self._phase_s = 0.37 * side * own.idle.clip.duration_s
+        self._cues: list[Cue] = []
+        self._stop_tick = NEVER
+        self._ankles = [own.rig.body.roles[f"{foot}_foot"] for foot in SIDES]
+        self._ankle_heights_m = own.rig.body.stage_positions(own.idle.clip.poses[0])[
+            self._ankles, 1
+        ]
+
+    @property
+    def position(self) -> Floats:
+        return self.frame[:3, 3]
+
+    @property
+    def strike_ahead(self) -> Strike | None:
+        """The strike that seems to be on its way."""
+        last = self._strikes[-1] if self._strikes else None
+        return last if last and self.tick < min(last.arrival_tick, last.cut_tick) else None
+
+    def throw(self, move: Attack | Feint, age: int, is_takeover: bool) -> None:
+        """Start at `age`. A feint that takes its attack over goes on from the same strike."""
+        aim = self._aims[move.attack if isinstance(move, Feint) else move.name]
+        start_tick = self._strikes.pop().start_tick if is_takeover else self.tick
+        self.perform([Cue(self.tick, self.repertoire.strike(move, 0, age))])
+        cut_tick = self.tick - age + move.reveal_tick if isinstance(move, Feint) else NEVER
+        arrival_tick = self.tick - age + len(aim.targets) - 1
+        self._strikes = [*self._strikes[-1:], Strike(aim, start_tick, arrival_tick, cut_tick)]
+
+    def overreach(self, move: Attack, late_ticks: int) -> None:
+        """The attack that has just been stopped comes back more slowly."""
+        montage = self.repertoire.strike(move, late_ticks)
+        self._slot.play(montage, self._time_s(self.tick), section="recovery")
+
+    def defend(self, move: Defence) -> None:
+        source = self.repertoire.performer.defences[move.name]
+        hold_ticks = move.raise_ticks + move.cover_ticks - _RAISE_TICKS
+        back_ticks = max(move.recovery_ticks, 14)
+        montage = self.repertoire.pose(source, _RAISE_TICKS, hold_ticks, back_ticks, 2)
+        self.perform([Cue(self.tick, montage)])
+
+    def release(self) -> None:
+        """The defence has met its attack."""
+        self._stop_tick = self.tick + _RELEASE_TICKS
+
+    def perform(self, cues: list[Cue]) -> None:
+        """Give up whatever it was doing, and play each cue on its tick."""
+        self._cues, self._stop_tick = list(cues), NEVER
+        for strike in self._strikes:
+            strike.cut_tick = min(strike.cut_tick, self.tick)
+        self._take_cues()
+
+    def advance(self, moved: Floats) -> None:
+        """One tick on, with the clip's own travel and a step of `moved` in the ring."""
+        turn = self.frame[:3, :3]
+        velocity = self._slot.root_velocities(np.array([self._time_s(self.tick + 0.5)]))[0]
+        self.frame[:3, 3] += turn @ velocity * TICK_S + moved
+        self._feet.advance(moved @ turn)
+        self.tick += 1
+        self._take_cues()
+
+    def world_matrices(self) -> Floats:
+        body = self.repertoire.rig.body
+        pose = self._slot.poses(np.array([self._time_s(self.tick)]))
+        for hinge in self.repertoire.hinges:
+            pose.rotation[:, hinge.node] = hinge.limited(pose.rotation[:, hinge.node])
+        for strike in self._strikes:
+            if weight := strike.weight(self.tick):
+                nodes = list(strike.aim.limb.chain)
+                turns = quaternion.from_rotation_vector(weight * strike.aim.turns)
+                pose.rotation[0, nodes] = quaternion.multiply(pose.rotation[0, nodes], turns)
+        return self.frame @ body.to_stage @ world_matrices(body.skeleton, self._planted(pose[0]))
+
+    def _planted(self, pose: Pose) -> Pose:
+        body, (low_m, high_m) = self.repertoire.rig.body, _LIFTED_M
+        ankles = body.stage_positions(pose)[self._ankles]
+        lifted = smoothstep((ankles[:, 1] - self._ankle_heights_m - low_m) / (high_m - low_m))
+        return with_ankles_at(body, pose, ankles + (1 - lifted[:, None]) * self._feet.offsets)
+
+    def _take_cues(self) -> None:
+        while self._cues and self._cues[0].tick <= self.tick:
+            cue = self._cues.pop(0)
+            self._slot.play(cue.montage, self._time_s(self.tick), cue.rate)
+        if self.tick == self._stop_tick:
+            self._slot.stop(self._time_s(self.tick), _RELEASE_S)
+
+    def _time_s(self, tick: float) -> float:
+        return self._phase_s + tick * TICK_S

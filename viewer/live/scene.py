@@ -1,0 +1,134 @@
+"""The picture of a live fight: the ring, the camera, the effects and the scoreboard."""
+
+import math
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+
+from animation.arrays import Floats
+from animation.mesh import posed_vertices
+from strategy.fight.replay import Contact
+from strategy.live.bout import LiveBout
+from strategy.record import TICKS_PER_SECOND
+from viewer import colours
+from viewer.bout.follow import GLOVE_M, LEAST_HEIGHT_M, PITCH_RAD, SIDE_MARGIN_M
+from viewer.bout.show import flash, force, shake_m
+from viewer.live.calls import Caller
+from viewer.live.rehearsal import Aim
+from viewer.live.stage import LiveStage
+from viewer.overlay.canvas import Canvas
+from viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark, draw_spark
+from viewer.overlay.scoreboard import Score, draw_scoreboard
+from viewer.performer import Performer
+from viewer.scene.camera import FOCAL_LENGTH, Camera
+from viewer.scene.costume import Costume, dressed
+from viewer.scene.floor_mark import floor_mark
+from viewer.scene.ring import ring
+from viewer.scene.shot import Actor, Shot
+from viewer.staging import RING_HALF_WIDTH_M
+
+_SCOREBOARD_HEIGHT = 80
+_YAW_RAD = 0.14
+_FOLLOWING = 0.04  # the share of the way to the fight that the camera goes in a tick
+_DRAIN_DELAY_TICKS, _DRAINING = 24, 0.12
+
+
+class LiveScene:
+    def __init__(
+        self,
+        bout: LiveBout,
+        performers: tuple[Performer, Performer],
+        aims: tuple[Mapping[str, Aim], Mapping[str, Aim]],
+    ) -> None:
+        self._bout, self._aims = bout, aims
+        self.stage, self._caller = LiveStage(bout, performers, aims), Caller(bout)
+        self._costumes = [_costume(performer, side) for side, performer in enumerate(performers)]
+        self._heads = [performer.body.roles["head"] for performer in performers]
+        tops_m = (
+            float(posed_vertices(mesh, puppet.world_matrices())[:, 1].max())
+            for costume, puppet in zip(self._costumes, self.stage.puppets, strict=True)
+            for mesh in costume.meshes
+        )
+        self._height_m = max(LEAST_HEIGHT_M, *tops_m) + GLOVE_M
+        self._ends = np.array([puppet.position for puppet in self.stage.puppets])
+        self._recent_healths = np.ones(2)
+
+    def advance(self) -> None:
+        """Call it after each tick of the bout, and for each tick that the bout waits."""
+        self.stage.advance()
+        self._caller.listen()
+        places = np.array([puppet.position for puppet in self.stage.puppets])
+        self._ends += _FOLLOWING * (places - self._ends)
+        contacts = self._bout.recorder.contacts
+        if not contacts or self._bout.tick > contacts[-1].tick + _DRAIN_DELAY_TICKS:
+            self._recent_healths += _DRAINING * (self._healths() - self._recent_healths)
+
+    def shot(self, canvas: Canvas, footer: float) -> Shot:
+        """The fighters stand clear of `footer`, at the bottom of the canvas."""
+        tick = self._bout.tick - 1
+        blows = [
+            contact
+            for contact in self._bout.recorder.contacts[-2:]
+            if tick - contact.tick < SPARK_TICKS and contact.outcome != "evaded"
+        ]
+        camera = self._camera(canvas, footer, sum(shake_m(b, tick - b.tick) for b in blows))
+        worlds = [puppet.world_matrices() for puppet in self.stage.puppets]
+        actors = [Actor(self._costumes[s], worlds[s], flash=flash(blows, s, tick)) for s in (0, 1)]
+        for costume, puppet in zip(self._costumes, self.stage.puppets, strict=True):
+            if costume.corner:
+                actors.append(floor_mark(costume.corner, puppet.position))
+        for blow in blows:
+            self._draw_spark(canvas, camera, blow, worlds[blow.attacker])
+        for side, world in enumerate(worlds):
+            call = self._caller.latest(side)
+            if call and tick - call.tick < MARK_TICKS:
+                beside = world[self._heads[side], :3, 3] + (0.25 * (2 * side - 1), 0.15, 0)
+                at = camera.project(beside, canvas.width, canvas.height).tolist()
+                draw_mark(canvas, call.word, call.colour, at, tick - call.tick, side)
+        draw_scoreboard(canvas, self._score())
+        return Shot(ring(RING_HALF_WIDTH_M), camera, tuple(actors), canvas)
+
+    def _healths(self) -> Floats:
+        return self._bout.fight.sides["health"] / [f.health for f in self._bout.fighters]
+
+    def _score(self) -> Score:
+        bout = self._bout
+        is_running = bout.phase in ("fighting", "bell")
+        elapsed_ticks = (
+            bout.tick if is_running else bout.rounds[-1].end_tick
+        ) - bout.round_start_tick
+        return Score(
+            (bout.fighters[0].name, bout.fighters[1].name),
+            tuple(self._healths().tolist()),
+            (self._recent_healths[0], self._recent_healths[1]),
+            len(bout.rounds) + is_running,
+            max(bout.rules.round_ticks - elapsed_ticks, 0) / TICKS_PER_SECOND,
+        )
+
+    def _camera(self, canvas: Canvas, footer: float, shaken_m: float) -> Camera:
+        half_length_m = abs(self._ends[1, 0] - self._ends[0, 0]) / 2 + 2 * SIDE_MARGIN_M
+        clear = 1 - (footer + _SCOREBOARD_HEIGHT + 30) / canvas.height
+        half_height_m = max(
+            self._height_m / 2 / clear, half_length_m * canvas.height / canvas.width
+        )
+        lowered_m = half_height_m * (footer + 30 - _SCOREBOARD_HEIGHT) / canvas.height
+        height_m = self._height_m / 2 - lowered_m
+        target = self._ends.mean(axis=0) + np.array([shaken_m, height_m + 0.6 * shaken_m, 0])
+        yaw_rad = _YAW_RAD + 0.05 * math.sin(self.stage.tick / 240)
+        return Camera(target, half_height_m * FOCAL_LENGTH, yaw_rad, PITCH_RAD)
+
+    def _draw_spark(self, canvas: Canvas, camera: Camera, blow: Contact, world: Floats) -> None:
+        point = self._aims[blow.attacker][blow.move].limb.centre.at(world)[0]
+        x, y, depth_m = camera.project(point, canvas.width, canvas.height)
+        landed = blow.outcome == "hit"
+        radius_m = 0.17 + 0.14 * force(blow) if landed else 0.13
+        radius = radius_m * FOCAL_LENGTH * canvas.height / 2 / max(depth_m, 1.0)
+        colour = colours.GOLD if landed else colours.CYAN
+        draw_spark(canvas, (x, y), radius, colour, self._bout.tick - 1 - blow.tick, blow.tick)
+
+
+@cache
+def _costume(performer: Performer, side: int) -> Costume:
+    """The same object for every fight, so that its meshes go to the graphics card once."""
+    return dressed(performer.body, performer.meshes, side)

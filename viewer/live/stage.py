@@ -1,0 +1,144 @@
+"""Staging a fight as it happens. Whoever strikes steps to the rehearsed distance in the wind-up.
+
+A feint steps in as its attack would, so nothing but the move itself gives it away.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from animation.arrays import Floats, length
+from strategy.fight.moves import Attack, Defence
+from strategy.fight.replay import MAX_REPLAY_TICKS, Contact, Stun
+from strategy.fight.step import NO_MOVE
+from strategy.live.bout import LiveBout
+from viewer.live.puppet import Puppet
+from viewer.live.rehearsal import Aim
+from viewer.performer import Performer
+from viewer.staging.cues import Cue, stun_cues
+from viewer.staging.repertoire import repertoire_of
+from viewer.staging.ring import AHEAD
+
+_WAITING_M = 0.12  # further apart than where blows land
+_GUARD_M = 0.14  # A blow stops this much sooner on a guard.
+_STAND_OFF_M = 0.6  # from a fallen opponent
+_CLOSEST_SHARE = 0.85  # of the shortest reach
+_FASTEST_M = 0.04  # in a tick
+_SETTLING, _CENTRING = 0.035, 0.004  # the share of a wrong distance that a tick puts right
+_VICTORY_DELAY_TICKS = 50
+
+
+class LiveStage:
+    """Its clock runs on while the bout waits, so the fighters never freeze."""
+
+    def __init__(
+        self,
+        bout: LiveBout,
+        performers: tuple[Performer, Performer],
+        aims: tuple[Mapping[str, Aim], Mapping[str, Aim]],
+    ) -> None:
+        self._bout = bout
+        reaches_m = [float(aim.targets[-1, 2]) for own in aims for aim in own.values()]
+        self._gap_m = float(np.median(reaches_m)) + _WAITING_M
+        self._closest_m = _CLOSEST_SHARE * min(reaches_m)
+        self.puppets = [
+            Puppet(repertoire_of(performer), aims[side], side, self._gap_m)
+            for side, performer in enumerate(performers)
+        ]
+        self._marks = [puppet.position.copy() for puppet in self.puppets]
+        self._inputs_seen = self._contacts_seen = self._stuns_seen = 0
+        self._has_celebrated = False
+
+    @property
+    def tick(self) -> int:
+        return self.puppets[0].tick
+
+    def advance(self) -> None:
+        """Call it after each tick of the bout, and as often as you like between them."""
+        steps = [self._step(side) for side in (0, 1)]
+        for puppet, step in zip(self.puppets, steps, strict=True):
+            puppet.advance(step * _FASTEST_M / max(float(length(step)), _FASTEST_M))
+        self._start_moves()
+        self._meet_contacts()
+        self._celebrate()
+
+    def _start_moves(self) -> None:
+        bout = self._bout
+        for press in bout.inputs[self._inputs_seen :]:
+            move, puppet = bout.fighters[press.side].move(press.move), self.puppets[press.side]
+            state = bout.fight.sides[press.side]
+            if isinstance(move, Defence):
+                puppet.defend(move)
+            else:
+                begun_ticks = press.tick - int(state["start_tick"])
+                puppet.throw(move, begun_ticks + int(state["skipped_ticks"]), begun_ticks > 0)
+        self._inputs_seen = len(bout.inputs)
+
+    def _meet_contacts(self) -> None:
+        recorder = self._bout.recorder
+        contacts = recorder.contacts[self._contacts_seen :]
+        for contact in contacts:
+            if contact.defence:
+                self._stop(contact, contact.defence)
+        for span in recorder.stuns[self._stuns_seen :]:
+            stun = Stun.model_validate(span | {"end_tick": min(span["end_tick"], MAX_REPLAY_TICKS)})
+            own, other = self.puppets[stun.side], self.puppets[1 - stun.side]
+            hit = next(contact for contact in contacts if contact.attacker != stun.side)
+            if cues := stun_cues(stun, hit, own.repertoire, other.repertoire):
+                own.perform([replace(c, tick=c.tick - stun.start_tick + own.tick) for c in cues])
+        self._contacts_seen, self._stuns_seen = len(recorder.contacts), len(recorder.stuns)
+
+    def _stop(self, contact: Contact, name: str) -> None:
+        attack = self._bout.fighters[contact.attacker].move(contact.move)
+        defence = self._bout.fighters[1 - contact.attacker].move(name)
+        assert isinstance(attack, Attack) and isinstance(defence, Defence)
+        self.puppets[1 - contact.attacker].release()
+        if defence.attacker_delay_ticks:
+            self.puppets[contact.attacker].overreach(attack, defence.attacker_delay_ticks)
+
+    def _celebrate(self) -> None:
+        result = self._bout.result
+        if self._has_celebrated or result is None or result.winner is None:
+            return
+        winner = self.puppets[result.winner]
+        is_due = self._bout.tick >= result.tick + _VICTORY_DELAY_TICKS
+        if is_due and "victory" in winner.repertoire.performer.extras:
+            winner.perform([Cue(winner.tick, winner.repertoire.gesture("victory", holds=True))])
+            self._has_celebrated = True
+
+    def _step(self, side: int) -> Floats:
+        """How far the fighter would like to move in this tick, besides its clip's own travel."""
+        own, other = self.puppets[side], self.puppets[1 - side]
+        is_down = self._bout.fight.sides["up_tick"] > self._bout.tick
+        turn, answer = own.frame[:3, :3], self._answer_to(side)
+        if answer is None or answer.kind != "evade":  # An evaded blow goes where its target was.
+            self._marks[1 - side] = other.position.copy()
+        if is_down[side]:
+            return np.zeros(3)
+        away, ahead = other.position - own.position, turn @ AHEAD
+        crowding = 0.3 * min(float(away @ ahead) - self._closest_m, 0) * ahead
+        if (strike := own.strike_ahead) and not is_down[1 - side]:
+            ticks_left = strike.arrival_tick - own.tick
+            guard_m = _GUARD_M if answer and answer.kind != "evade" else 0.0
+            wanted = turn @ strike.aim.targets[-1 - ticks_left] + guard_m * ahead
+            return crowding + (self._marks[1 - side] - own.position - wanted) / max(
+                ticks_left - 6, 2
+            )
+        if other.strike_ahead or self._bout.tick < self._bout.fight.sides["end_tick"][side]:
+            return crowding
+        gap_m = self._gap_m + _STAND_OFF_M * is_down[1 - side]
+        centre = (own.position + other.position) / 2
+        centring = _CENTRING * (1 + centre @ centre) * centre * (not is_down[1 - side])
+        return crowding + _SETTLING * (away - gap_m * ahead) - centring
+
+    def _answer_to(self, side: int) -> Defence | None:
+        """The defence that the opponent is in, if it suits the level of this side's move."""
+        fight = self._bout.fight
+        own, other = fight.sides[side], fight.sides[1 - side]
+        if NO_MOVE in (own["move"], other["move"]) or fight.tick >= other["end_tick"]:
+            return None
+        level = fight.moves["level"][side, own["move"]]
+        suits = fight.moves["levels"][1 - side, other["move"]] >> level & 1
+        move = self._bout.fighters[1 - side].moves[other["move"]]
+        return move if suits and isinstance(move, Defence) else None
