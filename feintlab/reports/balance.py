@@ -151,7 +151,12 @@ def _sweeps(sweeps: Sequence[Row]) -> Figure:
             "o-",
             color=BLUE,
         )
-        style(axes, title=literal(move), xlabel=key, ylabel="Points against the original")
+        style(
+            axes,
+            title=f"Sweep of {literal(move)}",
+            xlabel=key,
+            ylabel="Points against the original",
+        )
     return figure
 
 

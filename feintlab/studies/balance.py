@@ -1,5 +1,6 @@
 """A fighter's balance: which moves matter, which feints work, and what one number does."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
@@ -21,7 +22,7 @@ from strategy.fight.matchup import match
 from strategy.fight.moves import Fighter
 from strategy.fight.rules import Rules
 
-MAX_PLANS = 10_000
+MAX_PLANS, EVEN_HANDED_PLANS = 10_000, 5_000
 
 
 def study_balance(
@@ -53,7 +54,7 @@ def study_balance(
     swept = [changes.sweep_of(before, chosen, sweep) for sweep in _listed(sweeps)]
 
     with blaming(before.name, FightError):
-        _check_size(before, changed, chosen)
+        chosen = _even_handed(before, changed, chosen)
         survey = Survey(before, chosen)
         if not swept:
             found = changes.dial(before, chosen, survey.most_used_attacks[0].name, "startup")
@@ -76,21 +77,31 @@ def study_balance(
         _run_jobs(rows, workers, scheduler)
     rules_files = [Path(rules)] if isinstance(rules, str | Path) else []
     inputs = (*loaded.inputs, *other.inputs, *rules_files)
-    return Study(
-        "balance", _summary(figures | tables, loaded), figures, tables, balance_report, inputs
-    )
+    return Study("balance", _summary(figures | tables), figures, tables, balance_report, inputs)
 
 
 def _listed(given: str | Sequence[str]) -> Sequence[str]:
     return [given] if isinstance(given, str) else given
 
 
-def _check_size(before: Fighter, after: Fighter, rules: Rules) -> None:
-    if (count := max(map(len, match(before, after, rules).plans))) > MAX_PLANS:
+def _even_handed(before: Fighter, after: Fighter, rules: Rules) -> Rules:
+    """Rules under which as many attacks as time allows, and mostly all, may end a long plan.
+
+    Otherwise the few that may would look better than the rest.
+    """
+
+    def plans(attacks: int) -> int:
+        wider = rules.model_copy(update={"combination_attacks": attacks})
+        return max(map(len, match(before, after, wider).plans))
+
+    if (count := plans(rules.combination_attacks)) > MAX_PLANS:
         raise InputError(
             f"{before.name}: {count:,} plans are past this study's limit of {MAX_PLANS:,}; "
             "use a shorter lookahead or fewer moves"
         )
+    more = range(rules.combination_attacks + 1, max(len(before.attacks), len(after.attacks)) + 1)
+    attacks = rules.combination_attacks + bisect_right(more, EVEN_HANDED_PLANS, key=plans)
+    return rules.model_copy(update={"combination_attacks": attacks})
 
 
 def _tables(survey: Survey, loaded: LoadedFighter) -> dict[str, list[Row]]:
@@ -134,13 +145,16 @@ def _run_jobs(rows: Sequence[Row], workers: int | None, scheduler: str | None) -
         row[key] = result
 
 
-def _summary(numbers: dict[str, Any], loaded: LoadedFighter) -> str:
+def _summary(numbers: dict[str, Any]) -> str:
     moves = numbers["moves"]
-    needed = sorted((m for m in moves if m["loss_without"]), key=lambda m: -m["loss_without"])
+    needed = sorted(
+        (m for m in moves if m["loss_without"] and m["kind"] == "attack"),
+        key=lambda m: -m["loss_without"],
+    )
     unused = [m["move"] for m in moves if not m["per_100_exchanges"] and m["loss_without"] == 0]
     lines = [
         f"{numbers['fighter']} against itself, in points over two exchanges",
-        "Most missed: "
+        "Attacks most missed: "
         + (", ".join(f"{m['move']} ({m['loss_without']:.2f})" for m in needed[:5]) or "none"),
         f"Neither used nor missed ({len(unused)} of {len(moves)}): {'; '.join(unused) or 'none'}",
         f"Feinting is worth {numbers['value_of_feinting']:z.2f}",
@@ -149,6 +163,6 @@ def _summary(numbers: dict[str, Any], loaded: LoadedFighter) -> str:
         lines.append(f"  {row['move']}.{row['key']}={row['setting']:<6g} {row['value']:+z.2f}")
     if compared := numbers["comparison"]:
         lines.append(f"The changed fighter scores {compared['value']:+z.2f} against the original")
-    if loaded.table:
-        lines.append(f"The table: {loaded.table.summary}. The report and notes.csv list them")
+    if left_out := sum(note["kind"] == "left out" for note in numbers["notes"]):
+        lines.append(f"Rows of the table left out: {left_out}; the report and notes.csv list them")
     return "\n".join(lines)

@@ -10,6 +10,7 @@ import numpy as np
 from feintlab.studies.balance_changes import Dial, dial, kind_of
 from feintlab.studies.study import Row
 from strategy.balance import feints, moves
+from strategy.balance.moves import Shortfall
 from strategy.balance.outlook import Outlook, Supports, fair_match, outlook, same_moves
 from strategy.fight.matchup import match
 from strategy.fight.moves import Attack, Feint, Fighter
@@ -50,7 +51,22 @@ class Survey:
 
     @cached_property
     def most_used_attacks(self) -> list[Attack]:
-        return sorted(self.fighter.attacks, key=lambda attack: -self.use[attack.name])
+        """Of those never used, the nearest to being worth it come first."""
+
+        def rank(attack: Attack) -> tuple[float, float]:
+            points = self._shortfalls[attack.name].points
+            return -self.use[attack.name], np.inf if points is None else points
+
+        return sorted(self.fighter.attacks, key=rank)
+
+    @cached_property
+    def _shortfalls(self) -> dict[str, Shortfall]:
+        return {
+            move.name: Shortfall(None, None)
+            if self.use[move.name]
+            else moves.shortfall(self.seen, self.mix, at)
+            for at, move in enumerate(self.fighter.moves)
+        }
 
     def value_of_feinting(self) -> object:
         first = len(self.fighter.attacks)
@@ -60,11 +76,7 @@ class Survey:
 
     def moves(self) -> Iterator[Row]:
         for at, move in sorted(enumerate(self.fighter.moves), key=lambda m: -self.use[m[1].name]):
-            short = (
-                moves.Shortfall(None, None)
-                if self.use[move.name]
-                else moves.shortfall(self.seen, self.mix, at)
-            )
+            short = self._shortfalls[move.name]
             yield {
                 "move": move.name,
                 "kind": kind_of(move),

@@ -200,7 +200,7 @@ def _diversity(name: str, solved: SolvedMatchup, side: int) -> Row:
     planned = np.zeros(len(fighter.moves))
     for plan, probability in zip(plans, mix, strict=True):
         np.add.at(planned, [step.moves[0] for step in plan.steps if step.moves], probability)
-    strikes = [*fighter.attacks, *fighter.feints]
+    strikes = fighter.moves[: len(fighter.attacks) + len(fighter.feints)]
     shares = planned[: len(strikes)] / planned[: len(strikes)].sum()
     return {
         "scenario": name,
