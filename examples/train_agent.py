@@ -1,6 +1,6 @@
 """Train an agent against the minimax NPC with numpy alone, and measure what it takes from it.
 
-    python examples/train_agent.py [--fighter boxer] [--npc minimax] [--feints b] [--reaction-ticks 13]
+    python examples/train_agent.py [--fighter F] [--npc P] [--feints b] [--reaction-ticks N]
 
 The agent is a table of action values, learned by Q-learning from one free moment to the next. It
 knows nothing of plans: on every third tick it may start any move, or wait.

@@ -31,7 +31,8 @@ def cycles_png(ratings: "Ratings") -> bytes:
     columns = math.ceil(len(cycles) / 3) if len(cycles) != 1 else 1.5
     figure = Figure(figsize=(7.5 + 3.2 * columns, 6.8), layout="constrained")
     if cycles:
-        left, right = figure.subfigures(1, 2, width_ratios=[7.5, 3.2 * columns])
+        grid = figure.add_gridspec(1, 2, width_ratios=[7.5, 3.2 * columns])
+        left, right = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
         _draw_table(left.subplots(), ratings)
         right.suptitle("Cycles under three strengths: an arrow means beats")
         across = math.ceil(len(cycles) / 3)
@@ -65,9 +66,9 @@ def _draw_table(axes: Axes, ratings: "Ratings") -> None:
     names = [_short(name) for name in ratings.players]
     size = 10 if count <= _MOST_WITH_NUMBERS else 8
     axes.set_yticks(range(count), names, parse_math=False, size=size)
-    slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    is_crowded = count * max(map(len, names)) > 50
-    axes.set_xticks(range(count), names, parse_math=False, size=size, **slant if is_crowded else {})
+    axes.set_xticks(range(count), names, parse_math=False, size=size)
+    for label in axes.get_xticklabels() if count * max(map(len, names)) > 50 else ():
+        label.set(rotation=45, ha="right", rotation_mode="anchor")
     for row, column in np.argwhere(is_known) if count <= _MOST_WITH_NUMBERS else ():
         colour = "white" if abs(chances[row, column] - 0.5) > 0.6 * reach else "black"
         axes.text(column, row, f"{chances[row, column]:.0%}", ha="center", va="center", c=colour)

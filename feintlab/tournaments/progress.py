@@ -41,8 +41,9 @@ class Progress:
 
     def add(self, key: str, letters: str) -> None:
         self.blocks[key] = letters
-        if time.monotonic() >= self._due_s:
+        if (started_s := time.monotonic()) >= self._due_s:
             self.save()
+            self._due_s = started_s + _WORK_PER_SAVE * (time.monotonic() - started_s)
 
     def forget(self, keys: Iterable[str]) -> None:
         for key in keys:
@@ -51,8 +52,6 @@ class Progress:
     def save(self) -> None:
         if not self._path:
             return
-        started_s = time.monotonic()
         blocks = dict(list(self.blocks.items())[-MAX_BLOCKS:])
         stored = {"format": "feintlab-tournament-progress", "version": VERSION, "blocks": blocks}
         write_files({self._path: json_bytes(stored)}, self._force, durable=True)
-        self._due_s = started_s + _WORK_PER_SAVE * (time.monotonic() - started_s)
