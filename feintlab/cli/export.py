@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from feintlab.cli.common import CharacterOption, ForceOption, JsonOption, print_json, print_table
-from feintlab.cli.fight import FeintsOption, LookaheadOption, RulesOption, Who
+from feintlab.cli.fight import FeintsOption, LookaheadOption, MovesOption, RulesOption, Who
 
 if TYPE_CHECKING:
     from feintlab.engines.options import ExportOptions
@@ -111,13 +111,14 @@ def check(
 def npc(
     output: FolderOption,
     fighter: Annotated[
-        str, typer.Argument(help="The NPC: boxer, a fighter file, a clip or a folder of clips.")
+        str, typer.Argument(help="The NPC: boxer, a fighter file, a .csv table, or clips.")
     ] = "boxer",
     opponent: Annotated[str | None, typer.Argument(help="By default the same fighter.")] = None,
     feints: FeintsOption = Who.both,
     lookahead: LookaheadOption = None,
     rules: RulesOption = None,
     character: CharacterOption = None,
+    moves: MovesOption = None,
     engine: EngineOption = None,
     fps: FpsOption = None,
     root_motion: RootMotionOption = RootMotion.keep,
@@ -139,6 +140,7 @@ def npc(
         lookahead=lookahead,
         rules=rules,
         character=character,
+        moves=moves,
     )
     made = make_npc(solution, export)
     made.save(output, force=force)
