@@ -5,6 +5,7 @@ replies needs the lines of just the choices in play. Where even those are dear, 
 pools of promising choices, each solved by a double oracle of its own, so that few scans are needed.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,7 +14,8 @@ from strategy.solve.player import Mixes, Players
 from strategy.solve.subgame import Earnings, solve_subgame
 
 LEAST_ADDED = 8
-POOL_SIZE = 1500
+POOL_SIZE = 2000
+RUNS = 3000
 
 Choices = tuple[np.ndarray, np.ndarray]  # Some of each player's, ascending.
 
@@ -65,8 +67,8 @@ def pooled_double_oracle(players: Players, pools: Choices) -> Mixes:
         )
         kept = rows, columns
         pools = (
-            np.union1d(rows, _best_first(earnings[0].payoffs)[:POOL_SIZE]),
-            np.union1d(columns, _best_first(earnings[1].payoffs)[:POOL_SIZE]),
+            np.union1d(rows, _promising(earnings[0].payoffs)),
+            np.union1d(columns, _promising(earnings[1].payoffs)),
         )
 
 
@@ -83,6 +85,17 @@ def _better_choices(earnings: Earnings, own: np.ndarray, known: np.ndarray) -> n
     beats[known] = False
     better = np.flatnonzero(beats)
     return better[_best_first(earnings.payoffs[better])[: LEAST_ADDED + len(known) // 4]]
+
+
+def _promising(payoffs: np.ndarray) -> np.ndarray:
+    """The best choices, and the best of each run of neighbours.
+
+    Neighbouring plans begin alike. The best of all are mostly variants of a few, and the next
+    solution often turns to another opening.
+    """
+    run = math.ceil(len(payoffs) / RUNS)
+    runs = np.pad(payoffs, (0, -len(payoffs) % run), constant_values=-np.inf).reshape(-1, run)
+    return np.union1d(_best_first(payoffs)[:POOL_SIZE], runs.argmax(1) + run * np.arange(len(runs)))
 
 
 def _best_first(payoffs: np.ndarray) -> np.ndarray:

@@ -29,9 +29,10 @@ def _interior_point(margins: np.ndarray) -> np.ndarray:
     """Primal-dual Newton steps on: minimise sum(p log p), with p @ margins + EASING >= 0."""
     count = len(margins)
     limits = np.hstack([margins + EASING, np.identity(count)])
-    mix, slacks, prices = np.full(count, 1 / count), *np.ones((2, limits.shape[1]))
-    system = np.pad(np.zeros((count, count)), (0, 1), constant_values=1.0)
-    system[-1, -1] = 0.0
+    mix = np.full(count, 1 / count)
+    # The last slacks are the mix itself from the start, or it could reach zero ahead of them.
+    slacks = np.concatenate([np.ones(margins.shape[1]), mix])
+    prices = 1 / slacks
     for _ in range(MAX_NEWTON_STEPS):
         gap = slacks @ prices / len(slacks)
         # Closing the shortfall no faster than the gap keeps the prices bounded.
@@ -39,9 +40,8 @@ def _interior_point(margins: np.ndarray) -> np.ndarray:
         if gap < 1e-12:
             break
         pull = (CENTRING * gap - prices * shortfall) / slacks
-        system[:-1, :-1] = np.diag(1 / mix) + (limits * (prices / slacks)) @ limits.T
         try:
-            move = np.linalg.solve(system, np.append(limits @ pull - np.log(mix), 0.0))[:-1]
+            move = _newton_move(mix, limits, prices / slacks, pull)
         except np.linalg.LinAlgError:
             break
         slack_move = move @ limits + shortfall
@@ -56,6 +56,25 @@ def _interior_point(margins: np.ndarray) -> np.ndarray:
             prices + length * price_move,
         )
     return mix
+
+
+def _newton_move(
+    mix: np.ndarray, limits: np.ndarray, stiffness: np.ndarray, pull: np.ndarray
+) -> np.ndarray:
+    """The step, as a weighted least-squares problem whose answer sums to zero.
+
+    The weights come to span 20 orders of magnitude, which normal equations do not survive. QR does,
+    with the heaviest rows first.
+    """
+    weights = np.concatenate([stiffness, 1 / mix])
+    rows = np.vstack([limits.T, np.identity(len(mix))])
+    largest = int(mix.argmax())  # Its move is minus the sum of the others.
+    free = np.delete(rows - rows[:, [largest]], largest, axis=1)
+    targets = np.concatenate([pull, -np.log(mix)]) / weights
+    weighted = np.column_stack([free, targets]) * np.sqrt(weights)[:, None]
+    upper = np.linalg.qr(weighted[np.argsort(-weights)], mode="r")[:-1]
+    moves = np.linalg.solve(upper[:, :-1], upper[:, -1])
+    return np.insert(moves, largest, -moves.sum())
 
 
 def _nearest_feasible(target: np.ndarray, margins: np.ndarray) -> np.ndarray | None:

@@ -1,6 +1,6 @@
 """A matchup solved: an equilibrium for each situation, found without building its matrix."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from strategy.errors import FightError
 from strategy.fight.matchup import SITUATIONS, Matchup
+from strategy.fight.plans import Plan
 from strategy.fight.replay import Situation
 from strategy.solve.double_oracle import POOL_SIZE, double_oracle, pooled_double_oracle
 from strategy.solve.matrix import plan_payoffs, reward_matrix
@@ -15,7 +16,7 @@ from strategy.solve.minimax import Equilibrium, chosen_equilibrium
 from strategy.solve.player import Player
 
 MAX_MATRIX_CELLS = 16_000_000
-POOLED_FROM_PLANS = 10_000
+POOLED_FROM_PLANS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,18 +65,17 @@ def solve_situation(
     is_even = situation == "neutral" and matchup.is_symmetric
     players = first, first if is_even else first.opponent()
     if max(counts) < POOLED_FROM_PLANS:
-        optimal = double_oracle(players, _shortest_plans(matchup, 1))
+        optimal = double_oracle(players, (np.array([0]), np.array([0])))
     else:
-        optimal = pooled_double_oracle(players, _shortest_plans(matchup, POOL_SIZE))
+        rows, columns = map(_first_pool, matchup.plans)
+        optimal = pooled_double_oracle(players, (rows, columns))
     return chosen_equilibrium(players, optimal)
 
 
-def _shortest_plans(matchup: Matchup, count: int) -> tuple[np.ndarray, np.ndarray]:
-    rows, columns = (
-        np.sort(np.argsort([len(plan.steps) for plan in plans], kind="stable")[:count])
-        for plans in matchup.plans
-    )
-    return rows, columns
+def _first_pool(plans: Sequence[Plan]) -> np.ndarray:
+    """The plans of fewest steps, and an even spread of them all."""
+    shortest = np.argsort([len(plan.steps) for plan in plans], kind="stable")[:POOL_SIZE]
+    return np.union1d(shortest, np.linspace(0, len(plans) - 1, 2 * POOL_SIZE, dtype=int))
 
 
 class _Matrices(Mapping[Situation, np.ndarray]):

@@ -1,11 +1,13 @@
 import nashpy
 import numpy as np
+import pyspiel
 import pytest
+from open_spiel.python.algorithms import lp_solver
 from scipy.optimize import linprog
 
 from strategy.errors import FightError
 from strategy.solve.exact import solve_exactly
-from strategy.solve.minimax import minimax
+from strategy.solve.minimax import DENSE_FROM_CHOICES, minimax
 
 ROCK_PAPER_SCISSORS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]], float)
 
@@ -24,21 +26,77 @@ def test_the_papers_example_has_a_pure_solution():
     assert (found.value, found.row.tolist(), found.column.tolist()) == (0, [0, 0, 1], [0, 0, 1])
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_values_agree_with_other_solvers(seed):
+def by_scipy(game):
+    shift, (rows, columns) = 1 - game.min(), game.shape
+    return 1 / linprog(np.ones(rows), A_ub=-(game + shift).T, b_ub=-np.ones(columns)).fun - shift
+
+
+def by_nashpy(game):
+    row, column = nashpy.Game(game).linear_program()
+    return row @ game @ column
+
+
+def by_openspiel(game):
+    theirs = pyspiel.create_matrix_game(game.tolist(), (-game).tolist())
+    return lp_solver.solve_zero_sum_matrix_game(theirs)[2]
+
+
+def by_exact_arithmetic(game):
+    row, column = solve_exactly(game)
+    return row @ game @ column
+
+
+def duplicated(chance, shape):
+    return chance.normal(size=(5, 5))[np.ix_(*(chance.integers(5, size=n) for n in shape))]
+
+
+KINDS = {
+    "random": lambda chance, shape: chance.normal(size=shape),
+    "ties": lambda chance, shape: chance.integers(-2, 3, shape) * 1.0,
+    "duplicates": duplicated,
+    "negative": lambda chance, shape: -1 - chance.random(shape),
+    "zeros": lambda chance, shape: np.zeros(shape),
+    "mostly zeros": lambda chance, shape: chance.choice([0.0, 1, -1], shape, p=[0.8, 0.1, 0.1]),
+    "one row": lambda chance, shape: chance.integers(-2, 3, (1, shape[1])) * 1.0,
+    "one column": lambda chance, shape: chance.normal(size=(shape[0], 1)),
+    "rank one": lambda chance, shape: np.outer(*(chance.integers(-2, 3, n) * 1.0 for n in shape)),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("seed", range(8))
+def test_values_agree_with_other_solvers_at_any_scale(kind, seed):
     chance = np.random.default_rng(seed)
-    shape = chance.integers(1, 16, 2)
-    game = chance.integers(-2, 3, shape).astype(float) if seed % 2 else chance.normal(size=shape)
+    game = KINDS[kind](chance, chance.integers(2, 20, 2))
     found = minimax(game)
     assert_solves(game, found, 1e-8)
-    for row, column in (nashpy.Game(game).linear_program(), solve_exactly(game)):
-        assert found.value == pytest.approx(row @ game @ column, abs=1e-7)
+    for other in (by_scipy, by_nashpy, by_openspiel, by_exact_arithmetic):
+        assert found.value == pytest.approx(other(game), abs=1e-7), other.__name__
+    for scale in (1e-9, 1e9):
+        assert minimax(game * scale).value / scale == pytest.approx(found.value, abs=1e-7)
 
 
-def test_a_large_game_agrees_with_one_linear_program():
-    game = np.random.default_rng(0).normal(size=(120, 150))
-    inverse = linprog(np.ones(120), A_ub=-(game + 10).T, b_ub=-np.ones(150)).fun
-    assert minimax(game).value == pytest.approx(1 / inverse - 10, abs=1e-7)
+@pytest.mark.parametrize("kind", ["random", "ties", "mostly zeros"])
+def test_a_large_dense_game_agrees_with_one_linear_program(kind):
+    game = KINDS[kind](np.random.default_rng(0), (180, 220))
+    found = minimax(game)
+    assert np.count_nonzero(found.row) > DENSE_FROM_CHOICES
+    assert found.value == pytest.approx(by_scipy(game), abs=1e-7)
+    assert_solves(game, found, 1e-8)
+
+
+def test_entropy_is_limited_by_replies_that_are_not_among_the_first_tried(monkeypatch):
+    """Every row ties against the first column, and the other columns cap their probabilities."""
+    monkeypatch.setattr("strategy.solve.variety.GUARANTEES_ADDED", 1)
+    caps = np.array([0.02, 0.05, 0.1, 0.2, 0.9, 0.8])
+    game = np.hstack([np.zeros((6, 1)), caps - np.identity(6)])
+    assert minimax(game).row == pytest.approx([0.02, 0.05, 0.1, 0.2, 0.315, 0.315], abs=1e-5)
+
+
+def test_a_great_many_ties_are_mixed_only_up_to_the_limit(monkeypatch):
+    monkeypatch.setattr("strategy.solve.variety.MAX_MIXED", 50)
+    game = np.column_stack([np.zeros(30_000), np.arange(1, 30_001)])
+    assert minimax(game).row == pytest.approx(np.pad(np.full(50, 1 / 50), (0, 29_950)))
 
 
 @pytest.mark.parametrize(
