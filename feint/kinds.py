@@ -29,12 +29,12 @@ _VOCABULARY: tuple[tuple[str, Kind, str | None], ...] = (
     ("block defend defence defense shield", "defence", "block"),
     ("dodg evad evasi slip duck weav sidestep stepback backstep", "defence", "evade"),
     ("victor cheer celebrat", "other", "victory"),
+    ("danc swim climb sit crawl talk", "other", None),
     ("prepare enter", "transition", "prepare"),
     ("pivot turn", "transition", "pivot"),
     ("idle stance guard", "transition", "idle"),
     ("step", "transition", "step"),
     ("walk run jog sprint straf jump exit", "transition", None),
-    ("danc swim climb sit crawl talk", "other", None),
 )
 _ATTACK_WORDS = ("attack", "punch", "jab", "hook", "kick", "strike", "slash", "combo", "melee")
 
@@ -77,7 +77,8 @@ def peak_frame(track: Track) -> int:
 
 
 def _by_motion(track: Track) -> tuple[Kind, str | None]:
-    if _is_standing(track, 0) and _is_lying(track, -1):
+    drop_speed = -track.velocity(track["head"])[:, 1].min()
+    if _is_standing(track, 0) and _is_lying(track, -1) and drop_speed > 1.2:
         return "reaction", "knockdown"
     if _is_standing(track, 0) and length(track.landmarks - track.landmarks[0]).max() < 0.12:
         return "transition", "idle"

@@ -1,5 +1,6 @@
 """The bodies and clips that show a replay's two fighters."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from feint.attack import Attack
 from feint.kinds import peak_frame
 from feint.track import Track
 from feintlab.errors import InputError, blaming
+from feintlab.fighter.from_numbers import nearest_style
 from feintlab.fighter.game_clips import feint_revealed_by, in_game_time
 from feintlab.fighter.roster import Roster, library_of
 from feintlab.fighter.sheet import BORROWED, AttackTable, Sheet
@@ -26,13 +28,14 @@ _STAND_INS = {
     "body": ("body_shot", "front_kick"),
     "legs": ("roundhouse_kick",),
 }
-_DEFENCE_STAND_INS = {"block": "block_high", "parry": "parry", "evade": "slip"}
 _POSE_STAND_INS = {
     "idle": "guard_idle",
     "hit_head": "hit_head",
     "hit_body": "hit_body",
     "knockdown": "knockdown",
 }
+
+log = logging.getLogger(__name__)
 
 
 def performers(replay: Replay, *, character: Path | None = None) -> tuple[Performer, Performer]:
@@ -41,6 +44,7 @@ def performers(replay: Replay, *, character: Path | None = None) -> tuple[Perfor
     if not isinstance(origins, list) or len(origins) != 2:
         origins = [{"name": fighter.name} for fighter in replay.fighters]
     sheets = [checked(Sheet, origin, "the replay's cast") for origin in origins]
+    sheets = [_with_clips_at_hand(sheet) for sheet in sheets]
     if character:
         sheets = [sheet.model_copy(update={"character": str(character)}) for sheet in sheets]
     first = performer(sheets[0], replay.fighters[0])
@@ -70,6 +74,15 @@ def performer(sheet: Sheet, fighter: moves.Fighter) -> Performer:
     return Performer(
         fighter.name, roster.body, roster.host.character.meshes, idle, strikes, defences, extras
     )
+
+
+def _with_clips_at_hand(sheet: Sheet) -> Sheet:
+    if not sheet.has_own_clips or Path(str(sheet.source)).exists():
+        return sheet
+    log.warning(
+        "%s is not on this machine, so the boxer stands in for %s", sheet.source, sheet.name
+    )
+    return Sheet(name=sheet.name, stance=sheet.stance)
 
 
 def _strike_clips(roster: Roster, sheet: Sheet, fighter: moves.Fighter) -> dict[str, StrikeClip]:
@@ -119,11 +132,8 @@ def _attack_table(
 
 
 def _defence_clip(sheet: Sheet, move: moves.Defence) -> str:
-    if table := sheet.defences.get(move.name):
-        return table.clip or BORROWED + table.style
-    if "head" not in move.levels:
-        return BORROWED + ("block_low" if move.kind == "block" else "step_back")
-    return BORROWED + _DEFENCE_STAND_INS[move.kind]
+    table = sheet.defences.get(move.name)
+    return (table and table.clip) or BORROWED + (table.style if table else nearest_style(move))
 
 
 def _pose_clip(roster: Roster, clip: Clip) -> PoseClip:

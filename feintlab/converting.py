@@ -11,7 +11,8 @@ from animation.retarget import retargeted
 from feintlab.engines.carrier import Carrier
 from feintlab.engines.options import ExportOptions, RootMotion
 from feintlab.errors import InputError, blaming
-from feintlab.fighter.roster import BOXER, boxer_library
+from feintlab.fighter.roster import boxer_library
+from feintlab.fighter.sheet import BOXER
 from feintlab.library import load_rig
 from feintlab.names import named
 from feintlab.output import check_replaceable, write_files

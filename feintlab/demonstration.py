@@ -63,10 +63,10 @@ def demo(
     check_replaceable(
         [folder / name for name in (REPORT, REPLAY_FILE, STRATEGY_FILE, MANIFEST)], force
     )
-    log.info("Cutting feints")
-    feints = make_feints(path, character=character)
     fighter = load_fighter(path, character=character)
-    log.info("Solving the fight (the first run also compiles it, which takes up to a minute)")
+    log.info("Cutting feints")
+    feints = make_feints(path if fighter.sheet.has_own_clips else "boxer", character=character)
+    log.info("Solving the fight")
     solution = solve(fighter)
     worth = FeintWorth(
         seen=solve(fighter, feints="a").value,

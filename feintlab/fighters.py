@@ -2,9 +2,9 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +12,19 @@ from animation.errors import AnimationError
 from assets.paths import FIGHTERS, bundled
 from feintlab.errors import InputError, blaming
 from feintlab.fighter import merge
-from feintlab.fighter.derive import Document, overlaid, worked_out
-from feintlab.fighter.roster import BOXER, Roster, library_of
+from feintlab.fighter.derive import overlaid, worked_out
+from feintlab.fighter.from_numbers import Document, defaults_for, tables_of, with_given_moves
+from feintlab.fighter.roster import Roster, library_of
 from feintlab.fighter.sheet import (
     BORROWED,
+    BOXER,
     VERSION,
     AttackTable,
     DefenceTable,
     FeintTable,
     Sheet,
+    is_built_in,
+    is_table,
     moves_of,
 )
 from feintlab.output import write_files
@@ -50,8 +54,8 @@ class LoadedFighter:
 
     @property
     def built_in(self) -> str | None:
-        """Its name, if it is one of the fighter files that come with feintlab."""
-        return next((name for name, path in bundled(FIGHTERS).items() if path in self.inputs), None)
+        """The name of the bundled fighter file that it is, or was made from."""
+        return self.sheet.source if self.sheet.source in bundled(FIGHTERS) else None
 
     @property
     def origin(self) -> dict[str, Any]:
@@ -70,29 +74,21 @@ def load_fighter(
 
     `moves` chooses the rows of a table.
     """
-    built_in = bundled(FIGHTERS).get(spec) if isinstance(spec, str) else None
-    rules, path = rules or load_rules(base=own_rules(spec)), built_in or Path(spec)
-    if is_table(spec):
-        table = load_table(path, rules=rules, moves=moves)
-        log.info("%s: %s", path, table.summary)
-        return LoadedFighter(table.fighter, Sheet(name=table.fighter.name), (path,), table)
-    if moves:
+    rules = rules or load_rules(base=own_rules(spec))
+    if moves and not is_table(spec):
         raise InputError(f"--moves chooses rows of a .csv table, which {spec} is not")
-    if path.suffix.lower() != ".toml":
-        return _derive(_head(spec, character), {}, rules, spec)[0]
+    path = Path(spec)
+    if is_built_in(spec) or path.suffix.lower() != ".toml":
+        return _derive(_head(spec, character, moves), {}, rules, spec)[0]
     document = _anchored(read_toml(path, VERSION), path)
     if character:
         document["character"] = str(Path(character).resolve())
     sheet = checked(Sheet, {k: v for k, v in document.items() if k != merge.RECORD}, path)
-    if (built_in or merge.RECORD in document) and _is_complete(sheet):
+    if merge.RECORD in document and _is_complete(sheet):
         return LoadedFighter(moves_of(sheet, path), sheet, (path,))
     head = {key: document[key] for key in ("name", *_PATH_KEYS) if key in document}
     fighter = _derive(head, document, rules, path)[0]
-    return LoadedFighter(fighter.moves, fighter.sheet, (path, *fighter.inputs))
-
-
-def is_table(spec: object) -> bool:
-    return isinstance(spec, str | Path) and Path(spec).suffix.lower() in (".csv", ".tsv")
+    return replace(fighter, inputs=(path, *fighter.inputs))
 
 
 def load_sides(
@@ -118,7 +114,7 @@ def load_sides(
 
     first = loaded(a)
     second = first if b is None or b == a else loaded(b)
-    has_table = first.table or second.table
+    has_table = is_table(first.sheet.source) or is_table(second.sheet.source)
     return first, second, rules.model_copy(update=_NO_KNOCKDOWNS) if has_table else rules
 
 
@@ -128,6 +124,7 @@ def write_fighter(
     *,
     character: Path | str | None = None,
     keep_timing: bool = False,
+    moves: str | Sequence[str] | None = None,
     rules: Rules | None = None,
     force: bool = False,
 ) -> LoadedFighter:
@@ -138,31 +135,38 @@ def write_fighter(
     old = read_toml(output, VERSION) if output.exists() and not force else {}
     if old and not {merge.RECORD, "attacks", "source"} & old.keys():
         raise InputError(f"{output}: is not a fighter file; choose another name, or use --force")
-    head = _head(source, character) | ({"timing": "clip"} if keep_timing else {})
+    head = _head(source, character, moves) | ({"timing": "clip"} if keep_timing else {})
     document = _anchored(old, output) if old else {}
     if "name" in old:
         del head["name"]
     fighter, proposed, final = _derive(
-        head, document | head, rules or Rules(), output if old else source
+        head,
+        document | head,
+        rules or load_rules(base=own_rules(source)),
+        output if old else source,
     )
     for key in _PATH_KEYS:
-        if final.get(key, BOXER) != BOXER:
+        if key in final and not is_built_in(final[key]):
             with suppress(ValueError):  # on another drive
-                final[key] = Path(os.path.relpath(final[key], output.resolve().parent)).as_posix()
-                final[key] = f"./{BOXER}" if final[key] == BOXER else final[key]
+                relative = Path(os.path.relpath(final[key], output.resolve().parent)).as_posix()
+                final[key] = f"./{relative}" if is_built_in(relative) else relative
     text = merge.merged_text(read_text(output) if old else "", proposed, final)
     write_files({output: text.encode()}, force=True, inputs=fighter.inputs)
     return fighter
 
 
-def _head(source: str | Path, character: Path | str | None) -> Document:
-    if source == BOXER:
-        return {"name": BOXER, "source": BOXER}
+def _head(
+    source: str | Path, character: Path | str | None, moves: str | Sequence[str] | None
+) -> Document:
+    if is_built_in(source):
+        return {"name": source, "source": source}
     if not Path(source).exists():
         names = ", ".join([BOXER, *bundled(FIGHTERS)])
         raise InputError(f"{source}: no such file or folder; the built-in fighters are {names}")
     path = Path(source).resolve()
     head = {"name": (path.name if path.is_dir() else path.stem) or "fighter", "source": str(path)}
+    if moves:
+        head["moves"] = moves if isinstance(moves, str) else list(moves)
     return head | ({"character": str(Path(character).resolve())} if character else {})
 
 
@@ -171,7 +175,7 @@ def _anchored(document: Document, file: Path) -> Document:
     paths = {
         key: str((file.parent / document[key]).resolve())
         for key in _PATH_KEYS
-        if isinstance(document.get(key), str) and document[key] != BOXER
+        if isinstance(document.get(key), str) and not is_built_in(document[key])
     }
     return {"name": file.stem} | document | paths
 
@@ -192,17 +196,35 @@ def _derive(
     """The fighter, the values that feintlab proposes, and those with the user's edits on top."""
     edits = {"version": VERSION} | head | merge.edits_in(document)
     given = checked(Sheet, edits, blamed)
-    library = library_of(given)
-    roster = Roster(library, given.stance)
+    propose, inputs, table = _proposer(given, rules)
     with blaming(blamed, InputError, AnimationError):
-        proposed = worked_out(roster, given, rules)
+        proposed = propose(given)
         if deleted := merge.deleted_moves(document, proposed):
             edits = overlaid(edits, deleted)
-            proposed = worked_out(roster, checked(Sheet, edits, blamed), rules)
+            given = checked(Sheet, edits, blamed)
+            proposed = propose(given)
+    proposed = with_given_moves(proposed, given, rules)
     top = {key: value for key, value in edits.items() if not isinstance(value, dict)}
     final = overlaid(top | proposed, edits)
     sheet = checked(Sheet, final, blamed)
     clips = {**{n: t.clip for n, t in sheet.defences.items() if t.use}, **dict(sheet.poses)}
     if lent := [name for name, clip in clips.items() if clip and clip.startswith(BORROWED)]:
         log.info("%s borrows the boxer's %s", sheet.name, ", ".join(lent))
-    return LoadedFighter(moves_of(sheet, blamed), sheet, library.paths), proposed, final
+    return LoadedFighter(moves_of(sheet, blamed), sheet, inputs, table), proposed, final
+
+
+def _proposer(
+    given: Sheet, rules: Rules
+) -> tuple[Callable[[Sheet], Document], tuple[Path, ...], Table | None]:
+    """What works out this kind of source, the files that it read, and the table if it is one."""
+    if given.source is None:
+        return lambda sheet: defaults_for(sheet, rules), (), None
+    if is_table(given.source):
+        table = load_table(Path(given.source), rules=rules, moves=given.moves)
+        log.info("%s: %s", Path(given.source).name, table.summary)
+        return lambda _: tables_of(table.fighter), (Path(given.source),), table
+    if file := bundled(FIGHTERS).get(given.source):
+        own = {k: v for k, v in read_toml(file, VERSION).items() if k not in ("name", "source")}
+        return lambda _: {group: {} for group in merge.MOVE_GROUPS} | own, (file,), None
+    roster = Roster(library_of(given), given.stance)
+    return lambda sheet: worked_out(roster, sheet, rules), roster.library.paths, None

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from assets.paths import RULES, bundled
+from feintlab.fighter.sheet import VERSION as FIGHTER_VERSION
 from feintlab.user_files import checked, read_toml
 from strategy.fight.rules import Rules
 
@@ -42,8 +43,17 @@ def own_rules(
     a: "str | Path | LoadedFighter", b: "str | Path | LoadedFighter | None" = None
 ) -> str | None:
     """The name of the rules that a built-in fighter brings when it meets itself, if it has any."""
-    names = {side if isinstance(side, str | Path) else side.built_in for side in (a, b or a)}
-    return next((name for name in bundled(RULES) if names == {name}), None)
+    first, second = _source(a), _source(b or a)
+    return next((name for name in bundled(RULES) if name == first == second), None)
+
+
+def _source(fighter: "str | Path | LoadedFighter") -> object:
+    """A fighter file that was made from a built-in fighter keeps that one's rules."""
+    if not isinstance(fighter, str | Path):
+        return fighter.built_in
+    if Path(fighter).suffix.lower() == ".toml":
+        return read_toml(Path(fighter), FIGHTER_VERSION).get("source")
+    return fighter
 
 
 def _merged(defaults: Any, changes: Any) -> Any:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from feint.attack import Attack, carried_to, cut_attack
 from feintlab.errors import InputError, blaming
-from feintlab.fighter.roster import BOXER, boxer_library, library_of, strike_of
+from feintlab.fighter.roster import boxer_library, library_of, strike_of
+from feintlab.fighter.sheet import BOXER
 from feintlab.fighters import load_fighter
 from feintlab.library import Entry, Library, Rig, load_library
 from feintlab.names import named

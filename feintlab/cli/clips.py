@@ -20,7 +20,7 @@ from feintlab.cli.export import (
     export_options,
     print_next_step,
 )
-from feintlab.cli.fight import RulesOption
+from feintlab.cli.fight import MovesOption, RulesOption
 
 
 class Method(StrEnum):
@@ -198,13 +198,14 @@ def feint(
 
 
 def fighter(
-    path: Annotated[str, typer.Argument(help="A clip file, a folder of them, or `boxer`.")],
+    path: Annotated[str, typer.Argument(help="Clips, a .csv table, or a built-in fighter.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE.toml", help="Your edits in it are kept.")
     ],
     keep_timing: Annotated[
         bool, typer.Option("--keep-timing", help="Use the clips' own timing, not game time.")
     ] = False,
+    moves: MovesOption = None,
     rules: RulesOption = None,
     character: CharacterOption = None,
     force: Annotated[
@@ -221,7 +222,8 @@ def fighter(
         output,
         character=character,
         keep_timing=keep_timing,
-        rules=load_rules(rules),
+        moves=moves,
+        rules=load_rules(rules) if rules else None,
         force=force,
     )
     if json:

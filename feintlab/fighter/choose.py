@@ -7,6 +7,7 @@ import numpy as np
 from animation.arrays import Floats, length
 from feint.attack import Attack
 from feint.track import Track
+from feintlab.fighter.from_numbers import NEEDED_DEFENCES
 from feintlab.fighter.roster import Roster, boxer_library
 from feintlab.fighter.sheet import BORROWED, Poses
 from feintlab.library import Entry
@@ -15,9 +16,10 @@ from strategy.fight.rules import DefenceStyle
 _ENOUGH_ATTACKS = 4
 _MOST_ATTACKS = 24
 _SAME_MOTION = 0.01  # heights
-_IDLE_GAP = 0.2  # heights between an idle and the stance that the attacks start from
+# Heights from an idle to the stance that the attacks start from; more if it is named for fighting.
+_IDLE_GAP, _FIGHTING_IDLE_GAP = 0.14, 0.3
+_FIGHTING_WORDS = ("fight", "combat", "guard", "box", "stance", "unarmed")
 _SHORTEST_IDLE_S = 0.7
-_NEEDED_DEFENCES = ("block_high", "block_low", "slip")
 _NEEDED_POSES = ("idle", "hit_head", "hit_body", "knockdown")
 
 
@@ -61,7 +63,7 @@ def chosen_defences(roster: Roster) -> dict[str, dict[str, Any]]:
     for style in get_args(DefenceStyle):
         if entry := _best(roster, style):
             tables[entry.name] = {"clip": entry.name, "style": style}
-        elif style in _NEEDED_DEFENCES:
+        elif style in NEEDED_DEFENCES:
             tables[style] = {"clip": BORROWED + style, "style": style}
     return tables
 
@@ -100,18 +102,18 @@ def _guard_idle(roster: Roster, attacks: list[Attack]) -> Entry | None:
     """The idle that is nearest to where most attacks start, if it is near at all."""
     starts = np.array([_shape(attack)[0] for attack in attacks])
 
-    def gap(entry: Entry) -> tuple[float, bool]:
+    def misfit(entry: Entry) -> tuple[float, bool]:
         shape = _landmark_shape(Track(roster.body, roster.clip(entry).trimmed(0, 0)))
         gaps = np.sort(length(starts - shape).max(axis=1))
-        return float(gaps[(len(gaps) - 1) // 2].round(2)), roster.needs_mirror(entry)
+        fighting = any(word in entry.name.casefold() for word in _FIGHTING_WORDS)
+        share = gaps[(len(gaps) - 1) // 2] / (_FIGHTING_IDLE_GAP if fighting else _IDLE_GAP)
+        return round(float(share), 1), roster.needs_mirror(entry)
 
-    idles = [
-        e
-        for e in roster.library.entries
-        if e.purpose == "idle" and e.clip.duration_s >= _SHORTEST_IDLE_S
-    ]
-    best = min(idles, key=gap, default=None)
-    return best if best and gap(best)[0] < _IDLE_GAP else None
+    idles = [entry for entry in roster.library.entries if entry.purpose == "idle"]
+    best = min(
+        (e for e in idles if e.clip.duration_s >= _SHORTEST_IDLE_S), key=misfit, default=None
+    )
+    return best if best and misfit(best)[0] < 1 else None
 
 
 def _shape(attack: Attack) -> Floats:

@@ -8,15 +8,20 @@ from feint.chains import Posture, link, posture_at
 from feint.retime import visible_frame
 from feintlab.errors import InputError
 from feintlab.fighter import choose
+from feintlab.fighter.from_numbers import Document, feint_table
 from feintlab.fighter.game_clips import feint_revealed_by, in_game_time
 from feintlab.fighter.roster import Roster
 from feintlab.fighter.sheet import AttackTable, Sheet, numbers_of
 from strategy.fight import moves
 from strategy.fight.rules import Rules
-from strategy.fight.timing import MeasuredStrike, default_attacks, default_defence, feint_reveals
+from strategy.fight.timing import (
+    MeasuredStrike,
+    default_attacks,
+    default_defence,
+    feint_of,
+    feint_reveals,
+)
 from strategy.record import TICKS_PER_SECOND
-
-Document = dict[str, Any]
 
 
 def worked_out(roster: Roster, given: Sheet, rules: Rules) -> Document:
@@ -29,12 +34,11 @@ def worked_out(roster: Roster, given: Sheet, rules: Rules) -> Document:
     defences = choose.chosen_defences(roster)
     for name in defences.keys() & tables.keys():
         defences[f"{name} (defence)"] = defences.pop(name)
-    styles = {name: table["style"] for name, table in defences.items()}
-    for name, style in (
-        styles | {name: table.style for name, table in given.defences.items()}
-    ).items():
-        defence = default_defence(name, style, rules).model_dump(mode="json", exclude={"name"})
-        defences[name] = {"use": True} | defences.get(name, {}) | defence
+    for name, table in defences.items():
+        default = default_defence(name, table["style"], rules).model_dump(
+            mode="json", exclude={"name"}
+        )
+        defences[name] = {"use": True} | table | default
     return {
         "stance": roster.natural_stance,
         "health": Sheet.model_fields["health"].default,
@@ -143,16 +147,10 @@ def _feints(
         if feint is None:
             continue
         siblings = sum(table["attack"] == name for table in tables.values())
-        tables[f"{name} feint {siblings + 1}"] = {
-            "use": True,
-            "attack": name,
-            "reveal_share": round(feint.cut / by_name[name].startup_ticks, 3),
-            "cancel_delay_ticks": rules.timing.cancel_delay_ticks,
-            "return_ticks": len(feint.clip) - 1 - feint.cut,
-            "cost": 0.0,
-            "lockout_ticks": 0,
-            **_chain_rules(starts[name], starts),
-        }
+        called = f"{name} feint {siblings + 1}"
+        move = feint_of(by_name[name], called, feint.cut, len(feint.clip) - 1 - feint.cut, rules)
+        tables[called] = feint_table(move, by_name[name].startup_ticks)
+        tables[called] |= _chain_rules(starts[name], starts)
     return tables
 
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from animation.body import Body
+from animation.body import SIDES, Body
 from animation.clip import Clip
 from animation.mirror import mirrored
+from animation.pose import Pose
 from assets import BOXER_GLB
 from feint.attack import Attack, Strike, carried_to, cut_attack, other_handed, striking_node
 from feint.chains import lead_foot
@@ -18,8 +19,6 @@ from feintlab.fighter.sheet import BORROWED, AttackTable, Sheet, Stance
 from feintlab.library import Entry, Library, Rig, load_library
 from feintlab.names import named
 
-BOXER = "boxer"
-
 
 @cache
 def boxer_library() -> Library:
@@ -28,7 +27,7 @@ def boxer_library() -> Library:
 
 def library_of(sheet: Sheet) -> Library:
     """A sheet without clips is shown by the boxer."""
-    if sheet.source in (None, BOXER):
+    if not sheet.has_own_clips:
         return boxer_library()
     character = Path(sheet.character) if sheet.character else None
     library = load_library([Path(str(sheet.source))], character=character, joints=sheet.joints)
@@ -84,6 +83,8 @@ class Roster:
 
     def clip(self, entry: Entry) -> Clip:
         clip = entry.on(self.host).clip
+        if entry not in self.library.entries:
+            clip = self._with_own_fists(clip)
         return mirrored(self.body, clip) if self.needs_mirror(entry) else clip
 
     def attack(self, name: str, table: AttackTable) -> Attack:
@@ -92,6 +93,23 @@ class Roster:
         strike = strike_of(name, table, entry)
         attack = carried_to(self.body, cut_attack(entry.rig.humanoid(), entry.clip, strike, name))
         return other_handed(attack) if self.needs_mirror(entry, strike) else attack
+
+    @cached_property
+    def _fighting_pose(self) -> Pose:
+        """The start of the quickest strike, or the rest pose if there is none."""
+        attacks = [attack for entry in self.library.entries for attack in entry.attacks()]
+        quickest = min(attacks, key=lambda a: a.strike.contact / a.clip.fps, default=None)
+        return (
+            carried_to(self.body, quickest).clip.poses[0] if quickest else self.body.skeleton.rest
+        )
+
+    def _with_own_fists(self, clip: Clip) -> Clip:
+        """The boxer has gloves and no fingers, so its clips would leave a fighter's hands open."""
+        poses = clip.poses.copy()
+        for side in SIDES:
+            fingers = self.body.skeleton.subtree(self.body.roles[f"{side}_hand"])[1:]
+            poses.rotation[:, fingers] = self._fighting_pose.rotation[fingers]
+        return replace(clip, poses=poses)
 
     @cached_property
     def _is_armed(self) -> bool:

@@ -1,9 +1,11 @@
 """A fighter as its file has it: each move's clip, and the numbers that play it."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from assets.paths import FIGHTERS, bundled
 from feintlab.errors import InputError
 from feintlab.user_files import checked
 from strategy.fight.moves import Attack, Defence, DefenceKind, Feint, Fighter, Level
@@ -11,6 +13,7 @@ from strategy.fight.rules import DefenceStyle
 from strategy.record import Points, PositiveTicks, Record, Share, Ticks
 
 VERSION = 1
+BOXER = "boxer"
 BORROWED = "boxer:"  # before a clip's name, it means the bundled boxer's clip
 
 Stance = Literal["orthodox", "southpaw"]
@@ -92,11 +95,15 @@ class Poses(Record):
 
 
 class Sheet(Record):
-    """`source` is `boxer`, a clip file or a folder. Without one, the fighter is numbers alone."""
+    """`source` is a built-in name, a table, a clip file or a folder; without one, numbers alone.
+
+    `moves` chooses the rows of a table.
+    """
 
     version: int = VERSION
     name: str = Field(min_length=1)
     source: str | None = None
+    moves: str | tuple[str, ...] | None = None
     character: str | None = None
     stance: Stance | None = None
     timing: Literal["game", "clip"] = "game"
@@ -106,6 +113,18 @@ class Sheet(Record):
     feints: dict[str, FeintTable] = Field(default_factory=dict)
     defences: dict[str, DefenceTable] = Field(default_factory=dict)
     poses: Poses = Poses()
+
+    @property
+    def has_own_clips(self) -> bool:
+        return not (self.source is None or is_built_in(self.source) or is_table(self.source))
+
+
+def is_built_in(spec: object) -> bool:
+    return isinstance(spec, str) and (spec == BOXER or spec in bundled(FIGHTERS))
+
+
+def is_table(spec: object) -> bool:
+    return isinstance(spec, str | Path) and Path(spec).suffix.lower() in (".csv", ".tsv")
 
 
 def numbers_of(name: str, table: Record, move: type[Record]) -> dict[str, object]:

@@ -9,7 +9,7 @@ from animation.formats import SUFFIXES
 from assets.paths import BOXER_GLB
 from feintlab.errors import InputError, blaming
 from feintlab.feint_records import MANIFEST, FeintRecord, read_feints
-from feintlab.fighter.roster import BOXER
+from feintlab.fighter.sheet import BOXER
 from feintlab.library import Entry, Rig, load_library, load_rig
 from feintlab.names import named
 from viewer.colours import GREEN, PINK, STEEL, VIOLET

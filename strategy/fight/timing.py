@@ -39,6 +39,11 @@ def default_attacks(strikes: Sequence[MeasuredStrike], rules: Rules) -> tuple[At
     )
 
 
+def attack_with(name: str, level: Level, startup_ticks: int, timing: Timing) -> Attack:
+    """The usual attack for a startup that is given in ticks."""
+    return _attack(MeasuredStrike(name, level, 0, 0, 0), startup_ticks, 1.0, timing)
+
+
 def feint_reveals(attacks: Sequence[Attack], rules: Rules) -> tuple[tuple[str, int], ...]:
     """The (attack name, reveal tick) of each feint that a fighter with these attacks should get."""
     fastest = sorted(attacks, key=lambda attack: attack.startup_ticks)

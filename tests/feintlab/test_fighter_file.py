@@ -6,7 +6,7 @@ import tomlkit
 
 import feintlab
 from animation.formats import glb_bytes
-from feintlab.casting import performer
+from feintlab.casting import performer, performers
 from feintlab.fighter.merge import RECORD
 from tests import rigs
 
@@ -152,7 +152,7 @@ def test_mistakes_name_the_file_and_key_and_lose_nothing(file, change, message):
     edit(file, change)
     before = file.read_bytes()
     for action in lambda: feintlab.load_fighter(file), lambda: rerun(file):
-        with pytest.raises(feintlab.InputError, match="hero.toml") as caught:
+        with pytest.raises(feintlab.InputError, match=r"hero\.toml") as caught:
             action()
         assert message in str(caught.value)
     assert file.read_bytes() == before
@@ -163,3 +163,48 @@ def test_another_toml_file_is_not_replaced(file):
     other.write_text("[project]\nname = 'mine'\n")
     with pytest.raises(feintlab.InputError, match="not a fighter file"):
         feintlab.write_fighter(file.parent / "clips", other)
+
+
+def test_borrowed_clips_keep_the_fighters_fists_closed(clips):
+    fighter = feintlab.load_fighter(clips / "open/quaternius-ual")
+    shown = performer(fighter.sheet, fighter.moves)
+    finger = shown.body.skeleton.names.index("DEF-f_index.02.L")
+    fist = shown.strikes["Punch_Jab"].clip.poses.rotation[0, finger]
+    assert fighter.sheet.poses.idle == "boxer:guard_idle"
+    assert abs(shown.idle.poses.rotation[0, finger] @ fist) > 0.999
+    assert abs(shown.body.skeleton.rest.rotation[finger] @ fist) < 0.95
+
+
+def test_a_fighter_of_numbers_alone_has_only_its_own_attacks(tmp_path):
+    file = tmp_path / "slugger.toml"
+    file.write_text(
+        "[attacks.poke]\nstartup_ticks = 32\ndamage = 3\n"
+        "[attacks.sweep]\nstartup_ticks = 44\nlevel = 'legs'\n"
+    )
+    fighter = feintlab.load_fighter(file)
+    assert [(a.name, a.startup_ticks) for a in fighter.moves.attacks] == [
+        ("poke", 32),
+        ("sweep", 44),
+    ]
+    assert fighter.moves.move("poke").damage == 3
+    assert feintlab.solve(fighter, feints="a").value > 0
+    assert performer(fighter.sheet, fighter.moves).strikes["sweep"].limb == "right_foot"
+
+
+@pytest.mark.parametrize("source", ["table.csv", "paper", "mettle", "boxer"])
+def test_a_file_made_from_a_table_or_a_built_in_plays_as_its_source(tmp_path, monkeypatch, source):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "table.csv").write_text(
+        "Move,Level,Damage,Startup,On block,On hit\njab,h,5,i22,+1,+8\nslam,m,25,i34,-12,+3\n"
+    )
+    feintlab.write_fighter(source, "mine.toml")
+    own, made = (feintlab.solve(spec, feints="a") for spec in (source, "mine.toml"))
+    assert made.fighters[0].moves == own.fighters[0].moves
+    assert (made.rules, made.value) == (own.rules, own.value)
+
+
+def test_the_boxer_stands_in_for_clips_that_are_gone(file, caplog):
+    replay = feintlab.bout(file).replay
+    shutil.rmtree(file.parent / "clips")
+    assert set(performers(replay)[0].strikes) >= {"jab", "cross"}
+    assert "the boxer stands in" in caplog.text

@@ -10,8 +10,8 @@ JAB = Move("jab", 0.85, [
     key(0.14, hips=(0, 0.895, 0.055), left_reach=0.11),
     key(0.27, pelvis=(-36, 4, 0), right_heel=22),
     key(0.30, hips=(0, 0.88, 0.10), chest=(-27, 13, 0), left_elbow=HOLD, left_roll=20, shrug=4),
-    key(0.25, left_reach=0.24),
-    key(0.34, left_reach=0.27),
+    key(0.25, left_reach=0.20),
+    key(0.347, left_reach=0.22),
     # Snap.
     key(0.39, pelvis=(-58, 8, 0), right_heel=40),
     key(0.41, chest=(-64, 13, 0), head=(-12, 14, 5), right_fist=(-0.015, 0.245, 0.24)),
