@@ -21,8 +21,10 @@ THREAT = record_type("move level seen_from seen_until impact_tick")
 
 # `steps_read` is how much of the plan has had any bearing. `decide` need not be called before
 # `wake_tick`. `cause` is the opponent's move that the last input answered, or NO_MOVE.
+# A reaction up to `spare_ticks` slower would have changed none of the inputs so far.
 NPC = record_type(
-    "start_tick reaction_ticks margin_ticks step step_due steps_read threats wake_tick cause"
+    "start_tick reaction_ticks margin_ticks step step_due steps_read threats wake_tick cause "
+    "spare_ticks"
 )
 
 
@@ -31,7 +33,7 @@ def begin(npc: Row, start_tick: int, reaction_ticks: int, margin_ticks: int) -> 
     npc.start_tick = npc.wake_tick = start_tick
     npc.reaction_ticks, npc.margin_ticks = reaction_ticks, margin_ticks
     npc.step = npc.steps_read = npc.threats = 0
-    npc.step_due = UNSET
+    npc.step_due, npc.spare_ticks = UNSET, NEVER
 
 
 @kernel
@@ -102,8 +104,12 @@ def _watch(npc: Row, threats: np.ndarray, stance: Row, moves: np.ndarray, tick: 
         last_tick = threat.impact_tick - defence.raise_ticks
         early_ticks = min(npc.margin_ticks, defence.cover_ticks - 1)
         due_tick = max(tick, threat.seen_from, last_tick - early_ticks)
-        if due_tick > min(last_tick, threat.seen_until):
+        if due_tick > last_tick:
             continue
+        if due_tick > threat.seen_until:  # A slower NPC might not have seen the reveal yet.
+            npc.spare_ticks = min(npc.spare_ticks, due_tick - threat.seen_until - 1)
+            continue
+        npc.spare_ticks = min(npc.spare_ticks, due_tick - threat.seen_from)
         if due_tick == tick:
             npc.cause = threat.move
             return index

@@ -1,7 +1,8 @@
 """The reward matrix: A's expected score for every pair of plans, over all draws of chance.
 
 An exchange often ends before the plans do. Its score then holds for every pair of plans that begin
-with the same steps, and those are neighbours, so one exchange fills a whole block of cells.
+with the same steps, and those are neighbours, so one exchange fills a whole block of cells. It
+also holds for the slower reactions that would have changed nothing.
 """
 
 import math
@@ -14,11 +15,14 @@ from strategy.compiled import kernel
 from strategy.fight.exchange import Workspace, new_workspace, play_exchange
 from strategy.fight.matchup import Matchup
 from strategy.fight.replay import Situation
-from strategy.fight.step import NEVER, NO_MOVE, SIDE
+from strategy.fight.step import NEVER, NO_MOVE, SIDE, Row, record_type
 
 MOST_TILES = 32
 LEAST_TILE_CELLS = 8000
 DECIMALS = 12  # Sums that differ only by the order of their terms should tie.
+
+# A column's weighted score under one draw, which holds for the rows before `until_row`.
+KNOWN = record_type("until_row", "score")
 
 
 def reward_matrix(matchup: Matchup, situation: Situation, workers: int | None = None) -> np.ndarray:
@@ -42,13 +46,14 @@ def score_plans(
     moves: np.ndarray, rows: np.ndarray, columns: np.ndarray, draws: np.ndarray, workers: int | None
 ) -> np.ndarray:
     """The matrix of any two plan tables. A cell does not depend on which others are asked for."""
-    matrix = np.zeros((len(rows), len(columns)))
+    matrix, groups = np.zeros((len(rows), len(columns))), _alike_but_for_reactions(draws)
 
     def fill(tile: tuple[slice, slice]) -> None:
         a, b = rows[tile[0]], columns[tile[1]]
-        block, known = np.zeros((len(a), len(b))), (np.zeros(len(b)), np.zeros(len(b), np.int64))
+        block, sides, work = np.zeros((len(a), len(b))), np.zeros(2, SIDE), new_workspace()
         plans = a, _run_ends(a), b, _run_ends(b)
-        _fill(block, moves, np.zeros(2, SIDE), *plans, draws, *known, new_workspace())
+        for group in groups:
+            _fill(block, moves, sides, *plans, group, np.zeros((len(group), len(b)), KNOWN), work)
         matrix[tile] = block.round(DECIMALS) + 0.0
 
     tiles = _tiles(*matrix.shape)
@@ -58,6 +63,12 @@ def score_plans(
         with ThreadPoolExecutor(workers or os.cpu_count()) as pool:
             list(pool.map(fill, tiles))
     return matrix
+
+
+def _alike_but_for_reactions(draws: np.ndarray) -> list[np.ndarray]:
+    settings = draws.copy()
+    settings["reaction_a"] = settings["reaction_b"] = settings["weight"] = 0
+    return np.split(draws, np.flatnonzero(settings[1:] != settings[:-1]) + 1)
 
 
 def _tiles(rows: int, columns: int) -> list[tuple[slice, slice]]:
@@ -88,22 +99,29 @@ def _fill(
     columns: np.ndarray,
     column_runs: np.ndarray,
     draws: np.ndarray,
-    scores: np.ndarray,
-    known_until_row: np.ndarray,
+    known: np.ndarray,
     work: Workspace,
 ) -> None:
-    for draw in draws:
-        for j in range(len(columns)):
-            known_until_row[j] = 0
-        for i in range(len(rows)):
+    """Add the scores under `draws`, which must differ only in their reactions and weights."""
+    a, b = work.npcs[0], work.npcs[1]
+    for i in range(len(rows)):
+        for d in range(len(draws)):
             for j in range(len(columns)):
-                if known_until_row[j] <= i:
+                if known[d, j].until_row <= i:
                     _reset(sides)
-                    score = play_exchange(moves, sides, rows[i], columns[j], draw, 0, work)
-                    for alike in range(j, column_runs[j, work.npcs[1].steps_read]):
-                        scores[alike] = score * draw.weight
-                        known_until_row[alike] = row_runs[i, work.npcs[0].steps_read]
-                matrix[i, j] += scores[j]
+                    score = play_exchange(moves, sides, rows[i], columns[j], draws[d], 0, work)
+                    for other in range(d, len(draws)):
+                        draw = draws[other]
+                        if _acts_alike(a, draw.reaction_a) and _acts_alike(b, draw.reaction_b):
+                            for alike in range(j, column_runs[j, b.steps_read]):
+                                known[other, alike].score = score * draw.weight
+                                known[other, alike].until_row = row_runs[i, a.steps_read]
+                matrix[i, j] += known[d, j].score
+
+
+@kernel
+def _acts_alike(npc: Row, reaction_ticks: int) -> bool:
+    return 0 <= reaction_ticks - npc.reaction_ticks <= npc.spare_ticks
 
 
 @kernel

@@ -7,7 +7,7 @@ from strategy.fight.matchup import match
 from strategy.fight.moves import LEVELS, Attack, Feint, Fighter
 from strategy.fight.rules import Rules
 from strategy.fight.step import HIT, NEVER, NO_MOVE, Fight
-from strategy.solve.matrix import reward_matrix
+from strategy.solve.matrix import reward_matrix, score_plans
 from tests.strategy.fighters import ALL_DEFENCES, FOUR_PUNCHES, made_fighter
 
 FIGHTER = made_fighter(FOUR_PUNCHES[::3])
@@ -114,3 +114,21 @@ def test_skipping_ticks_and_sharing_prefixes_change_no_cell(situation):
         draws = matchup.draws[situation]
         expected = sum(draw["weight"] * slow_score(matchup, plans, draw) for draw in draws)
         assert matrix[tuple(plans)] == pytest.approx(expected, abs=1e-9), plans
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_sharing_an_exchange_among_reaction_times_changes_no_cell(seed):
+    chance = np.random.default_rng(seed)
+    rules = Rules(
+        lookahead_ticks=220,
+        reaction_ticks=(chance.integers(1, 25) + np.array([0, 1, 2, 7, -1]) + 1).tolist(),
+        reaction_weights=[1, 2, 3, 4, 5],
+        start_offset_ticks=[seed % 3],
+        defence_margin_ticks=int(chance.integers(15)),
+        scoring="summed" if seed % 2 else "first_hit",
+    )
+    matchup = match(FIGHTER, made_fighter(styles=ALL_DEFENCES), rules)
+    a, b = (table[np.sort(chance.integers(len(table), size=60))] for table in matchup.plan_tables)
+    draws = matchup.draws["neutral"]
+    apart = sum(score_plans(matchup.moves, a, b, draws[[at]], 1) for at in range(len(draws)))
+    np.testing.assert_allclose(score_plans(matchup.moves, a, b, draws, 1), apart, atol=1e-9)
