@@ -76,7 +76,7 @@ def even_start(solved: SolvedMatchup, count: int) -> None:
         print(f"{opponent:30}" + "  ".join(f"{s:.3f} ± {ci:.3f}" for s, ci in shares))
 
 
-def main(fighter: str = "boxer", count: int = 10_000) -> int:
+def main(fighter: str = "boxer", count: int = 5000) -> int:
     solved = solve(fighter).solved
     wall_s, cpu_s = time.perf_counter(), time.process_time()
     model = win_model(solved)

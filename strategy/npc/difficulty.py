@@ -24,8 +24,8 @@ class Difficulty(NamedTuple):
 
 
 DIFFICULTIES = {
-    "easy": Difficulty(temperature=2.0, even_share=0.9, slower_ticks=8),
-    "normal": Difficulty(temperature=1.0, even_share=0.6, slower_ticks=4),
+    "easy": Difficulty(temperature=1.5, even_share=0.8, slower_ticks=6),
+    "normal": Difficulty(temperature=1.0, even_share=0.6, slower_ticks=3),
     "hard": Difficulty(temperature=0.5, even_share=0.3, slower_ticks=0),
 }
 
