@@ -127,7 +127,7 @@ class Challenge:
 
     def welcome(self) -> Card:
         lines = [
-            "Attack with your right hand and defend with your left. The keys are below.",
+            "The keys on the right attack, and those on the left defend.",
             "To feint, start an attack and cancel it early: with Space, or with any other move.",
             "Your opponent sees you a reaction time late, and never sees your keys.",
         ]

@@ -9,11 +9,12 @@ from viewer.colours import INK, MUTED, SLATE, WHITE, Colour, mixed
 from viewer.overlay.canvas import Canvas
 
 ATTACK_KEYS = "JKLUIONMHYPB1234567890TG"
-DEFENCE_KEYS = "ASDFQWERZXCV"
+DEFENCE_KEYS = "ASDQWEZXCFRV"
 FEINT_KEY, ORDER_KEY = "Space", "Shift"
 
 _ROW_HEIGHT, _CAP, _PAD = 32, 24, 9
-_CELL_WIDTH = 138
+_CELL_WIDTH = 170
+_KEYBOARD = "1234567890QWERTYUIOPASDFGHJKLZXCVBNM"
 _MIDDLE_WIDTH = 150
 
 
@@ -48,9 +49,9 @@ def draw_keys(canvas: Canvas, keymap: Keymap, lights: Mapping[str, Colour], orde
         columns = min(max(math.ceil(len(bound) / rows), 3), max(len(bound), 1))
         width = min(room / columns, _CELL_WIDTH)
         left = middle + _MIDDLE_WIDTH / 2 if on_right else _PAD + room - columns * width
-        for at, (key, move) in enumerate(bound.items()):
+        for at, key in enumerate(sorted(bound, key=_KEYBOARD.index)):
             x, y = left + at % columns * width, top + _PAD + (at // columns + 0.5) * _ROW_HEIGHT
-            draw_key(canvas, key, move.replace("_", " "), x, y, width, lights.get(key))
+            draw_key(canvas, key, bound[key].replace("_", " "), x, y, width, lights.get(key))
     others = [(FEINT_KEY, "feint"), (ORDER_KEY, "order") if orders else ("Esc", "pause")]
     for row, (key, what) in enumerate(others):
         x, y = middle - _MIDDLE_WIDTH / 2 + _PAD, top + _PAD + (row + 0.5) * _ROW_HEIGHT

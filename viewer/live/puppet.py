@@ -1,7 +1,7 @@
 """One fighter of a live fight: told what happens as it happens, and posed for the present tick."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from viewer.staging.repertoire import Repertoire
 from viewer.staging.ring import TICK_S, placement
 
 _RAISE_TICKS = 7
+_EVASION_RATE = 1.7
 _RELEASE_TICKS, _RELEASE_S = 5, 0.3
 _AIM_BLEND_TICKS = 8
 _LIFTED_M = (0.05, 0.15)  # A foot that its clip lifts this far is no longer held to the canvas.
@@ -56,7 +57,7 @@ class Puppet:
         self._slot, self._feet = Slot(own.idle.clip, own.idle.root_motion), Feet()
         self._phase_s = 0.37 * side * own.idle.clip.duration_s
         self._cues: list[Cue] = []
-        self._stop_tick = NEVER
+        self._peak_tick, self._stop_tick = 0, NEVER
         self._ankles = [own.rig.body.roles[f"{foot}_foot"] for foot in SIDES]
         self._ankle_heights_m = own.rig.body.stage_positions(own.idle.clip.poses[0])[
             self._ankles, 1
@@ -87,15 +88,22 @@ class Puppet:
         self._slot.play(montage, self._time_s(self.tick), section="recovery")
 
     def defend(self, move: Defence) -> None:
-        source = self.repertoire.performer.defences[move.name]
-        hold_ticks = move.raise_ticks + move.cover_ticks - _RAISE_TICKS
+        """A guard snaps up. An evasion is played from its start, since its travel is its point."""
+        source, evades = self.repertoire.performer.defences[move.name], move.kind == "evade"
+        reach_ticks = _RAISE_TICKS
+        if evades:
+            reach_ticks = max(reach_ticks, round(source.peak_s / _EVASION_RATE / TICK_S))
+        hold_ticks = move.raise_ticks + move.cover_ticks - reach_ticks
         back_ticks = max(move.recovery_ticks, 14)
-        montage = self.repertoire.pose(source, _RAISE_TICKS, hold_ticks, back_ticks, 2)
+        montage = self.repertoire.pose(source, reach_ticks, hold_ticks, back_ticks, 2)
+        if evades:
+            montage = replace(montage, start_s=0.0, blend_in_s=_RAISE_TICKS * TICK_S)
+        self._peak_tick = self.tick + reach_ticks
         self.perform([Cue(self.tick, montage)])
 
     def release(self) -> None:
         """The defence has met its attack."""
-        self._stop_tick = self.tick + _RELEASE_TICKS
+        self._stop_tick = max(self.tick + _RELEASE_TICKS, self._peak_tick)
 
     def perform(self, cues: list[Cue]) -> None:
         """Give up whatever it was doing, and play each cue on its tick."""

@@ -25,7 +25,8 @@ def play(game: Game, title: str, size: tuple[int, int] | None) -> None:
 
         window.set_minimum_size(*SMALLEST_SIZE)
         renderer = Renderer(smooth=not is_software())
-        window.push_handlers(_Events(game))
+        events = _Events(game)  # pyglet keeps only a weak reference.
+        window.push_handlers(events)
         last_s = time.perf_counter()
         while game.screen != "closed":
             window.switch_to()
