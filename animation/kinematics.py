@@ -4,23 +4,36 @@ import numpy as np
 
 from animation import quaternion
 from animation.arrays import Floats
+from animation.kinematics_kernel import chain_transforms
 from animation.pose import Pose, from_matrices
 from animation.skeleton import Skeleton
 
 
 def world_matrices(skeleton: Skeleton, pose: Pose) -> Floats:
     """(..., nodes, 4, 4)."""
-    world = pose.matrices()
-    for nodes in skeleton.generations[1:]:
-        world[..., nodes, :, :] = (
-            world[..., skeleton.parents[nodes], :, :] @ world[..., nodes, :, :]
-        )
+    world = np.empty((*pose.translation.shape[:-1], 4, 4))
+    _place(skeleton, pose, world.reshape(-1, len(skeleton), 4, 4))
     return world
 
 
 def world_positions(skeleton: Skeleton, pose: Pose) -> Floats:
     """(..., nodes, 3)."""
-    return world_matrices(skeleton, pose)[..., :3, 3].copy()
+    return _place(skeleton, pose, np.empty((1, len(skeleton), 4, 4)))
+
+
+def _place(skeleton: Skeleton, pose: Pose, world: Floats) -> Floats:
+    parts = (
+        np.ascontiguousarray(part, float).reshape(-1, len(skeleton), part.shape[-1])
+        for part in (pose.translation, pose.rotation, pose.scale)
+    )
+    translation, rotation, scale = parts
+    if not len(translation) == len(rotation) == len(scale):
+        raise ValueError("the parts of a pose differ in length")
+    at = np.empty_like(translation)
+    chain_transforms(
+        np.ascontiguousarray(skeleton.parents, np.int64), translation, rotation, scale, world, at
+    )
+    return at.reshape(pose.translation.shape)
 
 
 def world_rotations(skeleton: Skeleton, pose: Pose) -> Floats:
@@ -50,6 +63,8 @@ def parent_matrices(skeleton: Skeleton, world: Floats, node: int) -> Floats:
 
 def transform_points(matrices: Floats, points: Floats) -> Floats:
     """(..., 4, 4) matrices applied to (..., 3) points."""
+    if matrices.ndim == 2:
+        return points @ matrices[:3, :3].T + matrices[:3, 3]
     return np.einsum("...ij,...j->...i", matrices[..., :3, :3], points) + matrices[..., :3, 3]
 
 

@@ -11,6 +11,7 @@ from feintlab.errors import InputError
 from feintlab.feint_records import MANIFEST
 from feintlab.feint_set import REPORT, FeintSet
 from feintlab.feinting import make_feints
+from feintlab.fighter.sheet import BOXER, is_built_in, is_table
 from feintlab.fighters import load_fighter
 from feintlab.output import check_replaceable, json_bytes, write_files
 from feintlab.reports.demo import FeintWorth, demo_report
@@ -63,9 +64,11 @@ def demo(
     check_replaceable(
         [folder / name for name in (REPORT, REPLAY_FILE, STRATEGY_FILE, MANIFEST)], force
     )
-    fighter = load_fighter(path, character=character)
     log.info("Cutting feints")
-    feints = make_feints(path if fighter.sheet.has_own_clips else "boxer", character=character)
+    is_sheet = is_built_in(path) or is_table(path) or Path(path).suffix.lower() == ".toml"
+    shown_by_boxer = is_sheet and not load_fighter(path).sheet.has_own_clips
+    feints = make_feints(BOXER if shown_by_boxer else path, character=character)
+    fighter = load_fighter(path, character=character)
     log.info("Solving the fight")
     solution = solve(fighter)
     worth = FeintWorth(

@@ -164,7 +164,7 @@ def _head(
         names = ", ".join([BOXER, *bundled(FIGHTERS)])
         raise InputError(f"{source}: no such file or folder; the built-in fighters are {names}")
     path = Path(source).resolve()
-    head = {"name": (path.name if path.is_dir() else path.stem) or "fighter", "source": str(path)}
+    head: Document = {"name": (path.name if path.is_dir() else path.stem) or "fighter", "source": str(path)}
     if moves:
         head["moves"] = moves if isinstance(moves, str) else list(moves)
     return head | ({"character": str(Path(character).resolve())} if character else {})

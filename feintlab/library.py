@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from animation import formats
 from animation.body import Body
@@ -90,17 +91,26 @@ class Library:
         return tuple(rig.path for rig in (*self.rigs, self.host) if rig)
 
 
+# A file is not read again while an earlier step still holds it.
+_RIGS_IN_USE: WeakValueDictionary[object, Rig] = WeakValueDictionary()
+
+
 def load_rig(path: Path, joints: Mapping[str, str] | None = None) -> Rig:
     """`joints` maps body parts to joint names; those not in this file are passed over."""
     with blaming(path, AnimationError):
-        character = formats.read(path)
-        own = {
-            role: name for role, name in (joints or {}).items() if name in character.skeleton.names
-        }
-        try:
-            return Rig(path, character, find_body(character, own))
-        except NotHumanoidError as error:
-            return Rig(path, character, None, str(error))
+        stamp = path.stat()
+        key = (path.resolve(), stamp.st_mtime_ns, stamp.st_size, str(joints or ""))
+        rig = _RIGS_IN_USE.get(key) or _RIGS_IN_USE.setdefault(key, _read_rig(path, joints or {}))
+    return rig if rig.path == path else replace(rig, path=path)
+
+
+def _read_rig(path: Path, joints: Mapping[str, str]) -> Rig:
+    character = formats.read(path)
+    own = {role: name for role, name in joints.items() if name in character.skeleton.names}
+    try:
+        return Rig(path, character, find_body(character, own))
+    except NotHumanoidError as error:
+        return Rig(path, character, None, str(error))
 
 
 def read_library(paths: Iterable[Path | str], joints: Mapping[str, str] | None = None) -> Library:
@@ -185,7 +195,11 @@ def _folder_files(folder: Path) -> list[Path]:
 
 
 def _is_feint_output(path: Path) -> bool:
-    return (path.parent / "feints.json").exists() and is_own_output(path)
+    folders = path.parents[:3]
+    listed = any(
+        (folder / name).exists() for folder in folders for name in ("feints.json", "npc.json")
+    )
+    return listed and is_own_output(path)
 
 
 def _unique_names(clips: list[tuple[Rig, Clip]]) -> list[str]:
