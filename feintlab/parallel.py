@@ -7,7 +7,7 @@ is lost runs again: it must depend on its argument alone, seed included, and cha
 
 import signal
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import BrokenExecutor, as_completed
+from concurrent.futures import BrokenExecutor, CancelledError, as_completed
 from contextlib import closing
 from functools import partial
 from typing import TypeVar
@@ -132,10 +132,10 @@ def _on_cluster(
             client.submit(partial(run, task), pure=False): index for index, task in enumerate(tasks)
         }
         try:
-            for future, result in distributed.as_completed(
-                futures, loop=client.loop, with_results=True
-            ):
-                yield futures.pop(future), result
+            for future in distributed.as_completed(futures, loop=client.loop):
+                yield futures.pop(future), future.result()
+        except CancelledError as error:
+            raise InputError(f"{address}: the scheduler went away, or dropped the work") from error
         except distributed.KilledWorker as error:
             raise InputError(f"{address}: {_LOST}") from error
 

@@ -3,6 +3,7 @@
 import csv
 import logging
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -64,7 +65,7 @@ def numbered(games: Iterable[Game]) -> tuple[tuple[str, ...], Results]:
     numbers: dict[str, int] = {}
     mirrors = total = 0
     for game in games:
-        winner, loser = _key(game.winner), _key(game.loser)
+        winner, loser = player_key(game.winner), player_key(game.loser)
         if winner == loser:
             mirrors += game.times
         elif game.times:
@@ -81,16 +82,26 @@ def numbered(games: Iterable[Game]) -> tuple[tuple[str, ...], Results]:
         log.info("Games of a player against itself are left out: %d", mirrors)
     names: dict[str, str] = {}
     for spelling, _ in spellings.most_common():
-        if (usual := names.setdefault(_key(spelling), spelling)) != spelling:
+        if (usual := names.setdefault(player_key(spelling), spelling)) != spelling:
             log.info("%r is taken to be %r", spelling, usual)
+    _note_lookalikes(names.values())
     table = np.array(kept)
     winners, losers, drawn = table[:, :3].repeat(table[:, 3], axis=0).T
     return tuple(names[key] for key in numbers), Results(len(numbers), winners, losers, drawn > 0)
 
 
 @lru_cache(4 * MAX_PLAYERS)
-def _key(name: str) -> str:
-    return " ".join(name.split()).casefold()
+def player_key(name: str) -> str:
+    """What is left of a name without its letter case, spacing and unprintable characters."""
+    words = unicodedata.normalize("NFKC", name).casefold().split()
+    return "".join(filter(str.isprintable, " ".join(words)))
+
+
+def _note_lookalikes(names: Iterable[str]) -> None:
+    bare: dict[str, str] = {}
+    for name in names:
+        if (other := bare.setdefault(re.sub(r"[\s.,_'-]", "", player_key(name)), name)) != name:
+            log.info("%r and %r are rated as two players", other, name)
 
 
 def _role(heading: str) -> str | None:
@@ -130,8 +141,8 @@ def _without_header(text: str, headings: int) -> Iterable[Game]:
     if len(filled) == 2 and not headings:
         columns = {"winner": filled[0], "loser": filled[1]}
         games = list(_games(chain([(number, first)], lines), columns))
-        later = {_key(name) for game in games[1:] for name in game[:2]}
-        if not later or later & {_key(first[at]) for at in filled}:
+        later = {player_key(name) for game in games[1:] for name in game[:2]}
+        if not later or later & {player_key(first[at]) for at in filled}:
             return games
     raise InputError(f"row {number} reads {', '.join(first)!r:.80}; {_NEEDS_HEADER}")
 

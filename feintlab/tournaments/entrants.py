@@ -14,6 +14,7 @@ from feintlab.errors import InputError
 from feintlab.fighters import LoadedFighter, load_sides
 from feintlab.npcs import Npc, PolicySpec, load_npc
 from feintlab.pupil_file import METTLE, is_pupil_file
+from feintlab.rating.games import player_key
 from feintlab.rules_file import load_rules, own_rules
 from strategy.fight.rules import Rules
 
@@ -126,12 +127,12 @@ def _callable_entry(name: str, function: Callable[..., object]) -> PolicyEntry:
 
 
 def _told_apart(entrants: Sequence[Entrant]) -> list[Entrant]:
-    """Namesakes are numbered in the order given. Like `rate`, this ignores case and spacing."""
+    """Those that `rate` would take for one player are numbered, in the order given."""
     taken: dict[str, Entrant] = {}
     for entrant in entrants:
         name = " ".join(entrant.name.split()) or "unnamed"
         tags = ("", *(f" ({number})" for number in range(2, len(entrants) + 2)))
-        tag = next(tag for tag in tags if (name + tag).casefold() not in taken)
+        tag = next(tag for tag in tags if player_key(name + tag) not in taken)
         told = replace(entrant, name=name + tag, full_name=entrant.full_name + tag)
-        taken[told.name.casefold()] = told
+        taken[player_key(told.name)] = told
     return list(taken.values())

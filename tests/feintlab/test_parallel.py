@@ -1,4 +1,5 @@
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -57,6 +58,15 @@ def test_a_task_that_always_kills_its_worker_is_an_error():
         map_tasks(os._exit, [1, 1], label="", workers=2)
 
 
+def test_an_address_with_no_scheduler_is_an_error(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("feintlab.parallel.CONNECT_TIMEOUT_S", 0.2)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="no Dask scheduler answers"):
+            map_tasks(abs, [1], label="", scheduler=f"127.0.0.1:{silent.getsockname()[1]}")
+
+
 def test_a_script_needs_no_main_guard(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
@@ -79,3 +89,13 @@ def test_a_script_needs_no_main_guard(tmp_path):
 def test_bad_options(options, cause):
     with pytest.raises(InputError, match=cause):
         map_tasks(abs, [1], label="", **options)
+
+
+def test_a_scheduler_that_goes_away_is_an_error(cluster, monkeypatch):
+    """This closes the module's cluster, so it comes last."""
+    monkeypatch.setattr("feintlab.parallel.CONNECT_TIMEOUT_S", 3)
+    results = finish_tasks(time.sleep, [60, 0], label="", scheduler=cluster.scheduler_address)
+    assert next(results) == (1, None)
+    cluster.close()
+    with pytest.raises(InputError, match="went away"):
+        next(results)

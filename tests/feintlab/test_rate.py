@@ -40,6 +40,7 @@ def test_one_strength_sees_no_cycle(cli, saved):
         "Date, Loser , WINNER\n1,Bo,Ada\n2, bo , ADA\n3,Ada,Bo\nDate,Loser,WINNER\n4,Bo,Ada\n",
         "winner_id,winner_name,loser_id,loser_name\n" + "1,Ada,2,Bo\n" * 3 + "2,Bo,1,Ada\n",
         "winner,loser,count\nAda,Bo,3\nBo,Ada,1\nBo,Cy,0\nAda,Ada,7\n",
+        CLEAN.replace("Ada", "\uff21da", 1).replace("Bo", "Bo\u200b", 1),
         "winner,loser,draw\nAda,Bo,\nBo,Ada,yes\n",
     ],
 )
@@ -94,6 +95,10 @@ def test_elo_is_not_misled_by_a_sorted_file():
 def test_elo_follows_a_player_who_improves():
     early, late = [("Ada", "Bo")] * 4 + [("Bo", "Ada")], [("Bo", "Ada")] * 4 + [("Ada", "Bo")]
     assert rate(early * 60 + late * 30, model="elo").players == ("Bo", "Ada")
+
+
+def test_lookalike_names_are_pointed_out(cli, saved):
+    assert "'Ada' and 'Ada.' are rated as two" in cli("rate", saved(CLEAN + "Ada.,Bo\n")).err
 
 
 def test_a_single_game(cli, saved):
