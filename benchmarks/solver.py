@@ -17,7 +17,7 @@ from scipy.optimize import linprog
 from feintlab.fighters import load_fighter
 from strategy.fight.matchup import match
 from strategy.fight.rules import Rules
-from strategy.solve.matrix import plan_payoffs, reward_matrix
+from strategy.solve.matrix import reward_matrix, score_plans
 from strategy.solve.minimax import minimax
 from strategy.solve.situations import solve_matchup, solve_situation
 
@@ -112,16 +112,20 @@ def fight_of(boxer, **rules):
 
 
 def matrix(boxer):
-    matchup, size = fight_of(boxer)
-    count, draws = len(matchup.plans[0]), len(matchup.draws[SITUATION])
+    matchup, size = fight_of(boxer, lookahead_ticks=220)
+    (a, b), draws = matchup.plan_tables, matchup.draws[SITUATION]
     one, two = (timed(lambda n=n: reward_matrix(matchup, SITUATION, n), 3) for n in (1, 2))
-    rows, columns = np.random.default_rng(0).permuted([range(count)] * 2, axis=1)
-    shuffled = timed(lambda: plan_payoffs(matchup, SITUATION, rows, columns, 1))
-    millions = count**2 * draws / 1e6
-    print(f"The boxer's reward matrix, {size}, {draws} draws a cell")
-    print(f"  one core: {one}, {millions / one.cpu_s:.1f} million exchanges a second; target 3")
+    # Plans in no order, one draw at a time: almost no exchange can stand for another.
+    a, b = (np.random.default_rng(0).permutation(table)[:500] for table in (a, b))
+    apart = timed(lambda: [score_plans(matchup.moves, a, b, d, 1) for d in draws[:, None]])
+    rate, plain_rate = (
+        cells * len(draws) / run.cpu_s / 1e6
+        for cells, run in ((one.result.size, one), (len(a) * len(b), apart))
+    )
+    print(f"The boxer's reward matrix, {size}, {len(draws)} draws a cell")
+    print(f"  one core: {one}, {rate:.1f} million exchanges a second; target 3")
     print(f"  two cores: {two}, {one.clock_s / two.clock_s:.2f}x as fast; target 1.7x")
-    print(f"  one core, plans shuffled to share little: {millions / shuffled.cpu_s:.1f} million")
+    print(f"  one core, with no exchange shared between cells or draws: {plain_rate:.1f} million")
 
 
 def fight(boxer):
