@@ -1,6 +1,7 @@
 """Compiling the hot loops."""
 
 import hashlib
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -19,6 +20,9 @@ _KERNEL_FILES = (
 )
 _SOURCE = b"".join((Path(__file__).parent / name).read_bytes() for name in _KERNEL_FILES)
 _DIGEST = hashlib.sha256(_SOURCE).hexdigest()[:8]
+
+# A live NPC's record begins with the fields of an exchange's, so that they share kernels.
+warnings.filterwarnings("ignore", r"Record\(.* has been considered a subtype of Record\(")
 
 
 def kernel(function: Function) -> Function:
