@@ -35,7 +35,7 @@ FighterA = Annotated[
     str | None,
     typer.Argument(
         metavar="[FIGHTER]",
-        help="Side A: boxer (the default), a fighter file, a .csv table, or clips.",
+        help="Side A: boxer (the default), paper, mettle, a fighter file, a .csv table, or clips.",
     ),
 ]
 FighterB = Annotated[

@@ -116,6 +116,8 @@ def _tables(survey: Survey, loaded: LoadedFighter) -> dict[str, list[Row]]:
         "sensitivity": list(survey.sensitivity()),
         "frame_data": data.to_dict()["moves"],
         "notes": [asdict(note) for note in data.notes],
+        "changes": [],  # Written even when empty, so that no earlier run's file is left behind.
+        "use_change": [],
     }
 
 
