@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -91,21 +92,18 @@ def play(
 
 
 def with_every_feint(fighter: Fighter, rules: Rules) -> Fighter:
-    """A person may pull any attack back, and not only those that an NPC's plans feint with."""
-    feinted, names = {f.attack for f in fighter.feints}, {move.name for move in fighter.moves}
-    more = [
-        feint_of(
-            attack, name, reveal_tick, max(reveal_tick, rules.timing.cancel_delay_ticks), rules
-        )
-        for attack in fighter.attacks
-        for number, reveal_tick in enumerate(_reveals(rules.windup_ticks(attack)), 1)
-        if attack.name not in feinted and (name := f"{attack.name} feint {number}") not in names
-    ]
+    """A person may pull any attack back, until its wind-up ends. An NPC has fewer feints."""
+    names, more = {move.name for move in fighter.moves}, []
+    for attack in fighter.attacks:
+        last_tick = max(rules.windup_ticks(attack) - 1, 0)
+        known = [feint for feint in fighter.feints if feint.attack == attack.name]
+        latest_tick = max((feint.reveal_tick for feint in known), default=-1)
+        fresh = (name for n in count(1) if (name := f"{attack.name} feint {n}") not in names)
+        for tick in sorted({round(0.6 * last_tick), last_tick} if not known else {last_tick}):
+            if tick > latest_tick:
+                return_ticks = max(tick, rules.timing.cancel_delay_ticks)
+                more.append(feint_of(attack, next(fresh), tick, return_ticks, rules))
     return fighter.model_copy(update={"feints": (*fighter.feints, *more)})
-
-
-def _reveals(windup_ticks: int) -> list[int]:
-    return sorted({round(0.6 * windup_ticks), windup_ticks})
 
 
 class Challenge:

@@ -38,11 +38,13 @@ def _patterns(replay: Replay, side: int) -> Iterator[str]:
     """The one sequel that an opponent could best have foreseen, if there is any."""
     spans = [span for span in replay.moves if span.side == side]
     stunned = [s.start_tick for s in replay.stuns if s.side == side and s.kind != "block"]
+    fakes = find_fakes(replay.fighters[side], side, spans)
+    feinted = {fake.span: f"a feinted {_spoken(fake.attack.name)}" for fake in fakes}
     sequels: dict[str, Counter[str]] = {}
     for first, second in pairwise(spans):
         was_hit = any(first.start_tick <= tick < second.start_tick for tick in stunned)
-        cause = "being hit" if was_hit else _spoken(first.move)
-        sequels.setdefault(cause, Counter())[_spoken(second.move)] += 1
+        cause = "being hit" if was_hit else feinted.get(first, _spoken(first.move))
+        sequels.setdefault(cause, Counter())[feinted.get(second, _spoken(second.move))] += 1
     found = [
         (count, cause, move, moves.total())
         for cause, moves in sequels.items()

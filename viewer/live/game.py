@@ -52,6 +52,7 @@ class Game:
 
     def __init__(self, host: Host, performers: tuple[Performer, Performer]) -> None:
         self._host, self._performers = host, performers
+        _warm_up(host.begin())
         self.match = host.begin()
         self._aims = rehearse(self.match.bout.fighters, performers)
         self.scene = LiveScene(self.match.bout, performers, self._aims)
@@ -190,3 +191,9 @@ class Game:
             canvas.text(order, right, 112, 28, CYAN, align=1, style="shout", outlined=True)
             canvas.box(right - width, 134, width, 7, SLATE)
             canvas.box(right - width * heard, 134, width * heard, 7, CYAN)
+
+
+def _warm_up(match: Match) -> None:
+    """Compile the fight's kernels on a match that is thrown away, and not during the real one."""
+    match.person.press(match.bout.fighters[0].attacks[0].name)
+    match.bout.advance()

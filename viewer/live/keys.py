@@ -52,8 +52,11 @@ def draw_keys(canvas: Canvas, keymap: Keymap, lights: Mapping[str, Colour], orde
         for at, key in enumerate(sorted(bound, key=_KEYBOARD.index)):
             x, y = left + at % columns * width, top + _PAD + (at // columns + 0.5) * _ROW_HEIGHT
             draw_key(canvas, key, bound[key].replace("_", " "), x, y, width, lights.get(key))
-    others = [(FEINT_KEY, "feint"), (ORDER_KEY, "order") if orders else ("Esc", "pause")]
-    for row, (key, what) in enumerate(others):
+    if orders:
+        x, y = _PAD + room - 2 * _CELL_WIDTH, top + _PAD + 1.5 * _ROW_HEIGHT
+        what = "with a key: order that move"
+        draw_key(canvas, ORDER_KEY, what, x, y, 2 * _CELL_WIDTH, lights.get(ORDER_KEY))
+    for row, (key, what) in enumerate([(FEINT_KEY, "feint"), ("Esc", "pause")]):
         x, y = middle - _MIDDLE_WIDTH / 2 + _PAD, top + _PAD + (row + 0.5) * _ROW_HEIGHT
         draw_key(canvas, key, what, x, y, _MIDDLE_WIDTH - _PAD, lights.get(key))
 

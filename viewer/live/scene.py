@@ -51,6 +51,7 @@ class LiveScene:
             for mesh in costume.meshes
         )
         self._height_m = max(LEAST_HEIGHT_M, *tops_m) + GLOVE_M
+        self._victory_height_m = 1.25 * self._height_m
         self._ends = np.array([puppet.position for puppet in self.stage.puppets])
         self._recent_healths = np.ones(2)
 
@@ -60,6 +61,8 @@ class LiveScene:
         self._caller.listen()
         places = np.array([puppet.position for puppet in self.stage.puppets])
         self._ends += _FOLLOWING * (places - self._ends)
+        if self._bout.result:  # Leave room for the winner's raised arms.
+            self._height_m += _FOLLOWING * (self._victory_height_m - self._height_m)
         contacts = self._bout.recorder.contacts
         if not contacts or self._bout.tick > contacts[-1].tick + _DRAIN_DELAY_TICKS:
             self._recent_healths += _DRAINING * (self._healths() - self._recent_healths)

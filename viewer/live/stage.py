@@ -20,9 +20,10 @@ from viewer.staging.cues import Cue, stun_cues
 from viewer.staging.repertoire import repertoire_of
 from viewer.staging.ring import AHEAD
 
-_WAITING_M = 0.12  # further apart than where blows land
+_WAITING_M = 0.12  # further apart than where most blows land
 _GUARD_M = 0.14  # A blow stops this much sooner on a guard.
 _STAND_OFF_M = 0.6  # from a fallen opponent
+_ROOM_M = 0.6  # from the middle of the ring, which leaves space for a fall
 _CLOSEST_SHARE = 0.85  # of the shortest reach
 _FASTEST_M = 0.04  # in a tick
 _SETTLING, _CENTRING = 0.035, 0.004  # the share of a wrong distance that a tick puts right
@@ -40,7 +41,7 @@ class LiveStage:
     ) -> None:
         self._bout = bout
         reaches_m = [float(aim.targets[-1, 2]) for own in aims for aim in own.values()]
-        self._gap_m = float(np.median(reaches_m)) + _WAITING_M
+        self._gap_m = float(np.quantile(reaches_m, 0.75)) + _WAITING_M
         self._closest_m = _CLOSEST_SHARE * min(reaches_m)
         self.puppets = [
             Puppet(repertoire_of(performer), aims[side], side, self._gap_m)
@@ -56,7 +57,7 @@ class LiveStage:
 
     def advance(self) -> None:
         """Call it after each tick of the bout, and as often as you like between them."""
-        steps = [self._step(side) for side in (0, 1)]
+        steps = [self._step(side) + self._off_the_ropes() for side in (0, 1)]
         for puppet, step in zip(self.puppets, steps, strict=True):
             puppet.advance(step * _FASTEST_M / max(float(length(step)), _FASTEST_M))
         self._start_moves()
@@ -129,8 +130,14 @@ class LiveStage:
             return crowding
         gap_m = self._gap_m + _STAND_OFF_M * is_down[1 - side]
         centre = (own.position + other.position) / 2
-        centring = _CENTRING * (1 + centre @ centre) * centre * (not is_down[1 - side])
+        centring = _CENTRING * centre * (not is_down[1 - side])
         return crowding + _SETTLING * (away - gap_m * ahead) - centring
+
+    def _off_the_ropes(self) -> Floats:
+        """A step for both, whatever they are doing, once the fight has strayed from the middle."""
+        centre = (self.puppets[0].position + self.puppets[1].position) / 2
+        is_upright = self._bout.fight.sides["up_tick"].max() <= self._bout.tick
+        return -_SETTLING * (centre - np.clip(centre, -_ROOM_M, _ROOM_M)) * is_upright
 
     def _answer_to(self, side: int) -> Defence | None:
         """The defence that the opponent is in, if it suits the level of this side's move."""

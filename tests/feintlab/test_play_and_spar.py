@@ -1,0 +1,138 @@
+"""`spar` and `play` without a window, the pupil's file, and a pupil in `bout`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from feintlab import InputError, load_pupil, load_replay, spar
+from feintlab.arcade import ReplayShelf
+from feintlab.playing import with_every_feint
+from feintlab.pupil_file import save_pupil
+from feintlab.sparring import Gym
+from strategy.fight.rules import Rules
+from strategy.npc.pupil.progress import STATS, Progress
+from tests.strategy.fighters import made_fighter
+from tests.strategy.live.mettle import fought
+
+
+@pytest.fixture(autouse=True)
+def _in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("command", ["play", "spar"])
+def test_with_no_display_there_is_one_line_that_says_what_to_do(cli, monkeypatch, command):
+    monkeypatch.setattr("feintlab.arcade.has_display", lambda: False)
+    (line,) = cli.error(command).splitlines()
+    assert "no display" in line and "`feintlab " in line
+    assert not list(Path().iterdir())
+
+
+def test_progress_carries_on_from_the_file_as_if_there_had_been_no_break(cli):
+    course = ("--teacher", "Thrust", "--seed", 3, "--fights")
+    whole = cli.json("spar", "whole.json", *course, 3)
+    cli("spar", "parts.json", *course, 1)
+    parts = cli.json("spar", "parts.json", *course, 2)
+    assert (parts["fights"], parts["experience"]) == (3, whole["experience"])
+    assert 0 < parts["levels_before"]["thrust"] < parts["levels"]["thrust"]
+
+
+def test_a_crash_while_saving_leaves_the_last_fight_whole(monkeypatch):
+    saved = spar(teacher="low", fights=1).after
+
+    def crash(path, content):
+        with path.open("wb") as file:
+            file.write(content[:20])
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "write_bytes", crash)
+    with pytest.raises(KeyboardInterrupt):
+        spar(teacher="low", fights=1)
+    assert load_pupil("pupil.json") == saved
+
+
+def test_two_windows_on_one_pupil_lose_no_lesson():
+    first, second = (Gym(Path("pupil.json"), None, 0) for _ in range(2))
+    first.run_course("high", 1)
+    second.run_course("low", 1)
+    pupil = load_pupil("pupil.json")
+    assert pupil.fights == 2 and pupil.experience.high and pupil.experience.low
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"format": "feintlab-pupil", "version": 2}', "version 2 is newer"),
+        ('{"format": "feintlab-pupil", "experience": {"hihg": 3}}', "did you mean 'high'"),
+        ('{"format": "feintlab-pupil", "experience": {"low": -1}}', "experience.low"),
+        ('{"format": "feintlab-pupil", "exp', "not valid JSON"),
+        ('{"name": "my package"}', "not a pupil"),
+    ],
+)
+def test_a_file_that_is_no_pupil_is_refused_and_left_alone(cli, text, cause):
+    Path("p.json").write_text(text)
+    message = cli.error("spar", "p.json", "--teacher", "high")
+    assert "p.json" in message and cause in message
+    assert Path("p.json").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("spar pupil.toml", "ends in .json"),
+        ("spar --teacher thorugh", "did you mean 'thorough'"),
+        ("spar --fights 3", "scripted teacher"),
+        ("spar p.json -o p.json --force", "pupil's own file"),
+        ("spar -o fight.gif", "a replay is a .json file"),
+        ("play --npc hrad", "did you mean 'hard'"),
+        ("bout missing.json", "missing.json"),
+    ],
+)
+def test_bad_arguments_are_refused(cli, arguments, cause):
+    assert cause in cli.error(*arguments.split())
+
+
+def test_a_trained_pupil_enters_bouts_as_a_fighter_or_as_a_policy(cli):
+    save_pupil(Progress.at_levels(dict.fromkeys(STATS, 10)), Path("ace.json"))
+    save_pupil(Progress(), Path("new.json"))
+    totals = cli.json("bout", "ace.json", "new.json", "--count", 3, "-o", "r.json")
+    assert (totals["wins"], totals["fighters"][1]["thrown"]) == ([3, 0], {})
+    assert totals["fighters"][0]["feints"] > 0
+    assert [(f.name, f.health) for f in load_replay("r.json").fighters] == [
+        ("ace", 140),
+        ("new", 40),
+    ]
+    as_fighter = cli.json("bout", "mettle", "ace.json", "--npc", "easy")
+    assert as_fighter == cli.json("bout", "mettle", "--npc", "easy,ace.json")
+    assert "is also an input" in cli.error("bout", "ace.json", "-o", "ace.json", "--force")
+    assert "only as `mettle`" in cli.error("bout", "paper", "--npc", "ace.json", "--lookahead", 90)
+
+
+def test_mettle_solves_and_its_feints_are_worth_something(cli):
+    assert cli.json("solve", "mettle", "--feints", "a")["value"] > 0.5
+    assert cli.json("solve", "mettle", "--feints", "a", "--invisible-feints")["value"] < 1e-6
+    assert len(cli.json("bout", "mettle", "--count", 20)["fighters"][0]["thrown"]) == 3
+
+
+def test_no_fight_replaces_the_replay_of_another():
+    replay = fought({}, {}, 10)
+    Path("fight.json").write_text("mine")
+    shelf = ReplayShelf(Path("fight.json"), False, [], is_default=True)
+    assert [shelf.keep(replay).name for _ in range(2)] == ["fight-2.json", "fight-3.json"]
+    with pytest.raises(InputError, match="did not write"):
+        ReplayShelf(Path("fight.json"), False, [])
+    shelf = ReplayShelf(Path("fight.json"), True, [])
+    assert [shelf.keep(replay).name for _ in range(2)] == ["fight.json", "fight-4.json"]
+    assert json.loads(Path("fight.json").read_text())["format"] == "feintlab-replay"
+
+
+def test_a_person_can_pull_any_attack_back_for_all_of_its_windup():
+    rules, fighter = Rules(), made_fighter()
+    late = fighter.feints[1].model_copy(update={"reveal_tick": 10, "cancel_tick": 16})
+    for given in (fighter, fighter.model_copy(update={"feints": (late,)})):
+        own = with_every_feint(given, rules)
+        assert set(given.moves) <= set(own.moves)
+        for attack in own.attacks:
+            reveals = [feint.reveal_tick for feint in own.feints if feint.attack == attack.name]
+            assert rules.windup_ticks(attack) - 1 <= max(reveals) < attack.startup_ticks
