@@ -15,7 +15,6 @@ from feintlab.matrix_table import MatrixTable, matrix_csv, read_matrix, unnamed
 from feintlab.output import json_bytes, write_files
 from feintlab.rules_file import load_rules, own_rules
 from feintlab.solution_cache import entry_path, read_entry, write_entry
-from strategy.compiled import before_compiling
 from strategy.errors import FightError
 from strategy.fight.matchup import Feinters, Matchup, match
 from strategy.fight.replay import Situation
@@ -31,7 +30,6 @@ _STRATEGY_HEADER = {"format": "feintlab-strategy", "version": 1}
 ANNOUNCED_PLANS = 2000
 
 log = logging.getLogger(__name__)
-before_compiling(lambda: log.info("Compiling for this machine; later runs start sooner"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
+from strategy.notices import before_compiling
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _KERNEL_FILES = (
@@ -40,19 +42,14 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
-def before_compiling(announce: Callable[[], object]) -> None:
-    """Call `announce` once, if a kernel ever has to be compiled rather than read from the cache."""
-    event.register("numba:compile", _FirstCompilation(announce))
-
-
 class _FirstCompilation(event.Listener):
-    def __init__(self, announce: Callable[[], object]) -> None:
-        self.announce, self.is_due = announce, True
-
     def on_start(self, started: event.Event) -> None:
-        if self.is_due and started.data["dispatcher"].py_func.__module__.startswith("strategy."):
-            self.is_due = False
-            self.announce()
+        if started.data["dispatcher"].py_func.__module__.startswith("strategy."):
+            while before_compiling:
+                before_compiling.pop()()
 
     def on_end(self, ended: event.Event) -> None:
         pass
+
+
+event.register("numba:compile", _FirstCompilation())

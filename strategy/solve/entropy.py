@@ -72,7 +72,7 @@ def _newton_move(
     free = np.delete(rows - rows[:, [largest]], largest, axis=1)
     targets = np.concatenate([pull, -np.log(mix)]) / weights
     weighted = np.column_stack([free, targets]) * np.sqrt(weights)[:, None]
-    upper = np.linalg.qr(weighted[np.argsort(-weights)], mode="r")[:-1]
+    upper = np.asarray(np.linalg.qr(weighted[np.argsort(-weights)], mode="r"))[:-1]
     moves = np.linalg.solve(upper[:, :-1], upper[:, -1])
     return np.insert(moves, largest, -moves.sum())
 

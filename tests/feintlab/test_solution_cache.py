@@ -141,7 +141,7 @@ def test_a_large_game_is_announced_saved_and_played(cli, boxer, folder, tmp_path
 
 def test_only_a_run_that_compiles_says_so(tmp_path):
     script = (
-        "import logging, feintlab.solving; logging.basicConfig(level=logging.INFO);"
+        "import logging, feintlab; logging.basicConfig(level=logging.INFO);"
         "from strategy.solve.small_game import _scatter; _scatter(1, 2); _scatter(1.0, 2.0)"
     )
     first, second = (
@@ -155,4 +155,4 @@ def test_only_a_run_that_compiles_says_so(tmp_path):
         ).stderr
         for _ in range(2)
     )
-    assert (first.count("INFO:feintlab.solving:Compiling"), second) == (1, "")
+    assert (first.count("INFO:feintlab.compiling:Compiling"), second) == (1, "")
