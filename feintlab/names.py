@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from feintlab.errors import InputError
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+_RESERVED = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³])?", re.IGNORECASE)
 _LONGEST_STEM_BYTES = 120
 
 
@@ -29,6 +30,7 @@ def file_name(stem: str, ending: str, taken: Iterable[str]) -> str:
     """A name that is safe on every system and differs from `taken` by more than letter case."""
     stem = _UNSAFE.sub("_", stem).replace(".", "_").strip()
     stem = stem.encode(errors="replace")[:_LONGEST_STEM_BYTES].decode(errors="ignore")
+    stem += "_" if _RESERVED.fullmatch(stem) else ""
     used = {name.casefold() for name in taken}
     names = (f"{stem}{f'_{n}' if n > 1 else ''}{ending}" for n in range(1, len(used) + 2))
     return next(name for name in names if name.casefold() not in used)

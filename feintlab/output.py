@@ -1,46 +1,68 @@
 """Writing results: whole or not at all, and never over the user's own work.
 
-Each output folder holds a ledger of the digests of the files that feintlab wrote there. A file that
-is not in it, or that has changed since, belongs to the user.
+Each output folder holds a ledger, with a line of digest and name for each file that feintlab wrote
+there. A file that is not in it, or that has changed since, belongs to the user.
 """
 
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Mapping
+import shutil
+import signal
+import threading
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
 
 from feintlab.errors import InputError, blaming
 
 LEDGER = ".feintlab-written"
 
+_DRAFT = ".feintlab-draft-"
+_ABANDONED_S = 3600
+_SPARE_LINES = 64
+
 
 def json_bytes(document: object) -> bytes:
-    return (json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode()
+    """A file name that is not valid Unicode keeps its odd bytes as JSON escapes."""
+    text = json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False)
+    return f"{text}\n".encode(errors="backslashreplace")
 
 
 def is_own_output(path: Path) -> bool:
     """Whether feintlab wrote this file, and nobody has changed it since."""
-    ledger = path.parent / LEDGER
-    return ledger.exists() and _entry(path, path.read_bytes()) in ledger.read_bytes().split()
+    path = path.resolve()
+    ledger = _ledger_text(path.parent)
+    return f" {_spelt(path)}\n" in ledger and _line(path, path.read_bytes()) in ledger
 
 
 def check_replaceable(paths: Iterable[Path], force: bool, inputs: Iterable[Path] = ()) -> None:
     """Raise unless every path is free, or is feintlab's own output. Inputs are never replaced."""
-    sources = [source for source in inputs if source.exists()]
+    sources = {_identity(source) for source in inputs if source.exists()}
     for path in paths:
         with blaming(path):
             if not path.exists():
-                continue
-            if path.is_dir():
-                raise InputError(f"{path}: is a folder; give the name of a file")
-            if any(path.samefile(source) for source in sources):
+                nearest = next(above for above in path.absolute().parents if above.exists())
+                if not nearest.is_dir():
+                    raise InputError(f"{nearest}: is a file, where a folder is needed")
+            elif not path.is_file():
+                what = "a folder" if path.is_dir() else "not a plain file"
+                raise InputError(f"{path}: is {what}; give the name of a file")
+            elif _identity(path) in sources:
                 raise InputError(f"{path}: is also an input; choose another output")
-            if not force and not is_own_output(path):
+            if force or not os.path.lexists(path) or _leads_to_own_output(path):
+                continue
+            if path.is_symlink():
                 raise InputError(
-                    f"{path}: feintlab did not write this file, or it has been edited since; "
-                    "choose another output, or use --force to replace it"
+                    f"{path}: is a link; give the path that it leads to, "
+                    "or use --force to replace the link itself"
                 )
+            raise InputError(
+                f"{path}: feintlab did not write this file, or it has been edited since; "
+                "choose another output, or use --force to replace it"
+            )
 
 
 def write_files(
@@ -48,28 +70,128 @@ def write_files(
 ) -> None:
     """Write every file, or none if one of them is refused or cannot be stored.
 
-    `durable` waits for the disk, so that a power cut leaves the old file or the new one.
+    A link is followed only to feintlab's own output. `durable` waits for the disk, so that a power
+    cut leaves the old file or the new one.
     """
     check_replaceable(files, force, inputs)
-    drafts = {path: path.with_name(f".feintlab-{os.getpid()}-{i}") for i, path in enumerate(files)}
+    files = {_destination(path): content for path, content in files.items()}
+    folders = {path.parent for path in files}
+    new_folders = {above for path in files for above in path.parents if not above.exists()}
+    with _signals_deferred():
+        try:
+            for folder in folders:
+                _remove_abandoned_drafts(folder, files)
+            for path, content in files.items():
+                _write_draft(path, content, durable)
+            for path, content in files.items():
+                with blaming(path), (path.parent / LEDGER).open("ab") as ledger:
+                    ledger.write(_line(path, content).encode())
+            for path in files:
+                with blaming(path):
+                    _draft(path).replace(path)
+        except BaseException:
+            _clear_up(files, new_folders)
+            raise
+        for folder in folders:
+            with suppress(OSError):  # The results are in place, and a long ledger is still right.
+                _shorten_ledger(folder)
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+def _leads_to_own_output(path: Path) -> bool:
+    return path.exists() and is_own_output(path)
+
+
+def _destination(path: Path) -> Path:
+    with blaming(path):
+        return path.resolve() if path.is_symlink() and _leads_to_own_output(path) else path
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Ctrl-C and a plain kill take effect afterwards, so that no set of files is left half new."""
+    is_main = threading.current_thread() is threading.main_thread()
+    caught: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, _: caught.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+        if is_main and signal.getsignal(number) is not None
+    }
     try:
-        for path, content in files.items():
-            with blaming(path):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                drafts[path].write_bytes(content)
-                if durable:
-                    with drafts[path].open("ab") as stored:
-                        os.fsync(stored.fileno())
-                with (path.parent / LEDGER).open("ab") as ledger:
-                    ledger.write(_entry(path, content) + b"\n")
-        for path, draft in drafts.items():
-            with blaming(path):
-                draft.replace(path)
+        yield
     finally:
-        for draft in drafts.values():
-            if draft.exists():
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if caught:
+            signal.raise_signal(caught[0])
+
+
+def _draft(path: Path) -> Path:
+    mark = hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]
+    return path.with_name(f"{_DRAFT}{mark}.{os.getpid()}")
+
+
+def _write_draft(path: Path, content: bytes, durable: bool) -> None:
+    with blaming(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with _draft(path).open("wb") as draft:
+            draft.write(content)
+            if durable:
+                draft.flush()
+                os.fsync(draft.fileno())
+        if path.exists() and not path.is_symlink():
+            path.open("r+b").close()  # A locked or read-only file fails before any is replaced.
+            with suppress(OSError):  # Some drives have no modes.
+                shutil.copymode(path, _draft(path))
+
+
+def _remove_abandoned_drafts(folder: Path, paths: Iterable[Path]) -> None:
+    """Those that a killed run left: of the files that are now written again, or long ago."""
+    again = {_draft(path).stem for path in paths if path.parent == folder}
+    for draft in folder.glob(f"{_DRAFT}*"):
+        with suppress(OSError):
+            if draft.stem in again or time.time() - draft.stat().st_mtime > _ABANDONED_S:
                 draft.unlink()
 
 
-def _entry(path: Path, content: bytes) -> bytes:
-    return hashlib.sha256(os.fsencode(path.name) + b"\0" + content).hexdigest().encode()
+def _clear_up(paths: Iterable[Path], new_folders: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            _draft(path).unlink()
+    for folder in sorted(new_folders, reverse=True):
+        with suppress(OSError):
+            if os.listdir(folder) == [LEDGER]:
+                (folder / LEDGER).unlink()
+            folder.rmdir()
+
+
+def _ledger_text(folder: Path) -> str:
+    ledger = folder / LEDGER
+    return ledger.read_text("latin-1") if ledger.exists() else ""
+
+
+def _spelt(path: Path) -> str:
+    return quote(os.fsencode(path.name))
+
+
+def _line(path: Path, content: bytes) -> str:
+    return f"{hashlib.sha256(content).hexdigest()} {_spelt(path)}\n"
+
+
+def _shorten_ledger(folder: Path) -> None:
+    """Drop the lines that no longer hold, once they are most of it."""
+    lines = _ledger_text(folder).splitlines(keepends=True)
+    names = {os.fsdecode(unquote_to_bytes(line[:-1].rpartition(" ")[2])) for line in lines}
+    paths = [folder / name for name in sorted(names.intersection(os.listdir(folder)))]
+    if len(lines) > 2 * len(paths) + _SPARE_LINES:
+        held = {_line(path, path.read_bytes()) for path in paths if path.is_file()} & set(lines)
+        draft = _draft(folder / LEDGER)
+        try:
+            draft.write_bytes("".join(sorted(held)).encode())
+            draft.replace(folder / LEDGER)
+        finally:
+            draft.unlink(missing_ok=True)
