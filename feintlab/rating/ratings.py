@@ -113,13 +113,17 @@ class Ratings:
 
     @cached_property
     def cycles(self) -> list[Cycle]:
-        """The strongest in the three-strength fit, whatever `model` is."""
+        """The strongest in the three-strength fit, whatever `model` is.
+
+        Where that fit is clearly the worse on held-out games, only confirmed ones are kept.
+        """
         chances, cycles = self.win_probabilities["triple"], []
         for a, b, c in strongest_cycles(chances, self.results.groups, MOST_CYCLES):
             meetings = tuple(self._meeting(chances, *pair) for pair in ((a, b), (b, c), (c, a)))
             is_confirmed = all(win_interval(m.wins, m.games)[0] > 0.5 for m in meetings)
             cycles.append(Cycle(tuple(m.players[0] for m in meetings), meetings, is_confirmed))
-        return cycles
+        is_overfitted = self.held_out and self.held_out["triple"].is_clearly_worse
+        return [cycle for cycle in cycles if cycle.is_confirmed or not is_overfitted]
 
     @cached_property
     def even_pairings(self) -> list[Meeting]:
@@ -156,7 +160,7 @@ class Ratings:
     @property
     def cycles_verdict(self) -> str:
         if not self.cycles:
-            return "The three-strength model finds no cycle."
+            return "No cycle was found."
         if self.held_out and self.held_out["triple"].is_clearly_better:
             return "Three strengths predict held-out games clearly better than one."
         return (

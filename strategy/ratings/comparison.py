@@ -36,6 +36,10 @@ class HeldOut:
     def is_clearly_better(self) -> bool:
         return self.gain > self.gain_ci95 + 1e-6
 
+    @property
+    def is_clearly_worse(self) -> bool:
+        return -self.gain > self.gain_ci95 + 1e-6
+
 
 def fit_models(results: Results, seed: int) -> dict[Model, np.ndarray]:
     """Log strengths by player and skill."""

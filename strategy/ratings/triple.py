@@ -7,7 +7,6 @@ log strengths. Different strengths can give the same probabilities: only those a
 
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
-from scipy.special import expit
 
 from strategy.errors import FightError
 from strategy.ratings.results import Results
@@ -67,8 +66,11 @@ def _loss(
     logs: np.ndarray, first: np.ndarray, second: np.ndarray, won: np.ndarray, lost: np.ndarray
 ) -> tuple[float, np.ndarray]:
     """The negative log posterior and its slope, for `logs` by skill and player."""
-    leads = (logs.take(first, axis=1) - logs.take(second, axis=1)).clip(-_LARGEST_LOG, _LARGEST_LOG)
-    ahead, behind = expit(leads), expit(-leads)
+    strengths = np.exp(logs.clip(-_LARGEST_LOG, _LARGEST_LOG))
+    ahead, behind = strengths.take(first, axis=1), strengths.take(second, axis=1)
+    sums = ahead + behind
+    ahead /= sums
+    behind /= sums
     winning, losing = ahead.mean(axis=0), behind.mean(axis=0)
     loss = (logs**2).sum() / (2 * PRIOR_SD**2) - won @ np.log(winning) - lost @ np.log(losing)
     pulls = (lost / losing - won / winning) * ahead * behind / SKILLS

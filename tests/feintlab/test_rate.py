@@ -101,6 +101,13 @@ def test_lookalike_names_are_pointed_out(cli, saved):
     assert "'Ada' and 'Ada.' are rated as two" in cli("rate", saved(CLEAN + "Ada.,Bo\n")).err
 
 
+def test_coin_flips_give_no_cycles():
+    pairs = np.random.default_rng(0).integers(30, size=(1500, 2))
+    ratings = rate(pairs)
+    assert ratings.held_out["triple"].is_clearly_worse
+    assert not ratings.cycles
+
+
 def test_a_single_game(cli, saved):
     printed = cli("rate", saved("Ada,Bo\n"))
     assert "Too few games" in printed.out
