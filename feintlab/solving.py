@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from feintlab.errors import InputError, blaming
+from feintlab.gambit import nfg_bytes
 from feintlab.matrix_table import MatrixTable, matrix_csv, read_matrix, unnamed
 from feintlab.output import json_bytes, write_files
 from feintlab.rules_file import load_rules, own_rules
@@ -25,7 +26,7 @@ from strategy.solve.situations import SolvedMatchup, is_large, solve_matchup
 if TYPE_CHECKING:
     from feintlab.fighters import LoadedFighter
 
-STRATEGY_FILE, MATRIX_FILE = "strategy.json", "reward-matrix.csv"
+STRATEGY_FILE, MATRIX_FILE, GAMBIT_FILE = "strategy.json", "reward-matrix.csv", "reward-matrix.nfg"
 _STRATEGY_HEADER = {"format": "feintlab-strategy", "version": 1}
 ANNOUNCED_PLANS = 2000
 
@@ -82,13 +83,15 @@ class MatrixSolution:
 
     def files(self, folder: Path) -> dict[Path, bytes]:
         """What `save` would write."""
+        table = self.table()
         return {
             folder / STRATEGY_FILE: json_bytes(_STRATEGY_HEADER | self.to_dict()),
-            folder / MATRIX_FILE: matrix_csv(self.table()),
+            folder / MATRIX_FILE: matrix_csv(table),
+            folder / GAMBIT_FILE: nfg_bytes(table),
         }
 
     def save(self, folder: str | Path, *, force: bool = False) -> None:
-        """Write strategy.json and reward-matrix.csv."""
+        """Write strategy.json, and the reward matrix as CSV and for Gambit."""
         write_files(self.files(Path(folder)), force, self.inputs)
 
 

@@ -81,7 +81,7 @@ def solve(
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="DIR", help="Write strategy.json and reward-matrix.csv here."
+            "--output", "-o", metavar="DIR", help="Write the strategy and the matrix here."
         ),
     ] = None,
     rules: RulesOption = None,
@@ -124,7 +124,7 @@ def solve(
         )
     if output:
         solution.save(output, force=force)
-        typer.echo(f"Wrote {solving.STRATEGY_FILE} and {solving.MATRIX_FILE} in {output}", err=True)
+        typer.echo(f"Wrote {solving.STRATEGY_FILE} and the reward matrix in {output}", err=True)
         if isinstance(solution, solving.Solution) and solution.is_large:
             typer.echo("The game is large, so the matrix has only the plans in play", err=True)
     if json:
