@@ -136,7 +136,8 @@ class Survey:
     @cached_property
     def _feinted(self) -> list[tuple[Attack, Feint]]:
         """Each feinted attack with its most used feint, whose other lengths are tried."""
-        attacks, first = {attack.name: attack for attack in self.fighter.attacks}, {}
+        attacks = {attack.name: attack for attack in self.fighter.attacks}
+        first: dict[str, tuple[Attack, Feint]] = {}
         for feint in sorted(self.fighter.feints, key=lambda feint: -self.use[feint.name]):
             first.setdefault(feint.attack, (attacks[feint.attack], feint))
         return list(first.values())

@@ -32,9 +32,8 @@ class Study:
         numbers = self.to_dict()
         files = {f"{self.name}.json": json_bytes(numbers), **self.draw(numbers)}
         for name, rows in self.tables.items():
-            lines = (
-                [list(rows[0]), *(list(map(_cell, row.values())) for row in rows)] if rows else []
-            )
+            lines: list[list[object]] = [list(row) for row in rows[:1]]
+            lines += [[_cell(value) for value in row.values()] for row in rows]
             files[f"{name.replace('_', '-')}.csv"] = csv_bytes(lines)
         write_files({Path(folder) / name: data for name, data in files.items()}, force, self.inputs)
         return Path(folder) / REPORT

@@ -54,7 +54,7 @@ def openings(fighter: Fighter, feint: Feint, rules: Rules) -> dict[str, Opening]
 
 def value_alone(fighter: Fighter, feint: Feint, rules: Rules) -> float:
     """To a side that has this feint and no other, against one that has none."""
-    names = {move.name for move in (*fighter.attacks, feint, *fighter.defences)}
+    names = {move.name for move in fighter.moves if not isinstance(move, Feint)} | {feint.name}
     chains = {
         key: tuple(chain for chain in getattr(fighter, key) if set(chain[:2]) <= names)
         for key in ("forbidden_chains", "bridge_ticks")
