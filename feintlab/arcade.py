@@ -13,7 +13,7 @@ from feintlab.viewing.watch import check_size
 from strategy.fight.moves import Fighter
 from strategy.fight.replay import Replay, Result
 from viewer.colours import CORNERS, WHITE, Colour, mixed
-from viewer.display import has_display
+from viewer.display import RECORD_ADVICE, has_display
 from viewer.errors import GraphicsError
 from viewer.live import window
 from viewer.live.game import Game, Host
@@ -74,7 +74,8 @@ def open_game(
     try:
         window.play(Game(host, (own, other)), title, size)
     except GraphicsError as error:
-        raise InputError(str(error).partition("; or record")[0]) from error
+        cause = str(error).removesuffix(RECORD_ADVICE).removesuffix("or ").removesuffix("; ")
+        raise InputError(cause) from error
 
 
 def with_cast(replay: Replay, sides: Sequence[LoadedFighter]) -> Replay:

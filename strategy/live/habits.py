@@ -28,10 +28,8 @@ def _attacking(replay: Replay, side: int) -> str:
         return "You never attacked."
     landed = sum((c.attacker, c.outcome) == (side, "hit") for c in replay.contacts)
     move, count = thrown.most_common(1)[0]
-    return (
-        f"You landed {landed} of {_counted(thrown.total(), 'attack')}. "
-        f"Your favourite was {_spoken(move)} ({count / thrown.total():.0%})."
-    )
+    favourite = f" Your favourite was {_spoken(move)} ({count / thrown.total():.0%})."
+    return f"You landed {landed} of {_counted(thrown.total(), 'attack')}.{favourite * (count > 1)}"
 
 
 def _patterns(replay: Replay, side: int) -> Iterator[str]:
