@@ -1,6 +1,7 @@
 """`spar` and `play` without a window, the pupil's file, and a pupil in `bout`."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -41,12 +42,11 @@ def test_progress_carries_on_from_the_file_as_if_there_had_been_no_break(cli):
 def test_a_crash_while_saving_leaves_the_last_fight_whole(monkeypatch):
     saved = spar(teacher="low", fights=1).after
 
-    def crash(path, content):
-        with path.open("wb") as file:
-            file.write(content[:20])
+    def crash(descriptor):
+        os.ftruncate(descriptor, 20)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Path, "write_bytes", crash)
+    monkeypatch.setattr(os, "fsync", crash)
     with pytest.raises(KeyboardInterrupt):
         spar(teacher="low", fights=1)
     assert load_pupil("pupil.json") == saved

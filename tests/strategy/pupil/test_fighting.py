@@ -86,6 +86,11 @@ def test_perfect_defences_are_no_use_with_slow_reactions():
     assert [span.start_tick for span in own_moves(replay)] == [METTLE.attacks[0].visible_tick + 120]
 
 
+def test_its_reactions_are_first_quick_enough_at_level_6():
+    slow, quick = (answers("high", 5, dodge=10, parry=10, reaction=n)["hit"] for n in (5, 6))
+    assert (slow, quick) == (1, 0)
+
+
 def test_it_falls_for_a_feint():
     replay = fought({0: "low", 22: "thrust"}, pupil(dodge=10, parry=10, reaction=10))
     assert (replay.bites[0].defence, replay.contacts[0].outcome) == ("dodge", "hit")
