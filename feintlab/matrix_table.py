@@ -1,22 +1,21 @@
 """A payoff matrix as CSV, with or without the names of its rows and columns."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from feintlab.errors import InputError, blaming
+from feintlab.sheets import csv_bytes, is_summary, split_rows, unguarded
 from feintlab.user_files import read_text
 
 _NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+\u2212]?[1-9]\d{0,2},\d{3}")
-_SUMMARY = re.compile(r"((grand|row|column) )?(totals?|sum|average|mean):?", re.IGNORECASE)
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 Line = tuple[int, list[str]]  # Its number in the file, and its cells.
 
@@ -34,17 +33,8 @@ def unnamed(entries: np.ndarray) -> MatrixTable:
 
 
 def matrix_csv(table: MatrixTable) -> bytes:
-    """A name that a spreadsheet would run as a formula gets an apostrophe in front."""
-
-    def text(name: str) -> str:
-        return f"'{name}" if name.startswith(_FORMULA_STARTS) else name
-
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(["", *map(text, table.column_names)])
-    for name, row in zip(table.row_names, table.entries, strict=True):
-        writer.writerow([text(name), *row.tolist()])
-    return sheet.getvalue().encode("utf-8-sig")
+    rows = zip(table.row_names, table.entries, strict=True)
+    return csv_bytes(chain([["", *table.column_names]], ([n, *row.tolist()] for n, row in rows)))
 
 
 def read_matrix(path: Path) -> MatrixTable:
@@ -91,7 +81,7 @@ def _separator(text: str) -> str:
     tail = text.rstrip().rsplit("\n", 20)[-20:]
 
     def numbers(separator: str) -> int:
-        rows = csv.reader(tail, delimiter=separator, skipinitialspace=True)
+        rows = split_rows("\n".join(tail), separator)
         return sum(_is_number(cell.strip()) for row in rows for cell in row)
 
     present = [separator for separator in ";\t," if any(separator in line for line in tail)]
@@ -100,8 +90,8 @@ def _separator(text: str) -> str:
 
 def _table_lines(text: str, separator: str) -> list[Line]:
     """The lines of the table itself, without its margins."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    lines = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+    rows = enumerate(split_rows(text, separator), start=1)
+    lines = [(number, [cell.strip() for cell in row]) for number, row in rows]
     lines = [(number, cells) for number, cells in lines if any(cells)]
     while len(lines) > 2 and _is_title(lines[0][1], lines[-1][1]):
         del lines[0]
@@ -146,7 +136,7 @@ def _entries(path: Path, body: list[Line], skip: int, width: int, separator: str
 
 def _refuse_totals(path: Path, kind: str, last_name: str, lines: np.ndarray) -> None:
     """A spreadsheet's closing sums would otherwise be solved as one more choice."""
-    if len(lines) > 2 and _SUMMARY.fullmatch(last_name):
+    if len(lines) > 2 and is_summary(last_name):
         raise InputError(
             f"{path}: the last {kind}, {last_name!r}, looks like a summary of the others; "
             "delete it, or rename it if it is a choice"
@@ -157,10 +147,11 @@ def _numbered(kind: str, count: int) -> tuple[str, ...]:
     return tuple(f"{kind} {number}" for number in range(1, count + 1))
 
 
-def _names(path: Path, kind: str, names: Sequence[str]) -> tuple[str, ...]:
+def _names(path: Path, kind: str, cells: Sequence[str]) -> tuple[str, ...]:
+    names = tuple(map(unguarded, cells))
     if not all(names):
         raise InputError(f"{path}: {kind} {names.index('') + 1} has no name, though others have")
     name, count = Counter(names).most_common(1)[0]
     if count > 1:
         raise InputError(f"{path}: {count} {kind}s are named {name!r}; give each its own name")
-    return tuple(names)
+    return names

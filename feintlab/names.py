@@ -19,11 +19,14 @@ def named(wanted: str, names: Iterable[str], what: str) -> str:
     folded = {name.casefold(): name for name in known}
     if wanted.casefold() in folded:
         return folded[wanted.casefold()]
-    close = difflib.get_close_matches(wanted.casefold(), folded, n=1, cutoff=0.3)
-    raise InputError(
-        f"there is no {what} named {wanted!r}"
-        + (f"; did you mean {folded[close[0]]!r}?" if close else "")
-    )
+    raise InputError(f"there is no {what} named {wanted!r}{suggestion(wanted, known, 0.3)}")
+
+
+def suggestion(wrong: str, names: Iterable[str], likeness: float = 0.6) -> str:
+    """The end of a message that offers the closest name, or nothing if none is that alike."""
+    folded = {name.casefold(): name for name in names}
+    close = difflib.get_close_matches(wrong.casefold(), folded, n=1, cutoff=likeness)
+    return f"; did you mean {folded[close[0]]!r}?" if close else ""
 
 
 def file_name(stem: str, ending: str, taken: Iterable[str]) -> str:

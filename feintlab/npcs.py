@@ -6,7 +6,6 @@ import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import lru_cache
 from numbers import Real
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import Literal
 import numpy as np
 
 from feintlab.errors import InputError, blaming
+from feintlab.names import suggestion
 from feintlab.pupil_file import is_pupil_file, load_pupil
 from strategy.errors import FightError
 from strategy.fight.bout import Mix, Moment
@@ -81,10 +81,9 @@ def load_npc(spec: PolicySpec) -> Npc:
         return _own(spec, _function_in(Path(file), name), (Path(file),))
     if spec.lower().endswith(".py"):
         raise InputError(f"npc: name the function too, as in {spec}:my_policy")
-    close = get_close_matches(spec.lower(), POLICIES, n=1)
     raise InputError(
-        f"npc: no policy is named {spec!r}; {f'did you mean {close[0]!r}? ' if close else ''}"
-        f"choose from {', '.join(POLICIES)}, or give your own as FILE.py:FUNCTION"
+        f"npc: no policy is named {spec!r}{suggestion(spec, POLICIES) or '.'} "
+        f"Choose from {', '.join(POLICIES)}, or give your own as FILE.py:FUNCTION"
     )
 
 
@@ -200,9 +199,8 @@ class _Asker:
         dense = np.zeros(len(self.plans))
         for plan, weight in weights:
             if plan not in self.numbers:
-                close = get_close_matches(str(plan), self.plans, n=1)
-                hint = f"did you mean {close[0]!r}?" if close else "choose from turn.plans"
-                raise InputError(f"npc {self.name}: there is no plan {plan!r}; {hint}")
+                hint = suggestion(str(plan), self.plans) or "; choose from turn.plans"
+                raise InputError(f"npc {self.name}: there is no plan {plan!r}{hint}")
             dense[self.numbers[plan]] = weight
         if not dense.any():
             raise InputError(f"npc {self.name}: gave no plan a weight above 0")

@@ -1,6 +1,5 @@
 """Reading users' TOML and JSON into checked models, with errors that name the file and the key."""
 
-import difflib
 import json
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from feintlab.errors import InputError, blaming
+from feintlab.names import suggestion
 
 MAX_FILE_BYTES = 32 * 2**20
 MAX_ERRORS_SHOWN = 5
@@ -104,8 +104,7 @@ def _suggestion(model: type[BaseModel], location: Sequence[str | int]) -> str:
         fields = [m.model_fields[str(part)] for m in models if part in m.model_fields]
         models = [inner for field in fields for inner in _models_in(field.annotation)] or models
     keys = [field.alias or name for m in models for name, field in m.model_fields.items()]
-    close = difflib.get_close_matches(str(location[-1]).lower(), keys, n=1, cutoff=0.55)
-    return f"; did you mean {close[0]!r}?" if close else f"; the keys here are {', '.join(keys)}"
+    return suggestion(str(location[-1]), keys, 0.55) or f"; the keys here are {', '.join(keys)}"
 
 
 def _models_in(annotation: object) -> Iterator[type[BaseModel]]:

@@ -2,4 +2,4 @@
 
 
 class FightError(ValueError):
-    """Fighters, rules, a matrix or a replay that cannot be used. The message gives the cause."""
+    """Fighters, rules, a matrix or a game that cannot be used. The message gives the cause."""

@@ -205,13 +205,20 @@ def _print_solution(solution: "MatrixSolution", sides: tuple[str, str]) -> None:
     rows, columns = solution.shape
     print(f"Value to {sides[0]}: {0 if is_noise else solution.value:.6g}")
     print(f"Exploitability: {solution.exploitability:.1e}, over {rows} x {columns} choices")
-    for side, mix in zip(sides, (solution.row, solution.column), strict=True):
-        played = sorted(((p, name) for name, p in mix.items() if p), key=lambda pair: -pair[0])
-        shown, others = played[:CHOICES_SHOWN], played[CHOICES_SHOWN:]
-        if others:
-            shown.append((sum(p for p, _ in others), f"({len(others)} more; see --json)"))
+    mixes = dict(zip(sides, (solution.row, solution.column), strict=True))
+    if sides == ("A", "B") and _shown(solution.row) == _shown(solution.column):
+        mixes = {"Each side": solution.row}
+    for side, mix in mixes.items():
         print()
-        print_table([f"{side} plays", "Probability"], [(name, f"{p:.4f}") for p, name in shown])
+        print_table([f"{side} plays", "Probability"], _shown(mix))
+
+
+def _shown(mix: dict[str, float]) -> list[tuple[str, str]]:
+    played = sorted(((p, name) for name, p in mix.items() if p), key=lambda x: -round(x[0], 9))
+    shown, others = played[:CHOICES_SHOWN], played[CHOICES_SHOWN:]
+    if others:
+        shown.append((sum(p for p, _ in others), f"({len(others)} more; see --json)"))
+    return [(name, f"{p:.4f}") for p, name in shown]
 
 
 def _print_statistics(totals: "Statistics") -> None:
@@ -228,4 +235,4 @@ def _print_statistics(totals: "Statistics") -> None:
     predicted = "" if score.predicted is None else f", predicted {score.predicted:z.3f}"
     print(f"A's score per exchange: {score.mean:.3f} +/- {score.ci95:.3f} (95%){predicted}")
     for side, fighter in zip("AB", totals.fighters, strict=True):
-        print(f"{side} threw: " + ", ".join(f"{name} {n}" for name, n in fighter.thrown.items()))
+        print(f"{side} threw: " + "; ".join(f"{name} x{n}" for name, n in fighter.thrown.items()))

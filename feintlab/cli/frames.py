@@ -71,16 +71,16 @@ def _line(move: dict[str, Any]) -> list[object]:
 
 
 def _print_notes(notes: "Sequence[Note]") -> None:
-    """Rows left out for the same reason share a line."""
-    left_out = defaultdict(list)
-    for note in notes:
-        if note.kind == "left out":
-            left_out[f"{note.column}: {note.text}"].append(f"{note.row} ({note.move})")
-    sections = {
-        "Left out": [f"{reason}: rows {', '.join(rows)}" for reason, rows in left_out.items()],
-        "Simplified": [str(note) for note in notes if note.kind == "simplified"],
-        "Assumed": [str(note) for note in notes if note.kind == "assumed"],
-    }
-    for heading, lines in sections.items():
-        if lines:
-            print("", heading, *(f"  {line}" for line in lines), sep="\n")
+    """Rows with the same note share a line."""
+    for kind in ("left out", "simplified", "assumed"):
+        alike = defaultdict(list)
+        for note in notes:
+            if note.kind == kind:
+                alike[note.column, note.text].append(note)
+        if alike:
+            print("", kind.capitalize(), *map(_shared_line, alike.values()), sep="\n")
+
+
+def _shared_line(notes: "Sequence[Note]") -> str:
+    first, rows = notes[0], ", ".join(f"{note.row} ({note.move})" for note in notes)
+    return f"  {first.column}: {first.text}: rows {rows}" if notes[1:] else f"  {first}"

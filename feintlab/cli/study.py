@@ -10,7 +10,6 @@ from feintlab.cli.fight import LookaheadOption, MovesOption, RulesOption, Worker
 from feintlab.output import check_replaceable
 
 if TYPE_CHECKING:
-    from feintlab.studies.josie import JosieStudy
     from feintlab.studies.study import Study
 
 app = typer.Typer(no_args_is_help=True, help="Run an experiment, and write a report with plots.")
@@ -34,6 +33,7 @@ def josie(
     """Reproduce the Tekken 7 subgames article, and find how long its games last."""
     from feintlab.studies.josie import study_josie
 
+    check_replaceable([output / "report.html"], force)
     _show(study_josie(seed=seed, workers=workers), output, force, json)
 
 
@@ -103,7 +103,7 @@ def balance(
     _show(study, output, force, json)
 
 
-def _show(study: "Study | JosieStudy", output: Path, force: bool, json: bool) -> None:
+def _show(study: "Study", output: Path, force: bool, json: bool) -> None:
     typer.echo(f"Wrote {study.save(output, force=force)}", err=True)
     if json:
         print_json(study.to_dict())

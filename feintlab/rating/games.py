@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from feintlab.errors import InputError, blaming
-from feintlab.tables.grid import Lines, read_lines
+from feintlab.sheets import Lines, read_lines
 from feintlab.user_files import read_text
 from strategy.ratings.results import Results
 

@@ -9,19 +9,20 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from feintlab.reports.page import figure_url, page
+from feintlab.reports.plots import AMBER, BLUE, GREEN, GREY, INK, PINK, RED, new_figure, style
 from strategy.games.game import Game
 
 Row = dict[str, Any]
 
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")  # Safe for colour blindness.
+_COLOURS = (BLUE, RED, GREEN, PINK, AMBER)
 
 
-def josie_report(game: Game, numbers: dict[str, Any]) -> bytes:
+def josie_report(game: Game, numbers: dict[str, Any]) -> dict[str, bytes]:
     sweeps = {
         name: figure_url(_health_figure(game, name, numbers["health_sweep"]))
         for name in game.subgames
     }
-    return page(
+    report = page(
         "josie.html",
         game=game,
         numbers=numbers,
@@ -29,29 +30,29 @@ def josie_report(game: Game, numbers: dict[str, Any]) -> bytes:
         time=figure_url(_time_figure(game, numbers["time_sweep"], numbers["gamble_sweep"])),
         length=figure_url(_length_figure(numbers["endings"], numbers["length"]["exact"])),
     )
+    return {"report.html": report}
 
 
 def _having(rows: Sequence[Row], **wanted: object) -> list[Row]:
     return [row for row in rows if wanted.items() <= row.items()]
 
 
-def _curve(axes: Axes, rows: Sequence[Row], x: str, y: str, **style: Any) -> None:
-    axes.plot(*zip(*sorted((row[x], row[y]) for row in rows), strict=True), **style)
+def _curve(axes: Axes, rows: Sequence[Row], x: str, y: str, **look: Any) -> None:
+    axes.plot(*zip(*sorted((row[x], row[y]) for row in rows), strict=True), **look)
 
 
 def _style(axes: Axes, **labels: Any) -> None:
-    axes.set(**labels)
-    axes.spines[["top", "right"]].set_visible(False)
+    style(axes, **labels)
     axes.grid(alpha=0.25)
 
 
 def _health_figure(game: Game, subgame: str, sweep: Sequence[Row]) -> Figure:
-    figure = Figure(figsize=(11.5, 6), layout="constrained")
+    figure = new_figure(11.5, 6)
     grid = figure.subplots(2, 3, sharey=True)
     for line, (falling, full) in enumerate([("attacker", "defender"), ("defender", "attacker")]):
         rows = _having(sweep, subgame=subgame, **{f"{full}_health": game.health})
         x, label = f"{falling}_health", f"{falling.title()}'s health ({full} at {game.health})"
-        _curve(grid[line, 0], rows, x, "value", color="#1d2330")
+        _curve(grid[line, 0], rows, x, "value", color=INK)
         sides = zip(("attacker", "defender"), game.choices(subgame), strict=True)
         for axes, (side, choices) in zip(grid[line, 1:], sides, strict=True):
             for choice, colour in zip(choices, _COLOURS, strict=False):
@@ -69,7 +70,7 @@ def _health_figure(game: Game, subgame: str, sweep: Sequence[Row]) -> Figure:
 
 
 def _time_figure(game: Game, sweep: Sequence[Row], gambles: Sequence[Row]) -> Figure:
-    figure = Figure(figsize=(11.5, 4), layout="constrained")
+    figure = new_figure(11.5, 4)
     left, right = figure.subplots(1, 2)
     subgame, choice = gambles[0]["subgame"], gambles[0]["choice"]
     swept = dict.fromkeys(row["attacker_health"] for row in sweep)
@@ -83,20 +84,20 @@ def _time_figure(game: Game, sweep: Sequence[Row], gambles: Sequence[Row]) -> Fi
     healths = sorted({row["attacker_health"] for row in gambles})
     shares = np.array([row["probability"] for row in gambles], float).reshape(game.turns, -1)
     mesh = right.pcolormesh(np.arange(1, game.turns + 1), healths, shares.T, cmap="Oranges", vmin=0)
-    right.set(xlabel="Turns left", ylabel="Attacker's health", facecolor="#c9ced8")
+    right.set(xlabel="Turns left", ylabel="Attacker's health", facecolor=GREY)
     right.set_title(f"Use of {choice}, defender at {game.health}")
     figure.colorbar(mesh, label="Probability")
     return figure
 
 
 def _length_figure(endings: Sequence[Row], exact: dict[str, Any]) -> Figure:
-    figure = Figure(figsize=(7, 3.6), layout="constrained")
+    figure = new_figure(7, 3.6)
     axes = figure.subplots()
     turns, played = ([row[key] for row in endings] for key in ("turn", "knockout_simulated"))
     axes.bar(turns, played, width=1, color="#a9cbe6", label="Knockout, simulated")
     _curve(axes, endings, "turn", "knockout_exact", color=_COLOURS[0], label="Knockout, exact")
     axes.bar(turns[-1] + 2, exact["time_out_share"], 2, color=_COLOURS[1], label="Time-out, exact")
-    axes.axvline(exact["mean_turns"], color="#1d2330", ls="--", lw=1, label="Mean")
+    axes.axvline(exact["mean_turns"], color=INK, ls="--", lw=1, label="Mean")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=1))
     axes.legend(frameon=False, loc="upper left", fontsize=9)
     _style(axes, xlabel="Turn on which the game ends", ylabel="Share of games")

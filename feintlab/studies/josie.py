@@ -1,25 +1,21 @@
 """The Tekken 7 subgames article, reproduced, and its open question answered."""
 
-import csv
-import io
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import partial
 from itertools import product
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from feintlab.errors import InputError
 from feintlab.games import load_game
-from feintlab.output import json_bytes, write_files
 from feintlab.reports.josie import josie_report
+from feintlab.studies.study import Row, Study
 from strategy.games.course import exact_course, simulate
 from strategy.games.game import Game, State
 from strategy.games.induction import PLACE, SolvedGame, solve_backwards
 from strategy.solve.minimax import minimax
 
-REPORT, NUMBERS = "report.html", "josie.json"
 SIMULATED_GAMES = 100_000
 REORDERINGS = 4
 GAMBLE = "step-in", "Step in 2"
@@ -32,64 +28,12 @@ PUBLISHED_GAINS = {
     "step-in": ((26, 25, 19, 12), (25, 30, 29, 25), (19, 29, 38, 57), (12, 25, 57, 126)),
 }
 
-Row = dict[str, Any]
 Value = TypeVar("Value")
-
-
-@dataclass(frozen=True, eq=False)
-class JosieStudy:
-    """`tables` holds lists of flat records, each saved as a CSV file of its name."""
-
-    solved: SolvedGame
-    tables: dict[str, list[Row]]
-    length: dict[str, Any]
-
-    @property
-    def largest_difference(self) -> float:
-        return max(abs(row["gain"] - row["published"]) for row in self.tables["gains"])
-
-    @property
-    def summary(self) -> str:
-        exact, played = self.length["exact"], self.length["simulated"]
-        least, most = self.length["other_equilibria"]["time_out_share"]
-        return (
-            f"Solved {self.solved.states:,} states. The {len(self.tables['gains'])} published "
-            f"gains are matched to within {self.largest_difference:.4f}.\n"
-            f"A game lasts {exact['mean_turns']:.2f} turns on average "
-            f"(simulated: {played['mean_turns']:.2f} +/- {played['mean_turns_ci95']:.2f}).\n"
-            f"{exact['time_out_share']:.2%} of games time out "
-            f"(simulated: {played['time_out_share']:.2%} +/- {played['time_out_share_ci95']:.2%}; "
-            f"{least:.2%} to {most:.2%} under other optimal strategies)."
-        )
-
-    def to_dict(self) -> dict[str, Any]:
-        game = self.solved.game
-        return {
-            "format": "feintlab-study-josie",
-            "version": 1,
-            "states": self.solved.states,
-            "values": {
-                name: self.solved.chance(game.start._replace(subgame=name))
-                for name in game.subgames
-            },
-            "largest_difference": self.largest_difference,
-            "length": self.length,
-            **self.tables,
-        }
-
-    def save(self, folder: str | Path, *, force: bool = False) -> Path:
-        """Write the report, josie.json and a CSV file for each table. Returns the report's path."""
-        folder, numbers = Path(folder), self.to_dict()
-        files = {folder / f"{n.replace('_', '-')}.csv": _csv(t) for n, t in self.tables.items()}
-        files[folder / NUMBERS] = json_bytes(numbers)
-        files[folder / REPORT] = josie_report(self.solved.game, numbers)
-        write_files(files, force)
-        return folder / REPORT
 
 
 def study_josie(
     *, games: int = SIMULATED_GAMES, seed: int = 0, workers: int | None = None
-) -> JosieStudy:
+) -> Study:
     """`games` and `seed` bear only on the simulation that checks the exact length."""
     if not 2 <= games <= 10_000_000 or seed < 0:
         raise InputError("games must be from 2 to 10,000,000, and seed a whole number from 0")
@@ -103,7 +47,27 @@ def study_josie(
         "gamble_sweep": list(_gamble_sweep(solved)),
         "endings": endings,
     }
-    return JosieStudy(solved, tables, length)
+    figures = {
+        "states": solved.states,
+        "values": {n: solved.chance(game.start._replace(subgame=n)) for n in game.subgames},
+        "largest_difference": max(abs(row["gain"] - row["published"]) for row in tables["gains"]),
+        "length": length,
+    }
+    return Study("josie", _summary(figures | tables), figures, tables, partial(josie_report, game))
+
+
+def _summary(numbers: dict[str, Any]) -> str:
+    exact, played = numbers["length"]["exact"], numbers["length"]["simulated"]
+    least, most = numbers["length"]["other_equilibria"]["time_out_share"]
+    return (
+        f"Solved {numbers['states']:,} states. The {len(numbers['gains'])} published "
+        f"gains are matched to within {numbers['largest_difference']:.4f}.\n"
+        f"A game lasts {exact['mean_turns']:.2f} turns on average "
+        f"(simulated: {played['mean_turns']:.2f} +/- {played['mean_turns_ci95']:.2f}).\n"
+        f"{exact['time_out_share']:.2%} of games time out "
+        f"(simulated: {played['time_out_share']:.2%} +/- {played['time_out_share_ci95']:.2%}; "
+        f"{least:.2%} to {most:.2%} under other optimal strategies)."
+    )
 
 
 def _gains(solved: SolvedGame) -> Iterator[Row]:
@@ -206,11 +170,3 @@ def _reordered(game: Game, chance: np.random.Generator) -> Game:
         for name, rows in game.subgames.items()
     }
     return game.model_copy(update={"subgames": subgames})
-
-
-def _csv(rows: Sequence[Row]) -> bytes:
-    sheet = io.StringIO()
-    writer = csv.DictWriter(sheet, list(rows[0]))
-    writer.writeheader()
-    writer.writerows(rows)
-    return sheet.getvalue().encode()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from feintlab.output import json_bytes, write_files
-from feintlab.tables.grid import csv_bytes
+from feintlab.sheets import csv_bytes
 
 Row = dict[str, Any]
 

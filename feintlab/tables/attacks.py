@@ -7,24 +7,31 @@ advantage = stun - active - recovery.
 from feintlab.errors import InputError, blaming
 from feintlab.tables import cells
 from feintlab.tables.columns import title
-from feintlab.tables.grid import Row
+from feintlab.tables.grid import Grid, Row
 from feintlab.tables.notes import Kind, Note
 from feintlab.user_files import checked
 from strategy.fight.moves import Attack, Level
 from strategy.fight.rules import Rules
 
-CANNOT_USE = "cannot use"
+CANNOT_USE, NO_ATTACK = "cannot use", "so this is no attack"
 USUAL_BLOCK_STUN_TICKS = 20
 USUAL_RECOVERY_TICKS = 20
 USUAL_HIT_ADVANTAGE_TICKS = 4
 BLOCK_STUN_SHARE = 2 / 3  # Of the active and recovery frames.
 
+_LEVEL_READINGS: dict[Level, str] = {
+    "head": "high, which either block stops",
+    "body": "mid, which must be blocked standing",
+    "legs": "low, which must be blocked crouching",
+}
+_TIME_READERS = {"active": cells.active_time, "recovery": cells.recovery_time}
+
 
 class RowReader:
     """Gathers `notes` as it reads."""
 
-    def __init__(self, row: Row, separator: str, rules: Rules) -> None:
-        self.row, self.columns, self.separator, self.rules = row, row.columns, separator, rules
+    def __init__(self, row: Row, grid: Grid, rules: Rules) -> None:
+        self.row, self.columns, self.grid, self.rules = row, row.columns, grid, rules
         self.notes: list[Note] = []
 
     def note(self, kind: Kind, role: str, text: str) -> None:
@@ -36,7 +43,7 @@ class RowReader:
         if startup is None or damage is None:
             role = "startup" if startup is None else "damage"
             self.notes.clear()
-            self.note("left out", role, f"{self._fault(role)}, so this is no attack")
+            self.note("left out", role, f"{self._fault(role)}, {NO_ATTACK}")
             return None
         if startup.ticks < 2:
             raise InputError(
@@ -52,6 +59,9 @@ class RowReader:
         if hit_stun is None and cells.is_knockdown(self.row["on_hit"]):
             hit_stun = self.rules.knockdown_ticks
             self.note("simplified", "on_hit", f"a knockdown, played as {hit_stun} frames of stun")
+        elif on_hit is not None and cells.is_timed_knockdown(self.row["on_hit"]):
+            text = f"a knockdown, played as {on_hit:+} on an opponent who stays standing"
+            self.note("simplified", "on_hit", text)
         visible = self._ticks("visible")
         numbers = {
             "name": name,
@@ -127,7 +137,7 @@ class RowReader:
     def _damage(self) -> float | None:
         cell = self.row["damage"]
         has_hits = "," in self.row["level"] or ", " in cell or cell.count(",") > 1
-        is_pair = self.separator == "," and len(cell.rpartition(",")[2]) != 3
+        is_pair = self.grid.separator == "," and len(cell.rpartition(",")[2]) != 3
         with blaming(self._place("damage"), InputError):
             found = cells.damage(cell, commas_part_hits=has_hits or is_pair)
         if found and (not found[1] or "," in cell):
@@ -135,18 +145,18 @@ class RowReader:
         return found[0] if found else None
 
     def _level(self) -> Level:
-        found = cells.level(self.row["level"])
+        found = cells.level(self.row["level"], names_guards=self.grid.names_guards)
         if not found:
-            self._assume("level", "high, which either block stops")
+            self._assume("level", _LEVEL_READINGS["head"])
             return "head"
         if not found[1]:
-            self._simplified("level", cells.LEVEL_NAMES[found[0]])
+            self._simplified("level", _LEVEL_READINGS[found[0]])
         return found[0]
 
     def _time(self, role: str) -> cells.Time | None:
         if role not in self.columns:
             return None
-        read = cells.active_time if role == "active" else cells.time
+        read = _TIME_READERS.get(role, cells.time)
         with blaming(self._place(role), InputError):
             found = read(self.row[role], self.columns[role].unit or "frames")
         if found and not (found.is_whole and (role in ("startup", "active") or not found.until)):

@@ -17,16 +17,18 @@ TICKS_PER = {"frames": 1.0, "ms": TICKS_PER_SECOND / 1000, "s": float(TICKS_PER_
 LEVEL_NAMES: dict[Level, str] = {"head": "high", "body": "mid", "legs": "low"}
 
 _LEVEL_WORDS: dict[Level, str] = {
-    "head": "h hi high head all any hl sl sm",
+    "head": "h hi high head all any hl lh sl sm",
     "body": "m mid middle body overhead oh",
     "legs": "l lo low leg legs",
 }
 _LEVELS = {word: level for level, words in _LEVEL_WORDS.items() for word in words.split()}
 _SPECIAL = ("sl", "sm")  # Special lows and mids, which either block stops.
+_EITHER_BLOCK = {"all", "any", "hl", "lh"}
+_GUARDS: dict[str, Level] = {"h": "body", "hi": "body", "high": "body", "m": "head", "mid": "head"}
 _THROWS = {"t", "th", "throw", "grab"}
 _SIGNS = str.maketrans("\u2212\u2013\u2014\u00b1", "---+")
 _TIME = re.compile(
-    r"(?:[ir~]|h?kn?d ?)?(?P<number>(?:[-+] ?)?(?:\d{1,9}(?:\.\d+)?|\.\d+))(?![\d.])"
+    r"(?:[ir~]|[hs]?kn?d[ :(]{0,2})?(?P<number>(?:[-+] ?)?(?:\d{1,9}(?:\.\d+)?|\.\d+))(?![\d.])"
     r"(?: ?(?:[~-]|to) ?i?(?P<until>\d{1,9})(?![\d.]))?"
     rf"(?: ?(?P<unit>{'|'.join(UNITS)})\b)?(?P<rest>.*)"
 )
@@ -50,6 +52,15 @@ def is_blank(cell: str) -> bool:
 
 def is_knockdown(cell: str) -> bool:
     return bool(re.fullmatch(r"[hs]?kn?d|(hard |soft )?knock ?down|down|d|launch", cell.lower()))
+
+
+def is_timed_knockdown(cell: str) -> bool:
+    """`KD +38`: the advantage once the opponent is up again."""
+    return bool(re.match(r"[hs]?kn?d[ :(]{0,2}[-+]?\d", _plain(cell)))
+
+
+def names_either_block(cell: str) -> bool:
+    return bool(_EITHER_BLOCK & set(_words(cell)))
 
 
 def is_throw(cell: str) -> bool:
@@ -85,6 +96,14 @@ def active_time(cell: str, unit: str) -> Time | None:
     return time(cell, unit)
 
 
+def recovery_time(cell: str, unit: str) -> Time | None:
+    """`25+15` and `25+15 land` are the recovery in the air and then that of the landing."""
+    parts = re.match(r"(\d{1,4}) ?\+ ?(\d{1,4})(?![\d.])", _plain(cell))
+    if parts and unit == "frames" and "ms" not in cell:
+        return Time(int(parts[1]) + int(parts[2]), None, False)
+    return time(cell, unit)
+
+
 def damage(cell: str, *, commas_part_hits: bool) -> tuple[float, bool] | None:
     """The sum of the hits, and whether the cell said no more than that number."""
     cell = _plain(cell)
@@ -98,11 +117,18 @@ def damage(cell: str, *, commas_part_hits: bool) -> tuple[float, bool] | None:
     return total, bool(re.fullmatch(_AMOUNT, cell))
 
 
-def level(cell: str) -> tuple[Level, bool] | None:
-    """The first level named, and whether the cell said no more than that."""
+def level(cell: str, *, names_guards: bool) -> tuple[Level, bool] | None:
+    """The first level named, and whether the cell said no more than that.
+
+    In a column that `names_guards`, high is what must be blocked standing, and either stops a mid.
+    """
     words = _words(cell)
-    named = [_LEVELS[word] for word in words if word in _LEVELS]
-    return (named[0], len(words) == 1 and words[0] not in _SPECIAL) if named else None
+    named = [word for word in words if word in _LEVELS]
+    if not named:
+        return None
+    if names_guards and named[0] in _GUARDS:
+        return _GUARDS[named[0]], False
+    return _LEVELS[named[0]], len(words) == 1 and words[0] not in _SPECIAL
 
 
 def _plain(cell: str) -> str:

@@ -10,9 +10,9 @@ from feintlab.errors import InputError
 from feintlab.fighters import LoadedFighter, load_sides
 from feintlab.output import write_files
 from feintlab.rules_file import load_rules, own_rules
+from feintlab.sheets import csv_bytes
 from feintlab.tables.cells import LEVEL_NAMES, TICKS_PER
 from feintlab.tables.columns import title
-from feintlab.tables.grid import csv_bytes
 from feintlab.tables.notes import Note
 from strategy.fight.frame_data import FrameData, frame_data
 from strategy.fight.rules import Rules

@@ -8,16 +8,21 @@ from pathlib import Path
 
 from feintlab.errors import InputError, blaming
 from feintlab.tables import cells, defaults
-from feintlab.tables.attacks import CANNOT_USE, RowReader
+from feintlab.tables.attacks import CANNOT_USE, NO_ATTACK, RowReader
 from feintlab.tables.columns import TIMES
 from feintlab.tables.grid import Grid, read_grid
 from feintlab.tables.notes import Note
-from feintlab.tables.selection import left_out
+from feintlab.tables.selection import JUMP, STANCE, STRING, THROW, left_out
 from feintlab.user_files import checked, read_text
 from strategy.fight.moves import Attack, Fighter
 from strategy.fight.rules import Rules
 
 _FAULTS_SHOWN = 5
+_PLAYED = "played"
+_GROUPS = {
+    "plain rows": {_PLAYED: _PLAYED, NO_ATTACK: "without startup or damage", THROW: "throws"},
+    "rows that need --moves": {STANCE: "stance moves", STRING: "strings", JUMP: "jumping attacks"},
+}
 _SLOWEST_QUICK_ATTACK_FRAMES = 100  # If no attack is quicker, the unit is hardly frames.
 
 
@@ -40,7 +45,25 @@ class Table:
             f"using {used} of {used + counts['left out']} rows; cells simplified: "
             f"{counts['simplified']}, assumed: {counts['assumed']} (`feintlab frames` lists them)"
         )
-        return "\n  ".join([counted, *unread])
+        return "\n  ".join([counted, *self._division(), *unread])
+
+    def _division(self) -> list[str]:
+        """How the rows that were left out divide, where the default choice left some out."""
+        reasons = Counter(
+            NO_ATTACK if NO_ATTACK in note.text else note.text
+            for note in self.notes
+            if note.kind == "left out"
+        )
+        reasons[_PLAYED] = len(self.fighter.attacks)
+        if not any(reasons[reason] for reason in (STANCE, STRING, JUMP, THROW)):
+            return []
+        return [
+            f"{group}: {sum(reasons[reason] for reason in labels)} ("
+            + ", ".join(f"{label} {reasons[r]}" for r, label in labels.items() if reasons[r])
+            + ")"
+            for group, labels in _GROUPS.items()
+            if any(reasons[reason] for reason in labels)
+        ]
 
 
 def load_table(
@@ -64,7 +87,7 @@ def _table(name: str, grid: Grid, rules: Rules, moves: str | Sequence[str] | Non
     attacks: dict[str, Attack] = {}
     notes, other_cells = [], {}
     for row in grid.rows:
-        reader, move = RowReader(row, grid.separator, rules), row["move"]
+        reader, move = RowReader(row, grid, rules), row["move"]
         if move in attacks or any(move == defence.name for defence in defaults.DEFENCES):
             move = f"{move} (row {row.number})"
         if row in skipped:
@@ -75,7 +98,7 @@ def _table(name: str, grid: Grid, rules: Rules, moves: str | Sequence[str] | Non
                 reader.note("simplified", "move", f"the name is taken; played as {move!r}")
         notes += reader.notes
     if not attacks:
-        first = next((note for note in notes if "no attack" in note.text), notes[0])
+        first = next((note for note in notes if NO_ATTACK in note.text), notes[0])
         raise InputError(f"no row can be played as an attack; {first}")
     fighter, whole_notes = _fighter(name, list(attacks.values()), grid, rules)
     headings = tuple(grid.header[at] for at in others)

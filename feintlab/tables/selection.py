@@ -7,15 +7,19 @@ from itertools import pairwise
 
 from feintlab.errors import InputError
 from feintlab.names import named
+from feintlab.sheets import is_summary
 from feintlab.tables.cells import is_throw
 from feintlab.tables.grid import Row
 
 Reason = tuple[str, str]  # The role of the column that shows it, and the words.
 
+STANCE, STRING, JUMP, THROW = "needs a stance", "a string", "needs a jump", "a throw"
+
 _STRING = re.compile(r"\d[a-z]{0,2} ?[,~>] ?[a-z+/]{0,6}\d", re.IGNORECASE)  # 1,2 but not f,F+2
 _STATE = r"([a-z]{1,5}\.)+|ws|h?fc|bt|after"  # FLK.1, ws2
 _STANCE = re.compile(rf"({_STATE})[a-z,+/]*[1-4](\+[1-4])*([,~]\S*)?", re.IGNORECASE)
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
+_NAMED_STANCE = re.compile(r"([A-Z]+\.)*[A-Z]{3}\.\S+")  # ALB.d
+_JUMP = re.compile(r"[nfb]?j\.\S+|(?-i:j[1-9]?[A-Z]{1,2})", re.IGNORECASE)  # j.HK, j2K
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
 
 
@@ -35,7 +39,7 @@ def left_out(rows: Sequence[Row], moves: str | Sequence[str] | None) -> dict[Row
 def _not_a_move(row: Row) -> Reason | None:
     if not row["move"]:
         return "move", "blank"
-    return ("move", "a summary of other rows") if _SUMMARY.fullmatch(row["move"]) else None
+    return ("move", "a summary of other rows") if is_summary(row["move"]) else None
 
 
 def _not_plain(row: Row) -> Reason | None:
@@ -44,11 +48,13 @@ def _not_plain(row: Row) -> Reason | None:
         return reason
     if use in _YES + _NO:
         return None if use in _YES else ("use", "switched off")
-    if _STANCE.fullmatch(row["move"]):
-        return "move", "needs a stance"
+    if _STANCE.fullmatch(row["move"]) or _NAMED_STANCE.fullmatch(row["move"]):
+        return "move", STANCE
+    if _JUMP.fullmatch(row["move"]):
+        return "move", JUMP
     if _STRING.search(row["move"]):
-        return "move", "a string"
-    return ("level", "a throw") if is_throw(row["level"]) else None
+        return "move", STRING
+    return ("level", THROW) if is_throw(row["level"]) else None
 
 
 def _chosen(rows: Sequence[Row], choice: str) -> Iterator[Row]:

@@ -7,9 +7,8 @@ overlap, nor do its stuns; only a block stun overlaps a move, being the tail of 
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, JsonValue, ValidationError, model_validator
+from pydantic import Field, JsonValue, model_validator
 
-from strategy.errors import FightError
 from strategy.fight.moves import Attack, Defence, Feint, Fighter, Level
 from strategy.fight.rules import Rules
 from strategy.record import Record, Share
@@ -143,19 +142,6 @@ class Replay(Record):
 
     def to_dict(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
-
-    @classmethod
-    def from_dict(cls, document: object) -> Self:
-        """Raises FightError unless `document` is a whole replay of a version that we know."""
-        version = document.get("version") if isinstance(document, dict) else None
-        if isinstance(version, int) and version > REPLAY_VERSION:
-            raise FightError(f"replay version {version} is newer than this feintlab reads")
-        try:
-            return cls.model_validate(document)
-        except ValidationError as error:
-            first = error.errors()[0]
-            key = ".".join(str(part) for part in first["loc"])
-            raise FightError(f"not a valid replay: {key}: {first['msg']}") from error
 
     @model_validator(mode="after")
     def _check_moves(self) -> Self:

@@ -104,7 +104,7 @@ def test_the_study_matches_the_article(tmp_path):
     study = study_josie(games=5000)
     page = study.save(tmp_path).read_text("utf-8")
     numbers = json.loads((tmp_path / "josie.json").read_text())
-    gains = list(csv.DictReader((tmp_path / "gains.csv").read_text().splitlines()))
+    gains = list(csv.DictReader((tmp_path / "gains.csv").read_text("utf-8-sig").splitlines()))
     assert len(gains) == 48
     assert max(abs(float(row["gain"]) - float(row["published"])) for row in gains) < 0.0015
     exact, played = numbers["length"]["exact"], numbers["length"]["simulated"]

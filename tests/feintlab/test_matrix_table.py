@@ -78,6 +78,8 @@ def test_a_faulty_or_ambiguous_table_is_refused(tmp_path, text, cause):
 
 def test_a_written_table_reads_back_and_holds_no_formula(tmp_path):
     entries = np.random.default_rng(0).normal(size=(2, 2)) * [1e-9, 1e9]
-    table = read(tmp_path, matrix_csv(MatrixTable(("=1+1", "a, b; c"), ("1", "é"), entries)))
+    written = matrix_csv(MatrixTable(("=1+1", "a, b; c"), ("1", "é"), entries))
+    assert b"\n'=1+1," in written
+    table = read(tmp_path, written)
     assert np.array_equal(table.entries, entries)
-    assert (table.row_names, table.column_names) == (("'=1+1", "a, b; c"), ("1", "é"))
+    assert (table.row_names, table.column_names) == (("=1+1", "a, b; c"), ("1", "é"))

@@ -17,6 +17,14 @@ low kick,low,12,18,2,30,-10,0,'+2
 sweep,low,28,27,3,36,-20,20,+5
 heavy,mid,32,24,3,34,-12,14,1-2
 """
+FIGHTER_2D = """Input,Damage,Guard,Startup,Active,Recovery,On Hit,On Block
+5LP,300,LH,4,3,7,+4,-1
+2MK,500,L,8,3,19,+1,-6
+6MP,300x2,H,20,1(2)3,19,+3,-1
+j.HK,800,H,10,8,3 land,-,-
+623HP,1400,LH,7,10,25+15 land,KD +29,-39
+LPLK,1200,T,5,3,23,KD +17,-
+"""
 STRINGS = "Command;Damage;Startup\n1;5;i10\n2;9;i12\n1,2;5, 9;i10, i9\nf,F+2;20;i15\nFLK.1;8;i12\n"
 
 
@@ -75,6 +83,7 @@ def test_steve_as_it_stands(shared):
         stated = (row[key] for key in ("Start up frame", "Block frame", "Hit frame"))
         for cell, number in zip(stated, found[row["Command"]], strict=True):
             assert not cell or cell.removeprefix("i").lstrip("+").startswith(str(number))
+    assert "plain rows: 46 (played 28, without startup or damage 11, throws 7)" in table.summary
     assert len(load_table(path, moves="all").fighter.attacks) > 140
 
 
@@ -141,6 +150,30 @@ def test_gaps_are_filled_and_reported_by_row_and_column(saved):
         (5, "Damage", "left out"),
     }
     assert "'oops'" in table.summary
+
+
+def test_a_street_fighter_sheet(saved):
+    table = load_table(saved(FIGHTER_2D))
+    moves = {move["move"]: move for move in frames(saved(FIGHTER_2D)).to_dict()["moves"]}
+    levels = {name: move["level"] for name, move in moves.items()}
+    assert levels == {"5LP": "high", "2MK": "low", "6MP": "mid", "623HP": "high"}
+    assert [moves["623HP"][key] for key in ("recovery", "on_block", "on_hit")] == [40, -39, 29]
+    assert any(note.move == "623HP" and "knockdown" in note.text for note in table.notes)
+    assert "plain rows: 5 (played 4, throws 1)" in table.summary
+    assert "jumping attacks 1" in table.summary
+
+
+@pytest.mark.parametrize(
+    ("heading", "levels"), [("Guard", "head body head"), ("Height", "head head body")]
+)
+def test_beside_mids_only_a_guard_column_makes_high_an_overhead(saved, heading, levels):
+    text = f"Move,Damage,Startup,{heading}\na,1,5,All\nb,1,5,High\nc,1,5,Mid\n"
+    assert [attack.level for attack in load_table(saved(text)).fighter.attacks] == levels.split()
+
+
+def test_a_note_on_many_rows_is_shown_once(cli, saved):
+    shown = cli("frames", saved("name,startup,damage\njab,12,5\nhook,24,14\n")).out
+    assert "Recovery: no such column; took 20 frames: rows 2 (jab), 3 (hook)" in shown
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ from itertools import pairwise
 
 import pytest
 
-from strategy.errors import FightError
 from strategy.fight.bout import play_bout
 from strategy.fight.matchup import match
 from strategy.fight.moves import Fighter
@@ -129,15 +128,14 @@ def test_the_longest_idle_covers_every_gap_in_the_replay(replays):
 def test_a_replay_survives_json_and_is_checked_on_the_way_in(replays):
     replay = replays[0][1]
     document = json.loads(json.dumps(replay.to_dict()))
-    assert Replay.from_dict(document) == replay
+    assert Replay.model_validate(document) == replay
     for change, cause in [
-        ({"version": 2}, "version 2 is newer"),
         ({"total_ticks": 5}, "runs past"),
         ({"moves": document["moves"][::-1]}, "out of order"),
         ({"inputs": [{"tick": 0, "side": 0, "move": "headbutt"}]}, "no such move"),
     ]:
-        with pytest.raises(FightError, match=cause):
-            Replay.from_dict(document | change)
+        with pytest.raises(ValueError, match=cause):
+            Replay.model_validate(document | change)
 
 
 def test_a_fighter_with_one_attack_and_nothing_else_can_fight():

@@ -81,7 +81,7 @@ def test_the_npc_acts_alike_until_it_could_have_seen_a_difference(seed):
 def test_the_replay_holds_what_happened_and_its_inputs_reproduce_it(seed):
     bout = LiveBout(PAIR, RULES, (masher(seed), npc("minimax", 1, seed)))
     result = bout.play_out()
-    replay = Replay.from_dict(bout.replay(seed).to_dict())
+    replay = Replay.model_validate(bout.replay(seed).to_dict())
     _, contacts, _ = timeline(replay.fighters, replay.rules, replay.inputs, replay.total_ticks)
     assert len(contacts) > 3
     assert list(contacts) == bout.recorder.contacts
