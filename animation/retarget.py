@@ -13,6 +13,7 @@ from animation import quaternion
 from animation.arrays import Floats, length
 from animation.body import SIDES, Body
 from animation.clip import Clip
+from animation.connected import connected
 from animation.feet import ball_of_foot, drop_to_reach, with_ankles_at, with_hips_shifted
 from animation.humanoid.names import fingers
 from animation.kinematics import local_rotations, world_rotations
@@ -25,6 +26,10 @@ _SINK_SMOOTHING_S = 0.1
 def retargeted(clip: Clip, source: Body, target: Body) -> Clip:
     if _same_rig(source, target):
         return clip
+    if whole := connected(source):
+        return retargeted(replace(clip, poses=whole.inward(clip.poses)), whole.body, target)
+    if whole := connected(target):
+        return replace(clip, poses=whole.outward(retargeted(clip, source, whole.body).poses))
     poses = _copy_turns(clip.poses, source, target)
     return replace(clip, poses=_follow_feet(clip, poses, source, target))
 

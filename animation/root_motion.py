@@ -7,6 +7,7 @@ import numpy as np
 from animation.arrays import Floats
 from animation.body import Body
 from animation.clip import Clip
+from animation.connected import connected
 from animation.errors import AnimationError
 from animation.kinematics import parent_matrices, world_matrices
 from animation.pose import Pose
@@ -23,7 +24,7 @@ def extracted(body: Body, clip: Clip) -> Clip:
     root = root_bone(body)
     if root is None:
         raise AnimationError("it has no root bone above its hips")
-    shift = _travel(body, clip.poses, body.roles["hips"]) - _travel(body, clip.poses, root)
+    shift = _travel(body, clip.poses, _pelvis(body)) - _travel(body, clip.poses, root)
     poses = _shifted(body, clip.poses, [root], shift)
     return replace(clip, poses=_shifted(body, poses, list(body.skeleton.children[root]), -shift))
 
@@ -35,7 +36,14 @@ def in_place(body: Body, clip: Clip) -> Clip:
         top = body.roles["hips"]
     else:
         clip = extracted(body, clip)
-    return replace(clip, poses=_shifted(body, clip.poses, [top], -_travel(body, clip.poses, top)))
+    shift = -_travel(body, clip.poses, _pelvis(body))
+    return replace(clip, poses=_shifted(body, clip.poses, [top], shift))
+
+
+def _pelvis(body: Body) -> int:
+    """The hips, or the foot of the spine where limbs and spine hang from a node that stays put."""
+    whole = connected(body)
+    return int(whole.order[whole.body.roles["hips"]]) if whole else body.roles["hips"]
 
 
 def _travel(body: Body, poses: Pose, node: int) -> Floats:

@@ -20,7 +20,7 @@ def find_blows(track: Track) -> list[Thrust]:
     """In order of contact."""
     if len(track.clip) < 4:
         return []
-    found = [t for limb in LIMBS for t in thrusts(track, limb) if not objection(track, t)]
+    found = [t for limb in LIMBS for t in thrusts(track, limb) if _is_blow(track, t)]
     clear = [blow for blow in found if is_beyond_doubt(blow) and not blow.straight]
     # A punch can be found twice. A fast one is timed along the facing, a slow one along its line.
     found = _without_twins(found, clear, track)
@@ -38,10 +38,18 @@ def is_beyond_doubt(blow: Thrust) -> bool:
     return blow.forward_speed > 1.7 and blow.gain > 0.2 and blow.reach > reach
 
 
-def objection(track: Track, thrust: Thrust) -> str | None:
-    """Why this is no blow, if it is not."""
-    tests = _LEG_TESTS if thrust.limb.endswith("foot") else _ARM_TESTS
-    return next((why for why, fails in tests if fails(track, thrust)), None)
+def is_ruled_out(track: Track, thrust: Thrust) -> bool:
+    """Whether its height, or what the body is doing, shows a thrust of any speed to be no blow."""
+    if any(test(track, thrust) for test in (_is_low, _is_falling, _is_striding)):
+        return True
+    return thrust.limb.endswith("hand") and _is_recoiling(track, thrust)
+
+
+def _is_blow(track: Track, thrust: Thrust) -> bool:
+    gentle = (
+        _leg_is_gentle(thrust) if thrust.limb.endswith("foot") else _arm_is_gentle(track, thrust)
+    )
+    return not (gentle or _is_held(track, thrust) or is_ruled_out(track, thrust))
 
 
 def _arm_is_gentle(track: Track, thrust: Thrust) -> bool:
@@ -70,7 +78,7 @@ def _arm_is_gentle(track: Track, thrust: Thrust) -> bool:
     return not (extends and thrust.held_s < 0.5 and (from_guard or driven))
 
 
-def _leg_is_gentle(_: Track, thrust: Thrust) -> bool:
+def _leg_is_gentle(thrust: Thrust) -> bool:
     least_reach = 0.18 if thrust.with_joint else 0.22
     return thrust.forward_speed < 1.3 or thrust.gain < 0.15 or thrust.reach < least_reach
 
@@ -120,16 +128,6 @@ def _is_recoiling(track: Track, thrust: Thrust) -> bool:
     trunk = ahead[:, [track.body.roles["head"], track.body.roles["hips"]]]
     advance = ahead[-1, thrust.node] - ahead[:, thrust.node].min()
     return bool((trunk.max(axis=0) - trunk[-1]).max() > 0.55 * thrust.gain or advance < 0.07)
-
-
-_ANY_LIMB_TESTS = (
-    ("too low", _is_low),
-    ("held", _is_held),
-    ("falling", _is_falling),
-    ("striding", _is_striding),
-)
-_ARM_TESTS = (("too gentle", _arm_is_gentle), *_ANY_LIMB_TESTS, ("recoiling", _is_recoiling))
-_LEG_TESTS = (("too gentle", _leg_is_gentle), *_ANY_LIMB_TESTS)
 
 
 def _without_twins(blows: list[Thrust], best: list[Thrust], track: Track) -> list[Thrust]:

@@ -14,6 +14,7 @@ from animation.arrays import length
 from animation.humanoid.names import words
 from feint.attack import Strike
 from feint.blows import find_blows, is_beyond_doubt
+from feint.lone_blow import lone_blow
 from feint.strikes import strikes_of
 from feint.track import Track
 
@@ -36,7 +37,9 @@ _VOCABULARY: tuple[tuple[str, Kind, str | None], ...] = (
     ("step", "transition", "step"),
     ("walk run jog sprint straf jump exit", "transition", None),
 )
-_ATTACK_WORDS = ("attack", "punch", "jab", "hook", "kick", "strike", "slash", "combo", "melee")
+_ATTACK_WORDS = (
+    "attack", "punch", "jab", "hook", "uppercut", "kick", "strike", "slash", "combo", "melee",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ def sort_clip(track: Track) -> Sorting:
     blows = find_blows(track)
     attacking = any(word.startswith(_ATTACK_WORDS) for word in spelt)
     contradicted = named is not None and (named[0] == "reaction" or not attacking)
+    if not (blows or contradicted) and (lone := lone_blow(track, attacking and not named)):
+        blows = [lone]
     if blows and (not contradicted or any(map(is_beyond_doubt, blows))):
         return Sorting("attack", strikes=tuple(strikes_of(track, blows)))
     if len(track.clip) < 3:

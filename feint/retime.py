@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
 
 from animation.arrays import length
 from animation.clip import Clip
@@ -36,6 +35,8 @@ def visible_frame(attack: Attack) -> float:
 
 def retimed(attack: Attack, time: GameTime) -> Attack:
     """One frame a tick. The clip's tail plays on past `time.free`, for a blend to fade out."""
+    from scipy.interpolate import PchipInterpolator  # Slow to import, and only fighters need it.
+
     strike, own_speed = attack.strike, attack.clip.fps / time.rate
     seen = min(visible_frame(attack), 0.9 * strike.contact)
     snap = min(_SNAP_S * attack.clip.fps, 0.7 * (strike.contact - seen))

@@ -5,7 +5,7 @@ it is a thrust. Lengths are in body heights and speeds in heights a second.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -75,6 +75,18 @@ def thrusts(track: Track, limb: str) -> Iterator[Thrust]:
             if arm.is_straight_punch(peak):
                 aim = unit(level[peak])
                 yield arm.thrust(arm.end, length(level), peak, aim, straight=True)
+
+
+def furthest_thrust(track: Track, limb: str) -> Thrust | None:
+    """The limb's greatest reach along the facing, with all that it gained since the first frame."""
+    arm = _Limb(track, limb)
+    reach = dot(arm.paths[arm.end], track.facing)
+    peak = int(reach.round(3).argmax())
+    if peak == 0:
+        return None
+    thrust = arm.thrust(arm.end, reach, peak, track.facing[peak], straight=False)
+    gain, bend = reach[peak] - reach[:peak].min(), 1 - arm.span[:peak].min()
+    return replace(thrust, gain=float(gain), bend=float(bend), contact=max(thrust.contact, 1))
 
 
 class _Limb:

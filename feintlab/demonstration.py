@@ -7,20 +7,22 @@ from typing import Any
 
 from feintlab.bouts import BoutSeries, play_bouts
 from feintlab.casting import performers
+from feintlab.earlier_files import write_feint_files
 from feintlab.errors import InputError
 from feintlab.feint_records import MANIFEST
 from feintlab.feint_set import REPORT, FeintSet
 from feintlab.feinting import make_feints
 from feintlab.fighter.sheet import BOXER, is_built_in, is_table
 from feintlab.fighters import load_fighter
-from feintlab.output import check_replaceable, json_bytes, write_files
+from feintlab.output import check_replaceable, json_bytes
 from feintlab.reports.demo import FeintWorth, demo_report
-from feintlab.solving import STRATEGY_FILE, solve
+from feintlab.solving import MATRIX_FILE, STRATEGY_FILE, solve
 from feintlab.viewing import bout_pictures, has_display, show_bout
 from viewer.performer import Performer
 
 BOUTS = 50
 REPLAY_FILE = "replay.json"
+_FEINT_REPORT, _FILMSTRIP, _FILM = _SHOWN = ("feints.html", "bout.png", "bout.gif")
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +64,11 @@ def demo(
     """Write feints, the strategy, a replay, pictures of it and report.html into `output`."""
     folder = Path(output)
     check_replaceable(
-        [folder / name for name in (REPORT, REPLAY_FILE, STRATEGY_FILE, MANIFEST)], force
+        [
+            folder / name
+            for name in (REPORT, REPLAY_FILE, STRATEGY_FILE, MATRIX_FILE, MANIFEST, *_SHOWN)
+        ],
+        force,
     )
     log.info("Cutting feints")
     is_sheet = is_built_in(path) or is_table(path) or Path(path).suffix.lower() == ".toml"
@@ -83,12 +89,12 @@ def demo(
         log.warning("%s", pictures.advice)
 
     files = feints.files(folder)
-    files[folder / "feints.html"] = files[folder / REPORT]
+    files[folder / _FEINT_REPORT] = files[folder / REPORT]
     files |= solution.files(folder)
     files[folder / REPLAY_FILE] = json_bytes(bouts.replay.to_dict())
-    files[folder / "bout.png"] = pictures.filmstrip
+    files[folder / _FILMSTRIP] = pictures.filmstrip
     if pictures.gif:
-        files[folder / "bout.gif"] = pictures.gif
+        files[folder / _FILM] = pictures.gif
     files[folder / REPORT] = demo_report(feints, bouts, worth, pictures)
-    write_files(files, force, fighter.inputs)
+    write_feint_files(folder, files, force, fighter.inputs)
     return Demo(folder / REPORT, feints, bouts, worth, cast)

@@ -11,10 +11,11 @@ from animation.formats.naming import respelt
 from feint.attack import Attack, Strike
 from feint.chains import Chain
 from feint.result import Feint
+from feintlab.earlier_files import write_feint_files
 from feintlab.engines import markers
 from feintlab.engines.clip_names import free_names
 from feintlab.engines.options import ExportOptions
-from feintlab.engines.scripts import script_files
+from feintlab.engines.scripts import IMPORT_LIST, SCRIPTS, script_files
 from feintlab.engines.shipment import Item, Shipment
 from feintlab.feint_records import (
     MANIFEST,
@@ -26,7 +27,7 @@ from feintlab.feint_records import (
     RefusalRecord,
 )
 from feintlab.library import Library, Rig
-from feintlab.output import json_bytes, write_files
+from feintlab.output import json_bytes
 
 if TYPE_CHECKING:
     from feintlab.engines.npc import Npc
@@ -113,8 +114,14 @@ class FeintSet:
         }
 
     def save(self, folder: Path | str, *, force: bool = False) -> None:
-        """Write the clips, feints.json, report.html and what the engine needs."""
-        write_files(self.files(Path(folder)), force, self.library.paths)
+        """Write the clips, feints.json, report.html and what the engine needs.
+
+        Clips that only an earlier run wrote there are moved to the subfolder `earlier`.
+        """
+        folder = Path(folder)
+        # An NPC's files that share the folder still need their script.
+        sidecars = () if (folder / "npc.json").exists() else (IMPORT_LIST, *SCRIPTS.values())
+        write_feint_files(folder, self.files(folder), force, self.library.paths, sidecars)
 
     @cached_property
     def _items(self) -> list[Item]:

@@ -27,7 +27,7 @@ from feintlab.fighter.sheet import (
     is_table,
     moves_of,
 )
-from feintlab.output import write_files
+from feintlab.output import check_replaceable, write_files
 from feintlab.rules_file import load_rules, own_rules
 from feintlab.tables import Table, load_table
 from feintlab.user_files import checked, read_text, read_toml
@@ -132,6 +132,7 @@ def write_fighter(
     output = Path(output)
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: a fighter file ends in .toml")
+    check_replaceable([output], force=True)
     old = read_toml(output, VERSION) if output.exists() and not force else {}
     if old and not {merge.RECORD, "attacks", "source"} & old.keys():
         raise InputError(f"{output}: is not a fighter file; choose another name, or use --force")
@@ -151,7 +152,7 @@ def write_fighter(
                 relative = Path(os.path.relpath(final[key], output.resolve().parent)).as_posix()
                 final[key] = f"./{relative}" if is_built_in(relative) else relative
     text = merge.merged_text(read_text(output) if old else "", proposed, final)
-    write_files({output: text.encode()}, force=True, inputs=fighter.inputs)
+    write_files({output.resolve(): text.encode()}, force=True, inputs=fighter.inputs)
     return fighter
 
 
@@ -164,7 +165,10 @@ def _head(
         names = ", ".join([BOXER, *bundled(FIGHTERS)])
         raise InputError(f"{source}: no such file or folder; the built-in fighters are {names}")
     path = Path(source).resolve()
-    head: Document = {"name": (path.name if path.is_dir() else path.stem) or "fighter", "source": str(path)}
+    head: Document = {
+        "name": (path.name if path.is_dir() else path.stem) or "fighter",
+        "source": str(path),
+    }
     if moves:
         head["moves"] = moves if isinstance(moves, str) else list(moves)
     return head | ({"character": str(Path(character).resolve())} if character else {})

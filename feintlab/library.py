@@ -18,6 +18,7 @@ from animation.retarget import retargeted
 from feint.attack import Attack, Strike, cut_attack, striking_node
 from feint.kinds import Kind, Sorting, sort_clip
 from feint.track import Track
+from feintlab.earlier_files import EARLIER, listed_clip_files
 from feintlab.errors import InputError, blaming
 from feintlab.output import is_own_output
 
@@ -191,15 +192,9 @@ def _folder_files(folder: Path) -> list[Path]:
                 )
         if not files:
             raise InputError(f"{folder}: no .glb, .gltf, .fbx or .bvh file in this folder")
-        return sorted([file for file in files if not _is_feint_output(file)] or files)
-
-
-def _is_feint_output(path: Path) -> bool:
-    folders = path.parents[:3]
-    listed = any(
-        (folder / name).exists() for folder in folders for name in ("feints.json", "npc.json")
-    )
-    return listed and is_own_output(path)
+        listed = {clip for place in {f.parent for f in files} for clip in listed_clip_files(place)}
+        made = {f for f in files if (f in listed or f.parent.name == EARLIER) and is_own_output(f)}
+        return sorted(set(files) - made or [f for f in files if f in listed] or files)
 
 
 def _unique_names(clips: list[tuple[Rig, Clip]]) -> list[str]:

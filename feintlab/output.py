@@ -164,7 +164,7 @@ def _clear_up(paths: Iterable[Path], new_folders: Iterable[Path]) -> None:
             _draft(path).unlink()
     for folder in sorted(new_folders, reverse=True):
         with suppress(OSError):
-            if os.listdir(folder) == [LEDGER]:
+            if list(folder.iterdir()) == [folder / LEDGER]:
                 (folder / LEDGER).unlink()
             folder.rmdir()
 
@@ -186,7 +186,7 @@ def _shorten_ledger(folder: Path) -> None:
     """Drop the lines that no longer hold, once they are most of it."""
     lines = _ledger_text(folder).splitlines(keepends=True)
     names = {os.fsdecode(unquote_to_bytes(line[:-1].rpartition(" ")[2])) for line in lines}
-    paths = [folder / name for name in sorted(names.intersection(os.listdir(folder)))]
+    paths = [path for path in folder.iterdir() if path.name in names]
     if len(lines) > 2 * len(paths) + _SPARE_LINES:
         held = {_line(path, path.read_bytes()) for path in paths if path.is_file()} & set(lines)
         draft = _draft(folder / LEDGER)

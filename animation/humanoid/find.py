@@ -1,6 +1,6 @@
 """Every role of a Body, from the five extremities that names, shape or the user give."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from animation.errors import AnimationError
 from animation.humanoid.names import named_extremities, part_of
 from animation.humanoid.shape import limb_along, shaped_extremities
 from animation.humanoid.stage import stage_transform
-from animation.kinematics import local_rotations, world_positions, world_rotations
+from animation.kinematics import local_rotations, world_matrices, world_positions, world_rotations
 from animation.pose import Pose, concatenate, from_matrices
 from animation.skeleton import Skeleton
 
@@ -34,12 +34,9 @@ def find_body(character: Character, overrides: Mapping[str, str] | None = None) 
     given = _resolve(skeleton, overrides or {})
     poses = _sample_poses(character)
     samples = world_positions(skeleton, poses)
-    named = named_extremities(skeleton)
-    roles = _complete(skeleton, samples, named | given)
-    if not roles:
-        alike = np.abs(dot(poses.rotation[1:], poses.rotation[-1])).min(axis=0, initial=1)
-        moves = 2 * np.arccos(alike)
-        roles = _complete(skeleton, samples, shaped_extremities(skeleton, samples, moves) | given)
+    moves = 2 * np.arccos(np.abs(dot(poses.rotation[1:], poses.rotation[-1])).min(0, initial=1))
+    attempts = _extremities(skeleton, samples, moves)
+    roles = next(filter(None, (_complete(skeleton, samples, own | given) for own in attempts)), {})
     if not roles:
         raise NotHumanoidError(
             "not a humanoid: no two arms, two legs and head "
@@ -47,7 +44,29 @@ def find_body(character: Character, overrides: Mapping[str, str] | None = None) 
         )
     if not _is_upright(roles, samples):
         raise NotHumanoidError("not a humanoid: it stands on four legs")
+    if _is_reflected(skeleton, roles, samples[0]):
+        raise NotHumanoidError(
+            "a negative scale mirrors its skeleton; apply the scale, and export it again"
+        )
     return Body(skeleton, roles, stage_transform(character, roles, samples), _bind_pose(character))
+
+
+def _extremities(skeleton: Skeleton, samples: Floats, moves: Floats) -> Iterator[dict[str, int]]:
+    """Guesses, the best first. Of several characters in one file, the one that moves most leads."""
+    joints = np.flatnonzero(skeleton.is_joint).tolist()
+    characters: dict[int, list[int]] = {}
+    for node in joints:
+        top = next(above for above in skeleton.lineage(node) if skeleton.is_joint[above])
+        characters.setdefault(top, []).append(node)
+    by_movement = sorted(characters.values(), key=lambda own: -moves[own].sum().round(2))
+    each = (named_extremities(skeleton, own) for own in by_movement)
+    if len(whole := [found for found in each if len(found) == len(_EXTREMITIES)]) > 1:
+        yield from whole
+    yield (named := named_extremities(skeleton, joints))
+    shaped = shaped_extremities(skeleton, samples, moves)
+    if named.keys() >= set(LIMBS):
+        yield shaped | named
+    yield shaped
 
 
 def _resolve(skeleton: Skeleton, overrides: Mapping[str, str]) -> dict[str, int]:
@@ -139,6 +158,15 @@ def _limb_roles(
 
 def _shared_start(*lines: list[int]) -> list[int]:
     return [nodes[0] for nodes in zip(*lines, strict=False) if len(set(nodes)) == 1]
+
+
+def _is_reflected(skeleton: Skeleton, roles: dict[str, int], rest: Floats) -> bool:
+    """Whether a negative scale has put the left side on the right, going by the toes."""
+    if np.linalg.det(world_matrices(skeleton, skeleton.rest)[roles["hips"]]) >= 0:
+        return False
+    left, right, head = (rest[roles[role]] for role in ("left_thigh", "right_thigh", "head"))
+    toes = rest[roles.get("left_toe", roles["left_foot"])] - rest[roles["left_foot"]]
+    return bool(dot(toes, np.cross(left - right, head - left)) < 0)
 
 
 def _is_upright(roles: dict[str, int], samples: Floats) -> bool:

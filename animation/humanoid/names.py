@@ -1,11 +1,13 @@
 """Body parts from joint names, whatever the prefix, separator, case or numbering."""
 
 import re
+from collections.abc import Sequence
 
 from animation.body import SIDES
 from animation.skeleton import Skeleton
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_RIGIFY_HEAD = re.compile(r"(DEF[-_])?spine[._]?006")
 _SIDE_WORDS = {
     "l": "left",
     "left": "left",
@@ -71,17 +73,24 @@ def part_of(name: str) -> str | None:
     return next((part for part, endings in _ENDINGS.items() if stem.endswith(endings)), None)
 
 
-def named_extremities(skeleton: Skeleton) -> dict[str, int]:
-    """The hands, feet and head that the names give away.
+def named_extremities(skeleton: Skeleton, joints: Sequence[int]) -> dict[str, int]:
+    """The hands, feet and head that the names of these joints give away.
 
     Of several joints with one meaning, the one with the most joints above it wins, since a copy
     that serves as a control hangs near the root. Within one chain the first wins, but a hand
-    wins over a wrist.
+    wins over a wrist. Rigify's deform bones win over the rest, and its head is the spine's end.
     """
+    deforming = [node for node in joints if words(skeleton.names[node])[:1] == ["def"]]
+    found = _extremities(skeleton, deforming)
+    return found if len(found) == 5 else _extremities(skeleton, joints)
+
+
+def _extremities(skeleton: Skeleton, joints: Sequence[int]) -> dict[str, int]:
     found: dict[str, int] = {}
-    for node, name in enumerate(skeleton.names):
+    for node in joints:
+        name = skeleton.names[node]
         part, side = part_of(name), side_and_stem(name)[0]
-        if not skeleton.is_joint[node] or part not in ("hand", "foot", "head"):
+        if part not in ("hand", "foot", "head"):
             continue
         if (side is None) != (part == "head"):
             continue
@@ -93,7 +102,8 @@ def named_extremities(skeleton: Skeleton) -> dict[str, int]:
             found[role] = node if "wrist" in words(skeleton.names[rival]) else rival
         elif len(line) > len(skeleton.lineage(rival)):
             found[role] = node
-    return found
+    crowns = [node for node in joints if _RIGIFY_HEAD.fullmatch(skeleton.names[node])]
+    return {"head": crowns[0]} | found if crowns else found
 
 
 def fingers(skeleton: Skeleton, hand: int) -> dict[str, list[int]]:

@@ -13,6 +13,7 @@ from animation.arrays import Floats, dot, length, unit
 from animation.skeleton import Skeleton
 
 _STIFF_COSINE = np.cos(np.radians(4))
+_STILL_RAD = 0.01
 _MOST_PAIRS = 12
 
 
@@ -61,10 +62,13 @@ def shaped_extremities(skeleton: Skeleton, samples: Floats, moves: Floats) -> di
             for nodes in ([x.root for x in legs], [x.end for x in legs], [x.root for x in arms])
         )
         up = unit(shoulders - thighs)
-        neck = _neck(skeleton, paths, samples[0] @ up, chest, [*arms, *legs])
+        on_chest = [limb for fork, *pair in pairs if fork == chest for limb in pair]
+        neck = _neck(skeleton, paths, samples[0] @ up, chest, [*on_chest, *legs])
         stands = dot(thighs - feet, up)
         below = len(skeleton.lineage(chest)) >= len(skeleton.lineage(pelvis))
-        score = stands * arms[0].size
+        # Wings can be longer than arms, and a bystander's arms as long, but they seldom fight.
+        bends = moves[[arm.middle for arm in arms]].max() > _STILL_RAD
+        score = stands * arms[0].size * (1 if bends else 0.25)
         if neck and below and chest != pelvis and score > best_score:
             best_score, best = float(score), (legs, arms, neck)
     if best is None:
@@ -146,7 +150,7 @@ def _head(skeleton: Skeleton, rest: Floats, neck: list[int], moves: Floats) -> i
     if len(neck) < 3:
         return neck[-1]
     sizes = length(np.diff(rest[neck], axis=0))
-    still = moves[neck].max() < 0.01
+    still = moves[neck].max() < _STILL_RAD
     is_marker = sizes[-1] >= 0.8 * sizes.max() if still else moves[neck[-1]] < 0.5 * moves[neck[-2]]
     return neck[-2] if is_marker else neck[-1]
 

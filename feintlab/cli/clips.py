@@ -162,6 +162,9 @@ def feint(
     json: JsonOption = False,
 ) -> None:
     """Cut feint clips from every strike, and write them with feints.json and a report."""
+    from feintlab.output import check_replaceable
+
+    check_replaceable([output / "feints.json", output / "report.html"], force)
     from feintlab import feinting
 
     made = feinting.make_feints(

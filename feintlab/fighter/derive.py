@@ -6,7 +6,7 @@ from typing import Any
 from feint.attack import Attack
 from feint.chains import Posture, link, posture_at
 from feint.retime import visible_frame
-from feintlab.errors import InputError
+from feintlab.errors import InputError, blaming
 from feintlab.fighter import choose
 from feintlab.fighter.from_numbers import Document, feint_table
 from feintlab.fighter.game_clips import feint_revealed_by, in_game_time
@@ -26,6 +26,7 @@ from strategy.record import TICKS_PER_SECOND
 
 def worked_out(roster: Roster, given: Sheet, rules: Rules) -> Document:
     """The values that feintlab proposes, as a fighter file's tables. `given` holds the user's."""
+    _check_clips(roster, given)
     tables, attacks = _attacks(roster, given)
     numbers = _attack_numbers(tables, attacks, given, rules)
     starts = {name: posture_at(attack, 0) for name, attack in attacks.items()}
@@ -43,7 +44,7 @@ def worked_out(roster: Roster, given: Sheet, rules: Rules) -> Document:
         "stance": roster.natural_stance,
         "health": Sheet.model_fields["health"].default,
         "attacks": tables,
-        "feints": _feints(attacks, starts, numbers, rules),
+        "feints": _under_given_names(_feints(attacks, starts, numbers, rules), given),
         "defences": defences,
         "poses": choose.chosen_poses(roster, list(attacks.values())),
     }
@@ -56,6 +57,16 @@ def overlaid(under: Mapping[str, Any], over: Mapping[str, Any]) -> Document:
         nested = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
         merged[key] = overlaid(merged[key], value) if nested and key != "bridge_ticks" else value
     return merged
+
+
+def _check_clips(roster: Roster, given: Sheet) -> None:
+    clips = {f"poses.{purpose}": clip for purpose, clip in given.poses}
+    for group, tables in ("attacks", given.attacks), ("defences", given.defences):
+        clips |= {f"{group}.{name}.clip": t.clip for name, t in tables.items() if t.use}
+    for key, clip in clips.items():
+        if clip:
+            with blaming(key, InputError):
+                roster.entry(clip)
 
 
 def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[str, Attack]]:
@@ -76,6 +87,8 @@ def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[st
             name not in spare and choose.adds_to(attack, list(attacks.values()))
         )
         tables[name] = {"use": use, **stages, "level": attack.strike.level}
+        if name in added:  # The clip stays the user's word, or the next run would drop the table.
+            tables[name].pop("clip", None)
         if edits.get("use", use):
             attacks[name] = attack
     if not attacks:
@@ -152,6 +165,17 @@ def _feints(
         tables[called] = feint_table(move, by_name[name].startup_ticks)
         tables[called] |= _chain_rules(starts[name], starts)
     return tables
+
+
+def _under_given_names(tables: dict[str, Document], given: Sheet) -> dict[str, Document]:
+    """A feint that the user has renamed is not proposed a second time under its old name."""
+    names = {(f.attack, f.reveal_share): n for n, f in given.feints.items() if n not in tables}
+    renamed = {}
+    for name, table in tables.items():
+        own = None if name in given.feints else names.get((table["attack"], table["reveal_share"]))
+        # As with an added attack's clip, `attack` stays the user's word.
+        renamed[own or name] = {k: v for k, v in table.items() if not (own and k == "attack")}
+    return renamed
 
 
 def _chain_rules(end: Posture, starts: dict[str, Posture]) -> Document:

@@ -25,6 +25,10 @@ _HEADER = """\
 # A feintlab fighter. Change any value: your edits win, and `feintlab fighter` keeps them when it
 # works the rest out again. Remove a line to have it worked out. A tick is 1/60 s.
 """
+_RECORD_HEAD = f"""\
+[{RECORD}]
+# Leave this be. It tells your edits from the values that feintlab wrote.
+fingerprint = """
 
 
 def edits_in(document: Document) -> Document:
@@ -57,22 +61,19 @@ def deleted_moves(document: Document, proposed: Document) -> Document:
 def merged_text(old_text: str, proposed: Document, final: Document) -> str:
     """The old file, comments and order kept, holding `final` and the fingerprint of `proposed`."""
     document = tomlkit.parse(old_text or _HEADER)
-    document.pop(RECORD, None)
     _update(document, final, depth=0)
     digests = {_digest(path, value) for path, value in _leaves(proposed)}
     digests |= {_digest((group, name), None) for group in MOVE_GROUPS for name in proposed[group]}
-    record = tomlkit.table()
-    record.add(
-        tomlkit.comment("Leave this be. It tells your edits from the values that feintlab wrote.")
-    )
-    record["fingerprint"] = tomlkit.string(
-        textwrap.fill("".join(sorted(digests)), 96), multiline=True
-    )
-    return f"{tomlkit.dumps(document).rstrip()}\n\n{tomlkit.dumps({RECORD: record})}"
+    fingerprint = tomlkit.string(textwrap.fill("".join(sorted(digests)), 96), multiline=True)
+    if isinstance(record := document.get(RECORD), MutableMapping):
+        record["fingerprint"] = fingerprint
+        return tomlkit.dumps(document)
+    document.pop(RECORD, None)
+    return f"{tomlkit.dumps(document).rstrip()}\n\n{_RECORD_HEAD}{fingerprint.as_string()}\n"
 
 
 def _update(table: MutableMapping[str, Any], wanted: Mapping[str, Any], depth: int) -> None:
-    for key in [key for key in table if key not in wanted]:
+    for key in [key for key in table if key not in wanted and (depth or key != RECORD)]:
         del table[key]
     for key, value in wanted.items():
         if _is_table(key, value):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from animation.clip import Clip
-from animation.pose import concatenate
+from animation.pose import at_frames, concatenate
 from feint.kinds import sort_clip
 from feint.strikes import find_strikes
 from feint.track import Track
@@ -177,3 +177,36 @@ def test_real_clips_in_disguise_keep_limb_and_contact(clips):
             assert [(s.limb, s.contact) for s in strikes] == [
                 (s.limb, s.contact) for s in entry.strikes
             ], entry.name
+
+
+def keyed(name, frames, poses):
+    """Straight in-betweens at 30 fps, from the attack's first pose (0) to its contact pose (1)."""
+    body, clip = rigs.body_and_clip(rigs.boxer(name))
+    keys = clip.poses[[0, find_strikes(body, clip)[0].contact, 0]]
+    return body, Clip("take", 30, at_frames(keys, np.interp(range(frames[-1] + 1), frames, poses)))
+
+
+@pytest.mark.parametrize(
+    ("frames", "poses"),
+    [
+        ((0, 30, 60), (0, 1, 0)),
+        ((0, 6, 36, 45), (0, 1, 1, 0)),
+        ((0, 5, 6, 11, 12, 17), (0, 0, 1, 1, 0, 0)),
+        ((0, 9, 20), (0, 1, 1)),
+        ((0, 8), (0, 1)),
+    ],
+    ids=["slow", "held", "stepped", "left out", "cut off"],
+)
+def test_a_roughly_keyed_punch_is_found_by_its_shape(frames, poses):
+    (strike,) = sort_clip(Track(*keyed("jab", frames, poses))).strikes
+    arrival = frames[poses.index(1)]
+    assert strike.limb == "left_hand"
+    assert strike.start < 0.8 * arrival <= strike.contact <= min(arrival, strike.release)
+    assert strike.release < strike.end
+
+
+def test_a_slow_kick_needs_its_name():
+    body, clip = keyed("front_kick", (0, 40, 80), (0, 1, 0))
+    assert not sort_clip(Track(body, clip)).strikes
+    (strike,) = sort_clip(Track(body, replace(clip, name="Kick_01"))).strikes
+    assert strike.limb == "right_foot"

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -214,3 +215,24 @@ def test_written_feints_pass_the_outside_checker_and_the_validator(
         >= 0.5
     )
     assert gltf_errors(*tmp_path.glob("*.glb")) == []
+
+
+def test_an_earlier_runs_clips_are_set_aside_unless_edited(cli, folder):
+    options = ("-o", folder, "--method", "windup", "--split")
+    first = cli.json("feint", folder, "--clip", "jab", "--for", "godot", *options)
+    edited, *others = (clip["own_file"] for clip in first["clips"])
+    (folder / edited).write_bytes(glb_bytes(rigs.boxer("slip")))
+    cli("feint", folder, "--clip", "cross", *options)
+    assert {path.name for path in (folder / "earlier").glob("[!.]*")} == {
+        *others, "jab_feints.glb", "feintlab_markers.gd", "feintlab-import.json",
+    }  # fmt: skip
+    assert [path.name for path in folder.glob("jab_*")] == [edited]
+
+    cli("convert", folder / "jab.glb", "--mirror", "-o", folder / "mirrored.glb")
+    read_again = {Path(file.path).name for file in feintlab.inspect(folder).files}
+    assert read_again == {"jab.glb", "cross.glb", "guard_idle.glb", "mirrored.glb", edited}
+
+
+def test_a_foreign_report_is_refused_before_the_clips_are_read(cli, tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    assert "--force" in cli.error("feint", tmp_path / "absent.fbx", "-o", tmp_path)

@@ -208,3 +208,24 @@ def test_the_boxer_stands_in_for_clips_that_are_gone(file, caplog):
     shutil.rmtree(file.parent / "clips")
     assert set(performers(replay)[0].strikes) >= {"jab", "cross"}
     assert "the boxer stands in" in caplog.text
+
+
+@pytest.mark.parametrize("feints_too", [False, True])
+def test_a_renamed_attack_survives_every_rerun(file, feints_too):
+    text = file.read_text("utf-8").replace("[attacks.jab]", "[attacks.poke]")
+    if feints_too:
+        text = text.replace('attack = "jab"', 'attack = "poke"')
+    file.write_text(f"{text}\n# last words\n", "utf-8")
+    assert rerun(file) == rerun(file)
+    moves = feintlab.load_fighter(file).moves
+    assert [attack.name for attack in moves.attacks] == ["cross", "poke"]
+    assert sorted(feint.attack for feint in moves.feints) == ["cross", "cross", "poke", "poke"]
+    assert file.read_text("utf-8").endswith("# last words\n")
+
+
+def test_a_misspelt_pose_is_refused_and_the_file_is_kept(file):
+    edit(file, lambda document: document["poses"].update(victory="slpi"))
+    before = file.read_bytes()
+    with pytest.raises(feintlab.InputError, match=r"poses\.victory: .*did you mean 'slip'"):
+        rerun(file)
+    assert file.read_bytes() == before

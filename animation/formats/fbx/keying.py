@@ -14,6 +14,11 @@ from animation.pose import Pose
 
 _LINEAR = 0x104
 _NO_TANGENTS = np.array([0, 0, 0x0D050D05, 0], "<i4").view("<f4")  # both weights are a third
+_KEY_VERSION = leaf("KeyVer", "I", 4009)
+_LINEAR_KEYS = (
+    leaf("KeyAttrFlags", "i", Array.of("i", [_LINEAR])),
+    leaf("KeyAttrDataFloat", "f", Array.of("f", _NO_TANGENTS)),
+)
 _SAME = 1e-6  # of a value's size, and of a degree or a unit
 
 
@@ -44,6 +49,7 @@ def add_curves(
     if not moving.any():  # so that the frame rate is still on record
         needed[0, 0] = moving[0, 0] = True
     ends = sorted({0, len(ticks) - 1})
+    every_frame, both_ends = _timing(ticks), _timing(ticks[ends])
     for node, channel in np.argwhere(needed).tolist():
         if (model := models[node]) is None:
             continue
@@ -56,7 +62,7 @@ def add_curves(
         group = editor.add("AnimationCurveNode", label, b"", table(*starts), to=layer)
         editor.connect(group, identity(model), CHANNELS[channel])
         for axis, track in zip(AXES, tracks, strict=True):
-            keys = _keys(ticks[frames], track)
+            keys = _keys(*(every_frame if moving[node, channel] else both_ends), track)
             editor.add("AnimationCurve", b"\0\1AnimCurve", b"", *keys, to=group, slot=axis)
 
 
@@ -80,15 +86,20 @@ def carry_curves(editor: Editor, layer: int, scene: Scene, stack: Record, start_
                 editor.add(curve.name, curve.values[1], curve.values[2], *keys, to=group, slot=slot)
 
 
-def _keys(ticks: Ints, track: Floats) -> tuple[Record, ...]:
+def _timing(ticks: Ints) -> tuple[Record, Record]:
+    """The key times and their count, which many curves share."""
+    count = leaf("KeyAttrRefCount", "i", Array.of("i", [len(ticks)]))
+    return leaf("KeyTime", "l", Array.of("l", ticks)), count
+
+
+def _keys(times: Record, count: Record, track: Floats) -> tuple[Record, ...]:
     return (
         leaf("Default", "D", track[0]),
-        leaf("KeyVer", "I", 4009),
-        leaf("KeyTime", "l", Array.of("l", ticks)),
+        _KEY_VERSION,
+        times,
         leaf("KeyValueFloat", "f", Array.of("f", track)),
-        leaf("KeyAttrFlags", "i", Array.of("i", [_LINEAR])),
-        leaf("KeyAttrDataFloat", "f", Array.of("f", _NO_TANGENTS)),
-        leaf("KeyAttrRefCount", "i", Array.of("i", [len(ticks)])),
+        *_LINEAR_KEYS,
+        count,
     )
 
 

@@ -3,7 +3,7 @@
 import struct
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -50,11 +50,12 @@ class Array:
         return np.frombuffer(data, element)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Record:
     """`kinds` has FBX's type letter for each value. Text stays bytes.
 
     `closed` says whether an empty record follows the children, which writers differ on.
+    A record is never changed. It is not frozen only because that makes it slower to build.
     """
 
     name: str
@@ -62,6 +63,14 @@ class Record:
     values: tuple[Any, ...] = ()
     children: tuple["Record", ...] = ()
     closed: bool = False
+    _encoded: bytes | None = field(default=None, init=False, repr=False)
+
+    @property
+    def encoded(self) -> bytes:
+        """The values as stored. They are kept, since one character is written for many clips."""
+        if self._encoded is None:
+            self._encoded = b"".join(map(_encoded, self.kinds, self.values))
+        return self._encoded
 
     def all(self, name: str) -> Iterator["Record"]:
         return (child for child in self.children if child.name == name)
@@ -111,17 +120,18 @@ def parse(data: bytes) -> Tree:
 def serialized(tree: Tree) -> bytes:
     """The inverse of `parse`, byte for byte."""
     head = _head(tree.version)
+    gap = bytes(head.size)
     out = bytearray(tree.header + _SIZE.pack(tree.version))
 
     def write_below(parent: Record) -> None:
         for record in parent.children:
-            start, name = len(out), record.name.encode("latin-1")
-            values = b"".join(map(_encoded, record.kinds, record.values))
-            out.extend(bytes(head.size) + name + values)
-            write_below(record)
+            start, name, values = len(out), record.name.encode("latin-1"), record.encoded
+            out.extend(gap + name + values)
+            if record.children or record.closed:
+                write_below(record)
             head.pack_into(out, start, len(out), len(record.values), len(values), len(name))
         if parent.closed:
-            out.extend(bytes(head.size))
+            out.extend(gap)
 
     write_below(tree.root)
     return bytes(out + _footer(tree, len(out)))

@@ -78,7 +78,7 @@ def _skeleton(gltf: Gltf) -> tuple[list[int], Skeleton]:
     order = _in_scene(gltf, parents)
     joints = {joint for skin in gltf.json.get("skins", []) for joint in skin["joints"]}
     return order, Skeleton(
-        tuple(str(nodes[node].get("name") or f"node_{node}") for node in order),
+        tuple(str(nodes[node].get("name") or node) for node in order),
         hierarchy.renumbered(parents, order),
         _rest([nodes[node] for node in order]),
         np.array([node in joints for node in order]),

@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from animation import root_motion
+from animation.humanoid import NotHumanoidError, find_body
+from animation.pose import Pose
+from animation.retarget import retargeted
+from animation.skeleton import Skeleton
+from tests import rigs
+
+RIGIFY = {"Hips": "spine", "Spine": "spine.001", "Spine1": "spine.002", "Spine2": "spine.003",
+          "Neck": "spine.004", "Head": "spine.006", "HeadTop_End": "brow"}  # fmt: skip
+
+
+def as_rigify(character):
+    def name(_, old):
+        bare = old.removeprefix("mixamorig:")
+        return f"DEF-{RIGIFY.get(bare, bare)}"
+
+    return rigs.renamed(rigs.flattened(character), name)
+
+
+def places(body, clip, names):
+    """Of the joints that are so named in the boxer, which come after a flattened rig's root."""
+    plain = rigs.boxer().skeleton
+    shift = len(body.skeleton) - len(plain)
+    nodes = [plain.names.index(f"mixamorig:{name}") + shift for name in names]
+    return body.stage_positions(clip.poses)[:, nodes]
+
+
+def test_rigifys_head_is_the_end_of_its_spine():
+    body = find_body(as_rigify(rigs.boxer("jab")))
+    assert body.skeleton.names[body.roles["head"]] == "DEF-spine.006"
+
+
+def test_retargeting_onto_and_from_limbs_that_hang_from_a_root():
+    plain, clip = rigs.body_and_clip(rigs.boxer("lead_hook"))
+    loose, loose_clip = rigs.body_and_clip(as_rigify(rigs.boxer("lead_hook")))
+    trunk_and_legs = ("Hips", "Spine2", "Head", "LeftUpLeg", "LeftFoot", "RightFoot")
+    expected = places(plain, clip, trunk_and_legs)
+    for body, moved in (
+        (loose, retargeted(clip, plain, loose)),
+        (plain, retargeted(loose_clip, loose, plain)),
+    ):
+        assert np.allclose(places(body, moved, trunk_and_legs), expected, atol=0.01)
+        hand = places(body, moved, ["LeftHand"]) - places(plain, clip, ["LeftHand"])
+        assert np.abs(hand).max() < 0.08  # The collarbones stay at rest.
+
+
+def test_travel_is_taken_out_of_a_rig_whose_root_stays_put():
+    body, clip = rigs.body_and_clip(as_rigify(rigs.boxer("step_in")))
+    before, after = (
+        np.ptp(places(body, c, ["Hips"])[:, 0, 2]) for c in (clip, root_motion.in_place(body, clip))
+    )
+    assert before > 0.05 and after < 1e-6
+
+
+def test_of_two_characters_the_one_that_moves_is_taken():
+    character = rigs.boxer("jab")
+    one, clip = character.skeleton, character.clips[0]
+
+    def both(a, b):
+        parts = ("translation", "rotation", "scale")
+        return Pose(*(np.concatenate([getattr(a, p), getattr(b, p)], axis=-2) for p in parts))
+
+    parents = np.append(one.parents, np.where(one.parents < 0, -1, one.parents + len(one)))
+    skeleton = Skeleton(one.names * 2, parents, both(one.rest, one.rest), np.tile(one.is_joint, 2))
+    poses = both(one.rest.repeated(len(clip)), clip.poses)
+    pair = replace(character, skeleton=skeleton, clips=(replace(clip, poses=poses),))
+    alone = find_body(character).roles
+    assert find_body(pair).roles == {role: node + len(one) for role, node in alone.items()}
+
+
+def test_a_skeleton_that_a_scale_mirrors_is_refused():
+    character = rigs.boxer()
+    rest = character.skeleton.rest.copy()
+    rest.scale[0, 0] = -1
+    with pytest.raises(NotHumanoidError, match="negative scale"):
+        find_body(replace(character, skeleton=replace(character.skeleton, rest=rest)))
