@@ -13,22 +13,35 @@ from strategy.fight.controller import NPC, THREATS_KEPT, UNSET, decide, notice, 
 from strategy.fight.step import HIT, NEVER, NO_MOVE, NOTHING, Row, may_start, record_type
 
 EVEN, AHEAD, BEHIND = range(3)
+_SMALL_LEAD_TICKS = 3
 
-# The plan starts on `plan_tick`, and `is_following` from then on.
-FOLLOWER = record_type(" ".join(NPC.names or ()) + " wants_plan standing plan_tick is_following")
+# The plan starts on `plan_tick`, and `is_following` from then on. The NPC `was_rushed` if, the last
+# time that they were even, the opponent moved before `footwork_until`. It acts on that from its
+# next plan, as `is_pressed`, so that no move is known too soon.
+FOLLOWER = record_type(
+    " ".join(NPC.names or ())
+    + " wants_plan standing plan_tick is_following is_pressed was_rushed footwork_until"
+)
 
 
 @kernel
 def begin_round(npc: Row, margin_ticks: int, tick: int) -> None:
     npc.start_tick, npc.margin_ticks, npc.threats = tick, margin_ticks, 0
+    npc.was_rushed, npc.footwork_until = False, UNSET
     _ask_for_plan(npc, EVEN, tick)
 
 
 @kernel
 def adopt(npc: Row, reaction_ticks: int, wait_ticks: int) -> None:
-    """Take up a new plan, after `wait_ticks` of footwork if EVEN, or else of start offset."""
+    """Take up a new plan, after `wait_ticks` of footwork if EVEN, or else of start offset.
+
+    Against an opponent who takes no time for footwork, it takes none either.
+    """
     npc.reaction_ticks, npc.wants_plan = reaction_ticks, False
-    npc.plan_tick += wait_ticks
+    if npc.standing == EVEN:
+        npc.footwork_until = npc.plan_tick + wait_ticks // 2
+    if npc.standing != EVEN or not npc.is_pressed:
+        npc.plan_tick += wait_ticks
 
 
 @kernel
@@ -40,7 +53,7 @@ def act(
         npc.cause = NO_MOVE
         return _hardest_link(moves, own, tick)
     if not npc.is_following:
-        is_wary = npc.standing == EVEN and _sees_threat(npc, threats, tick)
+        is_wary = npc.standing == EVEN and not npc.is_pressed and _sees_threat(npc, threats, tick)
         if tick < max(npc.plan_tick, own.ready_tick) or is_wary:
             return decide(npc, threats, plan[-1:], moves, own, tick)
         npc.is_following, npc.step_due = True, UNSET
@@ -60,6 +73,8 @@ def observe(
 ) -> None:
     """Take in the step of `tick`. As in a bout, a hit or the plan's end calls for a new plan."""
     see_move(npc, threats, other_moves, other, tick)
+    if npc.footwork_until != UNSET and (other.input_tick == tick or tick >= npc.footwork_until):
+        npc.was_rushed, npc.footwork_until = tick < npc.footwork_until, UNSET
     if own.outcome == HIT or other.outcome != NOTHING:  # A contact is felt at once.
         npc.threats = 0
     is_done = npc.is_following and plan_is_done(npc, plan)
@@ -68,10 +83,15 @@ def observe(
             _ask_for_plan(npc, EVEN, max(tick, other.up_tick))
     elif is_done or not npc.is_following or own.outcome == HIT or other.outcome == HIT:
         both_free, lead = max(own.ready_tick, other.ready_tick), other.ready_tick - own.ready_tick
-        if max(own.up_tick, other.up_tick) > tick or abs(lead) < lead_ticks:
+        # Footwork evens out a small lead, so without it a small lead counts.
+        least_lead = _SMALL_LEAD_TICKS if npc.was_rushed else lead_ticks
+        if max(own.up_tick, other.up_tick) > tick:
+            npc.was_rushed = False  # A blow may be on its way as it gets up, so it watches first.
+            _ask_for_plan(npc, EVEN, both_free)
+        elif abs(lead) < least_lead:
             _ask_for_plan(npc, EVEN, both_free)
         elif lead > 0:
-            _ask_for_plan(npc, AHEAD, both_free - lead_ticks)
+            _ask_for_plan(npc, AHEAD, both_free - min(lead, lead_ticks))
         else:
             _ask_for_plan(npc, BEHIND, both_free)
 
@@ -97,6 +117,7 @@ def see_move(npc: Row, threats: np.ndarray, other_moves: np.ndarray, other: Row,
 def _ask_for_plan(npc: Row, standing: int, tick: int) -> None:
     npc.wants_plan, npc.standing, npc.plan_tick = True, standing, min(tick, NEVER)
     npc.is_following, npc.step, npc.step_due = False, 0, UNSET
+    npc.is_pressed = npc.was_rushed
 
 
 @kernel

@@ -177,3 +177,16 @@ def test_the_example_learns(monkeypatch, capsys):
     lines = capsys.readouterr().out.splitlines()
     random, trained = (float(line.split("wins ")[1].split("%")[0]) for line in lines)
     assert trained > random + 20
+
+
+@pytest.mark.parametrize("routine", [["lead_hook feint 1", "jab"], ["roundhouse_kick"]])
+def test_a_blind_routine_without_pauses_loses_to_the_npc(routine):
+    env = BatchEnv("boxer", count=50, npc="minimax")
+    moves = np.array([env.action_names().index(name) for name in routine])
+    masks, played, score = env.reset(seed=0)[1], np.zeros(50, int), 0.0
+    for _ in range(2000):
+        wanted = moves[played % len(moves)]
+        allowed = masks[np.arange(50), wanted].astype(bool)
+        step = env.step(np.where(allowed, wanted, 0))
+        masks, played, score = step.masks, played + allowed, score + step.rewards.sum()
+    assert score < 0
