@@ -1,0 +1,79 @@
+"""A file of each stored format at version 1, which every later feintlab must still open.
+
+A change of format adds a sample beside these; it does not rewrite them.
+"""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import feintlab
+from feintlab.engines.npc_file import NpcFile, npc_file
+from feintlab.feint_records import read_feints
+from feintlab.tournaments.progress import Progress
+
+SAMPLES = Path(__file__).parent
+
+# For each file that feintlab reads: a fact from it, and what that fact is.
+READ = {
+    "fighter.toml": (lambda path: feintlab.load_fighter(path).moves.move("hook").damage, 14),
+    "rules.toml": (lambda path: feintlab.load_rules(path).timing.reveal_shares, (0.5,)),
+    "game.toml": (lambda path: feintlab.load_game(path).start, ("neutral", 20, 20, 6)),
+    "feints.json": (lambda path: read_feints(path.parent)[0].clip, "jab_splice_23"),
+    "replay.json": (lambda path: feintlab.load_replay(path).result.healths, (85, 90)),
+    "pupil.json": (lambda path: feintlab.load_pupil(path).points("health"), 17),
+    "progress.json": (lambda path: [*Progress(path.parent, False).blocks.values()], ["aa", "bb"]),
+}
+
+
+@pytest.fixture(scope="module")
+def written():
+    """What feintlab now writes for the files that only other programs read."""
+    fighter, rules = SAMPLES / "fighter.toml", SAMPLES / "rules.toml"
+    solution = feintlab.solve(fighter, rules=rules)
+    played = feintlab.tournament(fighter, npc="minimax,random", count=2, rules=rules, workers=1)
+    return {
+        "strategy.json": json.loads(solution.files(SAMPLES)[SAMPLES / "strategy.json"]),
+        "npc.json": npc_file(solution, {}).model_dump(mode="json"),
+        "tournament.json": json.loads(json.dumps(played.to_dict())),
+    }
+
+
+def shape(document):
+    """Each key's type, one level into lists of records."""
+    return {
+        key: shape(value[0])
+        if isinstance(value, list) and isinstance(value[0], dict)
+        else type(value)
+        for key, value in document.items()
+    }
+
+
+@pytest.mark.parametrize("name", READ)
+def test_a_sample_opens(name):
+    read, fact = READ[name]
+    assert read(SAMPLES / name) == fact
+
+
+@pytest.mark.parametrize("name", READ)
+def test_a_newer_version_is_refused_by_name(name, tmp_path):
+    shutil.copy(SAMPLES / "pair.csv", tmp_path)
+    newer = re.sub(r'(version"?(:| =)) 1', r"\1 99", (SAMPLES / name).read_text("utf-8"), count=1)
+    (tmp_path / name).write_text(newer, "utf-8")
+    with pytest.raises(feintlab.InputError, match=f"{name}: version 99 is newer"):
+        READ[name][0](tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["strategy.json", "npc.json", "tournament.json"])
+def test_a_written_format_keeps_its_keys_while_it_keeps_its_version(name, written):
+    sample, now = json.loads((SAMPLES / name).read_text("utf-8")), written[name]
+    assert (now["format"], now["version"]) == (sample["format"], sample["version"])
+    assert all(shape(now).get(key) == kind for key, kind in shape(sample).items())
+
+
+def test_the_npc_sample_fits_its_schema():
+    npc = NpcFile.model_validate_json((SAMPLES / "npc.json").read_bytes())
+    assert sum(plan.weight for plan in npc.situations["neutral"].plans) == pytest.approx(1)
