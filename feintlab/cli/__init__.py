@@ -1,5 +1,5 @@
 """The command line."""
 
-from feintlab.cli.app import main
+from feintlab.cli.entry import main
 
 __all__ = ["main"]

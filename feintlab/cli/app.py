@@ -1,14 +1,10 @@
-"""The list of commands, and what becomes of their errors."""
+"""The list of commands."""
 
-import io
-import logging
-import sys
 from typing import Annotated
 
 import typer
 
 from feintlab.cli import clips, demo, export, fight, frames, play, rate, study, view
-from feintlab.errors import InputError
 
 app = typer.Typer(
     add_completion=False,
@@ -54,16 +50,3 @@ def _options(
     ] = False,
 ) -> None:
     """Feint animations, minimax strategies and NPC bouts from attack clips."""
-
-
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    notes = logging.getLogger("feintlab")
-    notes.setLevel(logging.INFO)
-    notes.handlers = [logging.StreamHandler()]
-    try:
-        app(prog_name="feintlab")
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)

@@ -1,0 +1,54 @@
+"""The program's start, and what becomes of its errors."""
+
+import io
+import logging
+import os
+import sys
+from typing import NoReturn
+
+from feintlab.errors import InputError
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    notes = logging.getLogger("feintlab")
+    notes.setLevel(logging.INFO)
+    notes.handlers = [logging.StreamHandler()]
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except InputError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("out of memory; try a smaller input, a shorter lookahead or fewer workers")
+    except OSError as error:
+        _drop_unwritten_output()
+        if isinstance(error, BrokenPipeError):  # The reader has all it wants, as with `| head`.
+            sys.exit(1)
+        _fail(str(error))
+
+
+def _run() -> None:
+    from feintlab.cli.app import app  # Here, so that Ctrl-C while it loads is caught too.
+
+    try:
+        app(prog_name="feintlab")
+    finally:
+        print(end="", flush=True)
+
+
+def _drop_unwritten_output() -> None:
+    """Python would otherwise try to write it again on the way out, and report that failure too."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    sys.exit(2)
