@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -93,30 +93,31 @@ def _table_lines(text: str, separator: str) -> list[Line]:
     rows = enumerate(split_rows(text, separator), start=1)
     lines = [(number, [cell.strip() for cell in row]) for number, row in rows]
     lines = [(number, cells) for number, cells in lines if any(cells)]
-    while len(lines) > 2 and _is_title(lines[0][1], lines[-1][1]):
+    numeric = [at for _, cells in lines[-1:] for at, cell in enumerate(cells) if _is_number(cell)]
+    titles = takewhile(lambda line: _is_title(line[1], numeric), lines[:-2])
+    lines = lines[len(list(titles)) :]
+    if len(lines) == 2 and _is_title(lines[0][1], numeric) and lines[0][1][0]:
         del lines[0]
-    if len(lines) == 2 and _is_title(lines[0][1], lines[1][1]) and lines[0][1][0]:
-        del lines[0]
-    used = sorted({at for _, cells in lines for at, cell in enumerate(cells) if cell})
-    tidy = [(number, [cells[at] for at in used if at < len(cells)]) for number, cells in lines]
+    used = {at for _, cells in lines for at, cell in enumerate(cells) if cell}
+    tidy = [(number, [c for at, c in enumerate(cells) if at in used]) for number, cells in lines]
     for _, cells in tidy:
         while not cells[-1]:
             cells.pop()
     return tidy
 
 
-def _is_title(cells: list[str], last: list[str]) -> bool:
+def _is_title(cells: list[str], numeric_columns: list[int]) -> bool:
     """A lone cell of text, unless it stands over the table's only column of numbers."""
     filled = [at for at, cell in enumerate(cells) if cell]
     if len(filled) > 1 or _is_number(cells[filled[0]]):
         return False
-    return filled != [at for at, cell in enumerate(last) if _is_number(cell)]
+    return filled != numeric_columns
 
 
 def _entries(path: Path, body: list[Line], skip: int, width: int, separator: str) -> np.ndarray:
-    entries = np.empty((len(body), width))
+    rows = []
     marks: set[str] = set()
-    for row, (number, cells) in zip(entries, body, strict=True):
+    for number, cells in body:
         payoffs = cells[skip:] + [""] * (width + skip - len(cells))
         for column, cell in enumerate(payoffs, start=skip + 1):
             if not _is_number(cell):
@@ -128,10 +129,10 @@ def _entries(path: Path, body: list[Line], skip: int, width: int, separator: str
                     "thousands or decimals; save the numbers without one"
                 )
         marks |= set(".,") & set("".join(payoffs))
-        row[:] = [float(cell.replace(",", ".").replace("\u2212", "-")) for cell in payoffs]
+        rows.append(np.array([float(c.replace(",", ".").replace("\u2212", "-")) for c in payoffs]))
     if len(marks) > 1:
         raise InputError(f"{path}: has numbers with points and numbers with commas; use one kind")
-    return entries
+    return np.array(rows)
 
 
 def _refuse_totals(path: Path, kind: str, last_name: str, lines: np.ndarray) -> None:

@@ -68,7 +68,10 @@ def is_throw(cell: str) -> bool:
 
 
 def unit_in(cell: str) -> str | None:
+    """The `s` of an advantage such as `+6s` is Tekken's mark for a stagger, and no unit."""
     found = _TIME.match(_plain(cell))
+    if found and found["unit"] == "s" and re.fullmatch(r"[-+] ?\d+", found["number"]):
+        return None
     return UNITS[found["unit"]] if found and found["unit"] else None
 
 
@@ -85,7 +88,8 @@ def time(cell: str, unit: str) -> Time | None:
         return None
     exact = float(found["number"].replace(" ", "")) * TICKS_PER[unit]
     until = _nearest(float(found["until"]) * TICKS_PER[unit]) if found["until"] else None
-    is_whole = not found["rest"] and abs(exact - _nearest(exact)) < 0.05
+    has_mark = found["rest"] or (found["unit"] == "s" and unit != "s")
+    is_whole = not has_mark and abs(exact - _nearest(exact)) < 0.05
     return Time(_nearest(exact), until, is_whole)
 
 

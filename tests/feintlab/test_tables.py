@@ -127,7 +127,7 @@ def test_what_a_designer_expects_of_the_table(cli, saved):
         ("14(16)", 14), ("5, 18", 5), ("25?", 25), ("\u22124", -4), ("\u00b10", 0), ("12f", 12),
         ("250 ms", 15), ("166,7ms", 10), ("0.5s", 30), ("KD +38", 38), ("(7)", -7), ("7-", -7),
         ("1.2E+01", 12), ("\uff11\uff12", 12), ("", None), ("KND", None), ("13-Dec", None),
-        ("#REF!", None),
+        ("#REF!", None), ("+6s", 6), ("+0.1s", 6), ("KD(+38)", 38),
     ],
 )  # fmt: skip
 def test_time_cells(cell, ticks):
