@@ -32,7 +32,7 @@ class StrikeClip:
 
 @dataclass(frozen=True, eq=False)
 class PoseClip:
-    """A defence or reaction, trimmed to the move. `peak_s` is when it is furthest from its start."""
+    """A defence or reaction, trimmed to the move. At `peak_s` it is furthest from its start."""
 
     clip: Clip
     peak_s: float
@@ -43,8 +43,8 @@ class Performer:
     """Every clip is on `body.skeleton`. With no `meshes`, the viewer generates a plain figure.
 
     `strikes` and `defences` are keyed by the fighter's move names. `extras` always has `hit_head`,
-    `hit_body` and `knockdown`. It may have `hit_centre`, `get_up`, `knockout`, `victory`, `prepare`,
-    `step_in` and `pivot`, and for a hit on a given side of the head `hit_head_left` and
+    `hit_body` and `knockdown`. It may have `hit_centre`, `get_up`, `knockout`, `victory`,
+    `prepare`, `step_in` and `pivot`, and for a hit on a given side of the head `hit_head_left` and
     `hit_head_right`. `idle` loops.
     """
 
