@@ -13,6 +13,7 @@ from feintlab.names import suggestion
 
 MAX_FILE_BYTES = 32 * 2**20
 MAX_ERRORS_SHOWN = 5
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -21,6 +22,8 @@ def read_text(path: Path) -> str:
     with blaming(path):
         if path.is_dir():
             raise InputError(f"{path}: is a folder; give the name of a file")
+        if path.suffix.lower() in WORKBOOKS:
+            raise InputError(f"{path}: is a workbook; save the sheet as CSV UTF-8")
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
         text = path.read_text("utf-8-sig")

@@ -4,6 +4,8 @@ A table's startup includes the first active frame, so total = startup + active +
 advantage = stun - active - recovery.
 """
 
+import re
+
 from feintlab.errors import InputError, blaming
 from feintlab.tables import cells
 from feintlab.tables.columns import title
@@ -13,7 +15,8 @@ from feintlab.user_files import checked
 from strategy.fight.moves import Attack, Level
 from strategy.fight.rules import Rules
 
-CANNOT_USE, NO_ATTACK = "cannot use", "so this is no attack"
+CANNOT_USE, NO_COLUMN, NO_ATTACK = "cannot use", "no such column", "so this is no attack"
+TOO_QUICK = "under 2 frames, the quickest that can be played"
 USUAL_BLOCK_STUN_TICKS = 20
 USUAL_RECOVERY_TICKS = 20
 USUAL_HIT_ADVANTAGE_TICKS = 4
@@ -38,18 +41,23 @@ class RowReader:
         self.notes.append(Note(kind, self.row.number, self.row["move"], self._heading(role), text))
 
     def attack(self, name: str) -> Attack | None:
-        """None, with a note, if the row has no startup or no damage."""
+        """None, with a note, if the row has no damage, or no startup that can be played."""
         startup, damage = self._time("startup"), self._damage()
-        if startup is None or damage is None:
+        if startup is None or not damage:
             role = "startup" if startup is None else "damage"
+            fault = "0" if role == "damage" and damage == 0 else self._fault(role)
             self.notes.clear()
-            self.note("left out", role, f"{self._fault(role)}, {NO_ATTACK}")
+            self.note("left out", role, f"{fault}, {NO_ATTACK}")
             return None
         if startup.ticks < 2:
-            raise InputError(
-                f"{self._place('startup')}: {self.row['startup']!r:.40} is under 2 frames; if the "
-                "column is in seconds, head it 'Startup (s)'"
-            )
+            if not self.columns["startup"].unit and re.match(r"\d?[.,]\d", self.row["startup"]):
+                raise InputError(
+                    f"{self._place('startup')}: {self.row['startup']!r:.40} is under 2 frames; if "
+                    "the column is in seconds, head it 'Startup (s)'"
+                )
+            self.notes.clear()
+            self.note("left out", "startup", TOO_QUICK)
+            return None
         on_block, on_hit = self._ticks("on_block"), self._ticks("on_hit")
         block_stun, hit_stun = self._ticks("block_stun"), self._ticks("hit_stun")
         stated = [(block_stun, on_block), (hit_stun, on_hit)]
@@ -181,7 +189,7 @@ class RowReader:
 
     def _fault(self, role: str) -> str:
         if role not in self.columns:
-            return "no such column"
+            return NO_COLUMN
         cell = self.row[role]
         return "blank" if cells.is_blank(cell) else f"{CANNOT_USE} {cell!r:.40}"
 

@@ -32,7 +32,7 @@ _TIME = re.compile(
     r"(?: ?(?:[~-]|to) ?i?(?P<until>\d{1,9})(?![\d.]))?"
     rf"(?: ?(?P<unit>{'|'.join(UNITS)})\b)?(?P<rest>.*)"
 )
-_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+[- ]?(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)")
+_DATE = re.compile(r"\d+([-/.])\d+\1\d+|\d+[- ]?(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)")
 _AMOUNT = r"\d{1,9}(?:\.\d+)?"
 _HIT = rf"({_AMOUNT})(?: ?[x*\u00d7] ?(\d{{1,3}}))?"
 _HITS = re.compile(rf"{_HIT}(?: ?[,+] ?{_HIT})*")
@@ -51,7 +51,9 @@ def is_blank(cell: str) -> bool:
 
 
 def is_knockdown(cell: str) -> bool:
-    return bool(re.fullmatch(r"[hs]?kn?d|(hard |soft )?knock ?down|down|d|launch", cell.lower()))
+    return bool(
+        re.fullmatch(r"[hs]?kn?d|(hard |soft )?knock ?down|down|d|launch|lnc", cell.lower())
+    )
 
 
 def is_timed_knockdown(cell: str) -> bool:
@@ -127,6 +129,8 @@ def level(cell: str, *, names_guards: bool) -> tuple[Level, bool] | None:
     In a column that `names_guards`, high is what must be blocked standing, and either stops a mid.
     """
     words = _words(cell)
+    if re.fullmatch(r"[HML]{2,}", cell) and not names_either_block(cell):  # One letter a hit.
+        words = list(cell.lower())
     named = [word for word in words if word in _LEVELS]
     if not named:
         return None

@@ -9,15 +9,16 @@ from feintlab.errors import InputError
 
 # For each role, its headings without spaces, punctuation and units. The first found is used.
 HEADINGS = {
-    "move": "move command movename attack attackname name input notation cmd action",
+    "move": "move command movename attack attackname name input notation cmd action moves attacks "
+    "technique skill ability",
     "level": "level hitlevel attacklevel height guard lvl target",
-    "damage": "damage dmg basedamage hitdamage",
-    "startup": "startup start impact windup speed",
+    "damage": "damage dmg basedamage hitdamage damagehp",
+    "startup": "startup start impact windup speed firstactive anticipation execution",
     "active": "active",
     "recovery": "recovery recover rec endlag",
     "total": "total duration",
     "on_block": "onblock block blockadvantage advantageonblock onblockadvantage blockadv advblock "
-    "advonblock onguard onshield ob",
+    "advonblock onguard onshield ob grd guardadvantage",
     "on_hit": "onhit hit hitadvantage advantageonhit onhitadvantage hitadv advhit advonhit oh",
     "block_stun": "blockstun",
     "hit_stun": "hitstun",
@@ -40,7 +41,7 @@ UNITS = {
     for word in words.split()
 }
 _ROLES = {heading: role for role, headings in HEADINGS.items() for heading in headings.split()}
-_FILLERS = ("in", "time")
+_FILLERS = ("in", "time", "at", "60", "fps", "60fps", "points", "pts")
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def find_columns(header: Sequence[str]) -> dict[str, Column]:
         columns["move"] = Column(0, title("move"), None)
     for role in ("move", "startup", "damage"):
         if role not in columns:
-            raise InputError(f"no column is headed {title(role)!r}")
+            raise InputError(f"no column is headed {title(role)!r}; rename the one that holds it")
     return columns
 
 

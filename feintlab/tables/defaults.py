@@ -40,4 +40,4 @@ def default_feints(attacks: Sequence[Attack], rules: Rules) -> tuple[Feint, ...]
 
 def default_health(attacks: Sequence[Attack]) -> float:
     """Games count damage on scales of their own, so health follows the table's."""
-    return HITS_TO_KNOCK_OUT * median([a.damage for a in attacks if a.damage] or [1.0])
+    return HITS_TO_KNOCK_OUT * median(attack.damage for attack in attacks)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from feintlab.errors import InputError, blaming
 from feintlab.tables import cells, defaults
-from feintlab.tables.attacks import CANNOT_USE, NO_ATTACK, RowReader
+from feintlab.tables.attacks import CANNOT_USE, NO_ATTACK, NO_COLUMN, TOO_QUICK, RowReader
 from feintlab.tables.columns import TIMES
 from feintlab.tables.grid import Grid, read_grid
 from feintlab.tables.notes import Note
@@ -20,7 +20,12 @@ from strategy.fight.rules import Rules
 _FAULTS_SHOWN = 5
 _PLAYED = "played"
 _GROUPS = {
-    "plain rows": {_PLAYED: _PLAYED, NO_ATTACK: "without startup or damage", THROW: "throws"},
+    "plain rows": {
+        _PLAYED: _PLAYED,
+        NO_ATTACK: "without startup or damage",
+        THROW: "throws",
+        TOO_QUICK: "too quick",
+    },
     "rows that need --moves": {STANCE: "stance moves", STRING: "strings", JUMP: "jumping attacks"},
 }
 _SLOWEST_QUICK_ATTACK_FRAMES = 100  # If no attack is quicker, the unit is hardly frames.
@@ -45,7 +50,14 @@ class Table:
             f"using {used} of {used + counts['left out']} rows; cells simplified: "
             f"{counts['simplified']}, assumed: {counts['assumed']} (`feintlab frames` lists them)"
         )
-        return "\n  ".join([counted, *self._division(), *unread])
+        return "\n  ".join([counted, *self._division(), *self._missing(), *unread])
+
+    def _missing(self) -> list[str]:
+        """A heading that went unrecognised shows here, beside the column that it should be."""
+        missing = dict.fromkeys(note.column for note in self.notes if NO_COLUMN in note.text)
+        unread = f" (columns not read: {', '.join(self.other_headings)})"
+        line = f"no column for {', '.join(missing)}, so defaults are used"
+        return [line + unread * bool(self.other_headings)] if missing else []
 
     def _division(self) -> list[str]:
         """How the rows that were left out divide, where the default choice left some out."""

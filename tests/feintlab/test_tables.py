@@ -135,6 +135,13 @@ def test_time_cells(cell, ticks):
     assert (found and found.ticks) == ticks
 
 
+@pytest.mark.parametrize(
+    ("cell", "found"), [("6.0/7.0/6.0", (6, False)), ("1.8%", (1.8, False)), ("5/7/2026", None)]
+)
+def test_damage_cells(cell, found):
+    assert cells.damage(cell, commas_part_hits=False) == found
+
+
 def test_gaps_are_filled_and_reported_by_row_and_column(saved):
     text = "Title\nMove,Damage,Startup,Active,Recovery,On block,On hit\n"
     table = load_table(saved(text + "a,4x3,9,3(5)3,,-6,KND\nb,5,8,2,10,oops,\nc,,8,2,10,1,1\n"))
@@ -169,6 +176,26 @@ def test_a_street_fighter_sheet(saved):
 def test_beside_mids_only_a_guard_column_makes_high_an_overhead(saved, heading, levels):
     text = f"Move,Damage,Startup,{heading}\na,1,5,All\nb,1,5,High\nc,1,5,Mid\n"
     assert [attack.level for attack in load_table(saved(text)).fighter.attacks] == levels.split()
+
+
+def test_rows_that_are_no_attacks_do_not_stop_the_rest(saved):
+    text = "Moves,Anticipation,Damage (HP)\nSlash,24,10\nBlock,3,0\nDodge,0,0\nShine,1,2\n"
+    table = load_table(saved(text))
+    assert [attack.name for attack in table.fighter.attacks] == ["Slash"]
+    assert [note.row for note in table.notes if note.kind == "left out"] == [3, 4, 5]
+
+
+def test_columns_are_known_by_their_cells_where_headings_vary(saved):
+    text = "Move,Startup,Damage,Risk,Guard,Block type\na,9,1,Low,-3,Overhead\nb,9,1,High,+1,Low\n"
+    moves = frames(saved(text)).to_dict()["moves"]
+    assert [(move["level"], move["on_block"]) for move in moves] == [("mid", -3), ("low", 1)]
+    missing = "no column for Recovery, On hit, so defaults are used (columns not read: Risk)"
+    assert missing in load_table(saved(text)).summary
+
+
+def test_a_workbook_is_refused_with_the_cure(tmp_path):
+    with pytest.raises(InputError, match="save the sheet as CSV"):
+        load_table(tmp_path / "moves.xlsx")
 
 
 def test_a_note_on_many_rows_is_shown_once(cli, saved):
