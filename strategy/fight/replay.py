@@ -156,6 +156,9 @@ class Replay(Record):
         for side, name, kind in uses:
             if not isinstance(known[side].get(name), kind):
                 raise ValueError(f"{self.fighters[side].name} has no such move as {name!r}")
+        for span in self.moves:
+            if span.skipped_ticks > getattr(known[span.side][span.move], "startup_ticks", 0):
+                raise ValueError(f"{span.move!r} skips more than its startup")
         return self
 
     @model_validator(mode="after")
@@ -165,5 +168,8 @@ class Replay(Record):
             if starts != sorted(starts):
                 raise ValueError("the timeline is out of order")
             if any(span.end_tick > self.total_ticks for span in spans):
+                raise ValueError("the timeline runs past total_ticks")
+        for events in (self.contacts, self.bites, self.inputs, (self.result,)):
+            if any(event.tick > self.total_ticks for event in events):
                 raise ValueError("the timeline runs past total_ticks")
         return self

@@ -131,6 +131,8 @@ def test_a_replay_survives_json_and_is_checked_on_the_way_in(replays):
     assert Replay.model_validate(document) == replay
     for change, cause in [
         ({"total_ticks": 5}, "runs past"),
+        ({"contacts": [document["contacts"][0] | {"tick": 999_999}]}, "runs past"),
+        ({"moves": [document["moves"][0] | {"skipped_ticks": 999}]}, "skips more"),
         ({"moves": document["moves"][::-1]}, "out of order"),
         ({"inputs": [{"tick": 0, "side": 0, "move": "headbutt"}]}, "no such move"),
     ]:
