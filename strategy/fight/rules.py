@@ -79,7 +79,7 @@ class Rules(Record):
     """See docs/fight-model.md for what each number does."""
 
     # The step
-    knockdown_damage: Points = 14.0
+    knockdown_damage: Points = 12.0
     knockdown_ticks: PositiveTicks = 150
     windup_share: Annotated[float, Field(ge=0, lt=1)] = 0.65
     cancel_windup: bool = False
