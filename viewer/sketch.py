@@ -1,19 +1,16 @@
 """Painting without GL: triangles sorted from far to near, each filled with one colour."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from animation.arrays import Floats, Ints, dot, length, smoothstep, unit
 from animation.mesh import Mesh, posed_vertices
-from viewer.colours import GOLD, to_bytes, to_linear
-from viewer.overlay.canvas import Canvas, Size
+from viewer.colours import to_bytes, to_linear
+from viewer.overlay.canvas import Size
 from viewer.overlay.painting import paint_overlay
-from viewer.overlay.rig import draw_trail
 from viewer.scene import lighting
-from viewer.scene.camera import FOCAL_LENGTH, NEAR_M, Camera, framing
-from viewer.scene.setting import Scenery, Setting, rigging_fade_m, studio
+from viewer.scene.camera import FOCAL_LENGTH, NEAR_M, Camera
+from viewer.scene.setting import Scenery, Setting, rigging_fade_m
 from viewer.scene.shot import Actor, Shot
 
 OVERSAMPLING = 2
@@ -22,30 +19,6 @@ MAX_SPLITS = 4
 SHADOW_SHRINK = 3
 SHADOW_DARKNESS = 0.45
 SHADOW_TRIANGLES = 2500
-
-
-def sketch(
-    actors: Sequence[Actor],
-    size: Size = (300, 380),
-    *,
-    camera: Camera | None = None,
-    trail: Floats | None = None,
-) -> Image.Image:
-    """Actors on a studio floor. `trail` is (points, 3), oldest first.
-
-    The frames of a filmstrip should share one camera, from `camera_for` over all their actors.
-    """
-    camera = camera or camera_for(actors, size)
-    canvas = Canvas(size, scale=size[1] / 480)
-    if trail is not None:
-        draw_trail(canvas, camera, trail, GOLD)
-    return paint(Shot(studio(), camera, tuple(actors), canvas))
-
-
-def camera_for(actors: Sequence[Actor], size: Size = (300, 380)) -> Camera:
-    """A camera that holds them all. A body that faces +Z strikes towards the picture's right."""
-    points = [posed_vertices(mesh, a.world) for a in actors for mesh in a.costume.meshes]
-    return framing(np.concatenate(points), size[0] / size[1])
 
 
 def paint(shot: Shot) -> Image.Image:

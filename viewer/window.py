@@ -1,7 +1,8 @@
 """The window: it passes keys and mouse to a player, and draws whatever that shows."""
 
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from viewer.display import open_window
@@ -17,13 +18,20 @@ REPEATING_KEYS = ("LEFT", "RIGHT", "UP", "DOWN")
 REPEAT_AFTER_S, REPEAT_EVERY_S = 0.4, 0.05
 
 
-def play(player: Player) -> None:
-    """Open a window of the player's size, and return when the user closes it."""
-    with closing(open_window(player.size, "feintlab")) as window:
+@contextmanager
+def opened(size: tuple[int, int], title: str) -> Iterator[tuple[Any, "Renderer"]]:
+    """A pyglet window, and the renderer that draws into it."""
+    with closing(open_window(size, title)) as window:
         from viewer.gl.renderer import Renderer, is_software
 
         window.set_minimum_size(*SMALLEST_SIZE)
-        run(window, Renderer(smooth=not is_software()), player)
+        yield window, Renderer(smooth=not is_software())
+
+
+def play(player: Player) -> None:
+    """Open a window of the player's size, and return when the user closes it."""
+    with opened(player.size, "feintlab") as (window, renderer):
+        run(window, renderer, player)
 
 
 def run(window: Any, renderer: "Renderer", player: Player) -> None:

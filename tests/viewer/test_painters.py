@@ -15,6 +15,7 @@ from viewer.display import offscreen_painter
 from viewer.overlay.canvas import Canvas
 from viewer.overlay.painting import paint_overlay
 from viewer.player import Player
+from viewer.scene.camera import framing
 from viewer.scene.costume import Costume, dressed
 from viewer.scene.setting import studio
 from viewer.scene.shapes import capsule, is_solid
@@ -40,7 +41,8 @@ def standing(boxer, costume, **more):
 
 
 def portrait(actors, framed=None):
-    camera = sketch.camera_for(framed or actors, (240, 300))
+    points = [posed_vertices(m, a.world) for a in framed or actors for m in a.costume.meshes]
+    camera = framing(np.concatenate(points), 240 / 300)
     return Shot(studio(), camera, tuple(actors), Canvas((240, 300)))
 
 
@@ -79,7 +81,7 @@ def test_the_corners_are_red_and_blue(boxers, plain):
     boxer = boxers[0]
     for side, (own, other) in enumerate([(0, 2), (2, 0)]):
         costume = dressed(boxer.body, () if plain else boxer.meshes, side)
-        image = sketch.sketch([standing(boxer, costume)])
+        image = sketch.paint(portrait([standing(boxer, costume)]))
         assert strongly(image, own).sum() > 500 + 10 * strongly(image, other).sum()
 
 
@@ -145,11 +147,11 @@ def test_only_a_closed_outward_surface_may_lose_its_back_faces():
     assert not is_solid(rod.positions, rod.triangles[30:])
 
 
-def test_a_rack_of_weapons_is_hidden_and_a_hat_is_kept(clips):
+def test_each_hand_keeps_one_weapon_of_its_rack_and_a_hat_is_kept(clips):
     from feintlab.library import load_rig
 
     rig = load_rig(next(clips.glob("open/**/Barbarian.glb")))
     worn = {mesh.name for mesh in dressed(rig.body, rig.character.meshes).meshes}
     hidden = {mesh.name for mesh in rig.character.meshes} - worn
-    assert len(hidden) == 5
-    assert sum(not mesh.skinned and mesh.name in worn for mesh in rig.character.meshes) == 2
+    assert len(hidden) == 3
+    assert sum(not mesh.skinned and mesh.name in worn for mesh in rig.character.meshes) == 4

@@ -21,16 +21,24 @@ TARGET_SHARE = 0.545  # of the taller fighter's height
 HALF_HEIGHT_SHARE = 0.67
 GLOVE_M = 0.15
 SIDE_MARGIN_M = 0.55
+HUMAN_HEAD_M = 0.3  # The margin allows for this much.
 SWAY_RAD = 0.2
 SWAY_TICKS = 1300
 
 
 class FollowCamera:
-    """`landmarks` gives (2, points, 3) for a tick: each fighter's hips, then its extremities."""
+    """`landmarks` gives (2, points, 3) for a tick: each fighter's hips, then its extremities.
 
-    def __init__(self, landmarks: Callable[[int], Floats], last_tick: int, height_m: float) -> None:
+    `head_m` is how far a head reaches beyond its landmark, which matters once it lies down.
+    """
+
+    def __init__(
+        self, landmarks: Callable[[int], Floats], last_tick: int, height_m: float, head_m: float
+    ) -> None:
         self._height_m = max(height_m, LEAST_HEIGHT_M)
-        self._sample = cache(lambda i: _layout(landmarks(min(max(i * SAMPLE_TICKS, 0), last_tick))))
+        self._sample = cache(
+            lambda i: _layout(landmarks(min(max(i * SAMPLE_TICKS, 0), last_tick)), head_m)
+        )
 
     def at(self, tick: float, aspect: float) -> Camera:
         indices = _samples(tick - REACH_TICKS, tick + REACH_TICKS)
@@ -54,7 +62,7 @@ def _samples(first_tick: float, last_tick: float) -> range:
     return range(math.floor(first_tick / SAMPLE_TICKS), math.ceil(last_tick / SAMPLE_TICKS) + 1)
 
 
-def _layout(landmarks: Floats) -> Floats:
+def _layout(landmarks: Floats, head_m: float) -> Floats:
     """Six numbers: the pair's centre and direction on the floor, their half length, their top."""
     flat = landmarks[..., [0, 2]]
     middle = flat[:, 0].mean(axis=0)
@@ -62,7 +70,8 @@ def _layout(landmarks: Floats) -> Floats:
     axis = axis / max(np.linalg.norm(axis), 1e-6)
     along = (flat - middle) @ axis
     centre = middle + axis * (along.max() + along.min()) / 2
-    return np.array([*centre, *axis, (along.max() - along.min()) / 2, landmarks[..., 1].max()])
+    half_length_m = np.ptp(along) / 2 + max(head_m - HUMAN_HEAD_M, 0)
+    return np.array([*centre, *axis, half_length_m, landmarks[..., 1].max()])
 
 
 def _camera(

@@ -1,6 +1,5 @@
 """A staged bout, with its camera, effects and overlay. Its time is the replay's: tick / 60."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -8,17 +7,17 @@ from functools import cache
 import numpy as np
 
 from animation.arrays import Floats
-from animation.mesh import posed_vertices
 from strategy.fight.replay import Contact, Replay
 from strategy.record import TICKS_PER_SECOND
 from viewer import colours
 from viewer.bout.events import FALL_TICKS, Event, Kind, between, find_events, liveliest, telling
 from viewer.bout.follow import FollowCamera
+from viewer.bout.impacts import draw_impact, flash, force, shake_m
 from viewer.bout.meter import Meter, draw_plans
 from viewer.bout.score import Scorer
 from viewer.colours import Colour
 from viewer.overlay.canvas import Canvas, Size
-from viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark, draw_spark
+from viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark
 from viewer.overlay.rig import draw_skeleton
 from viewer.overlay.scoreboard import draw_scoreboard
 from viewer.performer import Performer
@@ -63,12 +62,13 @@ class BoutShow:
         self._scorer, self._meter = Scorer(replay), Meter(replay)
         self._impact_point = cache(self._staged.impact_point)
         standing = self._staged.world_matrices(0)
-        crowns_m = [_top_m(*pair) for pair in zip(self._costumes, standing, strict=True)]
+        crowns_m = list(map(Costume.top_m, self._costumes, standing))
         self._heads_m = crowns_m - self._landmarks(standing)[:, 1, 1]
         self._follow = FollowCamera(
             lambda tick: self._landmarks(self._staged.world_matrices(tick)),
             replay.total_ticks,
             max(crowns_m),
+            self._heads_m.max(),
         )
         self.pace = Pace(self.duration_s, [lull for e in self._events for lull in _lulls(e)])
         self.bands: Sequence[Band] = _bands(replay, self._events)
@@ -98,7 +98,8 @@ class BoutShow:
         if "skeleton" in look.layers:
             for body, world in zip(self._bodies, worlds, strict=True):
                 draw_skeleton(canvas, camera, body.skeleton, world)
-        self._draw_sparks(canvas, camera, blows, tick)
+        for blow in blows:
+            draw_impact(canvas, camera, blow, self._impact_point(blow), tick)
         if "marks" in look.layers:
             self._draw_marks(canvas, camera, landmarks[:, 1], tick)
             self._scorer.draw_banner(canvas, tick)
@@ -130,23 +131,12 @@ class BoutShow:
         """The following camera, shaken by blows, and drawn back to clear the frame meter."""
         camera = self._follow.at(tick, size[0] / size[1])
         lift_m = METER_LIFT_M if "meter" in look.layers else 0.0
-        shaken_m = sum(shake_m(blow, tick - blow.tick) for blow in blows)
+        shaken_m = shake_m(blows, tick)
         return replace(
             camera,
             target=camera.target + camera.axes[0] * shaken_m + (0, 0.6 * shaken_m - lift_m, 0),
             distance_m=camera.distance_m + 1.5 * lift_m * FOCAL_LENGTH,
         )
-
-    def _draw_sparks(
-        self, canvas: Canvas, camera: Camera, blows: Sequence[Contact], tick: float
-    ) -> None:
-        for blow in blows:
-            x, y, depth_m = camera.project(self._impact_point(blow), canvas.width, canvas.height)
-            landed = blow.outcome == "hit"
-            radius_m = 0.17 + 0.14 * force(blow) if landed else 0.13
-            radius = radius_m * FOCAL_LENGTH * canvas.height / 2 / max(depth_m, 1.0)
-            colour = colours.GOLD if landed else colours.CYAN
-            draw_spark(canvas, (x, y), radius, colour, tick - blow.tick, blow.tick)
 
     def _draw_marks(self, canvas: Canvas, camera: Camera, heads: Floats, tick: float) -> None:
         """Each fighter's latest, on the side of its head away from the opponent."""
@@ -158,25 +148,6 @@ class BoutShow:
             place = heads[event.side] + beside * self._heads_m[event.side]
             at = camera.project(place, canvas.width, canvas.height).tolist()
             draw_mark(canvas, *MARKS[event.kind], at, tick - event.tick, right)
-
-
-def _top_m(costume: Costume, world: Floats) -> float:
-    return max(float(posed_vertices(mesh, world)[:, 1].max()) for mesh in costume.meshes)
-
-
-def force(blow: Contact) -> float:
-    """From 0 for a touch to 1 for a knockdown."""
-    return 1.0 if blow.knockdown else min(max(blow.damage, 0.0) / 16, 0.8)
-
-
-def flash(blows: Sequence[Contact], side: int, tick: float) -> float:
-    ages = [tick - b.tick for b in blows if b.outcome == "hit" and b.attacker != side]
-    return max((0.55 * max(1 - math.sqrt(age / 4), 0.0) for age in ages), default=0.0)
-
-
-def shake_m(blow: Contact, age_ticks: float) -> float:
-    life = math.sqrt(age_ticks / SPARK_TICKS)
-    return 0.035 * force(blow) * (1 - life) * math.sin(22 * life)
 
 
 def _lulls(event: Event) -> list[tuple[float, float, float]]:

@@ -8,7 +8,8 @@ from strategy.live.bout import LiveBout
 from strategy.live.person import Person
 from strategy.npc.pupil.agent import Pupil
 from strategy.record import TICKS_PER_SECOND
-from viewer.bout.show import BoutShow, force
+from viewer.bout.impacts import force
+from viewer.bout.show import BoutShow
 from viewer.colours import CYAN, GOLD, SLATE, VIOLET, WHITE, Colour
 from viewer.live.cards import Card, draw_card
 from viewer.live.keys import FEINT_KEY, ORDER_KEY, Keymap, bar_height, draw_keys

@@ -16,9 +16,8 @@ from strategy.fight.moves import Attack, Defence, Feint
 from strategy.fight.step import NEVER
 from viewer.live.feet import Feet
 from viewer.live.rehearsal import Aim
-from viewer.staging.aim import AFTER_TICKS, BEFORE_TICKS
+from viewer.staging.aim import aiming
 from viewer.staging.cues import Cue
-from viewer.staging.curves import window
 from viewer.staging.repertoire import Repertoire
 from viewer.staging.ring import TICK_S, placement
 
@@ -39,7 +38,7 @@ class Strike:
     cut_tick: int
 
     def weight(self, tick: int) -> float:
-        near = window(np.array(tick - self.arrival_tick), -BEFORE_TICKS, -6, 4, AFTER_TICKS)
+        near = aiming(np.array(tick - self.arrival_tick))
         begun, cut = (
             smoothstep((tick - t) / _AIM_BLEND_TICKS) for t in (self.start_tick, self.cut_tick)
         )
@@ -55,7 +54,7 @@ class Puppet:
         self.tick = 0
         self._strikes: list[Strike] = []
         self._slot, self._feet = Slot(own.idle.clip, own.idle.root_motion), Feet()
-        self._phase_s = 0.37 * side * own.idle.clip.duration_s
+        self._phase_s = own.idle_phase_s(side)
         self._cues: list[Cue] = []
         self._peak_tick, self._stop_tick = 0, NEVER
         self._ankles = [own.rig.body.roles[f"{foot}_foot"] for foot in SIDES]

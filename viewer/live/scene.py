@@ -7,18 +7,15 @@ from functools import cache
 import numpy as np
 
 from animation.arrays import Floats
-from animation.mesh import posed_vertices
-from strategy.fight.replay import Contact
 from strategy.live.bout import LiveBout
 from strategy.record import TICKS_PER_SECOND
-from viewer import colours
 from viewer.bout.follow import GLOVE_M, LEAST_HEIGHT_M, PITCH_RAD, SIDE_MARGIN_M
-from viewer.bout.show import flash, force, shake_m
+from viewer.bout.impacts import draw_impact, flash, shake_m
 from viewer.live.calls import Caller
 from viewer.live.rehearsal import Aim
 from viewer.live.stage import LiveStage
 from viewer.overlay.canvas import Canvas
-from viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark, draw_spark
+from viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark
 from viewer.overlay.scoreboard import Score, draw_scoreboard
 from viewer.performer import Performer
 from viewer.scene.camera import FOCAL_LENGTH, Camera
@@ -45,11 +42,8 @@ class LiveScene:
         self.stage, self._caller = LiveStage(bout, performers, aims), Caller(bout)
         self._costumes = [_costume(performer, side) for side, performer in enumerate(performers)]
         self._heads = [performer.body.roles["head"] for performer in performers]
-        tops_m = (
-            float(posed_vertices(mesh, puppet.world_matrices())[:, 1].max())
-            for costume, puppet in zip(self._costumes, self.stage.puppets, strict=True)
-            for mesh in costume.meshes
-        )
+        standing = [puppet.world_matrices() for puppet in self.stage.puppets]
+        tops_m = map(Costume.top_m, self._costumes, standing)
         self._height_m = max(LEAST_HEIGHT_M, *tops_m) + GLOVE_M
         self._victory_height_m = 1.25 * self._height_m
         self._ends = np.array([puppet.position for puppet in self.stage.puppets])
@@ -75,14 +69,15 @@ class LiveScene:
             for contact in self._bout.recorder.contacts[-2:]
             if tick - contact.tick < SPARK_TICKS and contact.outcome != "evaded"
         ]
-        camera = self._camera(canvas, footer, sum(shake_m(b, tick - b.tick) for b in blows))
+        camera = self._camera(canvas, footer, shake_m(blows, tick))
         worlds = [puppet.world_matrices() for puppet in self.stage.puppets]
         actors = [Actor(self._costumes[s], worlds[s], flash=flash(blows, s, tick)) for s in (0, 1)]
         for costume, puppet in zip(self._costumes, self.stage.puppets, strict=True):
             if costume.corner:
                 actors.append(floor_mark(costume.corner, puppet.position))
         for blow in blows:
-            self._draw_spark(canvas, camera, blow, worlds[blow.attacker])
+            fist = self._aims[blow.attacker][blow.move].limb.centre
+            draw_impact(canvas, camera, blow, fist.at(worlds[blow.attacker])[0], tick)
         for side, world in enumerate(worlds):
             call = self._caller.latest(side)
             if call and tick - call.tick < MARK_TICKS:
@@ -120,15 +115,6 @@ class LiveScene:
         target = self._ends.mean(axis=0) + np.array([shaken_m, height_m + 0.6 * shaken_m, 0])
         yaw_rad = _YAW_RAD + 0.05 * math.sin(self.stage.tick / 240)
         return Camera(target, half_height_m * FOCAL_LENGTH, yaw_rad, PITCH_RAD)
-
-    def _draw_spark(self, canvas: Canvas, camera: Camera, blow: Contact, world: Floats) -> None:
-        point = self._aims[blow.attacker][blow.move].limb.centre.at(world)[0]
-        x, y, depth_m = camera.project(point, canvas.width, canvas.height)
-        landed = blow.outcome == "hit"
-        radius_m = 0.17 + 0.14 * force(blow) if landed else 0.13
-        radius = radius_m * FOCAL_LENGTH * canvas.height / 2 / max(depth_m, 1.0)
-        colour = colours.GOLD if landed else colours.CYAN
-        draw_spark(canvas, (x, y), radius, colour, self._bout.tick - 1 - blow.tick, blow.tick)
 
 
 @cache

@@ -4,10 +4,9 @@ import time
 from contextlib import closing
 from typing import Any
 
-from viewer.display import open_window
 from viewer.live.game import Game
 from viewer.player import DEFAULT_SIZE, Player
-from viewer.window import FRAME_S, SMALLEST_SIZE, run
+from viewer.window import FRAME_S, opened, run
 
 _CAPS = {
     "SPACE": "Space",
@@ -20,11 +19,7 @@ _CAPS = {
 
 def play(game: Game, title: str, size: tuple[int, int] | None) -> None:
     """Return when the person leaves. However that comes about, the fight in hand is finished."""
-    with closing(game), closing(open_window(size or DEFAULT_SIZE, title)) as window:
-        from viewer.gl.renderer import Renderer, is_software
-
-        window.set_minimum_size(*SMALLEST_SIZE)
-        renderer = Renderer(smooth=not is_software())
+    with closing(game), opened(size or DEFAULT_SIZE, title) as (window, renderer):
         events = _Events(game)  # pyglet keeps only a weak reference.
         window.push_handlers(events)
         last_s = time.perf_counter()

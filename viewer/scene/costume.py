@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from animation.arrays import Floats
 from animation.body import SIDES, Body
-from animation.mesh import Material, Mesh
+from animation.mesh import Material, Mesh, posed_vertices
 from viewer.colours import CORNERS, Colour, to_linear
 from viewer.scene.figure import figure
 
@@ -20,6 +21,9 @@ class Costume:
 
     meshes: tuple[Mesh, ...]
     corner: Colour | None = None
+
+    def top_m(self, world: Floats) -> float:
+        return max(float(posed_vertices(mesh, world)[:, 1].max()) for mesh in self.meshes)
 
 
 def dressed(body: Body, meshes: Sequence[Mesh], side: int | None = None) -> Costume:
@@ -61,15 +65,15 @@ def _coloured(mesh: Mesh, rgb: Sequence[float]) -> Mesh:
 def _without_spare_props(body: Body, meshes: Sequence[Mesh]) -> tuple[Mesh, ...]:
     """Game characters ship with every weapon in one grip, for the engine to choose from.
 
-    So where a skinned body has several rigid objects on one node of a hand, none is shown.
+    So where a skinned body has several rigid objects on one node of a hand, it keeps the first.
     """
     if not any(mesh.skinned for mesh in meshes):
         return tuple(meshes)
     skeleton = body.skeleton
     hands = {node for side in SIDES for node in skeleton.subtree(body.roles[f"{side}_hand"])}
-    held: dict[int, set[int]] = defaultdict(set)
+    held: dict[int, list[int]] = defaultdict(list)
     for mesh in meshes:
         if not mesh.skinned and skeleton.parents[mesh.bones[0]] in hands:
-            held[skeleton.parents[mesh.bones[0]]].add(mesh.bones[0])
-    spare = {node for nodes in held.values() if len(nodes) > 1 for node in nodes}
+            held[skeleton.parents[mesh.bones[0]]].append(mesh.bones[0])
+    spare = {node for nodes in held.values() for node in nodes if node != nodes[0]}
     return tuple(mesh for mesh in meshes if mesh.skinned or mesh.bones[0] not in spare)

@@ -55,8 +55,7 @@ class Actor:
         self.repertoire = own
         self.rig = own.rig
         self.slot = Slot(own.idle.clip, own.idle.root_motion)
-        # Out of step, or two fighters with one idle would bounce like mirror images.
-        self._clock_s = 0.37 * side * own.idle.clip.duration_s
+        self._clock_s = own.idle_phase_s(side)
         for cue, following in pairwise([*cues(replay, side, own, other), None]):
             assert cue is not None
             self.slot.play(cue.montage, self._clock_s + cue.tick * TICK_S, cue.rate)

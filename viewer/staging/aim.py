@@ -39,6 +39,11 @@ _DETOURS = np.array(
 )  # aside, up and ahead; the smallest first
 
 
+def aiming(ages: Floats) -> Floats:
+    """How fully a blow is steered, at so many ticks after its contact."""
+    return window(ages, -BEFORE_TICKS, -6, 4, AFTER_TICKS)
+
+
 @dataclass(frozen=True, eq=False)
 class Impact:
     point: Floats
@@ -56,7 +61,7 @@ class Meeting:
         self._mine, self._theirs = own.matrices(), other.matrices()
         self._now = contact.tick - own.first_tick
         self._ages = np.arange(len(own.poses), dtype=float) - self._now
-        self._weights = window(self._ages, -BEFORE_TICKS, -6, 4, AFTER_TICKS)[:, None]
+        self._weights = aiming(self._ages)[:, None]
         hips = [
             w[self._now, r.body.roles["hips"], :3, 3]
             for w, r in ((self._mine, own), (self._theirs, other))

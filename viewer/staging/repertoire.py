@@ -44,6 +44,10 @@ class Repertoire:
         self._takes: dict[object, Take] = {}
         self._blows: dict[str, Blow] = {}
 
+    def idle_phase_s(self, side: int) -> float:
+        """Out of step, or two fighters with one idle would bounce like mirror images."""
+        return 0.37 * side * self.idle.clip.duration_s
+
     def strike(self, move: Attack | Feint, late_ticks: int = 0, skipped_ticks: int = 0) -> Montage:
         """An attack or a feint. An attack that met nothing comes back `late_ticks` more slowly.
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from animation import quaternion
 from animation.arrays import Floats, dot, length, smoothstep, unit
-from animation.body import Body
+from animation.body import SIDES, Body
 from animation.ik import reach
 from animation.kinematics import transform_points, world_matrices, world_rotations
 from animation.pose import Pose
@@ -14,6 +14,7 @@ from viewer.staging.curves import smoothed, window
 from viewer.staging.rig import Limb
 
 _STRAIGHTEST, _FOLDED = 0.995, 0.55  # of the length of a limb
+_ARMED = 0.5  # of the same: a tip this far from its wrist is a weapon
 _EASE_TICKS = 2.0
 _LEAST_BEND_RAD = 0.12
 
@@ -70,8 +71,9 @@ def warp_by(run: Run, limb: Limb, offsets: Floats, tick: int) -> Warp:
     hinge, bends_rad = _hinge(world, limb)
     overstretch = -(turns[:, 1] @ hinge) - np.maximum(bends_rad - _LEAST_BEND_RAD, 0)
     turns[:, 1] += np.maximum(overstretch, 0)[:, None] * hinge
-    heights_m = limb.outline.at(world)[..., 1].min(axis=1)  # a foot on the canvas stays put
-    turns *= smoothstep(heights_m / np.clip(heights_m[row], 0.05, 0.25))[:, None, None]
+    if limb.chain[2] in (run.body.roles[f"{side}_foot"] for side in SIDES):
+        heights_m = limb.outline.at(world)[..., 1].min(axis=1)  # a foot on the canvas stays put
+        turns *= smoothstep(heights_m / np.clip(heights_m[row], 0.05, 0.25))[:, None, None]
     return Warp(run.side, limb.chain, run.first_tick, quaternion.from_rotation_vector(turns))
 
 
@@ -95,10 +97,7 @@ def _moved(body: Body, poses: Pose, limb: Limb, offsets: Floats) -> Pose:
     swing = quaternion.between(now, now + offsets)
     own = world_rotations(skeleton, poses)[:, chain[0]]
     swung = quaternion.multiply(swing, own)
-    out = poses.copy()
-    out.rotation[:, chain[0]] = quaternion.multiply(
-        poses.rotation[:, chain[0]], quaternion.multiply(quaternion.inverse(own), swung)
-    )
+    out = _turned(poses, chain[0], own, swing)
     if not limb.bends:
         return out
 
@@ -107,4 +106,23 @@ def _moved(body: Body, poses: Pose, limb: Limb, offsets: Floats) -> Pose:
     allowed = np.clip(length(goal), np.minimum(0.35 * span, length(end - root)), longest)
     hinges = quaternion.rotate(quaternion.inverse(own), np.cross(middle - root, end - middle))
     bulge = np.cross(goal, quaternion.rotate(swung, hinges.sum(axis=0)))
-    return reach(skeleton, out, chain, root + unit(goal) * allowed[:, None], bulge)
+    out = reach(skeleton, out, chain, root + unit(goal) * allowed[:, None], bulge)
+    is_armed = np.median(length(root + now - end) / span) > _ARMED
+    return _pointed(body, out, limb, root + now + offsets) if is_armed else out
+
+
+def _pointed(body: Body, poses: Pose, limb: Limb, targets: Floats) -> Pose:
+    """A weapon does what the arm could not: the wrist turns it towards the targets."""
+    wrist = limb.chain[2]
+    world = world_matrices(body.skeleton, poses)
+    grip = world[:, wrist, :3, 3]
+    turn = quaternion.between(limb.centre.at(world)[:, 0] - grip, targets - grip)
+    return _turned(poses, wrist, world_rotations(body.skeleton, poses)[:, wrist], turn)
+
+
+def _turned(poses: Pose, node: int, own: Floats, turn: Floats) -> Pose:
+    """`turn` is in the world, in which the node's rotation is `own`."""
+    out = poses.copy()
+    local = quaternion.multiply(quaternion.inverse(own), quaternion.multiply(turn, own))
+    out.rotation[:, node] = quaternion.multiply(poses.rotation[:, node], local)
+    return out
