@@ -61,6 +61,7 @@ def bout(
     lookahead: int | None = None,
     rules: Rules | str | Path | None = None,
     character: str | Path | None = None,
+    moves: str | Sequence[str] | None = None,
     invisible_feints: bool = False,
     workers: int | None = None,
 ) -> BoutSeries:
@@ -78,6 +79,7 @@ def bout(
         lookahead=lookahead,
         rules=rules,
         character=character,
+        moves=moves,
         invisible_feints=invisible_feints,
         workers=workers,
     )

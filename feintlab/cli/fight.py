@@ -166,21 +166,14 @@ def bout(
 ) -> None:
     """Play bouts between two NPCs."""
     from feintlab import bouts
-    from feintlab.fighters import LoadedFighter, load_sides
-    from feintlab.rules_file import load_rules
 
     if output:
         if output.suffix.lower() != ".json":
             raise InputError(f"{output}: a replay is a .json file; `feintlab view` makes pictures")
         check_replaceable([output], force)
-    first: str | LoadedFighter = "boxer" if a is None else a
-    second: str | LoadedFighter | None = b
-    if moves:
-        given = load_rules(rules)
-        first, second, _ = load_sides(first, b, rules=given, character=character, moves=moves)
     series = bouts.bout(
-        first,
-        second,
+        "boxer" if a is None else a,
+        b,
         feints=feints.value,
         npc=npc,
         count=count,
@@ -188,6 +181,7 @@ def bout(
         lookahead=lookahead,
         rules=rules,
         character=character,
+        moves=moves,
         invisible_feints=invisible_feints,
         workers=workers,
     )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -18,27 +19,19 @@ ROOT = Path(strategy.__file__).parents[1]
 SMALL = ("--lookahead", "120")
 
 
-def run(*arguments, status=0):
-    command = [sys.executable, "-c", "from feintlab.cli import main; main()", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
-    assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr
-    return done.stderr if status else done.stdout
-
-
-def test_solve_a_matrix(tmp_path):
+def test_solve_a_matrix(cli, tmp_path):
     table = tmp_path / "pennies.csv"
     table.write_text(",heads,tails\n[b]old,2,-1\nshy,-1,1\nworse,-5,-5\n")
-    found = json.loads(run("solve", "--matrix", table, "--json"))
+    found = cli.json("solve", "--matrix", table)
     assert (found["value"], found["exploitability"]) == pytest.approx((0.2, 0))
     assert found["row"] == pytest.approx({"[b]old": 0.4, "shy": 0.6, "worse": 0})
     assert found["column"] == pytest.approx({"heads": 0.4, "tails": 0.6})
-    assert "[b]old" in run("solve", "--matrix", table)
-    assert "whole game" in run("solve", "boxer", "--matrix", table, status=2)
+    assert "[b]old" in cli("solve", "--matrix", table).out
+    assert "whole game" in cli.error("solve", "boxer", "--matrix", table)
 
 
-def test_a_fights_written_matrix_solves_to_the_same_value(tmp_path):
-    found = json.loads(run("solve", "--feints", "a", *SMALL, "-o", tmp_path, "--json"))
+def test_a_fights_written_matrix_solves_to_the_same_value(cli, tmp_path):
+    found = cli.json("solve", "--feints", "a", *SMALL, "-o", tmp_path)
     stored = json.loads((tmp_path / "strategy.json").read_text())
     assert stored == {"format": "feintlab-strategy", "version": 1} | found
     again = solve_matrix(tmp_path / "reward-matrix.csv")
@@ -48,10 +41,16 @@ def test_a_fights_written_matrix_solves_to_the_same_value(tmp_path):
         again.save(tmp_path, force=True)
 
 
-def test_bout_prints_its_totals_and_writes_a_replay(tmp_path):
+def test_a_strategy_that_both_sides_share_is_shown_once(cli):
+    assert re.findall(r"(?m)^.* plays", cli("solve", *SMALL).out) == ["Each side plays"]
+    shown = cli("solve", *SMALL, "--feints", "a").out
+    assert re.findall(r"(?m)^.* plays", shown) == ["A plays", "B plays"]
+
+
+def test_bout_prints_its_totals_and_writes_a_replay(cli, tmp_path):
     path = tmp_path / "replay.json"
     options = ("bout", *SMALL, "--npc", "minimax,random", "--count", 4, "--seed", 3, "-o", path)
-    totals = json.loads(run(*options, "--json", "--workers", 1))
+    totals = cli.json(*options, "--workers", 1)
     assert totals["bouts"] == sum(totals["wins"]) + totals["draws"] == 4
     assert totals["exchanges"] > totals["trades"] + totals["longest_idle_s"]
     assert totals["score_per_exchange"].keys() == {"mean", "ci95", "predicted"}
@@ -60,9 +59,9 @@ def test_bout_prints_its_totals_and_writes_a_replay(tmp_path):
     assert (same.to_dict(), same.replay) == (totals, load_replay(path))
 
     path.write_text("mine")
-    assert "--force" in run(*options, status=2)
+    assert "--force" in cli.error(*options)
     assert path.read_text() == "mine"
-    assert "score per exchange" in run(*options, "--force")
+    assert "score per exchange" in cli(*options, "--force").out
 
 
 @pytest.mark.parametrize(
