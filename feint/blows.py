@@ -110,12 +110,11 @@ def _is_falling(track: Track, thrust: Thrust) -> bool:
 def _is_striding(track: Track, thrust: Thrust) -> bool:
     """In a walk, run or dance the feet pass and never rest, and the arms swing against them."""
     nearby = track.around(thrust.contact, 1.0, 1.0)
-    feet = np.stack([track["left_foot"], track["right_foot"]], axis=1) - track["hips"][:, None]
-    lead = dot(feet[:, 0] - feet[:, 1], track.facing)[nearby]
-    busy = (length(track.velocity(feet))[nearby] > 0.25).mean(axis=0).min()
+    lead = dot(track["left_foot"][nearby] - track["right_foot"][nearby], track.facing[nearby])
+    busy = (track.foot_speeds[nearby] > 0.25).mean(axis=0).min()
     if not (lead.max() > 0.08 and lead.min() < -0.08 and busy > 0.7):
         return False
-    swing = dot(track["right_hand"] - track["left_hand"], track.facing)[nearby]
+    swing = dot(track["right_hand"][nearby] - track["left_hand"][nearby], track.facing[nearby])
     in_step = np.cov(lead, swing, bias=True)[0, 1] > 0.6 * lead.std() * swing.std()
     knee_high = track.positions[thrust.contact, thrust.node, 1] < track.leg_length
     return bool(in_step or (thrust.limb.endswith("foot") and (knee_high or thrust.with_joint)))
@@ -132,16 +131,12 @@ def _is_recoiling(track: Track, thrust: Thrust) -> bool:
 
 def _without_twins(blows: list[Thrust], best: list[Thrust], track: Track) -> list[Thrust]:
     nearby = track.frames(THROW_S)
-    return [
-        blow
-        for blow in blows
-        if not any(
-            other.straight != blow.straight
-            and other.limb == blow.limb
-            and abs(other.contact - blow.contact) < nearby
-            for other in best
-        )
-    ]
+    twins = {
+        (not other.straight, other.limb, frame)
+        for other in best
+        for frame in range(other.contact - nearby + 1, other.contact + nearby)
+    }
+    return [blow for blow in blows if (blow.straight, blow.limb, blow.contact) not in twins]
 
 
 def _overshadows(strong: Thrust, weak: Thrust, fps: float) -> bool:

@@ -26,6 +26,7 @@ _VOCABULARY: tuple[tuple[str, Kind, str | None], ...] = (
     ("knockout knockedout", "reaction", "knockout"),
     ("knock death dying die defeat", "reaction", "knockdown"),
     ("receiv react hit hurt damage impact flinch stagger stun dizzy taking", "reaction", "hit"),
+    ("punched kicked stabbed struck", "reaction", "hit"),
     ("parry deflect", "defence", "parry"),
     ("block defend defence defense shield", "defence", "block"),
     ("dodg evad evasi slip duck weav sidestep stepback backstep", "defence", "evade"),

@@ -71,10 +71,11 @@ def thrusts(track: Track, limb: str) -> Iterator[Thrust]:
         yield arm.thrust(node, reach, peak, track.facing[peak], straight=False)
     if limb.endswith("hand"):
         level = arm.paths[arm.end] * [1, 0, 1]
-        for peak in _peaks(length(level), arm.within):
+        distance = length(level)
+        for peak in _peaks(distance, arm.within):
             if arm.is_straight_punch(peak):
                 aim = unit(level[peak])
-                yield arm.thrust(arm.end, length(level), peak, aim, straight=True)
+                yield arm.thrust(arm.end, distance, peak, aim, straight=True)
 
 
 def furthest_thrust(track: Track, limb: str) -> Thrust | None:
@@ -96,6 +97,7 @@ class _Limb:
         self.root, self.middle, self.end = chain = track.body.chain(limb)
         self.paths = {node: track.positions[:, node] - track["hips"] for node in chain}
         self.velocities = {node: track.velocity(self.paths[node]) for node in chain[1:]}
+        self.speeds = {node: length(velocity) for node, velocity in self.velocities.items()}
         bones = length(np.diff(track.positions[:, list(chain)], axis=1)).sum(axis=1)
         self.span = length(self.paths[self.end] - self.paths[self.root]) / np.maximum(bones, 1e-9)
 
@@ -119,7 +121,7 @@ class _Limb:
         gain = float(reach[peak] - reach[throw].min())
         contact, release = _plateau(reach, peak, _ARRIVAL * gain, self.within)
         out, back = _plateau(reach, peak, gain / 3, self.within)
-        speed = length(self.velocities[node])
+        speed = self.speeds[node]
         onward = speed[release + 1 : release + 1 + track.frames(_SLASH_S)]
         if onward.max(initial=0) > _SLASH * speed[throw].max():
             contact = release = release + 1 + int((onward > onward.max() / 2).argmax())

@@ -66,6 +66,12 @@ class Track:
         return np.stack([self[role] for role in _LANDMARKS], axis=1)
 
     @cached_property
+    def foot_speeds(self) -> Floats:
+        """(frames, 2): of each foot against the hips."""
+        feet = np.stack([self["left_foot"], self["right_foot"]], axis=1)
+        return length(self.velocity(feet - self["hips"][:, None]))
+
+    @cached_property
     def facing(self) -> Floats:
         """(frames, 3): the level direction in which the head has been looking, give or take 0.6 s.
 

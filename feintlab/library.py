@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 from animation import formats
 from animation.body import Body
@@ -94,6 +94,7 @@ class Library:
 
 # A file is not read again while an earlier step still holds it.
 _RIGS_IN_USE: WeakValueDictionary[object, Rig] = WeakValueDictionary()
+_ANNOUNCED_HOSTS: WeakSet[Character] = WeakSet()
 
 
 def load_rig(path: Path, joints: Mapping[str, str] | None = None) -> Rig:
@@ -155,7 +156,8 @@ def load_library(
         host: Rig | None = load_rig(Path(character), joints)
     else:
         host = _skinned_neighbour(library, bare[0]) if bare else None
-        if host:
+        if host and host.character not in _ANNOUNCED_HOSTS:
+            _ANNOUNCED_HOSTS.add(host.character)
             log.info("clips without a mesh are carried by %s", host.path)
     if host is None:
         return library

@@ -185,15 +185,15 @@ def feint(
     if json:
         return print_json(made.to_dict())
     manifest = made.manifest
+    files = {record.name: record.own_file or record.file for record in manifest.clips}
     rows = [
-        (f.clip, f"{f.reveal_s:.2f}", f"{f.duration_s:.2f}", f"{f.measures['travel']:.2f}", f.file)
+        (f.clip, f"{f.reveal_s:.2f}", f"{f.duration_s:.2f}", f"{f.measures['travel']:.2f}")
         for f in manifest.feints
     ]
-    rows += [
-        (chain.clip, "", f"{chain.duration_s:.2f}", "", chain.file) for chain in manifest.chains
-    ]
+    rows += [(chain.clip, "", f"{chain.duration_s:.2f}", "") for chain in manifest.chains]
     if rows:
-        print_table(["Clip", "Reveal, s", "Length, s", "Travel", "File"], rows)
+        header = ["Clip", "Reveal, s", "Length, s", "Travel", "File"]
+        print_table(header, [(*row, files[row[0]]) for row in rows])
     for refusal in manifest.refused:
         print(f"Refused {refusal.source}, {refusal.method}: {refusal.reason}")
     print(f"Wrote {len(manifest.feints)} feint(s); see {output / 'report.html'}")

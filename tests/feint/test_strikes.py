@@ -210,3 +210,9 @@ def test_a_slow_kick_needs_its_name():
     assert not sort_clip(Track(body, clip)).strikes
     (strike,) = sort_clip(Track(body, replace(clip, name="Kick_01"))).strikes
     assert strike.limb == "right_foot"
+
+
+def test_a_kick_that_is_cut_off_at_contact_is_found():
+    body, clip = rigs.body_and_clip(rigs.boxer("front_kick"))
+    cut = replace(clip.trimmed(0, find_strikes(body, clip)[0].contact), name="take")
+    assert [strike.limb for strike in sort_clip(Track(body, cut)).strikes] == ["right_foot"]
