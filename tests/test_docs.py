@@ -48,7 +48,7 @@ SHORTER = {
 }
 SHORTER_CALLS = {
     "play_bouts": {"count": 2},
-    "solve": {"lookahead": 110, "workers": 1},
+    "solve": {"workers": 1},
     "study_balance": {"lookahead": 60, "workers": 1},
     "study_josie": {"games": 100, "workers": 1},
     "tournament": {"count": 4, "lookahead": 110, "workers": 1},
