@@ -261,4 +261,7 @@ def _spline(frames: Floats, count: int, loops: bool) -> tuple[Ints, Floats]:
     rows = before[:, None] + np.arange(-1, 3)
     cubic = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3, 1]]) / 2
     rows = rows % max(count - 1, 1) if loops else np.clip(rows, 0, count - 1)
-    return rows, t ** np.arange(4) @ cubic
+    weights = t ** np.arange(4) @ cubic
+    if not loops:  # A clip may start at full speed, so the key before it continues its first step.
+        weights += (before == 0)[:, None] * weights[:, :1] * (-1, 2, -1, 0)
+    return rows, weights

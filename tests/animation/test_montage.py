@@ -132,3 +132,8 @@ def test_the_sign_of_a_key_changes_nothing():
 def test_mistakes_are_named(mistake, message):
     with pytest.raises(AnimationError, match=message):
         mistake()
+
+
+def test_a_clip_that_starts_at_full_speed_has_that_speed_from_its_first_frame():
+    slot = playing(Montage(RAMP, (Section("all", 2.0, 2.0),), blend_in_s=1e-6))
+    assert values(slot, 1.005, 1.01, 1.02) == pytest.approx([0.005, 0.01, 0.02])

@@ -43,7 +43,7 @@ def read_meshes(accessors: Accessors, place: Mapping[int, int]) -> Iterator[Mesh
                 images = (texture(image) for image in _images(gltf, slot))
                 material = replace(material, texture=next(filter(None, images), None))
             rigid = Mesh(
-                str(node.get("name") or mesh.get("name") or f"node_{index}"),
+                str(node.get("name") or mesh.get("name") or index),
                 positions,
                 geometry.unit_normals(attributes.get("NORMAL"), positions, triangles),
                 uvs,
