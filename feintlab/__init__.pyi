@@ -22,7 +22,7 @@ from .games import load_game as load_game
 from .games import solve_game as solve_game
 from .inspection import Inspection as Inspection
 from .inspection import inspect as inspect
-from .npcs import Turn as Turn
+from .own_policies import Turn as Turn
 from .playing import PlayedFight as PlayedFight
 from .playing import play as play
 from .pupil_file import load_pupil as load_pupil

@@ -39,6 +39,11 @@ def load_rules(
     return checked(Rules, rules.model_dump() | overrides, "the lookahead")
 
 
+def rules_inputs(rules: Rules | str | Path | None) -> tuple[Path, ...]:
+    """The file that `rules` names, if any, which no output may replace."""
+    return (Path(rules),) if isinstance(rules, str | Path) else ()
+
+
 def own_rules(
     a: "str | Path | LoadedFighter", b: "str | Path | LoadedFighter | None" = None
 ) -> str | None:

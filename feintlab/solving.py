@@ -14,7 +14,7 @@ from feintlab.errors import InputError, blaming
 from feintlab.gambit import nfg_bytes
 from feintlab.matrix_table import MatrixTable, matrix_csv, read_matrix, unnamed
 from feintlab.output import json_bytes, write_files
-from feintlab.rules_file import load_rules, own_rules
+from feintlab.rules_file import load_rules, own_rules, rules_inputs
 from feintlab.solution_cache import entry_path, read_entry, write_entry
 from strategy.errors import FightError
 from strategy.fight.matchup import Feinters, Matchup, match
@@ -180,8 +180,7 @@ def solve(
     except FightError as error:
         raise InputError(str(error)) from error
     rows, columns = (tuple(plan.name for plan in plans) for plans in matchup.plans)
-    rules_files = [Path(rules)] if isinstance(rules, str | Path) else []
-    inputs = (*first.inputs, *second.inputs, *rules_files)
+    inputs = (*first.inputs, *second.inputs, *rules_inputs(rules))
     situations = {
         name: _named((rows, columns), partial(solved.matrices.__getitem__, name), found, inputs)
         for name, found in solved.equilibria.items()

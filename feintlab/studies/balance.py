@@ -12,7 +12,7 @@ from feintlab.errors import InputError, blaming
 from feintlab.fighters import LoadedFighter, load_sides
 from feintlab.parallel import check_workers, map_tasks
 from feintlab.reports.balance import balance_report
-from feintlab.rules_file import load_rules, own_rules
+from feintlab.rules_file import load_rules, own_rules, rules_inputs
 from feintlab.studies import balance_changes as changes
 from feintlab.studies.balance_tables import Survey, feint_ranges
 from feintlab.studies.study import Row, Study
@@ -75,8 +75,7 @@ def study_balance(
             tables |= compared
         rows = [figures, figures["comparison"] or {}, *(r for t in tables.values() for r in t)]
         _run_jobs(rows, workers, scheduler)
-    rules_files = [Path(rules)] if isinstance(rules, str | Path) else []
-    inputs = (*loaded.inputs, *other.inputs, *rules_files)
+    inputs = (*loaded.inputs, *other.inputs, *rules_inputs(rules))
     return Study("balance", _summary(figures | tables), figures, tables, balance_report, inputs)
 
 
@@ -160,6 +159,7 @@ def _summary(numbers: dict[str, Any]) -> str:
         + (", ".join(f"{m['move']} ({m['loss_without']:.2f})" for m in needed[:5]) or "none"),
         f"Neither used nor missed ({len(unused)} of {len(moves)}): {'; '.join(unused) or 'none'}",
         f"Feinting is worth {numbers['value_of_feinting']:z.2f}",
+        "With one number changed, against the original:",
     ]
     for row in numbers["sweeps"]:
         lines.append(f"  {row['move']}.{row['key']}={row['setting']:<6g} {row['value']:+z.2f}")

@@ -9,7 +9,7 @@ from typing import Any
 from feintlab.errors import InputError
 from feintlab.fighters import LoadedFighter, load_sides
 from feintlab.output import write_files
-from feintlab.rules_file import load_rules, own_rules
+from feintlab.rules_file import load_rules, own_rules, rules_inputs
 from feintlab.sheets import csv_bytes
 from feintlab.tables.cells import LEVEL_NAMES, TICKS_PER
 from feintlab.tables.columns import title
@@ -114,13 +114,12 @@ def frames(
         character=character,
         moves=moves,
     )
-    rules_files = [Path(rules)] if isinstance(rules, str | Path) else []
     return Frames(
         fighter=first,
         opponent=second,
         moves=frame_data(first.moves, second.moves, chosen),
         unit="ms" if milliseconds else "frames",
-        inputs=(*first.inputs, *second.inputs, *rules_files),
+        inputs=(*first.inputs, *second.inputs, *rules_inputs(rules)),
     )
 
 

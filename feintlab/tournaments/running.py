@@ -10,6 +10,7 @@ from feintlab.errors import InputError
 from feintlab.npcs import PolicySpec
 from feintlab.output import check_replaceable
 from feintlab.parallel import check_workers, finish_tasks
+from feintlab.rules_file import rules_inputs
 from feintlab.tournaments.blocks import Block, play_block, schedule
 from feintlab.tournaments.entrants import Entrant, FighterSpec, enter
 from feintlab.tournaments.progress import PROGRESS_FILE, Progress
@@ -52,7 +53,7 @@ def tournament(
     )
     _check_count(count, entrants)
     read = [path for e in entrants for path in (*e.fighter.inputs, *e.policy.inputs)]
-    inputs = tuple(dict.fromkeys(read + ([Path(rules)] if isinstance(rules, str | Path) else [])))
+    inputs = tuple(dict.fromkeys([*read, *rules_inputs(rules)]))
     folder = None if output is None else Path(output)
     progress = Progress(folder, force)
     if folder:
