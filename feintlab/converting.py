@@ -4,16 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from animation.errors import AnimationError
-from animation.formats import file_bytes, own_suffix
+from animation.formats import file_bytes
 from animation.formats.naming import Prefix, with_prefix
 from animation.mirror import mirrored
 from animation.retarget import retargeted
 from feintlab.engines.carrier import Carrier
 from feintlab.engines.options import ExportOptions, RootMotion
 from feintlab.errors import InputError, blaming
-from feintlab.fighter.roster import boxer_library
-from feintlab.fighter.sheet import BOXER
-from feintlab.library import load_rig
+from feintlab.library import clip_path, load_rig
 from feintlab.names import named
 from feintlab.output import check_replaceable, write_files
 
@@ -34,7 +32,7 @@ def convert(
     force: bool = False,
 ) -> tuple[str, ...]:
     """Write `output` and return the names of its clips. `onto` is a character file, or `boxer`."""
-    path, output = Path(path), Path(output)
+    path, output = clip_path(path), Path(output)
     suffix = output.suffix.lower()
     if suffix not in (".glb", ".fbx", ".bvh"):
         raise InputError(f"{output}: the output must be a .glb, .fbx or .bvh file")
@@ -42,19 +40,7 @@ def convert(
     if fps is not None and not 1 <= fps <= MAX_FPS:
         raise InputError(f"--fps: expected 1 to {MAX_FPS}, not {fps:g}")
     source = load_rig(path)
-    target = (
-        source
-        if onto is None
-        else boxer_library().rigs[0]
-        if onto == BOXER
-        else load_rig(Path(onto))
-    )
-    if suffix not in (".glb", own_suffix(target.character)):
-        kind = suffix[1:].upper()
-        raise InputError(
-            f"{output}: {kind} is written only onto a character that came as {kind}, and "
-            f"{target.path} did not; write a .glb, or give such a character with --onto"
-        )
+    target = source if onto is None else load_rig(clip_path(onto))
     check_replaceable([output], force, [path, target.path])
 
     clips = source.character.clips

@@ -15,6 +15,7 @@ from animation.errors import AnimationError
 from animation.humanoid import NotHumanoidError, find_body
 from animation.humanoid.names import side_and_stem
 from animation.retarget import retargeted
+from assets.paths import BOXER_GLB
 from feint.attack import Attack, Strike, cut_attack, striking_node
 from feint.kinds import Kind, Sorting, sort_clip
 from feint.track import Track
@@ -97,6 +98,11 @@ _RIGS_IN_USE: WeakValueDictionary[object, Rig] = WeakValueDictionary()
 _ANNOUNCED_HOSTS: WeakSet[Character] = WeakSet()
 
 
+def clip_path(given: Path | str) -> Path:
+    """`boxer` is the bundled one, unless the user has a file or folder of that name."""
+    return BOXER_GLB if str(given) == "boxer" and not Path(given).exists() else Path(given)
+
+
 def load_rig(path: Path, joints: Mapping[str, str] | None = None) -> Rig:
     """`joints` maps body parts to joint names; those not in this file are passed over."""
     with blaming(path, AnimationError):
@@ -118,7 +124,7 @@ def _read_rig(path: Path, joints: Mapping[str, str]) -> Rig:
 def read_library(paths: Iterable[Path | str], joints: Mapping[str, str] | None = None) -> Library:
     """Every clip on its own rig. A bad file in a folder is reported and the rest go on."""
     rigs, errors = [], []
-    files = dict(_clip_files(map(Path, paths)))
+    files = dict(_clip_files(map(clip_path, paths)))
     for path, in_folder in files.items():
         try:
             rigs.append(load_rig(path, joints))

@@ -76,13 +76,13 @@ def _hidden_window() -> Any:
 def _window(headless: bool, **options: Any) -> Any:
     """If the first use of pyglet fails it is unloaded, which leaves its choice open again."""
     first_use = "pyglet.window" not in sys.modules
-    import pyglet
-
-    if first_use:
-        pyglet.options.headless = headless
-        pyglet.options.shadow_window = False
-        pyglet.options.debug_gl = False
     try:
+        import pyglet
+
+        if first_use:
+            pyglet.options.headless = headless
+            pyglet.options.shadow_window = False
+            pyglet.options.debug_gl = False
         with warnings.catch_warnings(action="ignore"):
             from pyglet import gl, window
 

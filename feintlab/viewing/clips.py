@@ -6,11 +6,9 @@ from pathlib import Path
 
 from animation.clip import Clip
 from animation.formats import SUFFIXES
-from assets.paths import BOXER_GLB
 from feintlab.errors import InputError, blaming
 from feintlab.feint_records import MANIFEST, FeintRecord, read_feints
-from feintlab.fighter.sheet import BOXER
-from feintlab.library import Entry, Rig, load_library, load_rig
+from feintlab.library import Entry, Rig, clip_path, load_library, load_rig
 from feintlab.names import named
 from viewer.colours import GREEN, PINK, STEEL, VIOLET
 from viewer.inspection import ClipShow, Subject, unknown_subject
@@ -29,8 +27,7 @@ def holds_clips(path: Path) -> bool:
 
 def clip_shows(path: Path, name: str | None, character: Path | None) -> list[ClipShow]:
     """Attacks come first. `name` keeps one clip, or all the feints of one attack."""
-    if str(path) == BOXER and not path.exists():
-        path = BOXER_GLB
+    path = clip_path(path)
     listed = list(_feint_shows(path)) or list(_library_shows(path, character))
     if name is not None:
         with blaming(path, InputError):
