@@ -8,6 +8,7 @@ import argparse
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from scipy.ndimage import find_objects, label
@@ -63,7 +64,11 @@ class Skin:
 
     def at(self, world, vertices):
         weighted = self.bound[vertices] * self.weights[vertices][..., None]
-        return np.einsum("...vkij,vkj->...vi", world[..., self.nodes[vertices], :3, :], weighted)
+        nodes, columns = np.unique(self.nodes[vertices], return_inverse=True)
+        in_nodes = np.zeros((len(vertices), len(nodes), 4))
+        rows = np.arange(len(vertices))[:, None]
+        np.add.at(in_nodes, (rows, columns.reshape(len(vertices), -1)), weighted)
+        return np.einsum("...nij,vnj->...vi", world[..., nodes, :3, :], in_nodes, optimize=True)
 
     def tip(self, limb):
         side, end = limb.split("_")
@@ -87,6 +92,9 @@ class Skin:
                 if ((points.max(0) > solid.min(0)) & (points.min(0) < solid.max(0))).all():
                     deepest = max(deepest, depth_m(points, solid))
         return deepest
+
+
+skin_of = cache(Skin)
 
 
 def _homogeneous(points):
@@ -119,8 +127,8 @@ def contact_errors(bout, skins, worlds) -> Iterator[tuple[str, float]]:
         yield f"{contact.outcome}_error_m", max(distance, depth)
 
 
-def sole(skin, foot, world):
-    """The foot's vertices, and points spread over the triangles of its sole."""
+def sole_mixes(skin, foot):
+    """Weights on the foot's vertices that give points spread over the triangles of its sole."""
     rest = skin.at(
         skin.body.to_stage @ world_matrices(skin.body.skeleton, skin.body.skeleton.rest), foot
     )
@@ -137,8 +145,7 @@ def sole(skin, foot, world):
         (np.arange(400)[:, None], np.searchsorted(foot, chosen)),
         random.dirichlet([1] * 3, 400),
     )
-    points = skin.at(world, foot)
-    return np.concatenate([points, mixes @ points], axis=1)
+    return mixes
 
 
 def foot_errors(skin, world, standing) -> Iterator[tuple[str, float]]:
@@ -146,10 +153,11 @@ def foot_errors(skin, world, standing) -> Iterator[tuple[str, float]]:
     lowest = []
     for side in SIDES:
         foot = skin.of(f"{side}_foot", f"{side}_toe")
-        points = np.concatenate([sole(skin, foot, run) for run in np.array_split(world, 40)])
-        lowest.append(points[..., 1].min(axis=1))
-        touching = points[..., 1] < lowest[-1][:, None] + 0.015
-        travel = np.linalg.norm(np.diff(points[..., ::2], axis=0), axis=-1)
+        vertices = skin.at(world, foot).transpose(2, 0, 1)
+        x, y, z = np.concatenate([vertices, vertices @ sole_mixes(skin, foot).T], axis=2)
+        lowest.append(y.min(axis=1))
+        touching = y < lowest[-1][:, None] + 0.015
+        travel = (np.diff(x, axis=0) ** 2 + np.diff(z, axis=0) ** 2) ** 0.5
         slips = np.where(touching[1:], travel, np.inf).min(axis=1)
         planted = (lowest[-1] < ON_CANVAS_M) & standing
         for (ticks,) in find_objects(label(planted[1:] & planted[:-1])[0]):
@@ -216,16 +224,21 @@ def motion_errors(bout, side, world) -> Iterator[tuple[str, float]]:
         yield "backward_bend_deg", -np.degrees(np.arcsin(np.clip((hinges @ usual).min(), -1, 1)))
 
 
+def played(bout):
+    """Each fighter's (ticks, nodes, 4, 4) matrices, asked for between ticks as a window does."""
+    frames = [bout.world_matrices(tick + 1e-9) for tick in range(bout.replay.total_ticks + 1)]
+    return [np.array(side) for side in zip(*frames, strict=True)]
+
+
 def measure(replay, cast) -> dict[str, list[float]]:
     """Every value of every measure, for one bout."""
     started = time.process_time()
     bout = stage(replay, cast)
     planned = time.process_time()
-    frames = [bout.world_matrices(tick + 1e-9) for tick in range(replay.total_ticks + 1)]
+    worlds = played(bout)
     found = [("stage_s", planned - started)]
-    found.append(("call_ms", 1e3 * (time.process_time() - planned) / len(frames)))
-    worlds = [np.array(side) for side in zip(*frames, strict=True)]
-    skins = [Skin(performer) for performer in cast]
+    found.append(("call_ms", 1e3 * (time.process_time() - planned) / len(worlds[0])))
+    skins = list(map(skin_of, cast))
     found += [*contact_errors(bout, skins, worlds), *torso_depths(skins, worlds)]
     for side, (skin, world) in enumerate(zip(skins, worlds, strict=True)):
         standing = np.ones(len(world), bool)

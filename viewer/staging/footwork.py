@@ -28,6 +28,8 @@ _RELEASE_TICKS = 10
 _HOVER_M = 0.025  # the least height of a kicking foot
 _STRAIGHTEST = 0.985  # of a standing leg's length
 
+Flights = list[tuple[int, int]]
+
 
 @dataclass(frozen=True, eq=False)
 class Footwork:
@@ -43,7 +45,7 @@ def plan_footwork(actor: Actor, path: Path) -> Footwork:
     lifts_m = heights_m - np.quantile(heights_m, 0.25, axis=0)
     fallen = actor.down & (tracks.thighs[..., 1].mean(axis=1) < 0.65 * tracks.leg_lengths_m[0, 0])
     flights = [_flights(lifts_m[:, foot], actor.kicking[:, foot] | fallen) for foot in range(2)]
-    pivots = _pivots(tracks, path, lifts_m)
+    pivots = _pivots(tracks, path, lifts_m, flights)
     marks, freedom = _walk(pivots, flights)
 
     hover_m = _HOVER_M * smoothstep(3 * freedom) * (1 - smoothed(fallen, 3))[:, None]
@@ -63,11 +65,12 @@ def plan_footwork(actor: Actor, path: Path) -> Footwork:
     return Footwork(ankles, crouch_m)
 
 
-def _pivots(tracks: Tracks, path: Path, lifts_m: Floats) -> Floats:
+def _pivots(tracks: Tracks, path: Path, lifts_m: Floats, flights: list[Flights]) -> Floats:
     """(ticks, 2, 3): points on the canvas that move as each foot's point of support does.
 
     That is the ball of a flat foot, and the toe, heel or edge of a tilted one. So a foot whose
-    pivot is held still rolls and turns without slipping.
+    pivot is held still rolls and turns without slipping. Outside its flights a foot may be planted
+    however high the clip has it, as when a kick is cut short.
     """
     pivots = path.place(tracks.balls) * FLAT
     for foot in range(2):
@@ -75,15 +78,17 @@ def _pivots(tracks: Tracks, path: Path, lifts_m: Floats) -> Floats:
         cost = around[..., 1] / 0.004 + length(around * FLAT) / 0.03
         rolled = np.diff(quaternion.rotate(turn(path.yaws_rad)[:, None], around), axis=0)
         slips = np.einsum("tp,tpc->tc", softmax(-cost[1:] - cost[:-1], axis=1), rolled) * FLAT
-        grounded = 1 - smoothstep(lifts_m[1:, foot, None] / _KICK_M)
-        pivots[1:, foot] += np.cumsum(slips * grounded, axis=0)
+        grounded = np.ones(len(pivots))
+        for start, end in flights[foot]:
+            grounded[start:end] = 1 - smoothstep(lifts_m[start:end, foot] / _KICK_M)
+        pivots[1:, foot] += np.cumsum(slips * grounded[1:, None], axis=0)
     return pivots
 
 
-def _flights(heights_m: Floats, forced: Flags) -> list[tuple[int, int]]:
+def _flights(heights_m: Floats, forced: Flags) -> Flights:
     """First and last ticks of the stretches in which the clip itself moves the foot."""
     lifted, _ = label((heights_m > _GROUNDED_M) | forced)
-    flights: list[tuple[int, int]] = []
+    flights: Flights = []
     for (ticks,) in find_objects(lifted):
         if forced[ticks].any() or heights_m[ticks].max() > _KICK_M:
             margin = max(_RELEASE_TICKS - (ticks.stop - ticks.start) // 2, 2)
@@ -94,7 +99,7 @@ def _flights(heights_m: Floats, forced: Flags) -> list[tuple[int, int]]:
     return flights
 
 
-def _walk(wanted: Floats, flights: list[list[tuple[int, int]]]) -> tuple[Floats, Floats]:
+def _walk(wanted: Floats, flights: list[Flights]) -> tuple[Floats, Floats]:
     """Where each pivot is, with its sole's height as y, and from 0 to 1 how far the foot follows
     the clip instead. The foot that must move sooner always goes next."""
     count = len(wanted)

@@ -7,7 +7,7 @@ from animation import quaternion
 from animation.kinematics import world_matrices
 from animation.pose import Pose
 from animation.skeleton import Skeleton
-from benchmarks.staging import Skin, contact_errors
+from benchmarks.staging import contact_errors, foot_errors, played, skin_of
 from tests.viewer.staging.scripts import scripted
 from viewer.staging import stage
 
@@ -27,18 +27,16 @@ def joint(bout, side, role, tick):
 
 
 def errors(bout):
-    frames = map(bout.world_matrices, range(bout.replay.total_ticks + 1))
-    worlds = [np.array(side) for side in zip(*frames, strict=True)]
-    return dict(contact_errors(bout, [Skin(p) for p in bout.performers], worlds))
+    return dict(contact_errors(bout, list(map(skin_of, bout.performers)), played(bout)))
 
 
 def test_seeking_gives_the_same_poses_as_playing(sparring):
     (replay, *_), cast = sparring
     ticks = np.arange(0, replay.total_ticks, 2.5)
-    played = list(map(stage(replay, cast).world_matrices, ticks))
+    in_order = list(map(stage(replay, cast).world_matrices, ticks))
     sought = stage(replay, cast)
     for index in np.random.default_rng(0).permutation(len(ticks))[:60]:
-        assert np.array_equal(sought.world_matrices(ticks[index]), played[index])
+        assert np.array_equal(sought.world_matrices(ticks[index]), in_order[index])
 
 
 @pytest.mark.parametrize("ticks", [0, 1, 40])
@@ -112,6 +110,20 @@ def test_a_knockdown_reaches_the_canvas_and_ends_standing(fighters, cast, has_ge
     assert 0.03 < heads[:, 1].min() < 0.35
     assert heads[-1, 1] > 1.3
     assert np.linalg.norm(np.diff(heads, axis=0), axis=1).max() < 0.12
+
+
+@pytest.mark.parametrize("kick", ["front_kick", "roundhouse_kick"])
+@pytest.mark.parametrize("age_ticks", [19, 21])
+def test_a_kick_that_is_cut_short_puts_its_foot_down_without_sliding(
+    fighters, cast, kick, age_ticks
+):
+    jab_tick = 30 + age_ticks - fighters[1].move("jab").startup_ticks
+    replay = scripted(
+        fighters, sorted([(30, 0, kick), (jab_tick, 1, "jab")]), 100, knockdown_damage=99
+    )
+    assert [contact.move for contact in replay.contacts] == ["jab"]
+    found = foot_errors(skin_of(cast[0]), played(stage(replay, cast))[0], np.ones(101, bool))
+    assert max(value for name, value in found if name == "slide_m") < 0.01
 
 
 def under_an_armature(performer):
