@@ -22,7 +22,7 @@ from viewer.scene.shapes import capsule, is_solid
 from viewer.scene.shot import Actor, Shot
 from viewer.show import Look
 
-SIZE = (480, 270)
+SIZE, SMALL = (480, 270), (192, 108)
 
 
 def pixels(image):
@@ -63,13 +63,13 @@ def test_gpu_skinning_covers_the_same_pixels_as_the_cpu(paint, show, boxers):
 
 
 def test_seeking_gives_the_same_picture_as_playing(needs_gl, scripted, boxers):
-    played, seen = Player([BoutShow(scripted, boxers)], SIZE), {}
+    played, seen = Player([BoutShow(scripted, boxers)], SMALL), {}
     with offscreen_painter() as painter:
         while played.time_s < 112 / 60:
             played.advance(0.23 if played.time_s < 1.5 else 0.041)
             seen[played.time_s] = pixels(painter(played.shot()))
     assert any(108 < time_s * 60 < 109 for time_s in seen), "hit-stop should be among them"
-    sought = Player([BoutShow(scripted, boxers)], SIZE)
+    sought = Player([BoutShow(scripted, boxers)], SMALL)
     with offscreen_painter() as painter:
         for time_s in list(seen)[::-2]:
             sought.seek(time_s)
