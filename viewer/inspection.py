@@ -2,24 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from animation.arrays import Floats, length
-from animation.body import STAGE_HEIGHT_M
 from animation.clip import Clip
-from animation.kinematics import world_matrices
-from animation.mesh import Mesh, posed_vertices
-from animation.skeleton import Skeleton
 from viewer.colours import CYAN, GOLD, MUTED
 from viewer.overlay.canvas import Canvas, Size
 from viewer.overlay.rig import draw_skeleton, draw_trail
 from viewer.scene.camera import Camera, framing
-from viewer.scene.costume import Costume
 from viewer.scene.setting import studio
 from viewer.scene.shot import Actor, Shot
+from viewer.scene.subject import Subject
 from viewer.show import Band, Layer, Look, Moment, Pace
 
 TRAIL_S = 0.7
@@ -27,29 +23,6 @@ MAX_TRAIL_POINTS = 60
 GHOST_ALPHA = 0.38
 MAX_CANDIDATE_FRAMES = 400
 FRAMED_POSES = 12
-FRAMED_VERTICES = 600
-
-
-@dataclass(frozen=True, eq=False)
-class Subject:
-    """Something that clips move. `to_stage` takes its file's world to metres above the floor."""
-
-    skeleton: Skeleton
-    costume: Costume
-    to_stage: Floats
-
-    def world(self, clip: Clip, times_s: Floats | float) -> Floats:
-        return self.to_stage @ world_matrices(self.skeleton, clip.at(times_s))
-
-
-def unknown_subject(skeleton: Skeleton, meshes: Sequence[Mesh]) -> Subject:
-    """For what is no humanoid: as large as a person, and resting on the middle of the floor."""
-    points = _outline(meshes, world_matrices(skeleton, skeleton.rest))
-    low, high = points.min(axis=0), points.max(axis=0)
-    scale = STAGE_HEIGHT_M / ((high - low).max() or 1.0)
-    to_stage = np.diag([scale, scale, scale, 1.0])
-    to_stage[:3, 3] = -scale * np.array([(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2])
-    return Subject(skeleton, Costume(tuple(meshes)), to_stage)
 
 
 @dataclass(eq=False)
@@ -134,7 +107,7 @@ class ClipShow:
         times_s = np.append(np.linspace(0, self.duration_s, FRAMED_POSES), self.cues_s)
         clips = [self.clip, *([self.ghost] if self.ghost else [])]
         worlds = [world for clip in clips for world in self.subject.world(clip, times_s)]
-        return np.concatenate([_outline(self.subject.costume.meshes, world) for world in worlds])
+        return np.concatenate([self.subject.outline(world) for world in worlds])
 
     def _trails(self, clip: Clip, time_s: float) -> Floats:
         """(trail nodes, points, 3): a point for each recent frame, and one for now."""
@@ -156,20 +129,3 @@ class ClipShow:
         if stage := self._stage(time_s):
             word = stage.label.upper()
             canvas.text(word, x, 104, 24, stage.colour, align=1, style="shout", outlined=True)
-
-
-def _outline(meshes: Sequence[Mesh], world: Floats) -> Floats:
-    """Some of the posed vertices, or the nodes if there are no meshes."""
-    if not meshes:
-        return world[:, :3, 3]
-    stride = sum(len(mesh.positions) for mesh in meshes) // FRAMED_VERTICES + 1
-    return np.concatenate([posed_vertices(_thinned(mesh, stride), world) for mesh in meshes])
-
-
-def _thinned(mesh: Mesh, stride: int) -> Mesh:
-    return replace(
-        mesh,
-        positions=mesh.positions[::stride],
-        influences=mesh.influences[::stride],
-        weights=mesh.weights[::stride],
-    )

@@ -2,7 +2,7 @@
 
 import io
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -89,14 +89,18 @@ def gif(
         steady = take.end_s - take.start_s <= STEADY_UP_TO_S
         camera = take.show.steady_camera(take.start_s, take.end_s, size[0] / size[1])
         frames += frames_of([take], GIF_FPS, replace(look, camera=camera) if steady else look)
-    samples = frames[:: len(frames) // PALETTE_FRAMES + 1]
-    palette = _palette(list(_painted(samples, size, painter)))
+    chosen = frames[:: len(frames) // PALETTE_FRAMES + 1]
+    samples = {id(frame): _painted(frame, size, painter) for frame in chosen}
+    palette = _palette(list(samples.values()))
+    images = (
+        samples.get(id(frame)) or _painted(frame, size, painter) for frame in progress(frames)
+    )
     grain = _grain(size)
     first, *rest = (
         ImageChops.add(image, grain, offset=-GRAIN_LEVELS // 2).quantize(
             palette=palette, dither=Image.Dither.NONE
         )
-        for image in _painted(progress(frames), size, painter)
+        for image in images
     )
     stored = io.BytesIO()
     first.save(stored, "GIF", save_all=True, append_images=rest, duration=1000 // GIF_FPS, loop=0)
@@ -130,15 +134,15 @@ def mp4(
         )
         encoder.send(None)
         try:
-            for image in _painted(progress(frames_of(takes, MP4_FPS, look)), size, painter):
-                encoder.send(image.tobytes())
+            for frame in progress(frames_of(takes, MP4_FPS, look)):
+                encoder.send(_painted(frame, size, painter).tobytes())
         finally:
             encoder.close()
         return path.read_bytes()
 
 
-def _painted(frames: Iterable[Frame], size: Size, painter: Painter) -> Iterator[Image.Image]:
-    return (painter(frame.show.shot(frame.time_s, size, frame.look)) for frame in frames)
+def _painted(frame: Frame, size: Size, painter: Painter) -> Image.Image:
+    return painter(frame.show.shot(frame.time_s, size, frame.look))
 
 
 def _palette(images: Sequence[Image.Image]) -> Image.Image:

@@ -11,8 +11,9 @@ from feintlab.feint_records import MANIFEST, FeintRecord, read_feints
 from feintlab.library import Entry, Rig, clip_path, load_library, load_rig
 from feintlab.names import named
 from viewer.colours import GREEN, PINK, STEEL, VIOLET
-from viewer.inspection import ClipShow, Subject, unknown_subject
+from viewer.inspection import ClipShow
 from viewer.scene.costume import dressed
+from viewer.scene.subject import Subject, unknown_subject
 from viewer.show import Band, Moment
 
 Listed = tuple[ClipShow, list[str]]  # A show, and the names that choose it.

@@ -23,7 +23,7 @@ from viewer.overlay.scoreboard import draw_scoreboard
 from viewer.performer import Performer
 from viewer.scene.camera import FOCAL_LENGTH, Camera
 from viewer.scene.costume import Costume, dressed
-from viewer.scene.floor_mark import floor_mark
+from viewer.scene.floor_mark import floor_marks
 from viewer.scene.ring import ring
 from viewer.scene.shot import Actor, Shot
 from viewer.show import Band, Layer, Look, Moment, Pace
@@ -91,9 +91,7 @@ class BoutShow:
             for side in (0, 1)
         )
         landmarks = self._landmarks(worlds)
-        for costume, hips in zip(self._costumes, landmarks[:, 0], strict=True):
-            if costume.corner:
-                actors += (floor_mark(costume.corner, hips),)
+        actors += tuple(floor_marks(self._costumes, landmarks[:, 0]))
         canvas = Canvas(size)
         if "skeleton" in look.layers:
             for body, world in zip(self._bodies, worlds, strict=True):

@@ -20,7 +20,7 @@ from viewer.overlay.scoreboard import Score, draw_scoreboard
 from viewer.performer import Performer
 from viewer.scene.camera import FOCAL_LENGTH, Camera
 from viewer.scene.costume import Costume, dressed
-from viewer.scene.floor_mark import floor_mark
+from viewer.scene.floor_mark import floor_marks
 from viewer.scene.ring import ring
 from viewer.scene.shot import Actor, Shot
 from viewer.staging import RING_HALF_WIDTH_M
@@ -72,9 +72,7 @@ class LiveScene:
         camera = self._camera(canvas, footer, shake_m(blows, tick))
         worlds = [puppet.world_matrices() for puppet in self.stage.puppets]
         actors = [Actor(self._costumes[s], worlds[s], flash=flash(blows, s, tick)) for s in (0, 1)]
-        for costume, puppet in zip(self._costumes, self.stage.puppets, strict=True):
-            if costume.corner:
-                actors.append(floor_mark(costume.corner, puppet.position))
+        actors += floor_marks(self._costumes, (puppet.position for puppet in self.stage.puppets))
         for blow in blows:
             fist = self._aims[blow.attacker][blow.move].limb.centre
             draw_impact(canvas, camera, blow, fist.at(worlds[blow.attacker])[0], tick)

@@ -1,5 +1,6 @@
 """A ring of colour on the canvas, under a fighter who wears no team colours."""
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import numpy as np
@@ -15,10 +16,12 @@ RADII_M = (0.43, 0.36)
 HEIGHT_M = 0.004
 
 
-def floor_mark(colour: Colour, under: Floats) -> Actor:
-    world = np.eye(4)
-    world[[0, 2], 3] = under[[0, 2]]
-    return Actor(_ring(colour), world[None])
+def floor_marks(costumes: Iterable[Costume], places: Iterable[Floats]) -> Iterator[Actor]:
+    for costume, place in zip(costumes, places, strict=True):
+        if costume.corner:
+            world = np.eye(4)
+            world[[0, 2], 3] = place[[0, 2]]
+            yield Actor(_ring(costume.corner), world[None])
 
 
 @cache

@@ -1,0 +1,58 @@
+"""What clips are inspected on: any skeleton, with whatever meshes it has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from animation.arrays import Floats
+from animation.body import STAGE_HEIGHT_M
+from animation.clip import Clip
+from animation.kinematics import world_matrices
+from animation.mesh import Mesh, posed_vertices
+from animation.skeleton import Skeleton
+from viewer.scene.costume import Costume
+
+FRAMED_VERTICES = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """Something that clips move. `to_stage` takes its file's world to metres above the floor."""
+
+    skeleton: Skeleton
+    costume: Costume
+    to_stage: Floats
+
+    def world(self, clip: Clip, times_s: Floats | float) -> Floats:
+        return self.to_stage @ world_matrices(self.skeleton, clip.at(times_s))
+
+    def outline(self, world: Floats) -> Floats:
+        return _outline(self.costume.meshes, world)
+
+
+def unknown_subject(skeleton: Skeleton, meshes: Sequence[Mesh]) -> Subject:
+    """For what is no humanoid: as large as a person, and resting on the middle of the floor."""
+    points = _outline(meshes, world_matrices(skeleton, skeleton.rest))
+    low, high = points.min(axis=0), points.max(axis=0)
+    scale = STAGE_HEIGHT_M / ((high - low).max() or 1.0)
+    to_stage = np.diag([scale, scale, scale, 1.0])
+    to_stage[:3, 3] = -scale * np.array([(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2])
+    return Subject(skeleton, Costume(tuple(meshes)), to_stage)
+
+
+def _outline(meshes: Sequence[Mesh], world: Floats) -> Floats:
+    """Some of the posed vertices, or the nodes if there are no meshes."""
+    if not meshes:
+        return world[:, :3, 3]
+    stride = sum(len(mesh.positions) for mesh in meshes) // FRAMED_VERTICES + 1
+    return np.concatenate([posed_vertices(_thinned(mesh, stride), world) for mesh in meshes])
+
+
+def _thinned(mesh: Mesh, stride: int) -> Mesh:
+    return replace(
+        mesh,
+        positions=mesh.positions[::stride],
+        influences=mesh.influences[::stride],
+        weights=mesh.weights[::stride],
+    )
