@@ -25,6 +25,7 @@ from viewer.staging.warp import Run, Warp, warp_by, warped
 BEFORE_TICKS, AFTER_TICKS = 22, 24  # how far from its contact a warp reaches
 _PASSING_TICKS = (-7, 9)  # when an evaded limb must be clear
 _CLEAR_M = 0.042
+_FURTHEST_MISS_M = 0.7  # a swing that is wider than this would whirl the arm to pass close
 _TRIES = 4
 _NEAR_ENOUGH_M = 0.008
 _GLANCE_M = 0.12
@@ -92,6 +93,7 @@ class Meeting:
             self._contact, tip, self._direction, self._victim, self._theirs[self._now], dodge
         )
         offset = (passing - tip.mean(axis=0)) * self._limb.bends
+        offset *= _FURTHEST_MISS_M / max(float(length(offset)), _FURTHEST_MISS_M)
         early, late = _PASSING_TICKS
         rows = np.flatnonzero((self._ages >= early) & (self._ages <= late))
         weights = window(self._ages, -BEFORE_TICKS, early + 3, late - 1, AFTER_TICKS)[:, None]
