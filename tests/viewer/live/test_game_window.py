@@ -11,6 +11,7 @@ from strategy.fight.step import NO_MOVE, Fight
 from tests.viewer.desk import running
 from viewer.colours import CORNERS, to_bytes
 from viewer.overlay.scoreboard import BAR_BOTTOM
+from viewer.window import SMALLEST_SIZE
 
 SIZE = (520, 360)  # Half a pixel a layout unit.
 
@@ -21,9 +22,9 @@ def health_bars_px(screen):
 
 
 @contextmanager
-def seated(folder, arguments):
-    command = f"-m feintlab {arguments} --json --seed 1 --size {SIZE[0]}x{SIZE[1]}"
-    with running(command.split(), SIZE, folder) as seat:
+def seated(folder, arguments, size=SIZE):
+    command = f"-m feintlab {arguments} --json --seed 1 --size {size[0]}x{size[1]}"
+    with running(command.split(), size, folder) as seat:
         seat.until_titled("welcome")
         yield seat
 
@@ -61,7 +62,7 @@ def test_a_round_played_by_keys_is_reproduced_by_its_replay(needs_gl, tmp_path):
 
 
 def test_a_pupil_keeps_a_lesson_when_the_game_is_killed(needs_gl, tmp_path):
-    with seated(tmp_path, "spar") as seat:
+    with seated(tmp_path, "spar", SMALLEST_SIZE) as seat:
         seat.do("key Return")
         seat.until_titled("fighting")
         seat.until_titled("ending|result", pressing="shift+a j")
