@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from animation.errors import AnimationError
-from animation.formats import file_bytes
+from animation.formats import file_bytes, own_suffix
 from animation.formats.naming import Prefix, with_prefix
 from animation.mirror import mirrored
 from animation.retarget import retargeted
@@ -41,6 +41,12 @@ def convert(
         raise InputError(f"--fps: expected 1 to {MAX_FPS}, not {fps:g}")
     source = load_rig(path)
     target = source if onto is None else load_rig(clip_path(onto))
+    if suffix not in (".glb", own_suffix(target.character)):
+        kind = suffix[1:].upper()
+        raise InputError(
+            f"{output}: {kind} is written only onto a character that came as {kind}, and "
+            f"{target.path} did not; write a .glb, or give such a character with --onto"
+        )
     check_replaceable([output], force, [path, target.path])
 
     clips = source.character.clips

@@ -232,14 +232,14 @@ def fighter(
     if json:
         return print_json(made.moves.model_dump(mode="json"))
     print_table(
-        ["Attack", "Level", "Startup", "Active", "Recovery", "Damage"],
+        ["Attack", "Level", "Ticks before contact", "Active", "Recovery", "Damage"],
         [
             (a.name, a.level, a.startup_ticks, a.active_ticks, a.recovery_ticks, a.damage)
             for a in made.moves.attacks
         ],
     )
     print(
-        f"Wrote {output}, with {len(made.moves.feints)} feints "
-        f"and {len(made.moves.defences)} defences"
+        f"Wrote {output}, with {len(made.moves.feints)} feint(s) "
+        f"and {len(made.moves.defences)} defence(s)"
     )
     return None

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from assets.paths import FIGHTERS, bundled
 from feintlab.errors import InputError
-from feintlab.user_files import checked
+from feintlab.user_files import WORKBOOKS, checked
 from strategy.fight.moves import Attack, Defence, DefenceKind, Feint, Fighter, Level
 from strategy.fight.rules import DefenceStyle
 from strategy.record import Points, PositiveTicks, Record, Share, Ticks
@@ -124,7 +124,9 @@ def is_built_in(spec: object) -> bool:
 
 
 def is_table(spec: object) -> bool:
-    return isinstance(spec, str | Path) and Path(spec).suffix.lower() in (".csv", ".tsv")
+    """A workbook counts, so that it is refused as a table and not as a clip."""
+    suffixes = (".csv", ".tsv", *WORKBOOKS)
+    return isinstance(spec, str | Path) and Path(spec).suffix.lower() in suffixes
 
 
 def numbers_of(name: str, table: Record, move: type[Record]) -> dict[str, object]:

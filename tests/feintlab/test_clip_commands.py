@@ -192,7 +192,7 @@ def test_a_users_own_strategy_module_gets_a_clear_error(tmp_path):
         ("boxer", None),
         ("mixamo", None),
         ("open", None),
-        ("mixamo/boxing", 15),
+        ("mixamo/boxing/Punching.fbx", 15),
         ("mocap/Boxing_Toes.bvh", 2),
     ],
 )

@@ -229,3 +229,8 @@ def test_a_misspelt_pose_is_refused_and_the_file_is_kept(file):
     with pytest.raises(feintlab.InputError, match=r"poses\.victory: .*did you mean 'slip'"):
         rerun(file)
     assert file.read_bytes() == before
+
+
+def test_a_workbook_is_refused_as_a_table(cli, tmp_path):
+    (tmp_path / "moves.xlsx").write_bytes(b"PK\3\4")
+    assert "CSV" in cli.error("frames", tmp_path / "moves.xlsx")
