@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from feintlab.cli import main
+from viewer.display import offscreen_painter
+from viewer.errors import GraphicsError
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -92,6 +94,15 @@ def cluster():
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # Its health checks take any port.
     ) as started:
         yield started
+
+
+@pytest.fixture(scope="session")
+def needs_gl():
+    try:
+        with offscreen_painter():
+            pass
+    except GraphicsError as error:
+        pytest.skip(str(error))
 
 
 def _fail_skips_in_ci(report):

@@ -18,7 +18,6 @@ from feintlab.errors import InputError
 from feintlab.feinting import make_feints
 from feintlab.viewing import bout_pictures, view
 from feintlab.viewing.clips import clip_shows
-from tests.viewer.conftest import needs_gl  # noqa: F401
 from tests.viewer.scripted import scripted_replay
 from viewer.show import Look
 

@@ -4,7 +4,6 @@ from feintlab.casting import performers
 from tests.viewer.scripted import scripted_replay
 from viewer.bout.show import BoutShow
 from viewer.display import offscreen_painter
-from viewer.errors import GraphicsError
 
 
 @pytest.fixture(scope="session")
@@ -20,15 +19,6 @@ def boxers(scripted):
 @pytest.fixture(scope="session")
 def show(scripted, boxers):
     return BoutShow(scripted, boxers)
-
-
-@pytest.fixture(scope="session")
-def needs_gl():
-    try:
-        with offscreen_painter():
-            pass
-    except GraphicsError as error:
-        pytest.skip(str(error))
 
 
 @pytest.fixture
