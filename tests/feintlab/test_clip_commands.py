@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pygltflib
 import pytest
 
 import feintlab
@@ -235,3 +236,49 @@ def test_an_earlier_runs_clips_are_set_aside_unless_edited(cli, folder):
 def test_a_foreign_report_is_refused_before_the_clips_are_read(cli, tmp_path):
     (tmp_path / "report.html").write_text("mine")
     assert "--force" in cli.error("feint", tmp_path / "absent.fbx", "-o", tmp_path)
+
+
+@pytest.mark.parametrize("shift_s", [1 / 60, 0.4321, 7.0])
+def test_shifting_the_first_key_changes_no_strike(folder, shift_s):
+    gltf = pygltflib.GLTF2().load_binary(folder / "cross.glb")
+    blob = bytearray(gltf.binary_blob())
+    for index in {sampler.input for sampler in gltf.animations[0].samplers}:
+        keys = gltf.accessors[index]
+        offset = gltf.bufferViews[keys.bufferView].byteOffset + keys.byteOffset
+        times = np.frombuffer(blob, "<f4", keys.count, offset)
+        times += shift_s
+        keys.min, keys.max = [float(times[0])], [float(times[-1])]
+    gltf.set_binary_blob(bytes(blob))
+    gltf.save_binary(folder / "late.glb")
+    plain, late = (
+        feintlab.inspect(folder / n).files[0].clips[0] for n in ("cross.glb", "late.glb")
+    )
+    assert late == plain
+
+
+def test_written_chains_keep_the_limits_by_an_outside_reader(shared, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(shared / "tools")
+    from check_feints import Glb, peak_acceleration, planted_travel
+
+    source = shared / "clips/mixamo/boxing"
+    made = feintlab.make_feints(source, clip="Lead Jab", method="windup", then=["Hook"])
+    made.save(tmp_path)
+    feintlab.convert(source / "Hook.fbx", tmp_path / "hook.glb")
+
+    def motion(file, clip):
+        glb = Glb(tmp_path / file)
+        times = np.arange(round(glb.key_times(clip)[-1] * 30) + 1) / 30
+        at = glb.positions(clip, times)
+        return np.stack([at[name] for name in sorted(at)], axis=1)
+
+    assert len(made.manifest.chains) == 3
+    for record in made.manifest.chains:
+        chain = motion(record.file, record.clip)
+        parts = motion(record.file, record.parts[0]), motion("hook.glb", "Hook")
+        height = np.ptp(chain[0, :, 1])
+        usual = np.max([peak_acceleration(part, 1) for part in parts], axis=0)
+        assert (peak_acceleration(chain, 1) <= 1.25 * np.maximum(usual, usual.max() / 4)).all()
+        floor = np.concatenate(parts)[:, :, 1].min(axis=0)
+        slid = [planted_travel(run, floor, height) for run in (chain, *parts)]
+        feet = chain[0, :, 1] < chain[0, :, 1].min() + 0.1 * height
+        assert (slid[0] - slid[1] - slid[2])[feet].max() <= 0.01 * height
