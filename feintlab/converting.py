@@ -11,8 +11,7 @@ from animation.retarget import retargeted
 from feintlab.engines.carrier import Carrier
 from feintlab.engines.options import ExportOptions, RootMotion
 from feintlab.errors import InputError, blaming
-from feintlab.library import clip_path, load_rig
-from feintlab.names import named
+from feintlab.library import clip_named, clip_path, load_rig
 from feintlab.output import check_replaceable, write_files
 
 MAX_FPS = 480
@@ -52,7 +51,7 @@ def convert(
     clips = source.character.clips
     if clip is not None:
         with blaming(path, InputError):
-            name = named(clip, [own.name for own in clips], "clip")
+            name = clip_named(clip, [own.name for own in clips])
         clips = tuple(own for own in clips if own.name == name)
     if (mirror or onto) and not clips:
         raise InputError(f"{path}: has no animation to {'mirror' if mirror else 'retarget'}")

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from weakref import WeakSet, WeakValueDictionary
@@ -12,6 +12,7 @@ from animation.body import Body
 from animation.character import Character
 from animation.clip import Clip
 from animation.errors import AnimationError
+from animation.formats.naming import is_generic
 from animation.humanoid import NotHumanoidError, find_body
 from animation.humanoid.names import side_and_stem
 from animation.retarget import retargeted
@@ -21,6 +22,7 @@ from feint.kinds import Kind, Sorting, sort_clip
 from feint.track import Track
 from feintlab.earlier_files import EARLIER, listed_clip_files
 from feintlab.errors import InputError, blaming
+from feintlab.names import named
 from feintlab.output import is_own_output
 
 MAX_FILES = 5000
@@ -101,6 +103,13 @@ _ANNOUNCED_HOSTS: WeakSet[Character] = WeakSet()
 def clip_path(given: Path | str) -> Path:
     """`boxer` is the bundled one, unless the user has a file or folder of that name."""
     return BOXER_GLB if str(given) == "boxer" and not Path(given).exists() else Path(given)
+
+
+def clip_named(wanted: str, clips: Sequence[str], also: Iterable[str] = ()) -> str:
+    """As `named`. A lone clip also answers to the take name that other tools show for it."""
+    if len(clips) == 1 and is_generic(wanted):
+        return clips[0]
+    return named(wanted, [*clips, *also], "clip")
 
 
 def load_rig(path: Path, joints: Mapping[str, str] | None = None) -> Rig:

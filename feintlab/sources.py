@@ -9,7 +9,7 @@ from feintlab.errors import InputError, blaming
 from feintlab.fighter.roster import boxer_library, library_of, strike_of
 from feintlab.fighter.sheet import BOXER
 from feintlab.fighters import load_fighter
-from feintlab.library import Entry, Library, Rig, load_library
+from feintlab.library import Entry, Library, Rig, clip_named, load_library
 from feintlab.names import named
 
 
@@ -57,7 +57,7 @@ def select(library: Library, sources: list[Source], name: str | None) -> list[So
     """The attacks of the clip, or the one attack, with this name. Raises if there are none."""
     entries = library.entries
     if name is not None:
-        name = named(name, [entry.name for entry in entries] + [s.name for s in sources], "clip")
+        name = clip_named(name, [entry.name for entry in entries], (s.name for s in sources))
         sources = [source for source in sources if name in (source.name, source.entry.name)]
         entries = tuple(entry for entry in entries if entry.name == name)
     if sources:

@@ -67,9 +67,9 @@ def unique(names: Iterable[str]) -> list[str]:
 def named(clips: Sequence[Clip], stem: str) -> tuple[Clip, ...]:
     """The clips under unique names, with the file's name on its only real take if that has none."""
     names = [clip.name or stem for clip in clips]
-    if any(_is_generic(clip.name) for clip in clips):
+    if any(is_generic(clip.name) for clip in clips):
         real = [i for i, clip in enumerate(clips) if len(clips) == 1 or moves(clip)]
-        if len(real) == 1 and _is_generic(clips[real[0]].name):
+        if len(real) == 1 and is_generic(clips[real[0]].name):
             names = [clip.name or "still" for clip in clips]
             names[real[0]] = stem
     return tuple(replace(clip, name=name) for clip, name in zip(clips, unique(names), strict=True))
@@ -95,7 +95,7 @@ def moves(clip: Clip) -> bool:
     )
 
 
-def _is_generic(name: str) -> bool:
+def is_generic(name: str) -> bool:
     """Blender writes `object|take|layer`, where the object's name says nothing of the motion."""
     if len(name) > 200:
         return False

@@ -134,6 +134,13 @@ def test_convert_mirrors_retargets_and_resamples(cli, folder, tmp_path):
     assert clip.strikes[0].joint.isdigit()
 
 
+def test_a_lone_clip_answers_to_its_take_name(cli, folder, tmp_path):
+    options = "--clip", "mixamo.com", "-o"
+    assert cli.json("convert", folder / "jab.glb", *options, tmp_path / "a.glb")["clips"] == ["jab"]
+    assert cli.json("feint", folder / "jab.glb", *options, tmp_path / "out")["feints"]
+    assert "no clip named 'mixamo.com'" in cli.error("feint", folder, *options, tmp_path / "out")
+
+
 def test_a_misspelt_clip_gets_a_suggestion(cli, folder, tmp_path):
     assert "did you mean 'cross'" in cli.error(
         "feint", folder, "--clip", "cros", "-o", tmp_path / "out"
