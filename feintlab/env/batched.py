@@ -11,7 +11,7 @@ from feintlab.fighters import LoadedFighter, load_sides
 from feintlab.live_bouts import corner, seated
 from feintlab.npcs import Npc, PolicySpec, load_npc
 from feintlab.pupil_file import METTLE
-from feintlab.rules_file import load_rules, own_rules
+from feintlab.rules_file import load_rules, own_rules, rules_inputs
 from feintlab.solving import solve
 from strategy.fight.batch import DRAWN, Batch
 from strategy.fight.matchup import Feinters
@@ -68,7 +68,9 @@ class BatchEnv:
         if npc is not None:
             b, opponent = seated(a if b is None else b, load_npc(npc))
         base = METTLE if opponent and opponent.pupil else own_rules(a, b)
+        read = (*rules_inputs(rules), *(opponent.inputs if opponent else ()))
         first, second, rules = load_sides(a, b, rules=load_rules(rules, base=base))
+        self.inputs = (*first.inputs, *second.inputs, *read)
         if reaction_ticks is None:
             reaction_ticks = rules.reaction_ticks[np.argmax(rules.reaction_weights)]
         _check_range("reaction_ticks", reaction_ticks, MAX_TICKS)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from feintlab.env.batched import BatchEnv, BatchStep
 from feintlab.errors import InputError
 from feintlab.output import json_bytes, write_files
+from feintlab.pupil_file import check_spares_pupil
 from strategy.fight.observation import LONGEST_S
 from strategy.fight.replay import Replay
 from strategy.fight.step import NO_MOVE, Fight
@@ -63,8 +64,8 @@ class Episode:
         return bout.replay(seed=0).model_copy(update={"cast": cast})
 
     def save_replay(self, path: str | Path, force: bool) -> None:
-        inputs = (*self.env.fighters[0].inputs, *self.env.fighters[1].inputs)
-        write_files({Path(path): json_bytes(self.replay().to_dict())}, force, inputs)
+        check_spares_pupil(Path(path), force)
+        write_files({Path(path): json_bytes(self.replay().to_dict())}, force, self.env.inputs)
 
 
 class _Script:

@@ -165,6 +165,21 @@ def test_a_pupil_can_be_the_npc_and_the_seed_fixes_its_bout(tmp_path):
     assert first[1] == -1
 
 
+def test_a_replay_spares_pupils_and_the_files_that_were_read(tmp_path):
+    own, other, rules = (tmp_path / name for name in ("own.json", "other.json", "rules.toml"))
+    save_pupil(Progress(), own)
+    save_pupil(Progress(), other)
+    rules.write_text("rounds = 1\n")
+    env = GymEnv("mettle", npc=str(own), rules=rules)
+    env.reset()
+    env.step(0)
+    with pytest.raises(InputError, match="holds a pupil"):
+        env.save_replay(other)
+    for path in (own, rules):
+        with pytest.raises(InputError, match="also an input"):
+            env.save_replay(path, force=True)
+
+
 @pytest.mark.parametrize("actions", [[[0, 99]], [[-1, 0]], [0, 0], [[0.5, 0]]])
 def test_bad_actions(boxer, actions):
     with pytest.raises(InputError, match="actions: expected"):

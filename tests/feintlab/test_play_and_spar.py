@@ -136,3 +136,13 @@ def test_a_person_can_pull_any_attack_back_for_all_of_its_windup():
         for attack in own.attacks:
             reveals = [feint.reveal_tick for feint in own.feints if feint.attack == attack.name]
             assert rules.windup_ticks(attack) - 1 <= max(reveals) < attack.startup_ticks
+
+
+def test_a_replay_replaces_another_pupil_only_by_force(cli):
+    save_pupil(Progress(fights=7), Path("rocky.json"))
+    course = ("spar", "-o", "rocky.json", "--teacher", "high", "--fights", 1)
+    assert "rocky.json: holds a pupil" in cli.error(*course)
+    assert load_pupil("rocky.json").fights == 7
+    cli(*course, "--force")
+    cli(*course)
+    assert load_replay("rocky.json").fighters[0].name == "teacher"
