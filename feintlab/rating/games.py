@@ -5,7 +5,7 @@ import logging
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -53,9 +53,12 @@ def read_games(path: Path) -> tuple[tuple[str, ...], Results]:
 
 def pairs_as_games(pairs: Iterable[Sequence[object]]) -> Iterable[Game]:
     for pair in pairs:
-        if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) not in (2, 3):
+        is_row = hasattr(pair, "__len__") and not isinstance(pair, str | bytes | Mapping | Set)
+        if not is_row or len(pair) not in (2, 3):
             raise InputError(f"expected (winner, loser) or (winner, loser, draw), not {pair!r:.60}")
         winner, loser, *drawn = pair
+        if _is_blank(winner) or _is_blank(loser):
+            raise InputError(f"{pair!r:.60} lacks a player; a draw is (one, other, True)")
         yield Game(str(winner), str(loser), any(map(_is_draw, map(str, drawn))))
 
 
@@ -95,6 +98,11 @@ def player_key(name: str) -> str:
     """What is left of a name without its letter case, spacing and unprintable characters."""
     words = unicodedata.normalize("NFKC", name).casefold().split()
     return "".join(filter(str.isprintable, " ".join(words)))
+
+
+def _is_blank(name: object) -> bool:
+    """A data frame gives NaN for an empty cell."""
+    return name is None or (isinstance(name, float) and np.isnan(name)) or not str(name).strip()
 
 
 def _note_lookalikes(names: Iterable[str]) -> None:

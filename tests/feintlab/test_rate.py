@@ -121,6 +121,19 @@ def test_bad_arguments():
         rate(["ab"])
 
 
+@pytest.mark.parametrize("row", [{"winner": "Ada", "loser": "Bo"}, {"Ada", "Bo"}, b"ab"])
+def test_a_row_that_is_not_two_names_in_order_is_refused(row):
+    with pytest.raises(InputError, match=r"expected \(winner, loser\)"):
+        rate([row])
+
+
+@pytest.mark.parametrize("blank", [None, np.nan, "", " "])
+def test_a_missing_name_is_not_rated_as_a_player(blank):
+    for row in (("Ada", blank), (blank, "Ada")):
+        with pytest.raises(InputError, match="lacks a player"):
+            rate([("Ada", "Bo"), row])
+
+
 def test_names_stay_text_in_the_report(cli, saved, tmp_path):
     results = saved(TRIO.replace("A", "<b>$\\nope$</b>").replace("000", "0"))
     cli("rate", results, "-o", tmp_path / "out")
