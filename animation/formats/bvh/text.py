@@ -18,7 +18,8 @@ _MOTION = re.compile(
     rb"\bMOTION\s+Frames[\s:]+(\d{1,18})\s+Frame\s*Time[\s:]++(\S+)", re.IGNORECASE
 )
 _STATEMENT = re.compile(
-    r"(?:ROOT|JOINT)\b(?P<name>[^\r\n{]{0,500})|(?P<end>End\s{0,9}Site)[^\r\n{]{0,500}"
+    r"\A(?s:.*?)(?<![^\r\n])HIERARCHY\b"  # with any remarks above it, whatever their words
+    r"|(?:ROOT|JOINT)\b(?P<name>[^\r\n{]{0,500})|(?P<end>End\s{0,9}Site)[^\r\n{]{0,500}"
     r"|OFFSET(?P<offset>(?:\s+[^\s{}]+){3})"
     r"|CHANNELS\s+(?P<count>\d{1,9})(?P<channels>(?:\s+[XYZ][a-z]+){0,9})|[{}]|[^\s{}]+",
     re.IGNORECASE,

@@ -111,6 +111,7 @@ def test_where_zero_rotations_do_not_stand_the_most_upright_frame_is_the_rest_po
         lambda text: text.replace(b"Frames: 8", b"Frames: 9"),
         lambda text: text.replace(b"Frames: 8", b"Frames: 0"),
         lambda text: b"# exported take\n" + text,
+        lambda text: b"# joint angles, with root motion\n" + text,
         bytes.lower,
     ],
 )
