@@ -1,6 +1,7 @@
 """Names for new clips that take no other clip's place and that engines leave as they are."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from animation.formats.naming import unique
@@ -10,12 +11,19 @@ _LONGEST_BYTES = 52  # Blender cuts names at 63
 
 def identifier(name: str) -> str:
     """Letters of any script, digits and underscores. A long name loses its middle."""
-    plain = re.sub(r"\W+", "_", name).strip("_").encode()
+    composed = unicodedata.normalize("NFC", name)  # macOS stores accents apart from their letters
+    kept = "".join(letter if _is_kept(letter) else " " for letter in composed)
+    plain = re.sub(" +", "_", kept).strip("_").encode()
     if len(plain) > _LONGEST_BYTES:
         plain = plain[: _LONGEST_BYTES // 2] + b"_" + plain[1 - _LONGEST_BYTES // 2 :]
     if plain.lower().endswith((b"loop", b"cycle")):  # Godot would take it for a hint, and drop it
         plain += b"_1"
     return plain.decode(errors="ignore") or "clip"
+
+
+def _is_kept(letter: str) -> bool:
+    """Marks too, which are the vowels of scripts such as Devanagari and Thai."""
+    return letter.isalnum() or letter == "_" or unicodedata.category(letter) in ("Mn", "Mc")
 
 
 def free_names(wanted: Sequence[str], taken: Iterable[str], *, for_engine: bool) -> list[str]:

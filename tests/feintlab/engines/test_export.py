@@ -1,6 +1,7 @@
 """`feint` with its export options, `check`, `convert` and `bake`, on the bundled boxer."""
 
 import json
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -176,6 +177,13 @@ def test_engine_names_stay_distinct():
     assert free_names(["idle loop"], [], for_engine=True) == ["idle_loop_1"]
     assert names[:4] == ["a_b", "a_b_2", "A_B_3", "clip_2"]
     assert len(set(names)) == len(names) and max(map(len, names)) < 63
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize("word", ["puñetazo", "ジャブ", "मुक्का", "หมัด"])
+def test_engine_names_keep_accents_and_vowel_marks(word, form):
+    wanted = unicodedata.normalize(form, f"{word} (2)")
+    assert free_names([wanted], [], for_engine=True) == [f"{word}_2"]
 
 
 def test_mesh_copies_are_dropped_only_when_too_large_and_not_asked_for(tmp_path, monkeypatch):
