@@ -17,6 +17,7 @@ from viewer.overlay.painting import paint_overlay
 from viewer.player import Player
 from viewer.scene.camera import framing
 from viewer.scene.costume import Costume, dressed
+from viewer.scene.lighting import decoded
 from viewer.scene.setting import studio
 from viewer.scene.shapes import capsule, is_solid
 from viewer.scene.shot import Actor, Shot
@@ -101,6 +102,12 @@ def test_a_texture_is_kept_the_right_way_up_and_the_corners_still_differ(paint, 
 def test_an_unreadable_texture_leaves_the_colour(paint, boxers):
     meshes = painted(boxers[0].meshes, (0, 1, 0), texture=b"not a picture")
     assert strongly(paint(portrait([standing(boxers[0], Costume(meshes))])), 1).sum() > 3000
+
+
+def test_a_16_bit_grey_texture_keeps_its_shades():
+    stored = io.BytesIO()
+    Image.fromarray(257 * np.array([[0, 78, 255]], np.uint16)).save(stored, "PNG")
+    assert pixels(decoded(stored.getvalue()))[0, :, 0].tolist() == [0, 78, 255]
 
 
 def test_a_body_darkens_the_floor_and_a_ghost_does_not(paint, boxers):

@@ -29,7 +29,10 @@ def key_direction(camera: Camera) -> Floats:
 def decoded(texture: bytes) -> Image.Image:
     """A material's texture as RGBA. One that cannot be read is plain white."""
     try:
-        image = Image.open(io.BytesIO(texture)).convert("RGBA")
+        image: Image.Image = Image.open(io.BytesIO(texture))
+        if image.mode in ("I", "I;16"):  # 16-bit grey, which `convert` would clip to white
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        image = image.convert("RGBA")
     except (OSError, ValueError, Image.DecompressionBombError):
         return Image.new("RGBA", (1, 1), "white")
     shrink = int(np.ceil(max(image.size) / MAX_TEXTURE_PIXELS))
