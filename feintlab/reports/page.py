@@ -26,7 +26,11 @@ def data_url(content: bytes, kind: str) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def figure_url(figure: "Figure") -> str:
+def png_bytes(figure: "Figure") -> bytes:
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=110, bbox_inches="tight", metadata={"Software": None})
-    return data_url(picture.getvalue(), "png")
+    return picture.getvalue()
+
+
+def figure_url(figure: "Figure") -> str:
+    return data_url(png_bytes(figure), "png")

@@ -1,15 +1,14 @@
 """The plot and the page of `rate`."""
 
-import io
 import math
 from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 
-from feintlab.reports.page import data_url, page
+from feintlab.reports.page import data_url, page, png_bytes
+from feintlab.reports.plots import BLUE, GREY, new_figure
 
 if TYPE_CHECKING:
     from feintlab.rating.ratings import Cycle, Ratings
@@ -18,7 +17,7 @@ _MOST_NAMED = 40
 _MOST_WITH_NUMBERS = 12
 _LONGEST_NAME = 24
 _CORNERS = np.array([[0.0, 0.85], [0.8, -0.5], [-0.8, -0.5]])
-_CONFIRMED, _DOUBTFUL = "#0072b2", "#8a93a5"
+_CONFIRMED, _DOUBTFUL = BLUE, "#8a93a5"
 
 
 def ratings_report(ratings: "Ratings", plot: bytes) -> bytes:
@@ -29,7 +28,7 @@ def cycles_png(ratings: "Ratings") -> bytes:
     """The table of win probabilities, and beside it each cycle as a triangle."""
     cycles = ratings.cycles
     columns = math.ceil(len(cycles) / 3) if len(cycles) != 1 else 1.5
-    figure = Figure(figsize=(7.5 + 3.2 * columns, 6.8), layout="constrained")
+    figure = new_figure(7.5 + 3.2 * columns, 6.8)
     if cycles:
         grid = figure.add_gridspec(1, 2, width_ratios=[7.5, 3.2 * columns])
         left, right = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
@@ -41,9 +40,7 @@ def cycles_png(ratings: "Ratings") -> bytes:
     else:
         _draw_table(figure.subplots(), ratings)
         figure.supxlabel(ratings.cycles_verdict)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=110, bbox_inches="tight", metadata={"Software": None})
-    return picture.getvalue()
+    return png_bytes(figure)
 
 
 def _short(name: str) -> str:
@@ -59,7 +56,7 @@ def _draw_table(axes: Axes, ratings: "Ratings") -> None:
     reach = max(np.nanmax(chances) - 0.5, 0.1)
     image = axes.imshow(chances, cmap="RdBu", vmin=0.5 - reach, vmax=0.5 + reach)
     axes.figure.colorbar(image, shrink=0.7)
-    axes.set(title=f"Chance that the row beats the column ({ratings.model})", facecolor="#c9ced8")
+    axes.set(title=f"Chance that the row beats the column ({ratings.model})", facecolor=GREY)
     if count > _MOST_NAMED:
         axes.set(xlabel="Players, best first", ylabel="Players, best first")
         return
