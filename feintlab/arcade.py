@@ -9,7 +9,6 @@ from feintlab.casting import performer
 from feintlab.errors import InputError
 from feintlab.fighters import LoadedFighter
 from feintlab.output import check_replaceable, json_bytes, write_files
-from feintlab.pupil_file import check_spares_pupil
 from feintlab.viewing.watch import check_size
 from strategy.fight.moves import Fighter
 from strategy.fight.replay import Replay, Result
@@ -35,7 +34,6 @@ class ReplayShelf:
             raise InputError(f"{path}: a replay is a .json file")
         if not is_default:
             check_replaceable([path], force, inputs)
-            check_spares_pupil(path, force)
         check_writable(path)
         self._path, self._force, self._inputs = path, force, inputs
         self._may_replace = not is_default

@@ -60,18 +60,23 @@ def check_replaceable(paths: Iterable[Path], force: bool, inputs: Iterable[Path]
                     "or use --force to replace the link itself"
                 )
             raise InputError(
-                f"{path}: feintlab did not write this file, or it has been edited since; "
-                "choose another output, or use --force to replace it"
+                f"{path}: feintlab did not write this file, or it has been edited since or holds "
+                "a pupil; choose another output, or use --force to replace it"
             )
 
 
 def write_files(
-    files: Mapping[Path, bytes], force: bool, inputs: Iterable[Path] = (), durable: bool = False
+    files: Mapping[Path, bytes],
+    force: bool,
+    inputs: Iterable[Path] = (),
+    durable: bool = False,
+    users_own: bool = False,
 ) -> None:
     """Write every file, or none if one of them is refused or cannot be stored.
 
     A link is followed only to feintlab's own output. `durable` waits for the disk, so that a power
-    cut leaves the old file or the new one.
+    cut leaves the old file or the new one. `users_own` is for what cannot be made again: it stays
+    out of the ledger, so that no other output replaces it.
     """
     check_replaceable(files, force, inputs)
     files = {_destination(path): content for path, content in files.items()}
@@ -83,7 +88,7 @@ def write_files(
                 _remove_abandoned_drafts(folder, files)
             for path, content in files.items():
                 _write_draft(path, content, durable)
-            for path, content in files.items():
+            for path, content in () if users_own else files.items():
                 with blaming(path), (path.parent / LEDGER).open("ab") as ledger:
                     ledger.write(_line(path, content).encode())
             for path in files:

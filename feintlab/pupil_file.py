@@ -21,17 +21,7 @@ def load_pupil(path: str | Path) -> Progress:
     return checked(Progress, document, path)
 
 
-def check_spares_pupil(path: Path, force: bool) -> None:
-    """feintlab wrote a pupil's file, but unlike its other output it cannot be made again."""
-    if force or not path.is_file():
-        return
-    try:
-        load_pupil(path)
-    except InputError:
-        return
-    raise InputError(f"{path}: holds a pupil; choose another output, or use --force to replace it")
-
-
 def save_pupil(progress: Progress, path: Path) -> None:
     """Replaces the file in one move, once the new one is on the disk. Load it first."""
-    write_files({path: json_bytes(progress.model_dump(mode="json"))}, force=True, durable=True)
+    content = json_bytes(progress.model_dump(mode="json"))
+    write_files({path.resolve(): content}, force=True, durable=True, users_own=True)

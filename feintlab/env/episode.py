@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from feintlab.env.batched import BatchEnv, BatchStep
 from feintlab.errors import InputError
 from feintlab.output import json_bytes, write_files
-from feintlab.pupil_file import check_spares_pupil
 from strategy.fight.observation import LONGEST_S
 from strategy.fight.replay import Replay
 from strategy.fight.step import NO_MOVE, Fight
@@ -64,7 +63,6 @@ class Episode:
         return bout.replay(seed=0).model_copy(update={"cast": cast})
 
     def save_replay(self, path: str | Path, force: bool) -> None:
-        check_spares_pupil(Path(path), force)
         write_files({Path(path): json_bytes(self.replay().to_dict())}, force, self.env.inputs)
 
 

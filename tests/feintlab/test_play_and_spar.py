@@ -141,7 +141,9 @@ def test_a_person_can_pull_any_attack_back_for_all_of_its_windup():
 def test_a_replay_replaces_another_pupil_only_by_force(cli):
     save_pupil(Progress(fights=7), Path("rocky.json"))
     course = ("spar", "-o", "rocky.json", "--teacher", "high", "--fights", 1)
-    assert "rocky.json: holds a pupil" in cli.error(*course)
+    for command in course, ("bout", "mettle", "-o", "rocky.json"):
+        message = cli.error(*command)
+        assert "rocky.json: " in message and "holds a pupil" in message
     assert load_pupil("rocky.json").fights == 7
     cli(*course, "--force")
     cli(*course)
