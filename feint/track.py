@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from animation import quaternion
 from animation.arrays import Floats, length, unit
@@ -93,7 +94,4 @@ def smoothed(series: Floats, sigma_frames: float) -> Floats:
     radius = int(2.5 * sigma_frames)
     if not radius:
         return series
-    weights = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma_frames) ** 2)
-    padded = np.concatenate([series[:1]] * radius + [series] + [series[-1:]] * radius)
-    windows = np.lib.stride_tricks.sliding_window_view(padded, len(weights), axis=0)
-    return windows @ (weights / weights.sum())
+    return gaussian_filter1d(series, sigma_frames, axis=0, mode="nearest", radius=radius)
