@@ -72,9 +72,11 @@ def demo(
     )
     log.info("Cutting feints")
     is_sheet = is_built_in(path) or is_table(path) or Path(path).suffix.lower() == ".toml"
-    shown_by_boxer = is_sheet and not load_fighter(path).sheet.has_own_clips
+    # Clips are cut first, so that their fighter is worked out from files that are already read.
+    fighter = load_fighter(path, character=character) if is_sheet else None
+    shown_by_boxer = fighter is not None and not fighter.sheet.has_own_clips
     feints = make_feints(BOXER if shown_by_boxer else path, character=character)
-    fighter = load_fighter(path, character=character)
+    fighter = fighter or load_fighter(path, character=character)
     log.info("Solving the fight")
     solution = solve(fighter)
     worth = FeintWorth(
