@@ -13,7 +13,7 @@ from assets.paths import FIGHTERS, bundled
 from feintlab.errors import InputError, blaming
 from feintlab.fighter import merge
 from feintlab.fighter.derive import overlaid, worked_out
-from feintlab.fighter.from_numbers import Document, defaults_for, tables_of, with_given_moves
+from feintlab.fighter.from_numbers import defaults_for, tables_of, with_given_moves
 from feintlab.fighter.roster import Roster, library_of
 from feintlab.fighter.sheet import (
     BORROWED,
@@ -21,6 +21,7 @@ from feintlab.fighter.sheet import (
     VERSION,
     AttackTable,
     DefenceTable,
+    Document,
     FeintTable,
     Sheet,
     is_built_in,

@@ -8,10 +8,10 @@ from feint.chains import Posture, link, posture_at
 from feint.retime import visible_frame
 from feintlab.errors import InputError, blaming
 from feintlab.fighter import choose
-from feintlab.fighter.from_numbers import Document, feint_table
+from feintlab.fighter.from_numbers import feint_table
 from feintlab.fighter.game_clips import feint_revealed_by, in_game_time
 from feintlab.fighter.roster import Roster
-from feintlab.fighter.sheet import AttackTable, Sheet, numbers_of
+from feintlab.fighter.sheet import AttackTable, Document, Sheet, numbers_of
 from strategy.fight import moves
 from strategy.fight.rules import Rules
 from strategy.fight.timing import (

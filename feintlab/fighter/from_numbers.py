@@ -1,14 +1,10 @@
 """Working out a fighter that has no clips: one from a table, or one written by hand."""
 
-from typing import Any
-
 from feintlab.errors import InputError
-from feintlab.fighter.sheet import Sheet, numbers_of
+from feintlab.fighter.sheet import Document, Sheet, numbers_of
 from strategy.fight import moves
 from strategy.fight.rules import DefenceStyle, Rules
 from strategy.fight.timing import attack_with, default_defence, feint_of, feint_reveals
-
-Document = dict[str, Any]
 
 NEEDED_DEFENCES: tuple[DefenceStyle, ...] = ("block_high", "block_low", "slip")
 _RETURN_TICKS = 20

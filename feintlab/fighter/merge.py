@@ -13,7 +13,8 @@ from typing import Any
 
 import tomlkit
 
-Document = dict[str, Any]
+from feintlab.fighter.sheet import Document
+
 KeyPath = tuple[str, ...]
 
 RECORD = "worked_out"

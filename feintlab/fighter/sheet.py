@@ -1,7 +1,7 @@
 """A fighter as its file has it: each move's clip, and the numbers that play it."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -16,6 +16,7 @@ VERSION = 1
 BOXER = "boxer"
 BORROWED = "boxer:"  # before a clip's name, it means the bundled boxer's clip
 
+Document = dict[str, Any]  # a fighter file, or one of its tables, before it is checked
 Stance = Literal["orthodox", "southpaw"]
 Seconds = Annotated[float, Field(ge=0, le=1e6)]
 Weapon = Literal[

@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from strategy.fight.bout import PlayedBout
 from strategy.fight.moves import Feint, Fighter
 from strategy.fight.step import NO_MOVE
+from strategy.ratings.intervals import Z_95
 from strategy.record import TICKS_PER_SECOND, Record
-
-Z_95 = 1.959964
 
 
 class Score(Record):

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from strategy.fight.replay import Replay
-from strategy.fight.statistics import Z_95, FighterTotals, Score, Statistics
+from strategy.fight.statistics import FighterTotals, Score, Statistics
 from strategy.live.feints import find_fakes
+from strategy.ratings.intervals import Z_95
 from strategy.record import TICKS_PER_SECOND
 
 
