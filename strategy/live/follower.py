@@ -18,15 +18,19 @@ _SMALL_LEAD_TICKS = 3
 # The plan starts on `plan_tick`, and `is_following` from then on. The NPC `was_rushed` if, the last
 # time that they were even, the opponent moved before `footwork_until`. It acts on that from its
 # next plan, as `is_pressed`, so that no move is known too soon.
-FOLLOWER = record_type(
-    " ".join(NPC.names or ())
-    + " wants_plan standing plan_tick is_following is_pressed was_rushed footwork_until"
+_PLANNING = record_type(
+    "wants_plan standing plan_tick is_following is_pressed was_rushed footwork_until"
 )
+FOLLOWER = np.dtype([("controller", NPC), *_PLANNING.descr], align=True)
 
 
 @kernel
 def begin_round(npc: Row, margin_ticks: int, tick: int) -> None:
-    npc.start_tick, npc.margin_ticks, npc.threats = tick, margin_ticks, 0
+    npc.controller.start_tick, npc.controller.margin_ticks, npc.controller.threats = (
+        tick,
+        margin_ticks,
+        0,
+    )
     npc.was_rushed, npc.footwork_until = False, UNSET
     _ask_for_plan(npc, EVEN, tick)
 
@@ -37,7 +41,7 @@ def adopt(npc: Row, reaction_ticks: int, wait_ticks: int) -> None:
 
     Against an opponent who takes no time for footwork, it takes none either.
     """
-    npc.reaction_ticks, npc.wants_plan = reaction_ticks, False
+    npc.controller.reaction_ticks, npc.wants_plan = reaction_ticks, False
     if npc.standing == EVEN:
         npc.footwork_until = npc.plan_tick + wait_ticks // 2
     if npc.standing != EVEN or not npc.is_pressed:
@@ -49,15 +53,15 @@ def act(
     npc: Row, threats: np.ndarray, plan: np.ndarray, moves: np.ndarray, own: Row, tick: int
 ) -> int:
     """The raw input on `tick`. `plan` is a row of a plan table, and `moves` are the NPC's own."""
-    if own.link_tick + npc.reaction_ticks <= tick < own.ready_tick:
-        npc.cause = NO_MOVE
+    if own.link_tick + npc.controller.reaction_ticks <= tick < own.ready_tick:
+        npc.controller.cause = NO_MOVE
         return _hardest_link(moves, own, tick)
     if not npc.is_following:
         is_wary = npc.standing == EVEN and not npc.is_pressed and _sees_threat(npc, threats, tick)
         if tick < max(npc.plan_tick, own.ready_tick) or is_wary:
-            return decide(npc, threats, plan[-1:], moves, own, tick)
-        npc.is_following, npc.step_due = True, UNSET
-    return decide(npc, threats, plan, moves, own, tick)
+            return decide(npc.controller, threats, plan[-1:], moves, own, tick)
+        npc.is_following, npc.controller.step_due = True, UNSET
+    return decide(npc.controller, threats, plan, moves, own, tick)
 
 
 @kernel
@@ -72,12 +76,12 @@ def observe(
     tick: int,
 ) -> None:
     """Take in the step of `tick`. As in a bout, a hit or the plan's end calls for a new plan."""
-    see_move(npc, threats, other_moves, other, tick)
+    see_move(npc.controller, threats, other_moves, other, tick)
     if npc.footwork_until != UNSET and (other.input_tick == tick or tick >= npc.footwork_until):
         npc.was_rushed, npc.footwork_until = tick < npc.footwork_until, UNSET
     if own.outcome == HIT or other.outcome != NOTHING:  # A contact is felt at once.
-        npc.threats = 0
-    is_done = npc.is_following and plan_is_done(npc, plan)
+        npc.controller.threats = 0
+    is_done = npc.is_following and plan_is_done(npc.controller, plan)
     if own.outcome == NOTHING and other.outcome == NOTHING:
         if is_done and tick >= own.ready_tick:  # Its attack passed over a fallen opponent.
             _ask_for_plan(npc, EVEN, max(tick, other.up_tick))
@@ -116,13 +120,13 @@ def see_move(npc: Row, threats: np.ndarray, other_moves: np.ndarray, other: Row,
 @kernel
 def _ask_for_plan(npc: Row, standing: int, tick: int) -> None:
     npc.wants_plan, npc.standing, npc.plan_tick = True, standing, min(tick, NEVER)
-    npc.is_following, npc.step, npc.step_due = False, 0, UNSET
+    npc.is_following, npc.controller.step, npc.controller.step_due = False, 0, UNSET
     npc.is_pressed = npc.was_rushed
 
 
 @kernel
 def _sees_threat(npc: Row, threats: np.ndarray, tick: int) -> bool:
-    for number in range(min(npc.threats, THREATS_KEPT)):
+    for number in range(min(npc.controller.threats, THREATS_KEPT)):
         threat = threats[number]
         if threat.seen_from <= tick <= min(threat.seen_until, threat.impact_tick):
             return True

@@ -33,7 +33,7 @@ class PlanNpc:
 
     @property
     def is_guessing(self) -> bool:
-        return bool(self._npc["cause"] == NO_MOVE)
+        return bool(self._npc["controller"]["cause"] == NO_MOVE)
 
     def begin_round(self, tick: int, ticks_left: int) -> None:
         self._last_bell_tick = tick + ticks_left
