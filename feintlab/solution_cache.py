@@ -11,16 +11,15 @@ import re
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
 
-import strategy
 from strategy.fight.matchup import SITUATIONS, Matchup
 from strategy.fight.replay import Situation
 from strategy.solve.minimax import Equilibrium
+from strategy.source_digest import source_digest
 
 FOLDER_VARIABLE = "FEINTLAB_CACHE_DIR"
 VERSION = 1
@@ -30,7 +29,7 @@ _OWN_FILE = re.compile(r"[0-9a-f]{64}\.(npz|[0-9a-f]{32})")
 
 def entry_path(matchup: Matchup) -> Path:
     digest = hashlib.sha256(f"{VERSION} {matchup.rules.model_dump_json()}".encode())
-    digest.update(_solver_digest())
+    digest.update(source_digest().encode())
     for table in (matchup.moves, *matchup.plan_tables, *matchup.draws.values()):
         digest.update(f"{table.shape}".encode() + table.tobytes())
     folder = os.environ.get(FOLDER_VARIABLE) or user_cache_path("feintlab", appauthor=False)
@@ -71,10 +70,3 @@ def write_entry(path: Path, equilibria: Mapping[Situation, Equilibrium]) -> None
         entries = [entry for entry in path.parent.iterdir() if _OWN_FILE.fullmatch(entry.name)]
         for old in sorted(entries, key=lambda entry: entry.stat().st_mtime)[:-MAX_ENTRIES]:
             old.unlink()
-
-
-@cache
-def _solver_digest() -> bytes:
-    package = Path(strategy.__file__).parent
-    sources = sorted([*package.glob("fight/*.py"), *package.glob("solve/*.py")])
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()

@@ -1,8 +1,7 @@
 """Compiling the hot loops."""
 
-import hashlib
-import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -10,30 +9,18 @@ import numba
 from numba.core import event
 
 from strategy.notices import before_compiling
+from strategy.source_digest import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_KERNEL_FILES = (
-    "fight/step.py",
-    "fight/controller.py",
-    "fight/exchange.py",
-    "solve/matrix.py",
-    "live/follower.py",
-)
-_SOURCE = b"".join((Path(__file__).parent / name).read_bytes() for name in _KERNEL_FILES)
-_DIGEST = hashlib.sha256(_SOURCE).hexdigest()[:8]
-
-# A live NPC's record begins with the fields of an exchange's, so that they share kernels.
-warnings.filterwarnings("ignore", r"Record\(.* has been considered a subtype of Record\(")
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that allocates nothing. It runs without the GIL, and is cached on disk.
 
     Numba notices a change only in a function's own file, though the cached code includes the
-    functions that it calls. So the cache entry is named for the source of all the kernels.
+    functions that it calls. So the cache entry is named for the source of the whole package.
     """
-    function.__qualname__ += f"_{_DIGEST}"
+    function.__qualname__ += f"_{source_digest()}"
     # No reference counts, and no calls between kernels.
     options: dict[str, Any] = {"nogil": True, "_nrt": False, "forceinline": True}
     try:
@@ -42,14 +29,23 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
-class _FirstCompilation(event.Listener):
+class _BeforeCompiling(event.Listener):
+    """Gives notice of the wait, and deletes what earlier code left in the kernel's cache folder."""
+
     def on_start(self, started: event.Event) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith("strategy."):
-            while before_compiling:
-                before_compiling.pop()()
+        dispatcher = started.data["dispatcher"]
+        if not dispatcher.py_func.__qualname__.endswith(source_digest()):
+            return
+        while before_compiling:
+            before_compiling.pop()()
+        if folder := dispatcher.stats.cache_path:
+            for entry in Path(folder).glob("*.nb[ic]"):
+                if source_digest() not in entry.name:
+                    with suppress(OSError):  # Another process got there first, or has it open.
+                        entry.unlink()
 
     def on_end(self, ended: event.Event) -> None:
         pass
 
 
-event.register("numba:compile", _FirstCompilation())
+event.register("numba:compile", _BeforeCompiling())

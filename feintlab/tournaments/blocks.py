@@ -8,11 +8,9 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import permutations
-from pathlib import Path
 
-import strategy
 from feintlab.errors import InputError, blaming
 from feintlab.fighters import LoadedFighter
 from feintlab.live_bouts import corner, live_bout
@@ -24,6 +22,7 @@ from strategy.fight.rules import Rules
 from strategy.npc.pairing import Pairing
 from strategy.npc.policy import Policy
 from strategy.solve.situations import SolvedMatchup
+from strategy.source_digest import source_digest
 
 BLOCK_BOUTS = 50
 _LETTERS = {0: "a", 1: "b", None: "d"}
@@ -60,7 +59,7 @@ class Block:
 def schedule(entrants: Sequence[Entrant], rules: Rules, count: int, seed: int) -> list[Block]:
     """`count` bouts of each pair in each order. Blocks that share a solution come together."""
     numbers = {e: _digest(e.fighter.moves.model_dump_json()) for e in entrants}
-    setting, blocks = _digest(rules.model_dump_json(), _engine_digest()), []
+    setting, blocks = _digest(rules.model_dump_json(), source_digest()), []
     for a, b in permutations(entrants, 2):
         fixture = Fixture(_digest(setting, numbers[a], numbers[b]), (a.fighter, b.fighter), rules)
         own_seed = int(_digest(seed, a.full_name, b.full_name)[:15], 16)
@@ -103,10 +102,3 @@ def _built_in(solved: SolvedMatchup, name: str, side: int) -> Policy:
 
 def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
-
-
-@cache
-def _engine_digest() -> str:
-    """Results from another release of the fight model are not mixed with this one's."""
-    sources = sorted(Path(strategy.__file__).parent.rglob("*.py"))
-    return _digest(*(source.read_text("utf-8") for source in sources))

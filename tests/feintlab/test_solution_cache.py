@@ -66,7 +66,7 @@ def test_any_change_to_the_fight_or_the_solver_is_solved_afresh(boxer, solves, m
     small(boxer, lookahead=121)
     small(boxer, invisible_feints=True)
     small(boxer, rules=Rules(reaction_weights=(1, 1, 1)))
-    monkeypatch.setattr(solution_cache, "_solver_digest", lambda: b"a later release")
+    monkeypatch.setattr(solution_cache, "source_digest", lambda: "a later release")
     small(boxer)
     assert len(solves) == 8
 
