@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, length
-from animation.kinematics import transform_points, world_positions
-from animation.pose import Pose
-from animation.skeleton import Skeleton
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, length
+from feintlab.animation.kinematics import transform_points, world_positions
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
 
 SIDES = ("left", "right")
 ARM = ("upper_arm", "forearm", "hand")

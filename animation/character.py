@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from animation.clip import Clip
-from animation.mesh import Mesh
-from animation.skeleton import Skeleton
+from feintlab.animation.clip import Clip
+from feintlab.animation.mesh import Mesh
+from feintlab.animation.skeleton import Skeleton
 
 
 @dataclass(frozen=True, eq=False)

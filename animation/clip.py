@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animation.arrays import Floats
-from animation.pose import Pose, at_frames
+from feintlab.animation.arrays import Floats
+from feintlab.animation.pose import Pose, at_frames
 
 
 @dataclass(frozen=True, eq=False)

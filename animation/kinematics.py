@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats
-from animation.kinematics_kernel import chain_transforms
-from animation.pose import Pose, from_matrices
-from animation.skeleton import Skeleton
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats
+from feintlab.animation.kinematics_kernel import chain_transforms
+from feintlab.animation.pose import Pose, from_matrices
+from feintlab.animation.skeleton import Skeleton
 
 
 def world_matrices(skeleton: Skeleton, pose: Pose) -> Floats:

@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from animation.arrays import Floats, Ints
+from feintlab.animation.arrays import Floats, Ints
 
 
 def _chain(

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animation.arrays import Floats, Ints
-from animation.kinematics import transform_points
+from feintlab.animation.arrays import Floats, Ints
+from feintlab.animation.kinematics import transform_points
 
 
 @dataclass(frozen=True)

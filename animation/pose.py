@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, Ints, length
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, Ints, length
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from animation.arrays import Floats, dot, length, unit
+from feintlab.animation.arrays import Floats, dot, length, unit
 
 IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from animation.arrays import Flags, Ints
-from animation.errors import AnimationError
-from animation.pose import Pose
+from feintlab.animation.arrays import Flags, Ints
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.pose import Pose
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,5 @@
 """Files that ship with feintlab."""
 
-from assets.paths import BOXER_GLB
+from feintlab.assets.paths import BOXER_GLB
 
 __all__ = ["BOXER_GLB"]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 BOXER_GLB = Path(__file__).with_name("boxer.glb")
 FIGHTERS = Path(__file__).with_name("fighters")
+GAMES = Path(__file__).with_name("games")
 RULES = Path(__file__).with_name("rules")
 
 

@@ -12,11 +12,11 @@ from unittest.mock import patch
 
 import numpy as np
 
-from feintlab.bouts import bout
-from feintlab.casting import performers
-from viewer.bout.show import BoutShow
-from viewer.display import has_display, offscreen_painter, open_window
-from viewer.player import DEFAULT_SIZE, Player
+from feintlab.fights.bouts import bout
+from feintlab.viewer.bout.show import BoutShow
+from feintlab.viewer.display import has_display, offscreen_painter, open_window
+from feintlab.viewer.player import DEFAULT_SIZE, Player
+from feintlab.viewing.casting import performers
 
 PYTHON_TARGET_MS = 4
 RATE_TARGET_FPS = 15
@@ -38,7 +38,7 @@ def timed(show, seconds, draw):
 def measure(new_show, seconds, finish):
     from pyglet import gl
 
-    from viewer.gl.renderer import Renderer, is_software
+    from feintlab.viewer.gl.renderer import Renderer, is_software
 
     renderer = Renderer(smooth=not is_software())
 

@@ -10,9 +10,9 @@ import time
 import numpy as np
 from scipy.optimize import linprog
 
-from feintlab.games import load_game
-from strategy.games.game import State
-from strategy.games.induction import solve_backwards
+from feintlab.solutions.games import load_game
+from feintlab.strategy.games.game import State
+from feintlab.strategy.games.induction import solve_backwards
 
 TARGET_RATIO = 1000
 SAMPLE = 1000

@@ -14,8 +14,8 @@ import numpy as np
 from pymotion.io.bvh import BVH
 from pymotion.ops.skeleton import fk
 
-from animation import formats
-from animation.kinematics import world_matrices, world_positions
+from feintlab.animation import formats
+from feintlab.animation.kinematics import world_matrices, world_positions
 
 DEFAULT_FILE = Path(__file__).resolve().parents[2] / "shared/clips/mocap/14_08.bvh"
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from feintlab.casting import performer
-from feintlab.pupil_file import save_pupil
-from feintlab.sparring import Gym
-from strategy.npc.pupil.progress import STATS, Progress
-from viewer.live.game import Game
-from viewer.player import DEFAULT_SIZE
+from feintlab.fights.pupil_file import save_pupil
+from feintlab.live.sparring import Gym
+from feintlab.strategy.npc.pupil.progress import STATS, Progress
+from feintlab.viewer.live.game import Game
+from feintlab.viewer.player import DEFAULT_SIZE
+from feintlab.viewing.casting import performer
 
 
 def main() -> None:

@@ -17,8 +17,8 @@ from pathlib import Path
 
 import numpy as np
 
-from animation.formats import glb_bytes, read
-from animation.pose import concatenate
+from feintlab.animation.formats import glb_bytes, read
+from feintlab.animation.pose import concatenate
 
 DEFAULT_CLIPS = Path(__file__).resolve().parents[2] / "shared/clips/mixamo/boxing"
 

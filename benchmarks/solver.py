@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linprog
 
-from feintlab.fighters import load_fighter
-from strategy.fight.matchup import match
-from strategy.fight.rules import Rules
-from strategy.solve.matrix import reward_matrix, score_plans
-from strategy.solve.minimax import minimax
-from strategy.solve.situations import solve_matchup, solve_situation
+from feintlab.fighters.loading import load_fighter
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.plans.matchup import match
+from feintlab.strategy.plans.matrix import reward_matrix, score_plans
+from feintlab.strategy.plans.situations import solve_matchup, solve_situation
+from feintlab.strategy.solve.minimax import minimax
 
 RIVAL_LIMIT_S = 30
 SITUATION = "a_ahead"  # In an even start the solver would gain from the game's symmetry.

@@ -15,13 +15,13 @@ from scipy.ndimage import find_objects, label
 from scipy.spatial import ConvexHull, KDTree
 from trimesh.triangles import closest_point
 
-from animation.body import LIMBS, SIDES
-from animation.kinematics import world_matrices
-from feintlab.bouts import play_bouts
-from feintlab.casting import performers
-from feintlab.solving import solve
-from viewer.scene.costume import dressed
-from viewer.staging import RING_HALF_WIDTH_M, stage
+from feintlab.animation.body import LIMBS, SIDES
+from feintlab.animation.kinematics import world_matrices
+from feintlab.fights.bouts import play_bouts
+from feintlab.solutions.solving import solve
+from feintlab.viewer.scene.costume import dressed
+from feintlab.viewer.staging import RING_HALF_WIDTH_M, stage
+from feintlab.viewing.casting import performers
 
 ON_CANVAS_M = 0.005
 JOIN_TICKS = 15

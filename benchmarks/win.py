@@ -10,14 +10,14 @@ import time
 import numpy as np
 
 from feintlab import solve
-from strategy.fight.bout import Start, play_bout
-from strategy.fight.statistics import Z_95
-from strategy.npc.pairing import Pairing
-from strategy.npc.personality import PERSONALITIES
-from strategy.npc.policies import policy_odds
-from strategy.npc.win.policy import win_model
-from strategy.record import TICKS_PER_SECOND
-from strategy.solve.situations import SolvedMatchup
+from feintlab.strategy.bouts.statistics import Z_95
+from feintlab.strategy.plans.bout import Start, play_bout
+from feintlab.strategy.plans.policies.built_in import policy_odds
+from feintlab.strategy.plans.policies.pairing import Pairing
+from feintlab.strategy.plans.policies.personality import PERSONALITIES
+from feintlab.strategy.plans.policies.win.policy import win_model
+from feintlab.strategy.plans.situations import SolvedMatchup
+from feintlab.strategy.record import TICKS_PER_SECOND
 
 TABLE_TARGET_S = 60
 PREDICTION_TARGET = 0.03

@@ -12,16 +12,16 @@ from typing import Literal
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, length
-from animation.body import SIDES, Body
-from animation.clip import Clip
-from animation.feet import ball_of_foot, with_hips_shifted
-from animation.pose import Pose, concatenate
-from feint.attack import Attack
-from feint.join import joined
-from feint.measures import added_slide, continuity_faults, peak_accelerations
-from feint.time_path import trial_lengths
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, length
+from feintlab.animation.body import SIDES, Body
+from feintlab.animation.clip import Clip
+from feintlab.animation.motion.feet import ball_of_foot, with_hips_shifted
+from feintlab.animation.pose import Pose, concatenate
+from feintlab.feint.cuts.join import joined
+from feintlab.feint.cuts.measures import added_slide, continuity_faults, peak_accelerations
+from feintlab.feint.cuts.time_path import trial_lengths
+from feintlab.feint.strikes.attack import Attack
 
 MAX_GAP = 0.16  # heights, at the worst body part
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animation.arrays import length
-from animation.clip import Clip
-from animation.pose import at_frames
-from feint.attack import Attack
-from feint.measures import VISIBLE_TRAVEL
+from feintlab.animation.arrays import length
+from feintlab.animation.clip import Clip
+from feintlab.animation.pose import at_frames
+from feintlab.feint.cuts.measures import VISIBLE_TRAVEL
+from feintlab.feint.strikes.attack import Attack
 
 _SNAP_S = 0.13
 _FASTEST_RETURN = 1.6

@@ -6,9 +6,4 @@ command line quick.
 
 import lazy_loader
 
-from feintlab.compiling import announce_compiling
-from feintlab.shadowing import refuse_shadowed_packages
-
-refuse_shadowed_packages()
-announce_compiling()
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,15 +1,16 @@
 """Compiling the hot loops."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 
-from strategy.notices import before_compiling
-from strategy.source_digest import source_digest
+from feintlab.strategy.source_digest import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -29,6 +30,11 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(**options)(function))
 
 
+@cache
+def _announce_once() -> None:
+    logging.getLogger(__name__).info("Compiling for this machine; later runs start sooner")
+
+
 class _BeforeCompiling(event.Listener):
     """Gives notice of the wait, and deletes what earlier code left in the kernel's cache folder."""
 
@@ -36,8 +42,7 @@ class _BeforeCompiling(event.Listener):
         dispatcher = started.data["dispatcher"]
         if not dispatcher.py_func.__qualname__.endswith(source_digest()):
             return
-        while before_compiling:
-            before_compiling.pop()()
+        _announce_once()
         if folder := dispatcher.stats.cache_path:
             for entry in Path(folder).glob("*.nb[ic]"):
                 if source_digest() not in entry.name:

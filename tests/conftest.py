@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from feintlab.cli import main
-from viewer.display import offscreen_painter
-from viewer.errors import GraphicsError
+from feintlab.viewer.display import offscreen_painter
+from feintlab.viewer.errors import GraphicsError
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -6,13 +6,13 @@ from functools import cache
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from animation import quaternion
-from animation.formats import read
-from animation.humanoid import find_body
-from animation.kinematics import world_matrices
-from animation.pose import Pose, from_matrices
-from animation.skeleton import Skeleton
-from assets import BOXER_GLB
+from feintlab.animation import quaternion
+from feintlab.animation.formats import read
+from feintlab.animation.humanoid import find_body
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.pose import Pose, from_matrices
+from feintlab.animation.skeleton import Skeleton
+from feintlab.assets import BOXER_GLB
 
 
 @cache

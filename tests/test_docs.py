@@ -18,11 +18,11 @@ import typer
 
 import feintlab
 import feintlab.env
-from animation.formats import glb_bytes
+from feintlab.animation.formats import glb_bytes
 from feintlab.cli.app import app
-from feintlab.feint_records import FeintRecord, Manifest
+from feintlab.files.feint_records import FeintRecord, Manifest
+from feintlab.strategy.bouts.replay import Replay
 from feintlab.viewing import pictures
-from strategy.fight.replay import Replay
 from tests import rigs
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from animation.arrays import Floats
+from feintlab.animation.arrays import Floats
 
 Colour = tuple[float, float, float]
 

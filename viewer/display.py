@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
-from viewer.errors import GraphicsError
-from viewer.scene.shot import Painter
+from feintlab.viewer.errors import GraphicsError
+from feintlab.viewer.scene.shot import Painter
 
 USES_X11 = sys.platform.startswith("linux")
 RECORD_ADVICE = "record instead, with -o FILE.png, .gif or .mp4"
@@ -60,7 +60,7 @@ def open_window(size: tuple[int, int], title: str) -> Any:
 def offscreen_painter() -> Iterator[Painter]:
     """A function from shots to images, on a GL context of its own."""
     with closing(_hidden_window()):
-        from viewer.gl.renderer import Renderer
+        from feintlab.viewer.gl.renderer import Renderer
 
         yield Renderer(smooth=True).image
 

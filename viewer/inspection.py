@@ -7,16 +7,16 @@ from functools import cached_property
 
 import numpy as np
 
-from animation.arrays import Floats, length
-from animation.clip import Clip
-from viewer.colours import CYAN, GOLD, MUTED
-from viewer.overlay.canvas import Canvas, Size
-from viewer.overlay.rig import draw_skeleton, draw_trail
-from viewer.scene.camera import Camera, framing
-from viewer.scene.setting import studio
-from viewer.scene.shot import Actor, Shot
-from viewer.scene.subject import Subject
-from viewer.show import Band, Layer, Look, Moment, Pace
+from feintlab.animation.arrays import Floats, length
+from feintlab.animation.clip import Clip
+from feintlab.viewer.colours import CYAN, GOLD, MUTED
+from feintlab.viewer.overlay.canvas import Canvas, Size
+from feintlab.viewer.overlay.rig import draw_skeleton, draw_trail
+from feintlab.viewer.scene.camera import Camera, framing
+from feintlab.viewer.scene.setting import studio
+from feintlab.viewer.scene.shot import Actor, Shot
+from feintlab.viewer.scene.subject import Subject
+from feintlab.viewer.show import Band, Layer, Look, Moment, Pace
 
 TRAIL_S = 0.7
 MAX_TRAIL_POINTS = 60

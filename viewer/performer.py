@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from animation.body import Body
-from animation.clip import Clip
-from animation.mesh import Mesh
+from feintlab.animation.body import Body
+from feintlab.animation.clip import Clip
+from feintlab.animation.mesh import Mesh
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from viewer.overlay import controls
-from viewer.overlay.canvas import Canvas, Size
-from viewer.scene.camera import Orbit
-from viewer.scene.shot import Shot
-from viewer.show import Layer, Look, Show, chosen_layers
+from feintlab.viewer.overlay import controls
+from feintlab.viewer.overlay.canvas import Canvas, Size
+from feintlab.viewer.scene.camera import Orbit
+from feintlab.viewer.scene.shot import Shot
+from feintlab.viewer.show import Layer, Look, Show, chosen_layers
 
 DEFAULT_SIZE = (1280, 720)
 SPEEDS = (1.0, 0.5, 0.25, 0.1)

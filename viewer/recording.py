@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageChops
 
-from viewer.colours import INK, MUTED, SIGNALS, to_bytes
-from viewer.errors import GraphicsError
-from viewer.overlay.canvas import Canvas, Size
-from viewer.overlay.painting import paint_overlay
-from viewer.scene.shot import Painter
-from viewer.show import Look, Show
+from feintlab.viewer.colours import INK, MUTED, SIGNALS, to_bytes
+from feintlab.viewer.errors import GraphicsError
+from feintlab.viewer.overlay.canvas import Canvas, Size
+from feintlab.viewer.overlay.painting import paint_overlay
+from feintlab.viewer.scene.shot import Painter
+from feintlab.viewer.show import Look, Show
 
 GIF_FPS = 25
 MP4_FPS = 30

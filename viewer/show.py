@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from viewer.colours import Colour
-from viewer.overlay.canvas import Size
-from viewer.scene.camera import Camera, Orbit
-from viewer.scene.shot import Shot
+from feintlab.viewer.colours import Colour
+from feintlab.viewer.overlay.canvas import Size
+from feintlab.viewer.scene.camera import Camera, Orbit
+from feintlab.viewer.scene.shot import Shot
 
 Layer = Literal["marks", "meter", "plans", "skeleton", "trail", "ghost"]
 

@@ -3,15 +3,15 @@
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from animation.arrays import Floats, Ints, dot, length, smoothstep, unit
-from animation.mesh import Mesh, posed_vertices
-from viewer.colours import to_bytes, to_linear
-from viewer.overlay.canvas import Size
-from viewer.overlay.painting import paint_overlay
-from viewer.scene import lighting
-from viewer.scene.camera import FOCAL_LENGTH, NEAR_M, Camera
-from viewer.scene.setting import Scenery, Setting, rigging_fade_m
-from viewer.scene.shot import Actor, Shot
+from feintlab.animation.arrays import Floats, Ints, dot, length, smoothstep, unit
+from feintlab.animation.mesh import Mesh, posed_vertices
+from feintlab.viewer.colours import to_bytes, to_linear
+from feintlab.viewer.overlay.canvas import Size
+from feintlab.viewer.overlay.painting import paint_overlay
+from feintlab.viewer.scene import lighting
+from feintlab.viewer.scene.camera import FOCAL_LENGTH, NEAR_M, Camera
+from feintlab.viewer.scene.setting import Scenery, Setting, rigging_fade_m
+from feintlab.viewer.scene.shot import Actor, Shot
 
 OVERSAMPLING = 2
 LONGEST_EDGE_M = 0.05

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from viewer.display import open_window
-from viewer.player import Player
+from feintlab.viewer.display import open_window
+from feintlab.viewer.player import Player
 
 if TYPE_CHECKING:
-    from viewer.gl.renderer import Renderer
+    from feintlab.viewer.gl.renderer import Renderer
 
 SMALLEST_SIZE = (320, 200)
 FRAME_S = 1 / 120
@@ -22,7 +22,7 @@ REPEAT_AFTER_S, REPEAT_EVERY_S = 0.4, 0.05
 def opened(size: tuple[int, int], title: str) -> Iterator[tuple[Any, "Renderer"]]:
     """A pyglet window, and the renderer that draws into it."""
     with closing(open_window(size, title)) as window:
-        from viewer.gl.renderer import Renderer, is_software
+        from feintlab.viewer.gl.renderer import Renderer, is_software
 
         window.set_minimum_size(*SMALLEST_SIZE)
         yield window, Renderer(smooth=not is_software())

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from animation.arrays import Floats
-from animation.character import Character
-from animation.errors import AnimationError
-from animation.formats import limits
+from feintlab.animation.arrays import Floats
+from feintlab.animation.character import Character
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import limits
 
 
 def damaged(cause: str) -> AnimationError:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from animation.arrays import Floats, Ints, length, unit
+from feintlab.animation.arrays import Floats, Ints, length, unit
 
 
 def unit_normals(normals: Floats | None, positions: Floats, triangles: Ints) -> Floats:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from animation.arrays import Flags, Ints
-from animation.formats import limits
-from animation.formats.damage import damaged
-from animation.skeleton import Skeleton
+from feintlab.animation.arrays import Flags, Ints
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.damage import damaged
+from feintlab.animation.skeleton import Skeleton
 
 
 def parents_first(parents: Sequence[int]) -> list[int]:

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, length, unit
-from animation.clip import Clip
-from animation.kinematics import world_positions
-from animation.pose import Pose, at_frames
-from animation.skeleton import Skeleton
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, length, unit
+from feintlab.animation.clip import Clip
+from feintlab.animation.kinematics import world_positions
+from feintlab.animation.pose import Pose, at_frames
+from feintlab.animation.skeleton import Skeleton
 
 _TOLERANCE = 4e-4  # of the skeleton's size: 0.7 mm on a person
 _WORST_SHARES = (0.21, 0.79)  # of the way between two keys

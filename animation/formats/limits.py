@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from animation.errors import AnimationError
+from feintlab.animation.errors import AnimationError
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import io
 import warnings
 from pathlib import Path, PureWindowsPath
 
-from animation.formats import limits
+from feintlab.animation.formats import limits
 
 _SIGNATURES = {
     "image/png": (0, b"\x89PNG\r\n\x1a\n"),

@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from animation.character import Character
-from animation.clip import Clip
-from animation.errors import AnimationError
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
 
 Prefix = Literal["keep", "strip", "underscore"]
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats
-from animation.character import Character
-from animation.formats.hierarchy import with_descendants
-from animation.kinematics import world_positions
-from animation.pose import Pose
-from animation.skeleton import Skeleton
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats
+from feintlab.animation.character import Character
+from feintlab.animation.formats.hierarchy import with_descendants
+from feintlab.animation.kinematics import world_positions
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
 
 FEWEST_BODY_JOINTS = 11
 CREATURE_M = (0.4, 6.0)  # a declared unit that gives such a size is believed

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from animation.arrays import Floats
-from animation.character import Character
-from animation.errors import AnimationError
-from animation.formats import limits
-from animation.formats.bvh.reader import read_bvh
-from animation.formats.damage import reporting_damage, require_finite
-from animation.formats.fbx import tree
-from animation.formats.fbx.reader import read_fbx
-from animation.formats.gltf.reader import read_gltf
-from animation.skeleton import Skeleton
+from feintlab.animation.arrays import Floats
+from feintlab.animation.character import Character
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.bvh.reader import read_bvh
+from feintlab.animation.formats.damage import reporting_damage, require_finite
+from feintlab.animation.formats.fbx import tree
+from feintlab.animation.formats.fbx.reader import read_fbx
+from feintlab.animation.formats.gltf.reader import read_gltf
+from feintlab.animation.skeleton import Skeleton
 
 SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".dae")
 

@@ -8,22 +8,22 @@ from functools import cached_property
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, Ints
-from animation.character import Character
-from animation.clip import Clip
-from animation.errors import AnimationError
-from animation.formats import limits, naming
-from animation.formats.bvh import text
-from animation.formats.bvh.reader import BvhDocument
-from animation.formats.damage import reporting_damage
-from animation.formats.fbx.editing import Editor, identity, leaf, row, table
-from animation.formats.fbx.reader import FbxDocument
-from animation.formats.gltf.accessors import Accessors
-from animation.formats.gltf.container import Json
-from animation.formats.gltf.reader import GltfDocument
-from animation.pose import Pose
-from animation.skeleton import Skeleton
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, Ints
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import limits, naming
+from feintlab.animation.formats.bvh import text
+from feintlab.animation.formats.bvh.reader import BvhDocument
+from feintlab.animation.formats.damage import reporting_damage
+from feintlab.animation.formats.fbx.editing import Editor, identity, leaf, row, table
+from feintlab.animation.formats.fbx.reader import FbxDocument
+from feintlab.animation.formats.gltf.accessors import Accessors
+from feintlab.animation.formats.gltf.container import Json
+from feintlab.animation.formats.gltf.reader import GltfDocument
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
 
 _BVH_ROOT = (
     b"ROOT %s\n{\nOFFSET 0 0 0\n"

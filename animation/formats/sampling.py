@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, Ints, dot, length
-from animation.clip import Clip
-from animation.formats import limits
-from animation.pose import Pose
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, Ints, dot, length
+from feintlab.animation.clip import Clip
+from feintlab.animation.formats import limits
+from feintlab.animation.pose import Pose
 
 # In order of preference, for keys that fit several.
 USUAL_FPS = (30, 24, 25, 60, 50, 48, 100, 120, 90, 30000 / 1001, 24000 / 1001, 60000 / 1001, 240)

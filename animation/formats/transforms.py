@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, length, unit
-from animation.kinematics import world_matrices
-from animation.pose import Pose, from_matrices
-from animation.skeleton import Skeleton
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, length, unit
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.pose import Pose, from_matrices
+from feintlab.animation.skeleton import Skeleton
 
 _GIMBAL_LOCK = 1e-6  # the cosine of the middle angle
 

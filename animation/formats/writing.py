@@ -2,13 +2,13 @@
 
 from collections.abc import Container
 
-from animation.character import Character
-from animation.clip import Clip
-from animation.formats.bvh.reader import BvhDocument
-from animation.formats.bvh.writer import bvh_bytes
-from animation.formats.fbx.reader import FbxDocument
-from animation.formats.fbx.writer import fbx_bytes
-from animation.formats.gltf.writer import glb_bytes
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
+from feintlab.animation.formats.bvh.reader import BvhDocument
+from feintlab.animation.formats.bvh.writer import bvh_bytes
+from feintlab.animation.formats.fbx.reader import FbxDocument
+from feintlab.animation.formats.fbx.writer import fbx_bytes
+from feintlab.animation.formats.gltf.writer import glb_bytes
 
 
 def own_suffix(character: Character) -> str:

@@ -1,5 +1,5 @@
 """Finding the body in a skeleton."""
 
-from animation.humanoid.find import NotHumanoidError, find_body
+from feintlab.animation.humanoid.find import NotHumanoidError, find_body
 
 __all__ = ["NotHumanoidError", "find_body"]

@@ -5,17 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, dot, length, unit
-from animation.body import ARM, LEG, LIMBS, OPTIONAL_ROLES, REQUIRED_ROLES, SIDES, Body
-from animation.character import Character
-from animation.errors import AnimationError
-from animation.humanoid.names import named_extremities, part_of
-from animation.humanoid.shape import limb_along, shaped_extremities
-from animation.humanoid.stage import stage_transform
-from animation.kinematics import local_rotations, world_matrices, world_positions, world_rotations
-from animation.pose import Pose, concatenate, from_matrices
-from animation.skeleton import Skeleton
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.body import ARM, LEG, LIMBS, OPTIONAL_ROLES, REQUIRED_ROLES, SIDES, Body
+from feintlab.animation.character import Character
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.humanoid.names import named_extremities, part_of
+from feintlab.animation.humanoid.shape import limb_along, shaped_extremities
+from feintlab.animation.humanoid.stage import stage_transform
+from feintlab.animation.kinematics import (
+    local_rotations,
+    world_matrices,
+    world_positions,
+    world_rotations,
+)
+from feintlab.animation.pose import Pose, concatenate, from_matrices
+from feintlab.animation.skeleton import Skeleton
 
 _EXTREMITIES = (*LIMBS, "head")
 _SAMPLED_POSES = 240

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from animation.body import SIDES
-from animation.skeleton import Skeleton
+from feintlab.animation.body import SIDES
+from feintlab.animation.skeleton import Skeleton
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _RIGIFY_HEAD = re.compile(r"(DEF[-_])?spine[._]?006")

@@ -9,8 +9,8 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from animation.arrays import Floats, dot, length, unit
-from animation.skeleton import Skeleton
+from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.skeleton import Skeleton
 
 _STIFF_COSINE = np.cos(np.radians(4))
 _STILL_RAD = 0.01

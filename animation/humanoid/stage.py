@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from animation.arrays import Floats, dot, length, unit
-from animation.body import SIDES, STAGE_HEIGHT_M, stature
-from animation.character import Character
-from animation.kinematics import world_matrices
-from animation.mesh import posed_vertices
+from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.body import SIDES, STAGE_HEIGHT_M, stature
+from feintlab.animation.character import Character
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.mesh import posed_vertices
 
 
 def stage_transform(character: Character, roles: Mapping[str, int], samples: Floats) -> Floats:

@@ -1,1 +1,1 @@
-"""The source of boxer.glb. `python -m assets.boxer` builds it."""
+"""The source of boxer.glb. `python -m feintlab.assets.boxer` builds it."""

@@ -1,8 +1,8 @@
 """Rebuilds boxer.glb from its source. Needs the `boxer` extra."""
 
-from animation.formats import glb_bytes
-from assets.boxer.character import build_boxer
-from assets.paths import BOXER_GLB
+from feintlab.animation.formats import glb_bytes
+from feintlab.assets.boxer.character import build_boxer
+from feintlab.assets.paths import BOXER_GLB
 
 if __name__ == "__main__":
     size = BOXER_GLB.write_bytes(glb_bytes(build_boxer()))

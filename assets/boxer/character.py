@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from animation.character import Character
-from animation.humanoid import find_body
-from animation.mirror import mirrored
-from assets.boxer.model.assembly import build_meshes
-from assets.boxer.moves import MOVES
-from assets.boxer.posing import animate
-from assets.boxer.rig import SKELETON
+from feintlab.animation.character import Character
+from feintlab.animation.humanoid import find_body
+from feintlab.animation.motion.mirror import mirrored
+from feintlab.assets.boxer.model.assembly import build_meshes
+from feintlab.assets.boxer.moves import MOVES
+from feintlab.assets.boxer.posing import animate
+from feintlab.assets.boxer.rig import SKELETON
 
 
 def build_boxer() -> Character:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 
-from animation.arrays import Floats
-from assets.boxer.controls import GUARD, Controls, Value
+from feintlab.animation.arrays import Floats
+from feintlab.assets.boxer.controls import GUARD, Controls, Value
 
 FPS = 60
 HOLD = None  # as a key's value: whatever the control's previous key had

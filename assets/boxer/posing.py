@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, dot, length, smoothstep, unit
-from animation.clip import Clip
-from animation.kinematics import local_rotations
-from assets.boxer.keys import FPS, Move, curves
-from assets.boxer.rig import FIST_M, FOREARM_M, NODE, PARENT, REST, SIDES, SKELETON, offset
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, dot, length, smoothstep, unit
+from feintlab.animation.clip import Clip
+from feintlab.animation.kinematics import local_rotations
+from feintlab.assets.boxer.keys import FPS, Move, curves
+from feintlab.assets.boxer.rig import FIST_M, FOREARM_M, NODE, PARENT, REST, SIDES, SKELETON, offset
 
 X, Y, Z = np.eye(3)
 SOFT_REACH_M = 0.025  # a limb eases into full stretch over this distance, so it never pops

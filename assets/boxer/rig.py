@@ -5,10 +5,10 @@ Every joint rests unrotated, so a joint's world rotation is its turn away from t
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats
-from animation.pose import Pose
-from animation.skeleton import Skeleton
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
 
 PREFIX = "mixamorig:"
 SIDES = {"Left": 1.0, "Right": -1.0}  # the sign of x

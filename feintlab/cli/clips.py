@@ -43,7 +43,7 @@ def inspect(
     json: JsonOption = False,
 ) -> None:
     """Show each file's rig, and each clip's kind, strikes and stages."""
-    from feintlab import inspection
+    from feintlab.clips import inspection
 
     found = inspection.inspect(*paths)
     if json:
@@ -94,7 +94,7 @@ def convert(
     json: JsonOption = False,
 ) -> None:
     """Write a clip file as a GLB or in its own format, with every joint's name kept."""
-    from feintlab import converting
+    from feintlab.engines import converting
 
     clips = converting.convert(
         file,
@@ -162,12 +162,12 @@ def feint(
     json: JsonOption = False,
 ) -> None:
     """Cut feint clips from every strike, and write them with feints.json and a report."""
-    from feintlab.output import check_replaceable
+    from feintlab.files.output import check_replaceable
 
     check_replaceable([output / "feints.json", output / "report.html"], force)
-    from feintlab import feinting
+    from feintlab.feints.making import make_feints
 
-    made = feinting.make_feints(
+    made = make_feints(
         *paths,
         clip=clip,
         method=method.value if method else None,
@@ -217,10 +217,10 @@ def fighter(
     json: JsonOption = False,
 ) -> None:
     """Work out a fighter's moves and frame data, as a file for you to edit."""
-    from feintlab import fighters
-    from feintlab.rules_file import load_rules
+    from feintlab.fighters.loading import write_fighter
+    from feintlab.fighters.rules_file import load_rules
 
-    made = fighters.write_fighter(
+    made = write_fighter(
         path,
         output,
         character=character,

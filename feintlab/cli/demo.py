@@ -22,9 +22,9 @@ def demo(
     json: JsonOption = False,
 ) -> None:
     """Run the whole pipeline: feints, a strategy, a bout and a report."""
-    from feintlab import demonstration
+    from feintlab.demonstration import pipeline
 
-    result = demonstration.demo(path, output, character=character, seed=seed, force=force)
+    result = pipeline.demo(path, output, character=character, seed=seed, force=force)
     if json:
         print_json(result.to_dict())
     else:

@@ -130,7 +130,7 @@ def npc(
 ) -> None:
     """Write a solved NPC for a game: npc.json, a C++ sampler and a clip for each move."""
     from feintlab.engines.npc import make_npc
-    from feintlab.solving import solve
+    from feintlab.solutions.solving import solve
 
     export = export_options(engine, fps, root_motion, prefix, split, mesh)
     solution = solve(

@@ -15,11 +15,11 @@ from feintlab.cli.common import (
     print_table,
 )
 from feintlab.errors import InputError
-from feintlab.output import check_replaceable
+from feintlab.files.output import check_replaceable
 
 if TYPE_CHECKING:
-    from feintlab.solving import MatrixSolution
-    from strategy.fight.statistics import Statistics
+    from feintlab.solutions.solving import MatrixSolution
+    from feintlab.strategy.bouts.statistics import Statistics
 
 CHOICES_SHOWN = 15
 
@@ -93,7 +93,7 @@ def solve(
     json: JsonOption = False,
 ) -> None:
     """Find the minimax strategies of two fighters, a zero-sum matrix or a game file."""
-    from feintlab import solving
+    from feintlab.solutions import solving
 
     is_fight = any((a, lookahead, rules, character, moves, invisible_feints, feints != Who.both))
     if game is not None and (is_fight or matrix):
@@ -107,7 +107,7 @@ def solve(
     if matrix:
         solution = solving.solve_matrix(matrix)
     elif game is not None:
-        from feintlab.games import solve_game
+        from feintlab.solutions.games import solve_game
 
         solution = solve_game(game, state, workers=workers)
     else:
@@ -165,7 +165,7 @@ def bout(
     json: JsonOption = False,
 ) -> None:
     """Play bouts between two NPCs."""
-    from feintlab import bouts
+    from feintlab.fights import bouts
 
     if output:
         if output.suffix.lower() != ".json":

@@ -12,7 +12,7 @@ from feintlab.cli.fight import FighterA, FighterB, MovesOption, RulesOption
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from feintlab.tables.notes import Note
+    from feintlab.fighters.tables.notes import Note
 
 _HEADER = (
     "Move", "Level", "Damage", "Startup", "Active", "Recovery", "Block", "Hit", "Reacted to",
@@ -34,7 +34,7 @@ def frames(
     json: JsonOption = False,
 ) -> None:
     """Show frame data: advantage, punishes, frame traps, and what can be reacted to."""
-    from feintlab.tables.frames import frames
+    from feintlab.fighters.tables.frames import frames
 
     found = frames(
         "boxer" if a is None else a,

@@ -46,7 +46,7 @@ def play(
     json: JsonOption = False,
 ) -> None:
     """Fight an NPC by keyboard, in a window."""
-    from feintlab import playing
+    from feintlab.live import playing
 
     fights = playing.play(
         you,
@@ -91,7 +91,7 @@ def spar(
     json: JsonOption = False,
 ) -> None:
     """Teach a pupil to fight, by sparring with it."""
-    from feintlab import sparring
+    from feintlab.live import sparring
 
     training = sparring.spar(
         pupil,

@@ -11,8 +11,8 @@ from feintlab.cli.fight import LookaheadOption, RulesOption, WorkersOption
 from feintlab.cli.study import FolderOption, SchedulerOption
 
 if TYPE_CHECKING:
-    from feintlab.rating import Ratings
-    from feintlab.tournaments.results import Tally, Tournament
+    from feintlab.experiments.rating import Ratings
+    from feintlab.experiments.tournaments.results import Tally, Tournament
 
 ROWS_SHOWN = 40
 PAIRINGS_SHOWN = 5
@@ -42,7 +42,7 @@ def tournament(
     json: JsonOption = False,
 ) -> None:
     """Play a round robin. If it is interrupted, the same command resumes it."""
-    from feintlab import tournaments
+    from feintlab.experiments import tournaments
 
     finished = tournaments.tournament(
         fighters or (),
@@ -83,7 +83,7 @@ def rate(
     json: JsonOption = False,
 ) -> None:
     """Rate players from wins and losses, and find cycles and even pairings."""
-    from feintlab import rating
+    from feintlab.experiments import rating
 
     ratings = rating.rate(results, model=model, seed=seed)
     if output:

@@ -7,10 +7,10 @@ import typer
 
 from feintlab.cli.common import CharacterOption, ForceOption, JsonOption, SeedOption, print_json
 from feintlab.cli.fight import LookaheadOption, MovesOption, RulesOption, WorkersOption
-from feintlab.output import check_replaceable
+from feintlab.files.output import check_replaceable
 
 if TYPE_CHECKING:
-    from feintlab.studies.study import Study
+    from feintlab.experiments.studies.study import Study
 
 app = typer.Typer(no_args_is_help=True, help="Run an experiment, and write a report with plots.")
 
@@ -31,7 +31,7 @@ def josie(
     json: JsonOption = False,
 ) -> None:
     """Reproduce the Tekken 7 subgames article, and find how long its games last."""
-    from feintlab.studies.josie import study_josie
+    from feintlab.experiments.studies.josie import study_josie
 
     check_replaceable([output / "report.html"], force)
     _show(study_josie(seed=seed, workers=workers), output, force, json)
@@ -48,7 +48,7 @@ def paper(
     json: JsonOption = False,
 ) -> None:
     """Reproduce the feint paper: its scenarios, matrices, strategies and feint lengths."""
-    from feintlab.studies.paper import study_paper
+    from feintlab.experiments.studies.paper import study_paper
 
     check_replaceable([output / "report.html"], force)
     study = study_paper(runs=runs, seed=seed, workers=workers, scheduler=scheduler)
@@ -85,7 +85,7 @@ def balance(
     json: JsonOption = False,
 ) -> None:
     """Find which moves matter, which feint lengths work, and what a change to one number does."""
-    from feintlab.studies.balance import study_balance
+    from feintlab.experiments.studies.balance import study_balance
 
     check_replaceable([output / "report.html"], force)
     study = study_balance(

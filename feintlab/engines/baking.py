@@ -6,23 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
-from animation.arrays import Floats
-from animation.character import Character
-from animation.clip import Clip
-from animation.errors import AnimationError
-from animation.formats import glb_bytes, limits
-from animation.mesh import Mesh
-from animation.pose import Pose, concatenate, from_matrices
-from animation.skeleton import Skeleton
-from feintlab.bouts import load_replay
-from feintlab.casting import performers
+from feintlab.animation.arrays import Floats
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import glb_bytes, limits
+from feintlab.animation.mesh import Mesh
+from feintlab.animation.pose import Pose, concatenate, from_matrices
+from feintlab.animation.skeleton import Skeleton
 from feintlab.engines.options import ExportOptions
 from feintlab.errors import InputError, blaming
-from feintlab.output import check_replaceable, write_files
-from strategy.fight.replay import Replay
-from strategy.record import TICKS_PER_SECOND
-from viewer.scene.costume import dressed
-from viewer.staging import StagedBout, stage
+from feintlab.fights.bouts import load_replay
+from feintlab.files.output import check_replaceable, write_files
+from feintlab.strategy.bouts.replay import Replay
+from feintlab.strategy.record import TICKS_PER_SECOND
+from feintlab.viewer.scene.costume import dressed
+from feintlab.viewer.staging import StagedBout, stage
+from feintlab.viewing.casting import performers
 
 CORNERS = ("red", "blue")
 

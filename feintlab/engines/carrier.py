@@ -3,13 +3,13 @@
 import logging
 from dataclasses import replace
 
-from animation import root_motion
-from animation.clip import Clip
-from animation.errors import AnimationError
-from animation.formats.rooting import Rooting
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats.rooting import Rooting
+from feintlab.animation.motion import root_motion
+from feintlab.clips.library import Entry, Rig
 from feintlab.engines.options import RootMotion
 from feintlab.errors import blaming
-from feintlab.library import Entry, Rig
 
 log = logging.getLogger(__name__)
 

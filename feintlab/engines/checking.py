@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, length
-from animation.formats.naming import respelt
-from animation.kinematics import world_positions, world_rotations
-from animation.skeleton import Skeleton
-from feintlab.feint_records import Comparison, Difference
-from feintlab.library import Rig, load_rig, read_library
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, length
+from feintlab.animation.formats.naming import respelt
+from feintlab.animation.kinematics import world_positions, world_rotations
+from feintlab.animation.skeleton import Skeleton
+from feintlab.clips.library import Rig, load_rig, read_library
+from feintlab.files.feint_records import Comparison, Difference
 
 TOLERANCE_DEGREES = 1.0
 TOLERANCE_M = 0.002

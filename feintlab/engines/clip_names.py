@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from animation.formats.naming import unique
+from feintlab.animation.formats.naming import unique
 
 _LONGEST_BYTES = 52  # Blender cuts names at 63
 

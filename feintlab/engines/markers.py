@@ -4,15 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from animation.arrays import length
-from feint.attack import Attack, Strike
-from feint.chains import Chain
-from feint.result import Feint
-from feint.retime import visible_frame
-from feintlab.feint_records import Marker
-from feintlab.fighter.game_clips import feint_revealed_by
-from strategy.fight import moves
-from strategy.record import TICKS_PER_SECOND
+from feintlab.animation.arrays import length
+from feintlab.feint.chains import Chain
+from feintlab.feint.cuts.result import Feint
+from feintlab.feint.retime import visible_frame
+from feintlab.feint.strikes.attack import Attack, Strike
+from feintlab.fighters.game_clips import feint_revealed_by
+from feintlab.files.feint_records import Marker
+from feintlab.strategy.fight import moves
+from feintlab.strategy.record import TICKS_PER_SECOND
 
 _RECOVERED = 0.02  # heights from the last pose, at the worst joint
 

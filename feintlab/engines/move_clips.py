@@ -5,19 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from animation.clip import Clip
-from feintlab.casting import performer
+from feintlab.animation.clip import Clip
 from feintlab.engines.carrier import Carrier
 from feintlab.engines.clip_names import free_names
 from feintlab.engines.markers import move_markers
 from feintlab.engines.options import ExportOptions
 from feintlab.engines.shipment import Item
-from feintlab.feint_records import ClipKind
-from feintlab.fighter.roster import Roster, library_of
-from feintlab.fighters import LoadedFighter
-from strategy.fight import moves
-from strategy.record import TICKS_PER_SECOND
-from viewer.performer import PoseClip
+from feintlab.fighters.loading import LoadedFighter
+from feintlab.fighters.roster import Roster, library_of
+from feintlab.files.feint_records import ClipKind
+from feintlab.strategy.fight import moves
+from feintlab.strategy.record import TICKS_PER_SECOND
+from feintlab.viewer.performer import PoseClip
+from feintlab.viewing.casting import performer
 
 _FASTEST_RETURN = 2.0
 

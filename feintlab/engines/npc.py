@@ -7,16 +7,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from animation.formats import glb_bytes
+from feintlab.animation.formats import glb_bytes
+from feintlab.clips.library import Library
 from feintlab.engines.move_clips import move_items
 from feintlab.engines.npc_file import NPC_FILE, NpcFile, npc_file
 from feintlab.engines.options import ExportOptions
 from feintlab.engines.scripts import script_files, sidecar
 from feintlab.engines.shipment import Shipment
 from feintlab.engines.unreal_tables import table_files
-from feintlab.library import Library
-from feintlab.output import json_bytes, write_files
-from feintlab.solving import Solution, solve
+from feintlab.files.output import json_bytes, write_files
+from feintlab.solutions.solving import Solution, solve
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from feintlab.solving import Solution
-from strategy.fight import moves
-from strategy.fight.moves import Level
-from strategy.fight.plan_steps import Stance, resting_stance
-from strategy.fight.plans import Plan
-from strategy.fight.replay import Situation
-from strategy.fight.step import NO_MOVE
-from strategy.record import TICKS_PER_SECOND, Record
+from feintlab.solutions.solving import Solution
+from feintlab.strategy.bouts.replay import Situation
+from feintlab.strategy.fight import moves
+from feintlab.strategy.fight.moves import Level
+from feintlab.strategy.fight.step import NO_MOVE
+from feintlab.strategy.plans.steps import Stance, resting_stance
+from feintlab.strategy.plans.tree import Plan
+from feintlab.strategy.record import TICKS_PER_SECOND, Record
 
 NPC_FILE = "npc.json"
 _OWN_VIEW: dict[Situation, str] = {"neutral": "neutral", "a_ahead": "ahead", "b_ahead": "behind"}

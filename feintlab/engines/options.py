@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from animation.formats.naming import Prefix
+from feintlab.animation.formats.naming import Prefix
 from feintlab.errors import InputError
 
 Engine = Literal["unreal", "unity", "godot", "blender"]

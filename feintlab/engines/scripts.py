@@ -8,8 +8,8 @@ from importlib.resources import files as package_files
 from pathlib import Path
 
 from feintlab.engines.options import ExportOptions
-from feintlab.feint_records import ClipRecord
-from feintlab.output import json_bytes
+from feintlab.files.feint_records import ClipRecord
+from feintlab.files.output import json_bytes
 
 IMPORT_LIST = "feintlab-import.json"
 SCRIPTS = {

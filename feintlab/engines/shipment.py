@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from animation import formats
-from animation.character import Character
-from animation.clip import Clip
-from animation.errors import AnimationError
-from animation.formats.naming import with_prefix
+from feintlab.animation import formats
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats.naming import with_prefix
+from feintlab.clips.library import Rig
 from feintlab.engines.options import ExportOptions
 from feintlab.errors import blaming
-from feintlab.feint_records import ClipKind, ClipRecord, Marker
-from feintlab.library import Rig
-from feintlab.names import file_name
+from feintlab.files.feint_records import ClipKind, ClipRecord, Marker
+from feintlab.files.names import file_name
 
 MAX_MESH_COPIES_BYTES = 500 * 2**20
 

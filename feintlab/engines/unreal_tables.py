@@ -11,7 +11,7 @@ from pathlib import Path
 
 from feintlab.engines.npc_file import MoveRecord, NpcFile, StepRecord
 from feintlab.engines.scripts import sidecar
-from strategy.fight.moves import LEVELS, Level
+from feintlab.strategy.fight.moves import LEVELS, Level
 
 MONTAGE_PATH = "/Game/Feintlab/AM_{0}.AM_{0}"  # where import_into_unreal.py puts them
 _NUMBERS = (

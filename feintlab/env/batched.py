@@ -7,19 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from feintlab.errors import InputError
-from feintlab.fighters import LoadedFighter, load_sides
-from feintlab.live_bouts import corner, seated
-from feintlab.npcs import Npc, PolicySpec, load_npc
-from feintlab.pupil_file import METTLE
-from feintlab.rules_file import load_rules, own_rules, rules_inputs
-from feintlab.solving import solve
-from strategy.fight.batch import DRAWN, Batch
-from strategy.fight.matchup import Feinters
-from strategy.fight.observation import feature_names, move_names, observe
-from strategy.fight.rules import Rules
-from strategy.fight.step import FEINT, NO_MOVE
-from strategy.live.opponents import AgentOpponents, Opponents, PlanOpponents
-from strategy.solve.situations import SolvedMatchup
+from feintlab.fighters.loading import LoadedFighter, load_sides
+from feintlab.fighters.rules_file import load_rules, own_rules, rules_inputs
+from feintlab.fights.live_bouts import corner, seated
+from feintlab.fights.npcs import Npc, PolicySpec, load_npc
+from feintlab.fights.pupil_file import METTLE
+from feintlab.solutions.solving import solve
+from feintlab.strategy.bouts.batch import DRAWN, Batch
+from feintlab.strategy.bouts.observation import feature_names, move_names, observe
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.step import FEINT, NO_MOVE
+from feintlab.strategy.npc.opponents import AgentOpponents, Opponents, PlanOpponents
+from feintlab.strategy.plans.matchup import Feinters
+from feintlab.strategy.plans.situations import SolvedMatchup
 
 MAX_COUNT = 65_536
 MAX_TICKS = 120  # of a reaction, and of a step

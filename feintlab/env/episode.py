@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from feintlab.env.batched import BatchEnv, BatchStep
 from feintlab.errors import InputError
-from feintlab.output import json_bytes, write_files
-from strategy.fight.observation import LONGEST_S
-from strategy.fight.replay import Replay
-from strategy.fight.step import NO_MOVE, Fight
-from strategy.live.bout import LiveBout
+from feintlab.files.output import json_bytes, write_files
+from feintlab.strategy.bouts.observation import LONGEST_S
+from feintlab.strategy.bouts.replay import Replay
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.fight.step import NO_MOVE, Fight
 
 try:
     import gymnasium

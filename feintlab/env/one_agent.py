@@ -7,8 +7,8 @@ import numpy as np
 
 from feintlab.env.episode import Episode, gymnasium
 from feintlab.errors import InputError
-from feintlab.fighters import LoadedFighter
-from feintlab.npcs import PolicySpec
+from feintlab.fighters.loading import LoadedFighter
+from feintlab.fights.npcs import PolicySpec
 
 
 class GymEnv(gymnasium.Env):

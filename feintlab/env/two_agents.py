@@ -7,7 +7,7 @@ import numpy as np
 
 from feintlab.env.episode import Episode, gymnasium, pettingzoo
 from feintlab.errors import InputError
-from feintlab.fighters import LoadedFighter
+from feintlab.fighters.loading import LoadedFighter
 
 ByAgent = dict[str, Any]
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animation.arrays import Floats, length
-from animation.body import ARM, LEG, SIDES, Body
-from animation.clip import Clip
-from feint.attack import Attack
-from feint.result import Feint
+from feintlab.animation.arrays import Floats, length
+from feintlab.animation.body import ARM, LEG, SIDES, Body
+from feintlab.animation.clip import Clip
+from feintlab.feint.cuts.result import Feint
+from feintlab.feint.strikes.attack import Attack
 
 FRAMES = 8
 CHART_SIZE = (220, 100)

@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from feintlab.reports.page import figure_url, page
 from feintlab.reports.plots import AMBER, BLUE, GREEN, GREY, INK, PINK, RED, new_figure, style
-from strategy.games.game import Game
+from feintlab.strategy.games.game import Game
 
 Row = dict[str, Any]
 

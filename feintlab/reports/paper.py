@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from feintlab.matrix_table import MatrixTable
+from feintlab.files.matrix_table import MatrixTable
 from feintlab.reports.page import figure_url, page
 from feintlab.reports.plots import (
     AMBER,

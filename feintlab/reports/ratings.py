@@ -1,17 +1,15 @@
-"""The plot and the page of `rate`."""
+"""The plot of `rate`."""
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 
-from feintlab.reports.page import data_url, page, png_bytes
+from feintlab.reports.page import png_bytes
 from feintlab.reports.plots import BLUE, GREY, new_figure
-
-if TYPE_CHECKING:
-    from feintlab.rating.ratings import Cycle, Ratings
+from feintlab.strategy.ratings.patterns import Cycle
 
 _MOST_NAMED = 40
 _MOST_WITH_NUMBERS = 12
@@ -20,26 +18,23 @@ _CORNERS = np.array([[0.0, 0.85], [0.8, -0.5], [-0.8, -0.5]])
 _CONFIRMED, _DOUBTFUL = BLUE, "#8a93a5"
 
 
-def ratings_report(ratings: "Ratings", plot: bytes) -> bytes:
-    return page("ratings.html", ratings=ratings, plot=data_url(plot, "png"))
-
-
-def cycles_png(ratings: "Ratings") -> bytes:
-    """The table of win probabilities, and beside it each cycle as a triangle."""
-    cycles = ratings.cycles
+def cycles_png(
+    players: Sequence[str], chances: np.ndarray, model: str, cycles: Sequence[Cycle], verdict: str
+) -> bytes:
+    """The table of win probabilities, NaN where unknown, and beside it each cycle as a triangle."""
     columns = math.ceil(len(cycles) / 3) if len(cycles) != 1 else 1.5
     figure = new_figure(7.5 + 3.2 * columns, 6.8)
     if cycles:
         grid = figure.add_gridspec(1, 2, width_ratios=[7.5, 3.2 * columns])
         left, right = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
-        _draw_table(left.subplots(), ratings)
+        _draw_table(left.subplots(), players, chances, model)
         right.suptitle("Cycles under three strengths: an arrow means beats")
         across = math.ceil(len(cycles) / 3)
         for at, cycle in enumerate(cycles, start=1):
             _draw_cycle(right.add_subplot(math.ceil(len(cycles) / across), across, at), cycle)
     else:
-        _draw_table(figure.subplots(), ratings)
-        figure.supxlabel(ratings.cycles_verdict)
+        _draw_table(figure.subplots(), players, chances, model)
+        figure.supxlabel(verdict)
     return png_bytes(figure)
 
 
@@ -49,18 +44,18 @@ def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
-def _draw_table(axes: Axes, ratings: "Ratings") -> None:
-    count, groups = len(ratings.players), ratings.results.groups
-    is_known = (groups[:, None] == groups) & ~np.eye(count, dtype=bool)
-    chances = np.where(is_known, ratings.win_probability, np.nan)
+def _draw_table(axes: Axes, players: Sequence[str], chances: np.ndarray, model: str) -> None:
+    count = len(players)
+    is_known = ~np.isnan(chances) & ~np.eye(count, dtype=bool)
+    chances = np.where(is_known, chances, np.nan)
     reach = max(np.nanmax(chances) - 0.5, 0.1)
     image = axes.imshow(chances, cmap="RdBu", vmin=0.5 - reach, vmax=0.5 + reach)
     axes.figure.colorbar(image, shrink=0.7)
-    axes.set(title=f"Chance that the row beats the column ({ratings.model})", facecolor=GREY)
+    axes.set(title=f"Chance that the row beats the column ({model})", facecolor=GREY)
     if count > _MOST_NAMED:
         axes.set(xlabel="Players, best first", ylabel="Players, best first")
         return
-    names = [_short(name) for name in ratings.players]
+    names = [_short(name) for name in players]
     size = 10 if count <= _MOST_WITH_NUMBERS else 8
     axes.set_yticks(range(count), names, parse_math=False, size=size)
     axes.set_xticks(range(count), names, parse_math=False, size=size)
@@ -71,7 +66,7 @@ def _draw_table(axes: Axes, ratings: "Ratings") -> None:
         axes.text(column, row, f"{chances[row, column]:.0%}", ha="center", va="center", c=colour)
 
 
-def _draw_cycle(axes: Axes, cycle: "Cycle") -> None:
+def _draw_cycle(axes: Axes, cycle: Cycle) -> None:
     colour = _CONFIRMED if cycle.is_confirmed else _DOUBTFUL
     for start, end, meeting in zip(_CORNERS, np.roll(_CORNERS, -1, 0), cycle.meetings, strict=True):
         axes.add_patch(

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from animation.clip import Clip
-from animation.formats import SUFFIXES
+from feintlab.animation.clip import Clip
+from feintlab.animation.formats import SUFFIXES
+from feintlab.clips.library import Entry, Rig, clip_path, load_library, load_rig
 from feintlab.errors import InputError, blaming
-from feintlab.feint_records import MANIFEST, FeintRecord, read_feints
-from feintlab.library import Entry, Rig, clip_path, load_library, load_rig
-from feintlab.names import named
-from viewer.colours import GREEN, PINK, STEEL, VIOLET
-from viewer.inspection import ClipShow
-from viewer.scene.costume import dressed
-from viewer.scene.subject import Subject, unknown_subject
-from viewer.show import Band, Moment
+from feintlab.files.feint_records import MANIFEST, FeintRecord, read_feints
+from feintlab.files.names import named
+from feintlab.viewer.colours import GREEN, PINK, STEEL, VIOLET
+from feintlab.viewer.inspection import ClipShow
+from feintlab.viewer.scene.costume import dressed
+from feintlab.viewer.scene.subject import Subject, unknown_subject
+from feintlab.viewer.show import Band, Moment
 
 Listed = tuple[ClipShow, list[str]]  # A show, and the names that choose it.
 

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from feintlab.errors import InputError
-from strategy.fight.replay import Replay
-from viewer import recording, sketch, window
-from viewer.bout.show import BoutShow
-from viewer.display import offscreen_painter
-from viewer.errors import GraphicsError
-from viewer.performer import Performer
-from viewer.player import Player
-from viewer.recording import Take
-from viewer.show import Look
+from feintlab.strategy.bouts.replay import Replay
+from feintlab.viewer import recording, sketch, window
+from feintlab.viewer.bout.show import BoutShow
+from feintlab.viewer.display import offscreen_painter
+from feintlab.viewer.errors import GraphicsError
+from feintlab.viewer.performer import Performer
+from feintlab.viewer.player import Player
+from feintlab.viewer.recording import Take
+from feintlab.viewer.show import Look
 
 FRAME_SIZE = (560, 315)
 FILMSTRIP_FRAMES = 6

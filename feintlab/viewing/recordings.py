@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from feintlab.errors import InputError
-from viewer import recording
-from viewer.display import offscreen_painter
-from viewer.overlay.canvas import Size
-from viewer.recording import Frame, Take
-from viewer.show import Look, Show
+from feintlab.viewer import recording
+from feintlab.viewer.display import offscreen_painter
+from feintlab.viewer.overlay.canvas import Size
+from feintlab.viewer.recording import Frame, Take
+from feintlab.viewer.show import Look, Show
 
 SIZES: dict[str, Size] = {".png": (1280, 720), ".gif": (640, 360), ".mp4": (960, 540)}
 BOUT_FRAME_SIZE, CLIP_FRAME_SIZE = (640, 360), (320, 380)

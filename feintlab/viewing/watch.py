@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from feintlab.errors import InputError
-from feintlab.output import check_replaceable, write_files
+from feintlab.files.output import check_replaceable, write_files
+from feintlab.strategy.bouts.replay import Replay
+from feintlab.viewer import window
+from feintlab.viewer.display import require_display
+from feintlab.viewer.errors import GraphicsError
+from feintlab.viewer.player import Player
+from feintlab.viewer.show import Look, Show, chosen_layers
 from feintlab.viewing.recordings import Recording, Request, record
-from strategy.fight.replay import Replay
-from viewer import window
-from viewer.display import require_display
-from viewer.errors import GraphicsError
-from viewer.player import Player
-from viewer.show import Look, Show, chosen_layers
 
 SIDE_LIMITS_PX = (64, 4096)
 
@@ -87,9 +87,9 @@ def _shows(
     if clip is not None:
         raise InputError("--clip chooses among clips; give a clip file or a folder, not a bout")
 
-    from feintlab.bouts import bout, load_replay
-    from feintlab.casting import performers
-    from viewer.bout.show import BoutShow
+    from feintlab.fights.bouts import bout, load_replay
+    from feintlab.viewer.bout.show import BoutShow
+    from feintlab.viewing.casting import performers
 
     if source is None:
         source = bout(seed=seed).replay

@@ -1,1 +1,1 @@
-"""Moves, rules, the fight step, plans, bouts and replays."""
+"""The game alone: moves, rules and the step."""

@@ -6,9 +6,9 @@ is arithmetic on the rules of the step, and assumes perfect timing on both sides
 
 from dataclasses import dataclass
 
-from strategy.fight.moves import Attack, Fighter, Level
-from strategy.fight.rules import Rules
-from strategy.fight.step import move_numbers
+from feintlab.strategy.fight.moves import Attack, Fighter, Level
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.step import move_numbers
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from strategy.record import Name, Points, PositiveTicks, Record, Share, Ticks
+from feintlab.strategy.record import Name, Points, PositiveTicks, Record, Share, Ticks
 
 Level = Literal["head", "body", "legs"]
 LEVELS: tuple[Level, ...] = ("head", "body", "legs")

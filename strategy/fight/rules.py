@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from strategy.fight.moves import Attack, Defence
-from strategy.record import Points, PositiveTicks, Record, Share, Ticks
+from feintlab.strategy.fight.moves import Attack, Defence
+from feintlab.strategy.record import Points, PositiveTicks, Record, Share, Ticks
 
 DefenceStyle = Literal["block_high", "block_low", "parry", "slip", "duck", "step_back", "side_step"]
 Exponent = Annotated[float, Field(ge=0, le=10)]

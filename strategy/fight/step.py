@@ -15,9 +15,9 @@ from typing import Any
 
 import numpy as np
 
-from strategy.compiled import kernel
-from strategy.fight.moves import LEVELS, Attack, Feint, Fighter, Move
-from strategy.fight.rules import Rules
+from feintlab.strategy.compiled import kernel
+from feintlab.strategy.fight.moves import LEVELS, Attack, Feint, Fighter, Move
+from feintlab.strategy.fight.rules import Rules
 
 NO_MOVE = -1
 NEVER = 2**30

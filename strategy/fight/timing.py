@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from strategy.fight.moves import Attack, Defence, Feint, Level
-from strategy.fight.rules import DefenceStyle, Rules, Timing
-from strategy.record import TICKS_PER_SECOND
+from feintlab.strategy.fight.moves import Attack, Defence, Feint, Level
+from feintlab.strategy.fight.rules import DefenceStyle, Rules, Timing
+from feintlab.strategy.record import TICKS_PER_SECOND
 
 TICK_S = 1 / TICKS_PER_SECOND
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from strategy.games.game import State
-from strategy.games.induction import PLACE, SolvedGame
+from feintlab.strategy.games.game import State
+from feintlab.strategy.games.induction import PLACE, SolvedGame
 
 
 @dataclass(frozen=True, eq=False)

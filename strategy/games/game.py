@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from strategy.record import Name, Record
+from feintlab.strategy.record import Name, Record
 
 MAX_CHOICES = 40
 MAX_TURNS = 10_000

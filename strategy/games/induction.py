@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strategy.compiled import kernel
-from strategy.errors import FightError
-from strategy.games.game import Game, State
-from strategy.solve.small_game import SmallGame, new_small_game, solve_small_game
+from feintlab.strategy.compiled import kernel
+from feintlab.strategy.errors import FightError
+from feintlab.strategy.games.game import Game, State
+from feintlab.strategy.solve.small_game import SmallGame, new_small_game, solve_small_game
 
 MAX_STATES = 30_000_000
 MAX_CELLS = 1_000_000_000  # Summed over the states.

@@ -1,1 +1,1 @@
-"""How NPCs choose their plans."""
+"""Agents: whoever takes a side in a bout."""

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.special import expit, log_expit
 
-from strategy.errors import FightError
-from strategy.ratings.results import Results
+from feintlab.strategy.errors import FightError
+from feintlab.strategy.ratings.results import Results
 
 PRIOR_SD = 2.0
 _MAX_STEPS = 200

@@ -6,11 +6,11 @@ from typing import Literal, get_args
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from strategy.ratings.bradley_terry import fit_bradley_terry
-from strategy.ratings.elo import fit_elo
-from strategy.ratings.intervals import Z_95
-from strategy.ratings.results import Results
-from strategy.ratings.triple import fit_triple, win_probability
+from feintlab.strategy.ratings.bradley_terry import fit_bradley_terry
+from feintlab.strategy.ratings.elo import fit_elo
+from feintlab.strategy.ratings.intervals import Z_95
+from feintlab.strategy.ratings.results import Results
+from feintlab.strategy.ratings.triple import fit_triple, win_probability
 
 Model = Literal["elo", "bradley-terry", "triple"]
 MODELS: tuple[Model, ...] = get_args(Model)

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from strategy.ratings.results import Results
+from feintlab.strategy.ratings.results import Results
 
 AVERAGE_POINTS = 1500.0
 POINTS_PER_LOG_STRENGTH = 400 / math.log(10)

@@ -1,8 +1,29 @@
 """Cycles and even pairings in a table of win probabilities."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 LEAST_EDGE = 0.51  # Closer to even than this, neither player is said to beat the other.
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """A model's chance that the first player beats the second, beside their own games."""
+
+    players: tuple[str, str]
+    win_probability: float
+    wins: float
+    games: int
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """Each player beats the next. It `is_confirmed` if each pair's own games say so, at 95%."""
+
+    players: tuple[str, ...]
+    meetings: tuple[Meeting, ...]
+    is_confirmed: bool
 
 
 def strongest_cycles(

@@ -8,8 +8,8 @@ log strengths. Different strengths can give the same probabilities: only those a
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 
-from strategy.errors import FightError
-from strategy.ratings.results import Results
+from feintlab.strategy.errors import FightError
+from feintlab.strategy.ratings.results import Results
 
 SKILLS = 3
 PRIOR_SD = 3.0

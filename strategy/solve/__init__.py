@@ -1,1 +1,1 @@
-"""Reward matrices and their minimax solutions."""
+"""Zero-sum matrix games. Knows no fight."""

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from strategy.solve.player import Mixes, Players
-from strategy.solve.subgame import Earnings, solve_subgame
+from feintlab.strategy.solve.player import Mixes, Players
+from feintlab.strategy.solve.subgame import Earnings, solve_subgame
 
 LEAST_ADDED = 8
 POOL_SIZE = 2000

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
-from strategy.solve.subgame import HIGHS_OPTIONS
+from feintlab.strategy.solve.subgame import HIGHS_OPTIONS
 
 EASING = 1e-9
 CENTRING = 0.2  # Each step aims for this share of the present duality gap.

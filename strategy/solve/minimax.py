@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from strategy.errors import FightError
-from strategy.solve.double_oracle import double_oracle, subgame_solutions
-from strategy.solve.player import Mixes, Player, Players
-from strategy.solve.regret import likely_choices
-from strategy.solve.variety import most_varied
+from feintlab.strategy.errors import FightError
+from feintlab.strategy.solve.double_oracle import double_oracle, subgame_solutions
+from feintlab.strategy.solve.player import Mixes, Player, Players
+from feintlab.strategy.solve.regret import likely_choices
+from feintlab.strategy.solve.variety import most_varied
 
 MAX_ENTRY = 1e150
 DENSE_FROM_CHOICES = 60  # A solution that mixes more is unlike a fight's, and may mix hundreds.

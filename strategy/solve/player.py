@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from strategy.solve.subgame import Earnings
+from feintlab.strategy.solve.subgame import Earnings
 
 Cells = Callable[[np.ndarray, np.ndarray], np.ndarray]  # Ascending rows and columns to payoffs.
 

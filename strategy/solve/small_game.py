@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strategy.compiled import kernel
+from feintlab.strategy.compiled import kernel
 
 TOLERANCE = 1e-9  # The most exploitability, as a share of the range of the payoffs.
 ATTEMPTS = 24

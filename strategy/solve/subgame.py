@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linprog
 
-from strategy.errors import FightError
-from strategy.solve.exact import solve_exactly
+from feintlab.strategy.errors import FightError
+from feintlab.strategy.solve.exact import solve_exactly
 
 TOLERANCE = 1e-9  # A gain counts if it exceeds this share of the terms that were summed to find it.
 MAX_EXACT_CELLS = 2500

@@ -8,9 +8,9 @@ import hashlib
 
 import numpy as np
 
-from strategy.solve.entropy import most_entropy
-from strategy.solve.player import Player
-from strategy.solve.subgame import TOLERANCE, Earnings, tidy
+from feintlab.strategy.solve.entropy import most_entropy
+from feintlab.strategy.solve.player import Player
+from feintlab.strategy.solve.subgame import TOLERANCE, Earnings, tidy
 
 MAX_TIED_CELLS = 40_000_000  # Tied choices times replies: the lines that must be held at once.
 MAX_MIXED = 2000  # Distinct choices. The search for most entropy takes cubic time.

@@ -3,10 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from animation.errors import AnimationError
-from animation.formats import read
-from animation.humanoid import NotHumanoidError, find_body
-from animation.humanoid.names import part_of, side_and_stem
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import read
+from feintlab.animation.humanoid import NotHumanoidError, find_body
+from feintlab.animation.humanoid.names import part_of, side_and_stem
 from tests import rigs
 
 LEFT_PARTS = ("upper_arm", "forearm", "hand", "thigh", "shin", "foot")

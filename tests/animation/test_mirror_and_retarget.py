@@ -3,15 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animation.arrays import length, unit
-from animation.body import SIDES
-from animation.formats import read
-from animation.humanoid import find_body
-from animation.ik import reach
-from animation.kinematics import world_positions, world_rotations
-from animation.mirror import mirrored
-from animation.retarget import retargeted
-from assets import BOXER_GLB
+from feintlab.animation.arrays import length, unit
+from feintlab.animation.body import SIDES
+from feintlab.animation.formats import read
+from feintlab.animation.humanoid import find_body
+from feintlab.animation.kinematics import world_positions, world_rotations
+from feintlab.animation.motion.ik import reach
+from feintlab.animation.motion.mirror import mirrored
+from feintlab.animation.motion.retarget import retargeted
+from feintlab.assets import BOXER_GLB
 from tests import rigs
 
 BONES = [

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from animation import quaternion
-from animation.clip import Clip
-from animation.errors import AnimationError
-from animation.montage import Montage, Notify, Section, Slot
-from animation.pose import Pose
+from feintlab.animation import quaternion
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.motion.montage import Montage, Notify, Section, Slot
+from feintlab.animation.pose import Pose
 
 
 def slider(values, fps=30):

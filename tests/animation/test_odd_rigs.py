@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animation import root_motion
-from animation.humanoid import NotHumanoidError, find_body
-from animation.pose import Pose
-from animation.retarget import retargeted
-from animation.skeleton import Skeleton
+from feintlab.animation.humanoid import NotHumanoidError, find_body
+from feintlab.animation.motion import root_motion
+from feintlab.animation.motion.retarget import retargeted
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
 from tests import rigs
 
 RIGIFY = {"Hips": "spine", "Spine": "spine.001", "Spine1": "spine.002", "Spine2": "spine.003",

@@ -1,8 +1,8 @@
 import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
-from animation import quaternion
-from animation.pose import Pose, from_matrices
+from feintlab.animation import quaternion
+from feintlab.animation.pose import Pose, from_matrices
 
 A, B = Rotation.random(50, random_state=1), Rotation.random(50, random_state=2)
 VECTORS = np.random.default_rng(3).normal(size=(50, 3))

@@ -1,8 +1,8 @@
 import pytest
 
-from animation.formats import read
-from animation.kinematics import world_positions
-from assets import BOXER_GLB
+from feintlab.animation.formats import read
+from feintlab.animation.kinematics import world_positions
+from feintlab.assets import BOXER_GLB
 
 
 @pytest.fixture(scope="session")

@@ -8,13 +8,13 @@ import pytest
 import trimesh
 from scipy.spatial import KDTree
 
-from animation.arrays import dot, length
-from animation.kinematics import transform_points, world_matrices, world_positions
-from animation.mesh import posed_vertices
-from assets import BOXER_GLB
-from assets.boxer.character import build_boxer
-from assets.boxer.model.anatomy import SKIN
-from assets.boxer.model.kit import TRUNKS
+from feintlab.animation.arrays import dot, length
+from feintlab.animation.kinematics import transform_points, world_matrices, world_positions
+from feintlab.animation.mesh import posed_vertices
+from feintlab.assets import BOXER_GLB
+from feintlab.assets.boxer.character import build_boxer
+from feintlab.assets.boxer.model.anatomy import SKIN
+from feintlab.assets.boxer.model.kit import TRUNKS
 
 
 def welded(meshes):
@@ -88,7 +88,7 @@ def test_gloves_stay_out_of_the_body(part, shape, heights_m, boxer, joint):
 
 
 def test_the_file_matches_its_source(boxer, paths):
-    """If this fails, run `python -m assets.boxer`. Triangles may differ between platforms."""
+    """If this fails, run `python -m feintlab.assets.boxer`. Triangles may differ by platform."""
     source = build_boxer()
     assert source.skeleton.names == boxer.skeleton.names[: len(source.skeleton)]
     assert [clip.name for clip in source.clips] == list(paths)
@@ -104,5 +104,5 @@ def test_the_file_matches_its_source(boxer, paths):
 
 
 def test_the_path_needs_no_modelling_packages():
-    code = "import assets, sys; sys.exit(bool({'manifold3d', 'trimesh'} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", code], cwd=BOXER_GLB.parents[1]).returncode == 0
+    code = "import feintlab.assets, sys; exit(bool({'manifold3d', 'trimesh'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from animation import quaternion
-from animation.arrays import dot, length, unit
-from animation.humanoid import find_body
-from animation.kinematics import world_rotations
-from feint.strikes import find_strikes
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import dot, length, unit
+from feintlab.animation.humanoid import find_body
+from feintlab.animation.kinematics import world_rotations
+from feintlab.feint.strikes.stages import find_strikes
 
 FPS = 60
 # By rising startup.

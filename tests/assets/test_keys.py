@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from assets.boxer.controls import GUARD
-from assets.boxer.keys import HOLD, Move, curves, key
+from feintlab.assets.boxer.controls import GUARD
+from feintlab.assets.boxer.keys import HOLD, Move, curves, key
 
 
 def test_a_curve_meets_its_keys_without_overshoot():

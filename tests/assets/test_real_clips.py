@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from animation.arrays import length
-from animation.formats import read
-from animation.humanoid import find_body
-from feint.strikes import find_strikes
+from feintlab.animation.arrays import length
+from feintlab.animation.formats import read
+from feintlab.animation.humanoid import find_body
+from feintlab.feint.strikes.stages import find_strikes
 
 REAL = {
     "jab": "Lead Jab",

@@ -4,19 +4,19 @@ from functools import cache
 import numpy as np
 import pytest
 
-from animation.arrays import length
-from animation.errors import AnimationError
-from animation.feet import with_hips_shifted
-from animation.pose import concatenate
-from feint.attack import cut_attack
-from feint.batch import Order, cut_feints
-from feint.chains import Chain, Part, bake_chain, link, posture_at
-from feint.measures import VISIBLE_TRAVEL, measure
-from feint.result import METHODS
-from feint.retime import GameTime, retimed
-from feint.strikes import find_strikes
-from feint.style import Amount, Style, parse_amount
-from feint.time_path import there_and_back
+from feintlab.animation.arrays import length
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.motion.feet import with_hips_shifted
+from feintlab.animation.pose import concatenate
+from feintlab.feint.chains import Chain, Part, bake_chain, link, posture_at
+from feintlab.feint.cuts.batch import Order, cut_feints
+from feintlab.feint.cuts.measures import VISIBLE_TRAVEL, measure
+from feintlab.feint.cuts.result import METHODS
+from feintlab.feint.cuts.style import Amount, Style, parse_amount
+from feintlab.feint.cuts.time_path import there_and_back
+from feintlab.feint.retime import GameTime, retimed
+from feintlab.feint.strikes.attack import cut_attack
+from feintlab.feint.strikes.stages import find_strikes
 from tests import rigs
 
 

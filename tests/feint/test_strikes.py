@@ -4,12 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animation.clip import Clip
-from animation.pose import at_frames, concatenate
-from feint.kinds import sort_clip
-from feint.strikes import find_strikes
-from feint.track import Track
-from feintlab.library import load_rig, read_library
+from feintlab.animation.clip import Clip
+from feintlab.animation.pose import at_frames, concatenate
+from feintlab.clips.library import load_rig, read_library
+from feintlab.feint.strikes.kinds import sort_clip
+from feintlab.feint.strikes.stages import find_strikes
+from feintlab.feint.strikes.track import Track
 from tests import rigs
 
 ATTACKS = {

@@ -7,13 +7,13 @@ import pytest
 
 from feintlab import InputError, load_fighter, load_replay, solve
 from feintlab.env import BatchEnv
-from feintlab.live_bouts import corner
-from feintlab.npcs import load_npc
-from feintlab.pupil_file import save_pupil
-from feintlab.rules_file import load_rules
-from strategy.fight.rules import Rules
-from strategy.live.opponents import AgentOpponents
-from strategy.npc.pupil.progress import STATS, Progress
+from feintlab.fighters.rules_file import load_rules
+from feintlab.fights.live_bouts import corner
+from feintlab.fights.npcs import load_npc
+from feintlab.fights.pupil_file import save_pupil
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.npc.opponents import AgentOpponents
+from feintlab.strategy.npc.pupil.progress import STATS, Progress
 
 pettingzoo_tests = pytest.importorskip("pettingzoo.test")
 from gymnasium.utils.env_checker import check_env  # noqa: E402

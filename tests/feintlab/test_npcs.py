@@ -38,7 +38,7 @@ def test_a_built_in_fighter_brings_its_rules_and_a_file_changes_them(paper, tmp_
 
 def test_the_papers_bout_can_be_viewed(cli, tmp_path):
     cli("bout", "paper", "-o", tmp_path / "bout.json")
-    from feintlab.casting import performers
+    from feintlab.viewing.casting import performers
 
     shown = performers(feintlab.load_replay(tmp_path / "bout.json"))[0]
     assert set(shown.strikes) == {"A1", "A2", "A3", "A4", "A5", "F1"}
@@ -90,7 +90,7 @@ def test_a_file_is_loaded_by_its_path_whatever_its_name(cli, tmp_path):
     found = cli.json("bout", "paper", "--npc", f"{file}:jabber,random", "--count", 3)
     assert list(found["fighters"][0]["thrown"]) == ["A1"]
     assert str(tmp_path) not in sys.path
-    assert sys.modules["strategy"].__file__ != str(file)
+    assert "strategy" not in sys.modules
     assert "line 12: ZeroDivisionError" in cli.error("bout", "paper", "--npc", f"{file}:clumsy")
     assert "it has Habit, jabber, clumsy" in cli.error("bout", "paper", "--npc", f"{file}:jab")
     assert "name the function" in cli.error("bout", "paper", "--npc", file)

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from feintlab import InputError, load_pupil, load_replay, spar
-from feintlab.arcade import ReplayShelf
-from feintlab.playing import with_every_feint
-from feintlab.pupil_file import save_pupil
-from feintlab.sparring import Gym
-from strategy.fight.rules import Rules
-from strategy.npc.pupil.progress import STATS, Progress
+from feintlab.fights.pupil_file import save_pupil
+from feintlab.live.arcade import ReplayShelf
+from feintlab.live.playing import with_every_feint
+from feintlab.live.sparring import Gym
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.npc.pupil.progress import STATS, Progress
 from tests.strategy.fighters import made_fighter
 from tests.strategy.live.mettle import fought
 
@@ -24,7 +24,7 @@ def _in_own_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("command", ["play", "spar"])
 def test_with_no_display_there_is_one_line_that_says_what_to_do(cli, monkeypatch, command):
-    monkeypatch.setattr("feintlab.arcade.has_display", lambda: False)
+    monkeypatch.setattr("feintlab.live.arcade.has_display", lambda: False)
     (line,) = cli.error(command).splitlines()
     assert "no display" in line and "`feintlab " in line
     assert not list(Path().iterdir())

@@ -11,15 +11,15 @@ import typer
 from PIL import Image
 from typer.testing import CliRunner
 
-from assets.paths import BOXER_GLB
-from feintlab.casting import performers
+from feintlab.assets.paths import BOXER_GLB
 from feintlab.cli.view import view as view_command
 from feintlab.errors import InputError
-from feintlab.feinting import make_feints
+from feintlab.feints.making import make_feints
+from feintlab.viewer.show import Look
 from feintlab.viewing import bout_pictures, view
+from feintlab.viewing.casting import performers
 from feintlab.viewing.clips import clip_shows
 from tests.viewer.scripted import scripted_replay
-from viewer.show import Look
 
 with_gl = pytest.mark.usefixtures("needs_gl")
 SMALL = (128, 72)

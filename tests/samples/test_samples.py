@@ -12,8 +12,8 @@ import pytest
 
 import feintlab
 from feintlab.engines.npc_file import NpcFile, npc_file
-from feintlab.feint_records import read_feints
-from feintlab.tournaments.progress import Progress
+from feintlab.experiments.tournaments.progress import Progress
+from feintlab.files.feint_records import read_feints
 
 SAMPLES = Path(__file__).parent
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from strategy.fight.moves import Fighter
-from strategy.fight.rules import Rules
-from strategy.fight.timing import (
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.timing import (
     MeasuredStrike,
     default_attacks,
     default_defence,

@@ -2,15 +2,15 @@
 
 import pytest
 
-from strategy.fight.bout import play_bout
-from strategy.fight.matchup import match
-from strategy.fight.rules import Rules
-from strategy.fight.statistics import summarise
-from strategy.fight.timing import feint_of
-from strategy.npc.policies import policy_odds
-from strategy.solve.matrix import reward_matrix
-from strategy.solve.minimax import minimax
-from strategy.solve.situations import solve_matchup
+from feintlab.strategy.bouts.statistics import summarise
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.timing import feint_of
+from feintlab.strategy.plans.bout import play_bout
+from feintlab.strategy.plans.matchup import match
+from feintlab.strategy.plans.matrix import reward_matrix
+from feintlab.strategy.plans.policies.built_in import policy_odds
+from feintlab.strategy.plans.situations import solve_matchup
+from feintlab.strategy.solve.minimax import minimax
 
 
 def value_of_feinting(fighter, **rules):

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from strategy.source_digest import source_digest
+from feintlab.strategy.source_digest import source_digest
 
 
 def test_any_change_to_any_source_file_changes_the_digest(tmp_path):
@@ -24,9 +24,9 @@ def test_any_change_to_any_source_file_changes_the_digest(tmp_path):
 def test_compiling_clears_out_the_kernels_of_earlier_code(tmp_path):
     def compile_under(digest):
         script = (
-            "from strategy import source_digest as module;"
+            "from feintlab.strategy import source_digest as module;"
             f"module.source_digest = lambda: {digest!r};"
-            "from strategy.solve.small_game import _scatter; _scatter(1, 2)"
+            "from feintlab.strategy.solve.small_game import _scatter; _scatter(1, 2)"
         )
         environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
         subprocess.run([sys.executable, "-c", script], env=environment, check=True)

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from strategy.ratings import elo
-from strategy.ratings.bradley_terry import fit_bradley_terry, standard_errors
-from strategy.ratings.comparison import best_model, compare, fit_models
-from strategy.ratings.intervals import Z_95, win_interval
-from strategy.ratings.patterns import LEAST_EDGE, even_pairings, strongest_cycles
-from strategy.ratings.results import Results
-from strategy.ratings.triple import win_probability
+from feintlab.strategy.ratings import elo
+from feintlab.strategy.ratings.bradley_terry import fit_bradley_terry, standard_errors
+from feintlab.strategy.ratings.comparison import best_model, compare, fit_models
+from feintlab.strategy.ratings.intervals import Z_95, win_interval
+from feintlab.strategy.ratings.patterns import LEAST_EDGE, even_pairings, strongest_cycles
+from feintlab.strategy.ratings.results import Results
+from feintlab.strategy.ratings.triple import win_probability
 
 
 def played(players, pairs, drawn=False):

@@ -1,9 +1,9 @@
 import pytest
 
-from feintlab.casting import performers
+from feintlab.viewer.bout.show import BoutShow
+from feintlab.viewer.display import offscreen_painter
+from feintlab.viewing.casting import performers
 from tests.viewer.scripted import scripted_replay
-from viewer.bout.show import BoutShow
-from viewer.display import offscreen_painter
 
 
 @pytest.fixture(scope="session")

@@ -4,9 +4,18 @@ Red feints on tick 60, Blue bites on 80 and is hit on 108. Red blocks on 230. Bl
 no effect. Red knocks Blue out on 410.
 """
 
-from strategy.fight.moves import Attack, Feint, Fighter
-from strategy.fight.replay import Bite, Contact, Exchange, MoveSpan, Replay, Result, Round, Stun
-from strategy.fight.rules import Rules
+from feintlab.strategy.bouts.replay import (
+    Bite,
+    Contact,
+    Exchange,
+    MoveSpan,
+    Replay,
+    Result,
+    Round,
+    Stun,
+)
+from feintlab.strategy.fight.moves import Attack, Feint, Fighter
+from feintlab.strategy.fight.rules import Rules
 
 TOTAL_TICKS = 600
 

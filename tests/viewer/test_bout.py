@@ -3,15 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animation.mesh import Material
+from feintlab.animation.mesh import Material
+from feintlab.viewer.bout.events import find_events, liveliest
+from feintlab.viewer.bout.frame_data import dual_action, find_runs
+from feintlab.viewer.bout.score import Scorer
+from feintlab.viewer.bout.show import BoutShow
+from feintlab.viewer.colours import BLUE
+from feintlab.viewer.overlay.stamps import Lettering
+from feintlab.viewer.show import Look, chosen_layers
 from tests.viewer.scripted import scripted_replay
-from viewer.bout.events import find_events, liveliest
-from viewer.bout.frame_data import dual_action, find_runs
-from viewer.bout.score import Scorer
-from viewer.bout.show import BoutShow
-from viewer.colours import BLUE
-from viewer.overlay.stamps import Lettering
-from viewer.show import Look, chosen_layers
 
 SIZE = (1280, 720)
 EVERYTHING = Look(chosen_layers(meter=True, skeleton=False))

@@ -7,21 +7,21 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from animation.kinematics import world_matrices
-from animation.mesh import Material, posed_vertices
-from viewer import sketch
-from viewer.bout.show import BoutShow
-from viewer.display import offscreen_painter
-from viewer.overlay.canvas import Canvas
-from viewer.overlay.painting import paint_overlay
-from viewer.player import Player
-from viewer.scene.camera import framing
-from viewer.scene.costume import Costume, dressed
-from viewer.scene.lighting import decoded
-from viewer.scene.setting import studio
-from viewer.scene.shapes import capsule, is_solid
-from viewer.scene.shot import Actor, Shot
-from viewer.show import Look
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.mesh import Material, posed_vertices
+from feintlab.viewer import sketch
+from feintlab.viewer.bout.show import BoutShow
+from feintlab.viewer.display import offscreen_painter
+from feintlab.viewer.overlay.canvas import Canvas
+from feintlab.viewer.overlay.painting import paint_overlay
+from feintlab.viewer.player import Player
+from feintlab.viewer.scene.camera import framing
+from feintlab.viewer.scene.costume import Costume, dressed
+from feintlab.viewer.scene.lighting import decoded
+from feintlab.viewer.scene.setting import studio
+from feintlab.viewer.scene.shapes import capsule, is_solid
+from feintlab.viewer.scene.shot import Actor, Shot
+from feintlab.viewer.show import Look
 
 SIZE, SMALL = (480, 270), (192, 108)
 
@@ -155,7 +155,7 @@ def test_only_a_closed_outward_surface_may_lose_its_back_faces():
 
 
 def test_each_hand_keeps_one_weapon_of_its_rack_and_a_hat_is_kept(clips):
-    from feintlab.library import load_rig
+    from feintlab.clips.library import load_rig
 
     rig = load_rig(next(clips.glob("open/**/Barbarian.glb")))
     worn = {mesh.name for mesh in dressed(rig.body, rig.character.meshes).meshes}

@@ -1,7 +1,7 @@
 import pytest
 
-from viewer.overlay import controls
-from viewer.player import Player
+from feintlab.viewer.overlay import controls
+from feintlab.viewer.player import Player
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from assets.paths import BOXER_GLB
+from feintlab.assets.paths import BOXER_GLB
+from feintlab.viewer.colours import BLUE, to_bytes
+from feintlab.viewer.overlay import controls
 from tests.viewer.desk import PATIENCE_S, running, x_server
-from viewer.colours import BLUE, to_bytes
-from viewer.overlay import controls
 
 WIDTH, HEIGHT = 1040, 720  # One pixel a layout unit.
 TRACK_WIDTH = WIDTH - controls.TRACK_LEFT - controls.TRACK_RIGHT_MARGIN

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from strategy.fight.moves import Defence, Feint
-from strategy.fight.replay import Contact, MoveSpan, Replay
+from feintlab.strategy.bouts.replay import Contact, MoveSpan, Replay
+from feintlab.strategy.fight.moves import Defence, Feint
 
 Kind = Literal[
     "feint", "bite", "block", "parry", "evade", "hit", "counter", "knockdown", "knockout"

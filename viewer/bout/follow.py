@@ -10,8 +10,8 @@ from functools import cache
 
 import numpy as np
 
-from animation.arrays import Floats
-from viewer.scene.camera import FOCAL_LENGTH, Camera
+from feintlab.animation.arrays import Floats
+from feintlab.viewer.scene.camera import FOCAL_LENGTH, Camera
 
 SAMPLE_TICKS = 15
 REACH_TICKS = 75

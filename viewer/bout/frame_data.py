@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from strategy.fight.moves import Attack, Defence
-from strategy.fight.replay import Bite, MoveSpan, Replay
+from feintlab.strategy.bouts.replay import Bite, MoveSpan, Replay
+from feintlab.strategy.fight.moves import Attack, Defence
 
 Phase = Literal["startup", "active", "recovery", "guard", "feint", "stun"]
 

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from animation.arrays import Floats
-from strategy.fight.replay import Contact
-from viewer.colours import CYAN, GOLD
-from viewer.overlay.canvas import Canvas
-from viewer.overlay.effects import SPARK_TICKS, draw_spark
-from viewer.scene.camera import FOCAL_LENGTH, Camera
+from feintlab.animation.arrays import Floats
+from feintlab.strategy.bouts.replay import Contact
+from feintlab.viewer.colours import CYAN, GOLD
+from feintlab.viewer.overlay.canvas import Canvas
+from feintlab.viewer.overlay.effects import SPARK_TICKS, draw_spark
+from feintlab.viewer.scene.camera import FOCAL_LENGTH, Camera
 
 
 def force(blow: Contact) -> float:

@@ -3,10 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from strategy.fight.replay import Exchange, Replay
-from viewer.bout.events import spoken
-from viewer.bout.frame_data import DualAction, Phase, Run, dual_action, find_runs
-from viewer.colours import (
+from feintlab.strategy.bouts.replay import Exchange, Replay
+from feintlab.viewer.bout.events import spoken
+from feintlab.viewer.bout.frame_data import DualAction, Phase, Run, dual_action, find_runs
+from feintlab.viewer.colours import (
     CORNERS,
     CYAN,
     GOLD,
@@ -21,7 +21,7 @@ from viewer.colours import (
     Colour,
     mixed,
 )
-from viewer.overlay.canvas import Canvas
+from feintlab.viewer.overlay.canvas import Canvas
 
 PHASE_COLOURS: dict[Phase, Colour] = {
     "startup": GREEN,

@@ -2,14 +2,14 @@
 
 from bisect import bisect_right
 
-from animation.arrays import smoothstep
-from strategy.fight.moves import Feint
-from strategy.fight.replay import Replay
-from strategy.record import TICKS_PER_SECOND
-from viewer.bout.events import CORNER_NAMES
-from viewer.colours import CORNERS, WHITE, mixed
-from viewer.overlay.canvas import Canvas
-from viewer.overlay.scoreboard import Score, draw_banner
+from feintlab.animation.arrays import smoothstep
+from feintlab.strategy.bouts.replay import Replay
+from feintlab.strategy.fight.moves import Feint
+from feintlab.strategy.record import TICKS_PER_SECOND
+from feintlab.viewer.bout.events import CORNER_NAMES
+from feintlab.viewer.colours import CORNERS, WHITE, mixed
+from feintlab.viewer.overlay.canvas import Canvas
+from feintlab.viewer.overlay.scoreboard import Score, draw_banner
 
 DRAIN_TICKS = (18, 45)
 ROUND_BANNER_TICKS = 40

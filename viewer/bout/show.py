@@ -6,28 +6,36 @@ from functools import cache
 
 import numpy as np
 
-from animation.arrays import Floats
-from strategy.fight.replay import Contact, Replay
-from strategy.record import TICKS_PER_SECOND
-from viewer import colours
-from viewer.bout.events import FALL_TICKS, Event, Kind, between, find_events, liveliest, telling
-from viewer.bout.follow import FollowCamera
-from viewer.bout.impacts import draw_impact, flash, force, shake_m
-from viewer.bout.meter import Meter, draw_plans
-from viewer.bout.score import Scorer
-from viewer.colours import Colour
-from viewer.overlay.canvas import Canvas, Size
-from viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark
-from viewer.overlay.rig import draw_skeleton
-from viewer.overlay.scoreboard import draw_scoreboard
-from viewer.performer import Performer
-from viewer.scene.camera import FOCAL_LENGTH, Camera
-from viewer.scene.costume import Costume, dressed
-from viewer.scene.floor_mark import floor_marks
-from viewer.scene.ring import ring
-from viewer.scene.shot import Actor, Shot
-from viewer.show import Band, Layer, Look, Moment, Pace
-from viewer.staging import RING_HALF_WIDTH_M, stage
+from feintlab.animation.arrays import Floats
+from feintlab.strategy.bouts.replay import Contact, Replay
+from feintlab.strategy.record import TICKS_PER_SECOND
+from feintlab.viewer import colours
+from feintlab.viewer.bout.events import (
+    FALL_TICKS,
+    Event,
+    Kind,
+    between,
+    find_events,
+    liveliest,
+    telling,
+)
+from feintlab.viewer.bout.follow import FollowCamera
+from feintlab.viewer.bout.impacts import draw_impact, flash, force, shake_m
+from feintlab.viewer.bout.meter import Meter, draw_plans
+from feintlab.viewer.bout.score import Scorer
+from feintlab.viewer.colours import Colour
+from feintlab.viewer.overlay.canvas import Canvas, Size
+from feintlab.viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark
+from feintlab.viewer.overlay.rig import draw_skeleton
+from feintlab.viewer.overlay.scoreboard import draw_scoreboard
+from feintlab.viewer.performer import Performer
+from feintlab.viewer.scene.camera import FOCAL_LENGTH, Camera
+from feintlab.viewer.scene.costume import Costume, dressed
+from feintlab.viewer.scene.floor_mark import floor_marks
+from feintlab.viewer.scene.ring import ring
+from feintlab.viewer.scene.shot import Actor, Shot
+from feintlab.viewer.show import Band, Layer, Look, Moment, Pace
+from feintlab.viewer.staging import RING_HALF_WIDTH_M, stage
 
 MARKS: dict[Kind, tuple[str, Colour]] = {
     "feint": ("FEINT", colours.VIOLET),

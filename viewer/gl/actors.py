@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from pyglet import gl
 
-from animation.arrays import Floats
-from animation.mesh import Mesh
-from viewer.colours import to_linear
-from viewer.gl.resources import Geometry, Program, Texture
-from viewer.scene import lighting
-from viewer.scene.camera import Camera
-from viewer.scene.costume import Costume
-from viewer.scene.shapes import is_solid
-from viewer.scene.shot import Actor
+from feintlab.animation.arrays import Floats
+from feintlab.animation.mesh import Mesh
+from feintlab.viewer.colours import to_linear
+from feintlab.viewer.gl.resources import Geometry, Program, Texture
+from feintlab.viewer.scene import lighting
+from feintlab.viewer.scene.camera import Camera
+from feintlab.viewer.scene.costume import Costume
+from feintlab.viewer.scene.shapes import is_solid
+from feintlab.viewer.scene.shot import Actor
 
 BONES_A_ROW = 256
 

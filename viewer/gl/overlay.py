@@ -3,9 +3,9 @@
 import numpy as np
 from pyglet import gl
 
-from viewer.gl.resources import Geometry, Program, Texture
-from viewer.overlay.canvas import Canvas
-from viewer.overlay.stamps import Lettering, Stamp, mask
+from feintlab.viewer.gl.resources import Geometry, Program, Texture
+from feintlab.viewer.overlay.canvas import Canvas
+from feintlab.viewer.overlay.stamps import Lettering, Stamp, mask
 
 FIRST_ATLAS_PIXELS = 1024
 MAX_ATLAS_PIXELS = 8192

@@ -3,13 +3,13 @@
 from PIL import Image
 from pyglet import gl
 
-from viewer.gl.actors import ActorPass
-from viewer.gl.overlay import OverlayPass
-from viewer.gl.scenery import SceneryPass
-from viewer.gl.shadows import ShadowPass
-from viewer.gl.targets import PictureTarget, WindowTarget
-from viewer.scene.setting import Setting
-from viewer.scene.shot import Shot
+from feintlab.viewer.gl.actors import ActorPass
+from feintlab.viewer.gl.overlay import OverlayPass
+from feintlab.viewer.gl.scenery import SceneryPass
+from feintlab.viewer.gl.shadows import ShadowPass
+from feintlab.viewer.gl.targets import PictureTarget, WindowTarget
+from feintlab.viewer.scene.setting import Setting
+from feintlab.viewer.scene.shot import Shot
 
 SAMPLES = 4
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")

@@ -9,7 +9,7 @@ from PIL import Image
 from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
-from animation.arrays import Floats, Ints
+from feintlab.animation.arrays import Floats, Ints
 
 VERSION = "#version 330 core\n"
 

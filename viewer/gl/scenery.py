@@ -3,11 +3,11 @@
 import numpy as np
 from pyglet import gl
 
-from animation.arrays import Floats
-from viewer.gl.resources import Geometry, Program, Texture
-from viewer.gl.shadows import MAP_WIDTH_M
-from viewer.scene.camera import Camera
-from viewer.scene.setting import Scenery, Setting, rigging_fade_m
+from feintlab.animation.arrays import Floats
+from feintlab.viewer.gl.resources import Geometry, Program, Texture
+from feintlab.viewer.gl.shadows import MAP_WIDTH_M
+from feintlab.viewer.scene.camera import Camera
+from feintlab.viewer.scene.setting import Scenery, Setting, rigging_fade_m
 
 BACKDROP_RADIUS_M = 17.0
 BACKDROP_HEIGHTS_M = (-3.4, 5.5)

@@ -9,12 +9,12 @@ from collections.abc import Iterable
 import numpy as np
 from pyglet import gl
 
-from animation.arrays import Floats
-from viewer.gl.actors import SKINNING, ActorPass
-from viewer.gl.resources import Geometry, Program, Texture
-from viewer.gl.targets import TextureTarget
-from viewer.scene.lighting import SHADOW_SLANT
-from viewer.scene.shot import Actor
+from feintlab.animation.arrays import Floats
+from feintlab.viewer.gl.actors import SKINNING, ActorPass
+from feintlab.viewer.gl.resources import Geometry, Program, Texture
+from feintlab.viewer.gl.targets import TextureTarget
+from feintlab.viewer.scene.lighting import SHADOW_SLANT
+from feintlab.viewer.scene.shot import Actor
 
 MAP_PIXELS = 192
 MAP_WIDTH_M = 5.6

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image
 from pyglet import gl
 
-from viewer.gl.resources import Texture, generate, limit
-from viewer.overlay.canvas import Size
+from feintlab.viewer.gl.resources import Texture, generate, limit
+from feintlab.viewer.overlay.canvas import Size
 
 
 class TextureTarget:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from strategy.fight.moves import Defence, Feint
-from strategy.fight.replay import Contact, Input
-from strategy.live.bout import LiveBout
-from viewer.bout.show import MARKS
-from viewer.colours import GOLD, Colour
+from feintlab.strategy.bouts.replay import Contact, Input
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.fight.moves import Defence, Feint
+from feintlab.viewer.bout.show import MARKS
+from feintlab.viewer.colours import GOLD, Colour
 
 _SECRET_TICKS = 20  # An NPC's feint is called this late, so that the word gives nothing away.
 

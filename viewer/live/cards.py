@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from animation.arrays import smoothstep
-from viewer.colours import GOLD, GREEN, INK, MUTED, SLATE, STEEL, WHITE, Colour
-from viewer.live.keys import draw_key
-from viewer.overlay.canvas import Canvas
+from feintlab.animation.arrays import smoothstep
+from feintlab.viewer.colours import GOLD, GREEN, INK, MUTED, SLATE, STEEL, WHITE, Colour
+from feintlab.viewer.live.keys import draw_key
+from feintlab.viewer.overlay.canvas import Canvas
 
 _WIDTH, _MARGIN = 860, 36
 _HEAD_HEIGHT, _LINE_HEIGHT, _GAUGE_HEIGHT, _FOOT_HEIGHT = 104, 26, 29, 58

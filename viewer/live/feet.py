@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from animation.arrays import Floats, length
-from viewer.staging.ring import UP
+from feintlab.animation.arrays import Floats, length
+from feintlab.viewer.staging.ring import UP
 
 _STEP_TICKS = 9
 _STRAY_M = 0.04  # A foot this far behind takes a step.

@@ -2,23 +2,23 @@
 
 from typing import Literal, NamedTuple, Protocol
 
-from strategy.fight.replay import Replay
-from strategy.fight.step import may_start
-from strategy.live.bout import LiveBout
-from strategy.live.person import Person
-from strategy.npc.pupil.agent import Pupil
-from strategy.record import TICKS_PER_SECOND
-from viewer.bout.impacts import force
-from viewer.bout.show import BoutShow
-from viewer.colours import CYAN, GOLD, SLATE, VIOLET, WHITE, Colour
-from viewer.live.cards import Card, draw_card
-from viewer.live.keys import FEINT_KEY, ORDER_KEY, Keymap, bar_height, draw_keys
-from viewer.live.rehearsal import rehearse
-from viewer.live.scene import LiveScene
-from viewer.overlay.canvas import Canvas, Size
-from viewer.overlay.scoreboard import MARGIN, draw_banner
-from viewer.performer import Performer
-from viewer.scene.shot import Shot
+from feintlab.strategy.bouts.replay import Replay
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.fight.step import may_start
+from feintlab.strategy.npc.person import Person
+from feintlab.strategy.npc.pupil.agent import Pupil
+from feintlab.strategy.record import TICKS_PER_SECOND
+from feintlab.viewer.bout.impacts import force
+from feintlab.viewer.bout.show import BoutShow
+from feintlab.viewer.colours import CYAN, GOLD, SLATE, VIOLET, WHITE, Colour
+from feintlab.viewer.live.cards import Card, draw_card
+from feintlab.viewer.live.keys import FEINT_KEY, ORDER_KEY, Keymap, bar_height, draw_keys
+from feintlab.viewer.live.rehearsal import rehearse
+from feintlab.viewer.live.scene import LiveScene
+from feintlab.viewer.overlay.canvas import Canvas, Size
+from feintlab.viewer.overlay.scoreboard import MARGIN, draw_banner
+from feintlab.viewer.performer import Performer
+from feintlab.viewer.scene.shot import Shot
 
 Screen = Literal["welcome", "get ready", "fighting", "paused", "ending", "result", "closed"]
 

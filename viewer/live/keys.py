@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from strategy.fight.moves import Fighter
-from viewer.colours import INK, MUTED, SLATE, WHITE, Colour, mixed
-from viewer.overlay.canvas import Canvas
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.viewer.colours import INK, MUTED, SLATE, WHITE, Colour, mixed
+from feintlab.viewer.overlay.canvas import Canvas
 
 ATTACK_KEYS = "JKLUIONMHYPB1234567890TG"
 DEFENCE_KEYS = "ASDQWEZXCFRV"

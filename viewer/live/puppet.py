@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, smoothstep
-from animation.body import SIDES
-from animation.feet import with_ankles_at
-from animation.kinematics import world_matrices
-from animation.montage import Slot
-from animation.pose import Pose
-from strategy.fight.moves import Attack, Defence, Feint
-from strategy.fight.step import NEVER
-from viewer.live.feet import Feet
-from viewer.live.rehearsal import Aim
-from viewer.staging.aim import aiming
-from viewer.staging.cues import Cue
-from viewer.staging.repertoire import Repertoire
-from viewer.staging.ring import TICK_S, placement
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, smoothstep
+from feintlab.animation.body import SIDES
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.motion.feet import with_ankles_at
+from feintlab.animation.motion.montage import Slot
+from feintlab.animation.pose import Pose
+from feintlab.strategy.fight.moves import Attack, Defence, Feint
+from feintlab.strategy.fight.step import NEVER
+from feintlab.viewer.live.feet import Feet
+from feintlab.viewer.live.rehearsal import Aim
+from feintlab.viewer.staging.aim import aiming
+from feintlab.viewer.staging.cues import Cue
+from feintlab.viewer.staging.repertoire import Repertoire
+from feintlab.viewer.staging.ring import TICK_S, placement
 
 _RAISE_TICKS = 7
 _EVASION_RATE = 1.7

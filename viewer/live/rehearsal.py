@@ -7,18 +7,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats
-from strategy.fight.moves import Fighter
-from strategy.fight.replay import Contact, Replay
-from strategy.fight.rules import Rules
-from strategy.live.bout import LiveBout
-from strategy.live.person import Person
-from viewer.performer import Performer
-from viewer.staging import StagedBout, stage
-from viewer.staging.repertoire import repertoire_of
-from viewer.staging.rig import Limb
-from viewer.staging.ring import FLAT, TICK_S
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats
+from feintlab.strategy.bouts.replay import Contact, Replay
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.npc.person import Person
+from feintlab.viewer.performer import Performer
+from feintlab.viewer.staging import StagedBout, stage
+from feintlab.viewer.staging.repertoire import repertoire_of
+from feintlab.viewer.staging.rig import Limb
+from feintlab.viewer.staging.ring import FLAT, TICK_S
 
 _REST_TICKS = 25
 

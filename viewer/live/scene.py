@@ -6,24 +6,24 @@ from functools import cache
 
 import numpy as np
 
-from animation.arrays import Floats
-from strategy.live.bout import LiveBout
-from strategy.record import TICKS_PER_SECOND
-from viewer.bout.follow import GLOVE_M, LEAST_HEIGHT_M, PITCH_RAD, SIDE_MARGIN_M
-from viewer.bout.impacts import draw_impact, flash, shake_m
-from viewer.live.calls import Caller
-from viewer.live.rehearsal import Aim
-from viewer.live.stage import LiveStage
-from viewer.overlay.canvas import Canvas
-from viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark
-from viewer.overlay.scoreboard import Score, draw_scoreboard
-from viewer.performer import Performer
-from viewer.scene.camera import FOCAL_LENGTH, Camera
-from viewer.scene.costume import Costume, dressed
-from viewer.scene.floor_mark import floor_marks
-from viewer.scene.ring import ring
-from viewer.scene.shot import Actor, Shot
-from viewer.staging import RING_HALF_WIDTH_M
+from feintlab.animation.arrays import Floats
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.record import TICKS_PER_SECOND
+from feintlab.viewer.bout.follow import GLOVE_M, LEAST_HEIGHT_M, PITCH_RAD, SIDE_MARGIN_M
+from feintlab.viewer.bout.impacts import draw_impact, flash, shake_m
+from feintlab.viewer.live.calls import Caller
+from feintlab.viewer.live.rehearsal import Aim
+from feintlab.viewer.live.stage import LiveStage
+from feintlab.viewer.overlay.canvas import Canvas
+from feintlab.viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark
+from feintlab.viewer.overlay.scoreboard import Score, draw_scoreboard
+from feintlab.viewer.performer import Performer
+from feintlab.viewer.scene.camera import FOCAL_LENGTH, Camera
+from feintlab.viewer.scene.costume import Costume, dressed
+from feintlab.viewer.scene.floor_mark import floor_marks
+from feintlab.viewer.scene.ring import ring
+from feintlab.viewer.scene.shot import Actor, Shot
+from feintlab.viewer.staging import RING_HALF_WIDTH_M
 
 _SCOREBOARD_HEIGHT = 80
 _YAW_RAD = 0.14

@@ -8,17 +8,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from animation.arrays import Floats, length
-from strategy.fight.moves import Attack, Defence
-from strategy.fight.replay import MAX_REPLAY_TICKS, Contact, Stun
-from strategy.fight.step import NO_MOVE
-from strategy.live.bout import LiveBout
-from viewer.live.puppet import Puppet
-from viewer.live.rehearsal import Aim
-from viewer.performer import Performer
-from viewer.staging.cues import Cue, stun_cues
-from viewer.staging.repertoire import repertoire_of
-from viewer.staging.ring import AHEAD
+from feintlab.animation.arrays import Floats, length
+from feintlab.strategy.bouts.replay import MAX_REPLAY_TICKS, Contact, Stun
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.fight.moves import Attack, Defence
+from feintlab.strategy.fight.step import NO_MOVE
+from feintlab.viewer.live.puppet import Puppet
+from feintlab.viewer.live.rehearsal import Aim
+from feintlab.viewer.performer import Performer
+from feintlab.viewer.staging.cues import Cue, stun_cues
+from feintlab.viewer.staging.repertoire import repertoire_of
+from feintlab.viewer.staging.ring import AHEAD
 
 _WAITING_M = 0.12  # further apart than where most blows land
 _GUARD_M = 0.14  # A blow stops this much sooner on a guard.

@@ -4,9 +4,9 @@ import time
 from contextlib import closing
 from typing import Any
 
-from viewer.live.game import Game
-from viewer.player import DEFAULT_SIZE, Player
-from viewer.window import FRAME_S, opened, run
+from feintlab.viewer.live.game import Game
+from feintlab.viewer.player import DEFAULT_SIZE, Player
+from feintlab.viewer.window import FRAME_S, opened, run
 
 _CAPS = {
     "SPACE": "Space",

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from viewer.colours import INK, WHITE, Colour
-from viewer.overlay.stamps import Lettering, Shape, Stamp, Style, fitted, mask
+from feintlab.viewer.colours import INK, WHITE, Colour
+from feintlab.viewer.overlay.stamps import Lettering, Shape, Stamp, Style, fitted, mask
 
 Point = Sequence[float]
 Size = tuple[int, int]

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from viewer.colours import GOLD, INK, MUTED, SLATE, WHITE, mixed
-from viewer.overlay.canvas import Canvas
-from viewer.show import Show
+from feintlab.viewer.colours import GOLD, INK, MUTED, SLATE, WHITE, mixed
+from feintlab.viewer.overlay.canvas import Canvas
+from feintlab.viewer.show import Show
 
 FOOTER = 40
 TRACK_LEFT, TRACK_RIGHT_MARGIN = 52, 300

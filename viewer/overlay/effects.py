@@ -2,8 +2,8 @@
 
 import math
 
-from viewer.colours import WHITE, Colour
-from viewer.overlay.canvas import Canvas, Point
+from feintlab.viewer.colours import WHITE, Colour
+from feintlab.viewer.overlay.canvas import Canvas, Point
 
 MARK_TICKS = 42
 SPARK_TICKS = 11

@@ -2,8 +2,8 @@
 
 from PIL import Image, ImageDraw
 
-from viewer.overlay.canvas import Canvas
-from viewer.overlay.stamps import mask
+from feintlab.viewer.overlay.canvas import Canvas
+from feintlab.viewer.overlay.stamps import mask
 
 
 def paint_overlay(image: Image.Image, canvas: Canvas) -> None:

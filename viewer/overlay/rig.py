@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from animation.arrays import Floats
-from animation.skeleton import Skeleton
-from viewer.colours import GREEN, WHITE, Colour
-from viewer.overlay.canvas import Canvas
-from viewer.scene.camera import NEAR_M, Camera
+from feintlab.animation.arrays import Floats
+from feintlab.animation.skeleton import Skeleton
+from feintlab.viewer.colours import GREEN, WHITE, Colour
+from feintlab.viewer.overlay.canvas import Canvas
+from feintlab.viewer.scene.camera import NEAR_M, Camera
 
 SHORTEST_DOTTED_M = 0.06  # Dots on shorter bones, such as a finger's, would hide them.
 

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from viewer.colours import CORNERS, GOLD, INK, MUTED, SLATE, WHITE, Colour, mixed
-from viewer.overlay.canvas import Canvas
+from feintlab.viewer.colours import CORNERS, GOLD, INK, MUTED, SLATE, WHITE, Colour, mixed
+from feintlab.viewer.overlay.canvas import Canvas
 
 MARGIN = 40
 BAR_TOP, BAR_BOTTOM = 22, 48

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from animation.arrays import Floats
+from feintlab.animation.arrays import Floats
 
 FOCAL_LENGTH = 1 / math.tan(math.radians(32) / 2)
 NEAR_M = 0.2

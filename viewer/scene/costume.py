@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animation.arrays import Floats
-from animation.body import SIDES, Body
-from animation.mesh import Material, Mesh, posed_vertices
-from viewer.colours import CORNERS, Colour, to_linear
-from viewer.scene.figure import figure
+from feintlab.animation.arrays import Floats
+from feintlab.animation.body import SIDES, Body
+from feintlab.animation.mesh import Material, Mesh, posed_vertices
+from feintlab.viewer.colours import CORNERS, Colour, to_linear
+from feintlab.viewer.scene.figure import figure
 
 UNTEXTURED_TINT = 0.55
 

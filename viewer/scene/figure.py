@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from animation.arrays import Floats, length, unit
-from animation.body import SIDES, Body
-from animation.kinematics import world_matrices
-from animation.mesh import Material, Mesh
-from viewer.scene.shapes import Shape, capsule, loft
+from feintlab.animation.arrays import Floats, length, unit
+from feintlab.animation.body import SIDES, Body
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.mesh import Material, Mesh
+from feintlab.viewer.scene.shapes import Shape, capsule, loft
 
 SKIN = Material("figure", (0.52, 0.45, 0.38, 1.0), roughness=0.55)
 TEAM = Material("team", (0.70, 0.035, 0.035, 1.0), roughness=0.35)

@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from animation.arrays import Floats
-from animation.mesh import Material, Mesh
-from viewer.colours import Colour, to_linear
-from viewer.scene.costume import Costume
-from viewer.scene.shapes import loft
-from viewer.scene.shot import Actor
+from feintlab.animation.arrays import Floats
+from feintlab.animation.mesh import Material, Mesh
+from feintlab.viewer.colours import Colour, to_linear
+from feintlab.viewer.scene.costume import Costume
+from feintlab.viewer.scene.shapes import loft
+from feintlab.viewer.scene.shot import Actor
 
 RADII_M = (0.43, 0.36)
 HEIGHT_M = 0.004

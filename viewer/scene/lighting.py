@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image
 
-from animation.arrays import Floats, unit
-from viewer.scene.camera import Camera
+from feintlab.animation.arrays import Floats, unit
+from feintlab.viewer.scene.camera import Camera
 
 KEY_COLOUR = (1.10, 1.00, 0.88)
 SKY_COLOUR = (0.26, 0.30, 0.42)

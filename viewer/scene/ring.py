@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from animation.arrays import Floats, smoothstep, unit
-from viewer.colours import BLUE, RED, Colour, mixed, to_bytes
-from viewer.overlay.stamps import font
-from viewer.scene.setting import FLOOR_PIXELS, Scenery, Setting, floor_radii_m
-from viewer.scene.shapes import Shape, capsule, joined, loft
+from feintlab.animation.arrays import Floats, smoothstep, unit
+from feintlab.viewer.colours import BLUE, RED, Colour, mixed, to_bytes
+from feintlab.viewer.overlay.stamps import font
+from feintlab.viewer.scene.setting import FLOOR_PIXELS, Scenery, Setting, floor_radii_m
+from feintlab.viewer.scene.shapes import Shape, capsule, joined, loft
 
 SKY: Colour = (0.02, 0.025, 0.055)
 CANVAS: Colour = (0.80, 0.82, 0.86)

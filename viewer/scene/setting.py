@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw
 
-from animation.arrays import Floats, Ints, smoothstep
-from viewer.colours import Colour, to_bytes
+from feintlab.animation.arrays import Floats, Ints, smoothstep
+from feintlab.viewer.colours import Colour, to_bytes
 
 FLOOR_PIXELS = 1024
 STUDIO_HALF_WIDTH_M = 7.0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animation.arrays import Floats, Ints, length, unit
+from feintlab.animation.arrays import Floats, Ints, length, unit
 
 
 @dataclass(frozen=True, eq=False)

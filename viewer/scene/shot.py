@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from animation.arrays import Floats
-from viewer.overlay.canvas import Canvas
-from viewer.scene.camera import Camera
-from viewer.scene.costume import Costume
-from viewer.scene.setting import Setting
+from feintlab.animation.arrays import Floats
+from feintlab.viewer.overlay.canvas import Canvas
+from feintlab.viewer.scene.camera import Camera
+from feintlab.viewer.scene.costume import Costume
+from feintlab.viewer.scene.setting import Setting
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animation.arrays import Floats
-from animation.body import STAGE_HEIGHT_M
-from animation.clip import Clip
-from animation.kinematics import world_matrices
-from animation.mesh import Mesh, posed_vertices
-from animation.skeleton import Skeleton
-from viewer.scene.costume import Costume
+from feintlab.animation.arrays import Floats
+from feintlab.animation.body import STAGE_HEIGHT_M
+from feintlab.animation.clip import Clip
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.mesh import Mesh, posed_vertices
+from feintlab.animation.skeleton import Skeleton
+from feintlab.viewer.scene.costume import Costume
 
 FRAMED_VERTICES = 600
 

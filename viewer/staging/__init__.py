@@ -1,6 +1,6 @@
 """Staging: from a replay to the poses of two fighters in a ring. Needs no GL."""
 
-from viewer.staging.ring import RING_HALF_WIDTH_M
-from viewer.staging.staged_bout import StagedBout, stage
+from feintlab.viewer.staging.ring import RING_HALF_WIDTH_M
+from feintlab.viewer.staging.staged_bout import StagedBout, stage
 
 __all__ = ["RING_HALF_WIDTH_M", "StagedBout", "stage"]

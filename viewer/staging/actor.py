@@ -5,17 +5,17 @@ from itertools import pairwise, zip_longest
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Flags, Floats, Ints, length, unit
-from animation.body import SIDES
-from animation.montage import Slot
-from animation.pose import Pose
-from strategy.fight.replay import Contact, Replay
-from viewer.staging.cues import cues
-from viewer.staging.curves import window
-from viewer.staging.repertoire import Repertoire
-from viewer.staging.rig import Limb
-from viewer.staging.ring import TICK_S, UP
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Flags, Floats, Ints, length, unit
+from feintlab.animation.body import SIDES
+from feintlab.animation.motion.montage import Slot
+from feintlab.animation.pose import Pose
+from feintlab.strategy.bouts.replay import Contact, Replay
+from feintlab.viewer.staging.cues import cues
+from feintlab.viewer.staging.curves import window
+from feintlab.viewer.staging.repertoire import Repertoire
+from feintlab.viewer.staging.rig import Limb
+from feintlab.viewer.staging.ring import TICK_S, UP
 
 _RECOIL_TICKS = (8, 26)  # to its fullest, and until it is gone
 _RECOIL_RAD = {

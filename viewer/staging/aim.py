@@ -11,16 +11,16 @@ from itertools import product
 import numpy as np
 from scipy.spatial import KDTree
 
-from animation import quaternion
-from animation.arrays import Floats, length, smoothstep, unit
-from animation.body import SIDES
-from strategy.fight.replay import Contact
-from viewer.staging.curves import smoothed, window
-from viewer.staging.rig import Limb, Rig
-from viewer.staging.ring import FLAT, UP
-from viewer.staging.surface import Patch
-from viewer.staging.targets import landing, near_miss
-from viewer.staging.warp import Run, Warp, warp_by, warped
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, length, smoothstep, unit
+from feintlab.animation.body import SIDES
+from feintlab.strategy.bouts.replay import Contact
+from feintlab.viewer.staging.curves import smoothed, window
+from feintlab.viewer.staging.rig import Limb, Rig
+from feintlab.viewer.staging.ring import FLAT, UP
+from feintlab.viewer.staging.surface import Patch
+from feintlab.viewer.staging.targets import landing, near_miss
+from feintlab.viewer.staging.warp import Run, Warp, warp_by, warped
 
 BEFORE_TICKS, AFTER_TICKS = 22, 24  # how far from its contact a warp reaches
 _PASSING_TICKS = (-7, 9)  # when an evaded limb must be clear

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from animation.montage import Montage
-from strategy.fight.moves import Defence
-from strategy.fight.replay import Contact, MoveSpan, Replay, Span, Stun
-from viewer.performer import PoseClip
-from viewer.staging.repertoire import Blow, Repertoire
-from viewer.staging.ring import TICK_S
+from feintlab.animation.motion.montage import Montage
+from feintlab.strategy.bouts.replay import Contact, MoveSpan, Replay, Span, Stun
+from feintlab.strategy.fight.moves import Defence
+from feintlab.viewer.performer import PoseClip
+from feintlab.viewer.staging.repertoire import Blow, Repertoire
+from feintlab.viewer.staging.ring import TICK_S
 
 _DEFENCE_TICKS = 11  # the least in which a defence looks human; it starts early if it has to
 _FLINCH_TICKS = 13

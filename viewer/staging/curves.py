@@ -6,8 +6,8 @@ import numpy as np
 from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from animation.arrays import Flags, Floats, smoothstep
-from strategy.fight.replay import Span
+from feintlab.animation.arrays import Flags, Floats, smoothstep
+from feintlab.strategy.bouts.replay import Span
 
 _BOUND_WEIGHT = 200.0
 

@@ -11,12 +11,12 @@ import numpy as np
 from scipy.ndimage import find_objects, label
 from scipy.special import softmax
 
-from animation import quaternion
-from animation.arrays import Flags, Floats, length, smoothstep
-from viewer.staging.actor import Actor, Tracks
-from viewer.staging.curves import envelope, smoothed, window
-from viewer.staging.ring import FLAT, UP, turn
-from viewer.staging.spacing import Path
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Flags, Floats, length, smoothstep
+from feintlab.viewer.staging.actor import Actor, Tracks
+from feintlab.viewer.staging.curves import envelope, smoothed, window
+from feintlab.viewer.staging.ring import FLAT, UP, turn
+from feintlab.viewer.staging.spacing import Path
 
 _STRAY_M = 0.13  # how far a planted foot may be from where the clip wants it
 _SETTLE_M = 0.075  # the same, on average over the time looked ahead

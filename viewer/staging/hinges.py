@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, dot, unit
-from animation.body import LIMBS
-from animation.clip import Clip
-from viewer.staging.rig import Rig
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, dot, unit
+from feintlab.animation.body import LIMBS
+from feintlab.animation.clip import Clip
+from feintlab.viewer.staging.rig import Rig
 
 _EASE_RAD = 0.06
 

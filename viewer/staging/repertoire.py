@@ -6,17 +6,17 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from animation.arrays import Floats, unit
-from animation.clip import Clip
-from animation.montage import Montage, Notify, Section
-from strategy.fight.moves import Attack, Feint
-from viewer.performer import Performer, PoseClip, StrikeClip
-from viewer.scene.costume import dressed
-from viewer.staging import takes
-from viewer.staging.hinges import hinges
-from viewer.staging.rig import Rig
-from viewer.staging.ring import AHEAD, TICK_S
-from viewer.staging.takes import Take
+from feintlab.animation.arrays import Floats, unit
+from feintlab.animation.clip import Clip
+from feintlab.animation.motion.montage import Montage, Notify, Section
+from feintlab.strategy.fight.moves import Attack, Feint
+from feintlab.viewer.performer import Performer, PoseClip, StrikeClip
+from feintlab.viewer.scene.costume import dressed
+from feintlab.viewer.staging import takes
+from feintlab.viewer.staging.hinges import hinges
+from feintlab.viewer.staging.rig import Rig
+from feintlab.viewer.staging.ring import AHEAD, TICK_S
+from feintlab.viewer.staging.takes import Take
 
 _REACH_RATE = 1.1  # a defence or reaction that would need more skips its beginning instead
 _FASTEST_RATE = 1.4

@@ -6,15 +6,15 @@ from itertools import product
 
 import numpy as np
 
-from animation.arrays import Floats, Ints, length
-from animation.body import SIDES, Body
-from animation.feet import ball_of_foot
-from animation.kinematics import world_matrices
-from animation.mesh import Mesh
-from animation.pose import Pose
-from animation.skeleton import Skeleton
-from viewer.staging.ring import FLAT
-from viewer.staging.surface import Patch, Surface
+from feintlab.animation.arrays import Floats, Ints, length
+from feintlab.animation.body import SIDES, Body
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.mesh import Mesh
+from feintlab.animation.motion.feet import ball_of_foot
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
+from feintlab.viewer.staging.ring import FLAT
+from feintlab.viewer.staging.surface import Patch, Surface
 
 _AROUND = np.array([d for d in product((-1, 0, 1), repeat=3) if any(d)], float)
 _SLOPES = (-8, -2, -0.7, -0.15, 0.15, 0.7, 2, 8)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats
 
 RING_HALF_WIDTH_M = 2.9
 TICK_S = 1 / 60

@@ -4,20 +4,20 @@ from functools import lru_cache
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats
-from animation.feet import with_ankles_at
-from animation.kinematics import transform_points, world_matrices
-from animation.pose import Pose, concatenate, mix
-from strategy.fight.replay import Contact, Replay
-from viewer.performer import Performer
-from viewer.staging.actor import Actor
-from viewer.staging.aim import AFTER_TICKS, BEFORE_TICKS, Impact, Meeting
-from viewer.staging.footwork import plan_footwork
-from viewer.staging.repertoire import repertoire_of
-from viewer.staging.ring import UP, placement, turn
-from viewer.staging.spacing import plan_paths
-from viewer.staging.warp import Run, warped
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats
+from feintlab.animation.kinematics import transform_points, world_matrices
+from feintlab.animation.motion.feet import with_ankles_at
+from feintlab.animation.pose import Pose, concatenate, mix
+from feintlab.strategy.bouts.replay import Contact, Replay
+from feintlab.viewer.performer import Performer
+from feintlab.viewer.staging.actor import Actor
+from feintlab.viewer.staging.aim import AFTER_TICKS, BEFORE_TICKS, Impact, Meeting
+from feintlab.viewer.staging.footwork import plan_footwork
+from feintlab.viewer.staging.repertoire import repertoire_of
+from feintlab.viewer.staging.ring import UP, placement, turn
+from feintlab.viewer.staging.spacing import plan_paths
+from feintlab.viewer.staging.warp import Run, warped
 
 _STRETCH_TICKS = 32
 _STRETCHES_KEPT = 24

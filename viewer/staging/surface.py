@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animation.arrays import Floats, Ints, length
-from animation.body import Body
-from animation.kinematics import transform_points, world_matrices
-from animation.mesh import Mesh, posed_vertices
+from feintlab.animation.arrays import Floats, Ints, length
+from feintlab.animation.body import Body
+from feintlab.animation.kinematics import transform_points, world_matrices
+from feintlab.animation.mesh import Mesh, posed_vertices
 
 _POINTS = 10_000  # about 1.5 cm apart on a person
 _PART_OF_ROLE = {"hips": "torso", "chest": "torso", "clavicle": "torso", "toe": "foot"}

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, length, smoothstep
-from animation.body import SIDES
-from animation.clip import Clip
-from animation.feet import with_ankles_at, with_hips_shifted
-from animation.kinematics import moved, parent_matrices, world_matrices
-from animation.pose import Pose, at_frames, concatenate, from_matrices
-from viewer.performer import StrikeClip
-from viewer.staging.curves import envelope, window
-from viewer.staging.rig import Rig
-from viewer.staging.ring import AHEAD, FLAT, UP, placement, turn, yaw_of
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, length, smoothstep
+from feintlab.animation.body import SIDES
+from feintlab.animation.clip import Clip
+from feintlab.animation.kinematics import moved, parent_matrices, world_matrices
+from feintlab.animation.motion.feet import with_ankles_at, with_hips_shifted
+from feintlab.animation.pose import Pose, at_frames, concatenate, from_matrices
+from feintlab.viewer.performer import StrikeClip
+from feintlab.viewer.staging.curves import envelope, window
+from feintlab.viewer.staging.rig import Rig
+from feintlab.viewer.staging.ring import AHEAD, FLAT, UP, placement, turn, yaw_of
 
 _LONGEST_TRAVEL_M = 0.4
 _OFF_LINE_M = 0.15

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from animation.arrays import Floats, length, unit
-from animation.body import SIDES
-from strategy.fight.replay import Contact
-from viewer.staging.rig import Rig
-from viewer.staging.surface import Patch
+from feintlab.animation.arrays import Floats, length, unit
+from feintlab.animation.body import SIDES
+from feintlab.strategy.bouts.replay import Contact
+from feintlab.viewer.staging.rig import Rig
+from feintlab.viewer.staging.surface import Patch
 
 MISS_M = 0.05
 _DENT_M = 0.006

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, dot, length, smoothstep, unit
-from animation.body import SIDES, Body
-from animation.ik import reach
-from animation.kinematics import transform_points, world_matrices, world_rotations
-from animation.pose import Pose
-from viewer.staging.curves import smoothed, window
-from viewer.staging.rig import Limb
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, dot, length, smoothstep, unit
+from feintlab.animation.body import SIDES, Body
+from feintlab.animation.kinematics import transform_points, world_matrices, world_rotations
+from feintlab.animation.motion.ik import reach
+from feintlab.animation.pose import Pose
+from feintlab.viewer.staging.curves import smoothed, window
+from feintlab.viewer.staging.rig import Limb
 
 _STRAIGHTEST, _FOLDED = 0.995, 0.55  # of the length of a limb
 _ARMED = 0.5  # of the same: a tip this far from its wrist is a weapon

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, length
-from animation.character import Character
-from animation.clip import Clip
-from animation.formats import naming, placement
-from animation.formats.bvh import stance, text
-from animation.formats.bvh.text import Bvh, Joint
-from animation.formats.placement import Placement
-from animation.formats.transforms import from_euler
-from animation.pose import Pose
-from animation.skeleton import Skeleton
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, length
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
+from feintlab.animation.formats import naming, placement
+from feintlab.animation.formats.bvh import stance, text
+from feintlab.animation.formats.bvh.text import Bvh, Joint
+from feintlab.animation.formats.placement import Placement
+from feintlab.animation.formats.transforms import from_euler
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
 
 
 @dataclass(frozen=True, eq=False)

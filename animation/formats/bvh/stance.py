@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from animation.arrays import Floats, length
-from animation.formats.placement import body_joints
-from animation.kinematics import world_positions
-from animation.pose import Pose
-from animation.skeleton import Skeleton
+from feintlab.animation.arrays import Floats, length
+from feintlab.animation.formats.placement import body_joints
+from feintlab.animation.kinematics import world_positions
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
 
 _Y, _Z = 1, 2
 _FRAMES_JUDGED = 120

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from animation.arrays import Floats
-from animation.errors import AnimationError
-from animation.formats import limits
-from animation.formats.damage import cut_off, damaged, require_finite
-from animation.formats.sampling import FASTEST_BAKED_FPS, USUAL_FPS
+from feintlab.animation.arrays import Floats
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.damage import cut_off, damaged, require_finite
+from feintlab.animation.formats.sampling import FASTEST_BAKED_FPS, USUAL_FPS
 
 _CHANNELS = {axis + kind for axis in "xyz" for kind in ("position", "rotation", "scale")}
 _MOTION = re.compile(

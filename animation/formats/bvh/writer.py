@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from animation.arrays import Floats, length
-from animation.character import Character
-from animation.errors import AnimationError
-from animation.formats.bvh import text
-from animation.formats.bvh.reader import BvhDocument, channel_values, channels
-from animation.formats.bvh.text import Bvh
-from animation.formats.damage import check_clips
-from animation.formats.transforms import to_euler
-from animation.kinematics import world_positions
-from animation.pose import Pose
+from feintlab.animation.arrays import Floats, length
+from feintlab.animation.character import Character
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats.bvh import text
+from feintlab.animation.formats.bvh.reader import BvhDocument, channel_values, channels
+from feintlab.animation.formats.bvh.text import Bvh
+from feintlab.animation.formats.damage import check_clips
+from feintlab.animation.formats.transforms import to_euler
+from feintlab.animation.kinematics import world_positions
+from feintlab.animation.pose import Pose
 
 _TOLERANCE_M = 5e-4
 

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from animation.arrays import Floats, Ints
-from animation.formats.damage import damaged, require_finite
-from animation.formats.fbx.scene import Scene
-from animation.formats.fbx.tree import Record
-from animation.formats.sampling import segments
+from feintlab.animation.arrays import Floats, Ints
+from feintlab.animation.formats.damage import damaged, require_finite
+from feintlab.animation.formats.fbx.scene import Scene
+from feintlab.animation.formats.fbx.tree import Record
+from feintlab.animation.formats.sampling import segments
 
 _CONSTANT, _CUBIC = 0x2, 0x8
 _AUTO = _HOLD_NEXT = 0x100  # on a cubic key, and on a constant one

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from animation.formats.fbx.tree import Record, Tree
+from feintlab.animation.formats.fbx.tree import Record, Tree
 
 _FIRST_ID = 1_000_000_000
 

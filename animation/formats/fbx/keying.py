@@ -4,13 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from animation.arrays import Flags, Floats, Ints
-from animation.formats.fbx.editing import Editor, identity, leaf, row, table, time_row, with_child
-from animation.formats.fbx.rig import CHANNELS, Rig
-from animation.formats.fbx.scene import Scene
-from animation.formats.fbx.takes import AXES
-from animation.formats.fbx.tree import Array, Record
-from animation.pose import Pose
+from feintlab.animation.arrays import Flags, Floats, Ints
+from feintlab.animation.formats.fbx.editing import (
+    Editor,
+    identity,
+    leaf,
+    row,
+    table,
+    time_row,
+    with_child,
+)
+from feintlab.animation.formats.fbx.rig import CHANNELS, Rig
+from feintlab.animation.formats.fbx.scene import Scene
+from feintlab.animation.formats.fbx.takes import AXES
+from feintlab.animation.formats.fbx.tree import Array, Record
+from feintlab.animation.pose import Pose
 
 _LINEAR = 0x104
 _NO_TANGENTS = np.array([0, 0, 0x0D050D05, 0], "<i4").view("<f4")  # both weights are a third

@@ -4,10 +4,10 @@ from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
-from animation.formats import links
-from animation.formats.fbx.scene import Scene, name_of, number, text, vector
-from animation.formats.fbx.tree import Record
-from animation.mesh import Material
+from feintlab.animation.formats import links
+from feintlab.animation.formats.fbx.scene import Scene, name_of, number, text, vector
+from feintlab.animation.formats.fbx.tree import Record
+from feintlab.animation.mesh import Material
 
 _COLOUR_SLOTS = (b"diffusecolor", b"basecolor", b"base_color_map", b"tex_color_map")
 

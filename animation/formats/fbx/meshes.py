@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from animation.arrays import Floats, Ints
-from animation.formats import geometry, limits
-from animation.formats.damage import damaged, require_finite
-from animation.formats.fbx.materials import Materials
-from animation.formats.fbx.rig import geometric_matrix
-from animation.formats.fbx.scene import Scene, name_of, vector
-from animation.formats.fbx.tree import Record
-from animation.mesh import Material, Mesh
+from feintlab.animation.arrays import Floats, Ints
+from feintlab.animation.formats import geometry, limits
+from feintlab.animation.formats.damage import damaged, require_finite
+from feintlab.animation.formats.fbx.materials import Materials
+from feintlab.animation.formats.fbx.rig import geometric_matrix
+from feintlab.animation.formats.fbx.scene import Scene, name_of, vector
+from feintlab.animation.formats.fbx.tree import Record
+from feintlab.animation.mesh import Material, Mesh
 
 
 @dataclass(frozen=True, eq=False)

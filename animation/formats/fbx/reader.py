@@ -5,21 +5,21 @@ from pathlib import Path
 
 import numpy as np
 
-from animation.arrays import Flags
-from animation.character import Character
-from animation.clip import Clip
-from animation.errors import AnimationError
-from animation.formats import hierarchy, limits, naming, placement, sampling
-from animation.formats.damage import require_finite
-from animation.formats.fbx import tree
-from animation.formats.fbx.materials import Materials
-from animation.formats.fbx.meshes import read_meshes
-from animation.formats.fbx.rig import CHANNELS, Rig
-from animation.formats.fbx.scene import Scene, name_of, number
-from animation.formats.fbx.takes import read_takes
-from animation.formats.fbx.tree import Record
-from animation.formats.placement import Placement
-from animation.skeleton import Skeleton
+from feintlab.animation.arrays import Flags
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import hierarchy, limits, naming, placement, sampling
+from feintlab.animation.formats.damage import require_finite
+from feintlab.animation.formats.fbx import tree
+from feintlab.animation.formats.fbx.materials import Materials
+from feintlab.animation.formats.fbx.meshes import read_meshes
+from feintlab.animation.formats.fbx.rig import CHANNELS, Rig
+from feintlab.animation.formats.fbx.scene import Scene, name_of, number
+from feintlab.animation.formats.fbx.takes import read_takes
+from feintlab.animation.formats.fbx.tree import Record
+from feintlab.animation.formats.placement import Placement
+from feintlab.animation.skeleton import Skeleton
 
 _LIMBS = (b"LimbNode", b"Limb", b"Root")
 FPS_OF_TIME_MODE = {1: 120, 2: 100, 3: 60, 4: 50, 5: 48, 6: 30, 7: 30, 10: 25, 11: 24}

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, Ints, length
-from animation.errors import AnimationError
-from animation.formats import limits
-from animation.formats.fbx.scene import Properties, number, vector
-from animation.formats.transforms import from_euler, to_euler
-from animation.pose import Pose
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, Ints, length
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.fbx.scene import Properties, number, vector
+from feintlab.animation.formats.transforms import from_euler, to_euler
+from feintlab.animation.pose import Pose
 
 CHANNELS = (b"Lcl Translation", b"Lcl Rotation", b"Lcl Scaling")
 _ORDERS = ("XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX")

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from animation.formats import limits
-from animation.formats.fbx.tree import Record
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.fbx.tree import Record
 
 Properties = Mapping[bytes, tuple[Any, ...]]
 

@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats
-from animation.formats import limits
-from animation.formats.fbx.curves import Curve, read_curve
-from animation.formats.fbx.rig import CHANNELS, Rig
-from animation.formats.fbx.scene import Scene, name_of, number
-from animation.formats.fbx.tree import Record
-from animation.formats.sampling import Take
-from animation.pose import Pose
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.fbx.curves import Curve, read_curve
+from feintlab.animation.formats.fbx.rig import CHANNELS, Rig
+from feintlab.animation.formats.fbx.scene import Scene, name_of, number
+from feintlab.animation.formats.fbx.tree import Record
+from feintlab.animation.formats.sampling import Take
+from feintlab.animation.pose import Pose
 
 AXES = (b"d|X", b"d|Y", b"d|Z")
 _TRANSLATION, _ROTATION, _SCALE = range(3)

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from animation.errors import AnimationError
-from animation.formats import limits
-from animation.formats.damage import cut_off, damaged
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.damage import cut_off, damaged
 
 MAGIC = b"Kaydara FBX Binary  \0"
 WIDE_OFFSETS_VERSION = 7500

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from animation.character import Character
-from animation.clip import Clip
-from animation.errors import AnimationError
-from animation.formats import limits, naming
-from animation.formats.damage import check_clips, reporting_damage
-from animation.formats.fbx import keying
-from animation.formats.fbx.editing import (
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import limits, naming
+from feintlab.animation.formats.damage import check_clips, reporting_damage
+from feintlab.animation.formats.fbx import keying
+from feintlab.animation.formats.fbx.editing import (
     Editor,
     identity,
     leaf,
@@ -20,11 +20,11 @@ from animation.formats.fbx.editing import (
     with_child,
     with_rows,
 )
-from animation.formats.fbx.reader import FPS_OF_TIME_MODE, FbxDocument
-from animation.formats.fbx.rig import Rig
-from animation.formats.fbx.scene import Scene, name_of
-from animation.formats.fbx.tree import Record, serialized
-from animation.formats.in_betweens import keys_of
+from feintlab.animation.formats.fbx.reader import FPS_OF_TIME_MODE, FbxDocument
+from feintlab.animation.formats.fbx.rig import Rig
+from feintlab.animation.formats.fbx.scene import Scene, name_of
+from feintlab.animation.formats.fbx.tree import Record, serialized
+from feintlab.animation.formats.in_betweens import keys_of
 
 _ANIMATION = ("AnimationStack", "AnimationLayer", "AnimationCurveNode", "AnimationCurve")
 _SURFACE = (

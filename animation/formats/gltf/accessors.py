@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from animation.arrays import Floats, Ints
-from animation.formats import limits
-from animation.formats.damage import damaged
-from animation.formats.gltf.container import Gltf, Json, pick, whole
+from feintlab.animation.arrays import Floats, Ints
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.damage import damaged
+from feintlab.animation.formats.gltf.container import Gltf, Json, pick, whole
 
 COMPONENTS = {
     code: np.dtype(kind)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 import pygltflib
 
-from animation.arrays import Floats, Ints, unit
-from animation.character import Character
-from animation.formats import geometry, hierarchy, links
-from animation.formats.gltf.packing import INDEX_DATA, VERTEX_DATA, Packer
-from animation.formats.transforms import inverse_rest_matrices
-from animation.mesh import Material, Mesh
-from animation.skeleton import Skeleton
+from feintlab.animation.arrays import Floats, Ints, unit
+from feintlab.animation.character import Character
+from feintlab.animation.formats import geometry, hierarchy, links
+from feintlab.animation.formats.gltf.packing import INDEX_DATA, VERTEX_DATA, Packer
+from feintlab.animation.formats.transforms import inverse_rest_matrices
+from feintlab.animation.mesh import Material, Mesh
+from feintlab.animation.skeleton import Skeleton
 
 
 @dataclass(eq=False)

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from animation.arrays import unit
-from animation.formats import limits
-from animation.formats.damage import damaged
+from feintlab.animation.arrays import unit
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.damage import damaged
 
 DRACO = "KHR_draco_mesh_compression"
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")

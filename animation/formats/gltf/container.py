@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 
-from animation.errors import AnimationError
-from animation.formats import limits, links
-from animation.formats.damage import cut_off, damaged
-from animation.formats.gltf.compression import MESHOPT, meshopt_view
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import limits, links
+from feintlab.animation.formats.damage import cut_off, damaged
+from feintlab.animation.formats.gltf.compression import MESHOPT, meshopt_view
 
 Json = dict[str, Any]
 

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Floats, Ints, length, unit
-from animation.formats import limits
-from animation.formats.damage import damaged, require_finite
-from animation.formats.gltf.accessors import Accessors
-from animation.formats.gltf.container import Json, pick
-from animation.formats.sampling import Take, segments
-from animation.pose import Pose
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, Ints, length, unit
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.damage import damaged, require_finite
+from feintlab.animation.formats.gltf.accessors import Accessors
+from feintlab.animation.formats.gltf.container import Json, pick
+from feintlab.animation.formats.sampling import Take, segments
+from feintlab.animation.pose import Pose
 
 PATHS = ("translation", "rotation", "scale")
 _ROWS_PER_KEY = {"LINEAR": 1, "STEP": 1, "CUBICSPLINE": 3}

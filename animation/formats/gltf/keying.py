@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from animation import quaternion
-from animation.arrays import Flags, Floats, length, unit
-from animation.clip import Clip
-from animation.formats.gltf.container import Json
-from animation.formats.gltf.curves import PATHS
-from animation.formats.gltf.packing import Packer
-from animation.pose import Pose
-from animation.skeleton import Skeleton
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Flags, Floats, length, unit
+from feintlab.animation.clip import Clip
+from feintlab.animation.formats.gltf.container import Json
+from feintlab.animation.formats.gltf.curves import PATHS
+from feintlab.animation.formats.gltf.packing import Packer
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
 
 _SAME = 3e-7  # of a value's size: the rounding of 32-bit floats
 

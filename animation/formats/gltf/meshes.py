@@ -6,13 +6,13 @@ from functools import cache
 
 import numpy as np
 
-from animation.arrays import Floats, Ints
-from animation.formats import geometry, limits, links
-from animation.formats.damage import damaged
-from animation.formats.gltf.accessors import COMPONENTS, Accessors, as_floats
-from animation.formats.gltf.compression import DRACO, draco_mesh
-from animation.formats.gltf.container import Gltf, Json, pick
-from animation.mesh import Material, Mesh
+from feintlab.animation.arrays import Floats, Ints
+from feintlab.animation.formats import geometry, limits, links
+from feintlab.animation.formats.damage import damaged
+from feintlab.animation.formats.gltf.accessors import COMPONENTS, Accessors, as_floats
+from feintlab.animation.formats.gltf.compression import DRACO, draco_mesh
+from feintlab.animation.formats.gltf.container import Gltf, Json, pick
+from feintlab.animation.mesh import Material, Mesh
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from animation.formats.gltf import container
-from animation.formats.gltf.accessors import COMPONENTS, WIDTHS
-from animation.formats.gltf.container import Json
+from feintlab.animation.formats.gltf import container
+from feintlab.animation.formats.gltf.accessors import COMPONENTS, WIDTHS
+from feintlab.animation.formats.gltf.container import Json
 
 VERTEX_DATA, INDEX_DATA = 34962, 34963
 _CODES = {kind: code for code, kind in COMPONENTS.items()}

@@ -5,20 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
-from animation.arrays import Flags
-from animation.character import Character
-from animation.clip import Clip
-from animation.errors import AnimationError
-from animation.formats import hierarchy, limits, naming, sampling
-from animation.formats.damage import damaged, require_finite
-from animation.formats.gltf import container
-from animation.formats.gltf.accessors import Accessors
-from animation.formats.gltf.container import Gltf, Json
-from animation.formats.gltf.curves import Animation, read_animation, unit_rotations
-from animation.formats.gltf.meshes import read_meshes
-from animation.formats.transforms import decomposed
-from animation.pose import Pose
-from animation.skeleton import Skeleton
+from feintlab.animation.arrays import Flags
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import hierarchy, limits, naming, sampling
+from feintlab.animation.formats.damage import damaged, require_finite
+from feintlab.animation.formats.gltf import container
+from feintlab.animation.formats.gltf.accessors import Accessors
+from feintlab.animation.formats.gltf.container import Gltf, Json
+from feintlab.animation.formats.gltf.curves import Animation, read_animation, unit_rotations
+from feintlab.animation.formats.gltf.meshes import read_meshes
+from feintlab.animation.formats.transforms import decomposed
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
 
 
 @dataclass(frozen=True, eq=False)

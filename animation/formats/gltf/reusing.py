@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from animation.formats import limits, links
-from animation.formats.gltf.accessors import Accessors
-from animation.formats.gltf.compression import MESHOPT
-from animation.formats.gltf.container import Gltf, Json
-from animation.formats.gltf.packing import Packer
+from feintlab.animation.formats import limits, links
+from feintlab.animation.formats.gltf.accessors import Accessors
+from feintlab.animation.formats.gltf.compression import MESHOPT
+from feintlab.animation.formats.gltf.container import Gltf, Json
+from feintlab.animation.formats.gltf.packing import Packer
 
 # Extensions that number no accessor, and no buffer view except under the key `bufferView`, or
 # whose numbers are followed below. With any other, what is dropped leaves a stub in its place.

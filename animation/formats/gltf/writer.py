@@ -5,19 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from animation.character import Character
-from animation.clip import Clip
-from animation.formats import hierarchy, limits, naming
-from animation.formats.damage import check_clips, reporting_damage
-from animation.formats.gltf import keying, reusing
-from animation.formats.gltf.accessors import Accessors
-from animation.formats.gltf.container import Json
-from animation.formats.gltf.curves import PATHS
-from animation.formats.gltf.packing import Packer
-from animation.formats.gltf.reader import GltfDocument
-from animation.formats.in_betweens import keys_of
-from animation.formats.transforms import inverse_rest_matrices
-from animation.skeleton import Skeleton
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
+from feintlab.animation.formats import hierarchy, limits, naming
+from feintlab.animation.formats.damage import check_clips, reporting_damage
+from feintlab.animation.formats.gltf import keying, reusing
+from feintlab.animation.formats.gltf.accessors import Accessors
+from feintlab.animation.formats.gltf.container import Json
+from feintlab.animation.formats.gltf.curves import PATHS
+from feintlab.animation.formats.gltf.packing import Packer
+from feintlab.animation.formats.gltf.reader import GltfDocument
+from feintlab.animation.formats.in_betweens import keys_of
+from feintlab.animation.formats.transforms import inverse_rest_matrices
+from feintlab.animation.skeleton import Skeleton
 
 
 def glb_bytes(
@@ -32,7 +32,7 @@ def glb_bytes(
     check_clips(character)
     skeleton, source = character.skeleton, character.document
     if not isinstance(source, GltfDocument):
-        from animation.formats.gltf.building import build  # pygltflib is slow to import
+        from feintlab.animation.formats.gltf.building import build  # pygltflib is slow to import
 
         packer = build(character if mesh else replace(character, meshes=()))
         needed, nodes = keying.needed_tracks(skeleton, character.clips), range(len(skeleton))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from assets.boxer.model.shapes import (
+from feintlab.assets.boxer.model.shapes import (
     Shape,
     above,
     behind,
@@ -14,7 +14,7 @@ from assets.boxer.model.shapes import (
     placed,
     trim,
 )
-from assets.boxer.rig import ALONG_ARM, REST, SHOULDER, UPPER_ARM_M
+from feintlab.assets.boxer.rig import ALONG_ARM, REST, SHOULDER, UPPER_ARM_M
 
 # Along the arm, towards the back of the hand, and towards the thumb.
 ARM_AXES = np.array([ALONG_ARM, np.cross([0, 0, 1], ALONG_ARM), [0, 0, 1]])

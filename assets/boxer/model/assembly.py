@@ -6,16 +6,16 @@ from functools import reduce
 import manifold3d
 import numpy as np
 
-from animation.arrays import Flags, Floats, length, smoothstep
-from animation.kinematics import world_matrices
-from animation.mesh import Material, Mesh
-from assets.boxer.model.colours import MATERIALS, PATCHES
-from assets.boxer.model.paint import Surface, painted
-from assets.boxer.model.parts import PARTS, Part
-from assets.boxer.model.shapes import Shape, behind, both_sides, normals, trim
-from assets.boxer.model.surface import dense_mesh, simplified
-from assets.boxer.model.weights import skin_weights
-from assets.boxer.rig import REST, SKELETON
+from feintlab.animation.arrays import Flags, Floats, length, smoothstep
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.mesh import Material, Mesh
+from feintlab.assets.boxer.model.colours import MATERIALS, PATCHES
+from feintlab.assets.boxer.model.paint import Surface, painted
+from feintlab.assets.boxer.model.parts import PARTS, Part
+from feintlab.assets.boxer.model.shapes import Shape, behind, both_sides, normals, trim
+from feintlab.assets.boxer.model.surface import dense_mesh, simplified
+from feintlab.assets.boxer.model.weights import skin_weights
+from feintlab.assets.boxer.rig import REST, SKELETON
 
 OVERRUN_M = 0.02  # how far past a cut a part is meshed
 SLIVER_M = 2e-5  # edges shorter than this, left where parts meet, are collapsed

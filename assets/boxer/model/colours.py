@@ -1,10 +1,10 @@
 """Materials, and the patches that draw the face and the trim. A viewer recolours `team` ones."""
 
-from animation.mesh import Material
-from assets.boxer.model.anatomy import on_head
-from assets.boxer.model.kit import BOOT_TOP_M, FOOT_X, HEM_M, at_wrist
-from assets.boxer.model.paint import Patch, front_outline
-from assets.boxer.model.shapes import Shape, above, behind, below, both_sides
+from feintlab.animation.mesh import Material
+from feintlab.assets.boxer.model.anatomy import on_head
+from feintlab.assets.boxer.model.kit import BOOT_TOP_M, FOOT_X, HEM_M, at_wrist
+from feintlab.assets.boxer.model.paint import Patch, front_outline
+from feintlab.assets.boxer.model.shapes import Shape, above, behind, below, both_sides
 
 MATERIALS = (
     Material("skin", (0.56, 0.29, 0.165, 1.0), roughness=0.55),

@@ -3,16 +3,9 @@
 Each shape runs on past its hem or sole, where it is later cut off square.
 """
 
-from assets.boxer.model.anatomy import ARM_AXES
-from assets.boxer.model.shapes import (
-    Shape,
-    blend,
-    both_sides,
-    egg,
-    limb,
-    placed,
-)
-from assets.boxer.rig import REST
+from feintlab.assets.boxer.model.anatomy import ARM_AXES
+from feintlab.assets.boxer.model.shapes import Shape, blend, both_sides, egg, limb, placed
+from feintlab.assets.boxer.rig import REST
 
 HEM_M = 0.68
 WAISTBAND_M = (1.03, 1.095)

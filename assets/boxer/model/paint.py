@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from animation.arrays import Floats, Ints
-from assets.boxer.model.shapes import Shape, behind
+from feintlab.animation.arrays import Floats, Ints
+from feintlab.assets.boxer.model.shapes import Shape, behind
 
 ON_BORDER_M = 1e-4
 

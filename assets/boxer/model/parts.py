@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from assets.boxer.model import anatomy, kit
-from assets.boxer.model.shapes import Point, Shape
-from assets.boxer.rig import ALONG_ARM
+from feintlab.assets.boxer.model import anatomy, kit
+from feintlab.assets.boxer.model.shapes import Point, Shape
+from feintlab.assets.boxer.rig import ALONG_ARM
 
 Plane = tuple[Point, Point]  # a point on it, and its outward normal
 

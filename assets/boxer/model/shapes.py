@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from animation.arrays import Floats, length, unit
+from feintlab.animation.arrays import Floats, length, unit
 
 Shape = Callable[[Floats], Floats]
 Point = Sequence[float] | Floats

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 from scipy import sparse
 
-from animation.arrays import Flags, Floats, Ints, dot, length, unit
-from assets.boxer.model.shapes import Point, Shape, normals
+from feintlab.animation.arrays import Flags, Floats, Ints, dot, length, unit
+from feintlab.assets.boxer.model.shapes import Point, Shape, normals
 
 COARSE = 4  # cells a side in the blocks that are skipped when far from the surface
 EVENNESS = 0.004  # how much even triangles, which bend well, count against a close fit

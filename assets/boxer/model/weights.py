@@ -5,9 +5,9 @@ Each joint takes a share of the weight that reaches its parent, and passes it on
 
 import numpy as np
 
-from animation.arrays import Floats, Ints, length, smoothstep
-from assets.boxer.model.anatomy import ARM_AXES
-from assets.boxer.rig import FOREARM_M, NODE, PARENT, REST, SHOULDER, SIDES, UPPER_ARM_M
+from feintlab.animation.arrays import Floats, Ints, length, smoothstep
+from feintlab.assets.boxer.model.anatomy import ARM_AXES
+from feintlab.assets.boxer.rig import FOREARM_M, NODE, PARENT, REST, SHOULDER, SIDES, UPPER_ARM_M
 
 
 def skin_weights(points: Floats) -> tuple[Ints, Floats]:

@@ -1,12 +1,12 @@
 """Every move of the boxer, in the orthodox stance."""
 
-from assets.boxer.moves.defences import DEFENCES
-from assets.boxer.moves.falls import FALLS
-from assets.boxer.moves.footwork import FOOTWORK
-from assets.boxer.moves.kicks import KICKS
-from assets.boxer.moves.punches import PUNCHES
-from assets.boxer.moves.reactions import REACTIONS
-from assets.boxer.moves.stances import STANCES
+from feintlab.assets.boxer.moves.defences import DEFENCES
+from feintlab.assets.boxer.moves.falls import FALLS
+from feintlab.assets.boxer.moves.footwork import FOOTWORK
+from feintlab.assets.boxer.moves.kicks import KICKS
+from feintlab.assets.boxer.moves.punches import PUNCHES
+from feintlab.assets.boxer.moves.reactions import REACTIONS
+from feintlab.assets.boxer.moves.stances import STANCES
 
 MOVES = (*STANCES, *PUNCHES, *KICKS, *DEFENCES, *FOOTWORK, *REACTIONS, *FALLS)
 

@@ -1,7 +1,7 @@
 """Defences on the spot. Each covers quickly, holds and returns."""
 
-from assets.boxer.controls import Controls
-from assets.boxer.keys import Move, key
+from feintlab.assets.boxer.controls import Controls
+from feintlab.assets.boxer.keys import Move, key
 
 
 def _held(name: str, cover_s: float, release_s: float, duration_s: float, pose: Controls) -> Move:

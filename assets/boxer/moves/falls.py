@@ -1,7 +1,7 @@
 """Going down and getting up. A knockdown and `get_up` together end where they began."""
 
-from assets.boxer.controls import GUARD, Controls
-from assets.boxer.keys import HOLD, Move, home, key, step
+from feintlab.assets.boxer.controls import GUARD, Controls
+from feintlab.assets.boxer.keys import HOLD, Move, home, key, step
 
 # On the back with the knees up.
 DOWN: Controls = {

@@ -1,7 +1,7 @@
 """Moves that travel and end in the guard somewhere else. The foot nearest the way goes first."""
 
-from assets.boxer.controls import guard_at
-from assets.boxer.keys import HOLD, Move, key, step
+from feintlab.assets.boxer.controls import guard_at
+from feintlab.assets.boxer.keys import HOLD, Move, key, step
 
 _AHEAD = guard_at(0, 0.3)
 STEP_IN = Move("step_in", 0.55, end=_AHEAD, keys=[

@@ -1,7 +1,7 @@
 """Kicks with the rear leg, to the body. The weight moves over the lead foot first."""
 
-from assets.boxer.controls import GUARD
-from assets.boxer.keys import HOLD, Move, home, key
+from feintlab.assets.boxer.controls import GUARD
+from feintlab.assets.boxer.keys import HOLD, Move, home, key
 
 FRONT_KICK = Move("front_kick", 1.35, [
     key(0.12, right_lift=0),

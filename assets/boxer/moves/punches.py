@@ -1,8 +1,8 @@
 """Each punch shows a tell, loads, and then fires from the floor up: pelvis, chest, fist."""
 
-from assets.boxer.controls import CHIN_HEIGHT_M as CHIN
-from assets.boxer.controls import RIBS_HEIGHT_M as RIBS
-from assets.boxer.keys import HOLD, Move, home, key, step
+from feintlab.assets.boxer.controls import CHIN_HEIGHT_M as CHIN
+from feintlab.assets.boxer.controls import RIBS_HEIGHT_M as RIBS
+from feintlab.assets.boxer.keys import HOLD, Move, home, key, step
 
 JAB = Move("jab", 0.85, [
     # Tell: the lead foot steps and the glove paws out, far enough to make a feint.

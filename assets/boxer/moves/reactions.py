@@ -1,6 +1,6 @@
 """Taking a blow and staying up. The part that is struck moves first, and the rest follows."""
 
-from assets.boxer.keys import Move, key, step
+from feintlab.assets.boxer.keys import Move, key, step
 
 HIT_HEAD = Move("hit_head", 0.7, [
     key(0.08, head=(-4, -28, 3)),

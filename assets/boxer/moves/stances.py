@@ -1,7 +1,7 @@
 """Standing: before the bell, in the guard, and after a win."""
 
-from assets.boxer.controls import Controls
-from assets.boxer.keys import HOLD, Move, home, key, step
+from feintlab.assets.boxer.controls import Controls
+from feintlab.assets.boxer.keys import HOLD, Move, home, key, step
 
 # Two bounces on the balls of the feet, forwards and back, with the gloves a beat behind.
 GUARD_IDLE = Move("guard_idle", 1.2, [

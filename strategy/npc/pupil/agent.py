@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from strategy.errors import FightError
-from strategy.fight.controller import NPC, THREAT, THREATS_KEPT
-from strategy.fight.moves import LEVELS, Fighter
-from strategy.fight.rules import Rules
-from strategy.fight.step import NEVER, NO_MOVE, Fight, may_start
-from strategy.live.follower import see_move
-from strategy.npc.pupil.progress import (
+from feintlab.strategy.errors import FightError
+from feintlab.strategy.fight.moves import LEVELS, Fighter
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.step import NEVER, NO_MOVE, Fight, may_start
+from feintlab.strategy.npc.follower import see_move
+from feintlab.strategy.npc.pupil.progress import (
     ATTACKS,
     DEFENCES,
     REACTION_TICKS,
@@ -18,6 +17,7 @@ from strategy.npc.pupil.progress import (
     TOP_LEVEL,
     Progress,
 )
+from feintlab.strategy.plans.controller import NPC, THREAT, THREATS_KEPT
 
 # Chances from level 1 to the top. None reaches 1.
 ATTACK_CHANCE = (0.45, 0.9)

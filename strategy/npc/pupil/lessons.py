@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import cast
 
-from strategy.fight.replay import Replay
-from strategy.npc.pupil.progress import STATS, Stat
+from feintlab.strategy.bouts.replay import Replay
+from feintlab.strategy.npc.pupil.progress import STATS, Stat
 
 WATCHING, DOING = 2, 6  # for an attack that lands, a defence that works, or a link in a combo
 ORDER = 3

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field
 
-from strategy.fight.moves import Fighter
-from strategy.record import Record
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.record import Record
 
 Stat = Literal["high", "low", "thrust", "dodge", "parry", "speed", "reaction", "health"]
 STATS: tuple[Stat, ...] = get_args(Stat)

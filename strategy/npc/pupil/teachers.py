@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from strategy.fight.moves import Fighter
-from strategy.fight.rules import Rules
-from strategy.live.bout import LiveBout
-from strategy.npc.pupil.agent import Pupil
-from strategy.npc.pupil.progress import ATTACKS, DEFENCES, STATS, TOP_LEVEL, Progress, Stat
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.npc.pupil.agent import Pupil
+from feintlab.strategy.npc.pupil.progress import ATTACKS, DEFENCES, STATS, TOP_LEVEL, Progress, Stat
 
 ORDER_EVERY_TICKS = 180
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from animation import formats
+from feintlab.animation import formats
 
 
 @pytest.fixture

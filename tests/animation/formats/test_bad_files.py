@@ -10,11 +10,11 @@ import zlib
 import numpy as np
 import pytest
 
-from animation import formats
-from animation.errors import AnimationError
-from animation.formats import limits
-from animation.kinematics import world_matrices
-from animation.mesh import posed_vertices
+from feintlab.animation import formats
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import limits
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.mesh import posed_vertices
 from tests.animation.formats.samples import (
     Encoded,
     FbxFile,

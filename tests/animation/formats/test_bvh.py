@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from animation.kinematics import world_positions
+from feintlab.animation.kinematics import world_positions
 from tests.animation.formats.samples import bvh_figure, waving
 
 

@@ -3,9 +3,9 @@ import pytest
 from scipy.interpolate import CubicHermiteSpline
 from scipy.spatial.transform import Rotation
 
-from animation.formats.fbx import tree
-from animation.kinematics import world_matrices, world_positions
-from animation.mesh import posed_vertices
+from feintlab.animation.formats.fbx import tree
+from feintlab.animation.kinematics import world_matrices, world_positions
+from feintlab.animation.mesh import posed_vertices
 from tests.animation.formats.samples import (
     FIGURE,
     Encoded,

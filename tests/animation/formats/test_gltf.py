@@ -3,13 +3,13 @@ import numpy as np
 import pytest
 from scipy.interpolate import CubicHermiteSpline
 
-from animation import formats
-from animation.arrays import length, unit
-from animation.errors import AnimationError
-from animation.formats.gltf.compression import meshopt_view
-from animation.formats.limits import Budget
-from animation.kinematics import world_matrices, world_positions
-from animation.mesh import posed_vertices
+from feintlab.animation import formats
+from feintlab.animation.arrays import length, unit
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats.gltf.compression import meshopt_view
+from feintlab.animation.formats.limits import Budget
+from feintlab.animation.kinematics import world_matrices, world_positions
+from feintlab.animation.mesh import posed_vertices
 from tests.animation.formats.samples import (
     TRIANGLE,
     GltfFile,

@@ -9,9 +9,9 @@ import pygltflib
 import pytest
 from scipy.spatial import KDTree
 
-from animation import formats
-from animation.kinematics import world_matrices, world_positions
-from animation.mesh import posed_vertices
+from feintlab.animation import formats
+from feintlab.animation.kinematics import world_matrices, world_positions
+from feintlab.animation.mesh import posed_vertices
 
 
 def height(character):

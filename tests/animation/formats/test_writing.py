@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animation import formats
-from animation.arrays import dot
-from animation.clip import Clip
-from animation.errors import AnimationError
-from animation.formats.gltf.accessors import Accessors
-from animation.formats.limits import Budget
-from animation.kinematics import world_matrices
-from animation.mesh import posed_vertices
+from feintlab.animation import formats
+from feintlab.animation.arrays import dot
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats.gltf.accessors import Accessors
+from feintlab.animation.formats.limits import Budget
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.mesh import posed_vertices
 from tests.animation.formats.samples import (
     TRIANGLE,
     FbxFile,

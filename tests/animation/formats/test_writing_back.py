@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from animation import formats
-from animation.arrays import dot
-from animation.errors import AnimationError
-from animation.formats import limits
-from animation.formats.fbx.scene import Scene
-from animation.formats.gltf.accessors import Accessors
-from animation.formats.in_betweens import keys_of
-from animation.formats.naming import respelt, with_prefix
-from animation.formats.rooting import Rooting
-from animation.formats.transforms import to_euler
-from animation.kinematics import world_matrices
-from animation.mesh import posed_vertices
+from feintlab.animation import formats
+from feintlab.animation.arrays import dot
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.fbx.scene import Scene
+from feintlab.animation.formats.gltf.accessors import Accessors
+from feintlab.animation.formats.in_betweens import keys_of
+from feintlab.animation.formats.naming import respelt, with_prefix
+from feintlab.animation.formats.rooting import Rooting
+from feintlab.animation.formats.transforms import to_euler
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.mesh import posed_vertices
 from tests.animation.formats.samples import (
     TRIANGLE,
     FbxFile,

@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 import feintlab
-from animation import formats, quaternion
-from animation.humanoid import find_body
-from animation.kinematics import world_positions
-from feintlab.casting import performers
+from feintlab.animation import formats, quaternion
+from feintlab.animation.humanoid import find_body
+from feintlab.animation.kinematics import world_positions
 from feintlab.engines import shipment
 from feintlab.engines.clip_names import free_names
 from feintlab.engines.scripts import SCRIPTS
+from feintlab.viewer.staging import stage
+from feintlab.viewing.casting import performers
 from tests import rigs
-from viewer.staging import stage
 
 ODD_NAME = "../=a\"b'\\<c>{{d}}\n\N{CYRILLIC SMALL LETTER ZHE}" + "long " * 30
 

@@ -12,12 +12,12 @@ import numpy as np
 import pytest
 
 import feintlab
-from animation import formats
-from animation.kinematics import world_positions
-from strategy.fight import controller
-from strategy.fight.plan_steps import resting_stance
-from strategy.fight.plans import list_plans, plan_table
-from strategy.fight.step import NO_MOVE, fresh_sides, move_table
+from feintlab.animation import formats
+from feintlab.animation.kinematics import world_positions
+from feintlab.strategy.fight.step import NO_MOVE, fresh_sides, move_table
+from feintlab.strategy.plans import controller
+from feintlab.strategy.plans.steps import resting_stance
+from feintlab.strategy.plans.tree import list_plans, plan_table
 from tests import rigs
 
 DRAWS = 200_000

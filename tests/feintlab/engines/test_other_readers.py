@@ -8,12 +8,12 @@ import pygltflib
 import pytest
 
 import feintlab
-from animation import formats, quaternion
-from animation.formats.fbx import tree
-from animation.formats.fbx.scene import Scene, number
-from animation.formats.gltf.reader import GltfDocument
-from animation.formats.limits import Budget
-from animation.kinematics import world_positions
+from feintlab.animation import formats, quaternion
+from feintlab.animation.formats.fbx import tree
+from feintlab.animation.formats.fbx.scene import Scene, number
+from feintlab.animation.formats.gltf.reader import GltfDocument
+from feintlab.animation.formats.limits import Budget
+from feintlab.animation.kinematics import world_positions
 
 ROOTED = {"root_motion": "extract", "prefix": "strip"}
 CASES = {

@@ -3,9 +3,9 @@
 import numpy as np
 
 from feintlab import load_fighter, load_rules
-from strategy.live.bout import LiveBout
-from strategy.npc.pupil.agent import Pupil
-from strategy.npc.pupil.progress import Progress
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.npc.pupil.agent import Pupil
+from feintlab.strategy.npc.pupil.progress import Progress
 from tests.strategy.live.scripts import Script
 
 METTLE = load_fighter("mettle").moves

@@ -1,6 +1,6 @@
 """Agents that press what they are told to."""
 
-from strategy.fight.step import NO_MOVE
+from feintlab.strategy.fight.step import NO_MOVE
 
 
 class Script:

@@ -1,5 +1,5 @@
-from strategy.live.habits import habits
-from strategy.live.totals import summarise_replays
+from feintlab.strategy.bouts.habits import habits
+from feintlab.strategy.bouts.totals import summarise_replays
 from tests.strategy.live.mettle import fought
 
 # A draws a dodge with a low and thrusts, twice; then draws nothing; then has a high parried.

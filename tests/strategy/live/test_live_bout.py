@@ -3,19 +3,19 @@ from functools import cache
 import numpy as np
 import pytest
 
-from strategy.fight.bout import Mix
-from strategy.fight.exchange import Reaction
-from strategy.fight.matchup import match
-from strategy.fight.recording import timeline
-from strategy.fight.replay import Replay
-from strategy.fight.rules import Rules
-from strategy.live.bout import LiveBout
-from strategy.live.npc import PlanNpc
-from strategy.live.person import BUFFER_TICKS, Person
-from strategy.npc.policies import POLICIES
-from strategy.npc.policy import Policy
-from strategy.npc.seat import Seat
-from strategy.solve.situations import solve_matchup
+from feintlab.strategy.bouts.recording import timeline
+from feintlab.strategy.bouts.replay import Replay
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.npc.person import BUFFER_TICKS, Person
+from feintlab.strategy.npc.plan_follower import PlanNpc
+from feintlab.strategy.plans.bout import Mix
+from feintlab.strategy.plans.exchange import Reaction
+from feintlab.strategy.plans.matchup import match
+from feintlab.strategy.plans.policies.built_in import POLICIES
+from feintlab.strategy.plans.policies.policy import Policy
+from feintlab.strategy.plans.policies.seat import Seat
+from feintlab.strategy.plans.situations import solve_matchup
 from tests.strategy.fighters import made_fighter
 from tests.strategy.live.scripts import Script
 

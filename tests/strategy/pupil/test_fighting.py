@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from strategy.live.bout import LiveBout
-from strategy.npc.pupil.progress import REACTION_TICKS, THINKING_TICKS
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.npc.pupil.progress import REACTION_TICKS, THINKING_TICKS
 from tests.strategy.live.mettle import METTLE, RULES, STURDY, fought, pupil
 from tests.strategy.live.scripts import Script
 

@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 import pytest
 
-from strategy.live.feints import find_fakes
-from strategy.npc.pupil.agent import Pupil
-from strategy.npc.pupil.lessons import lessons
-from strategy.npc.pupil.progress import STATS, TOP_LEVEL, Progress, experience_for
-from strategy.npc.pupil.teachers import TEACHERS, teach
+from feintlab.strategy.bouts.events import find_fakes
+from feintlab.strategy.npc.pupil.agent import Pupil
+from feintlab.strategy.npc.pupil.lessons import lessons
+from feintlab.strategy.npc.pupil.progress import STATS, TOP_LEVEL, Progress, experience_for
+from feintlab.strategy.npc.pupil.teachers import TEACHERS, teach
 from tests.strategy.live.mettle import METTLE, RULES, fought, pupil
 
 COMBO = {0: "high", 45: "low", 66: "thrust"}

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from animation.arrays import length
 from feintlab import load_pupil
-from feintlab.casting import performer
-from feintlab.sparring import Gym
-from strategy.fight.moves import LEVELS
+from feintlab.animation.arrays import length
+from feintlab.live.sparring import Gym
+from feintlab.strategy.fight.moves import LEVELS
+from feintlab.viewer.live.game import Game
+from feintlab.viewer.live.keys import Keymap
+from feintlab.viewer.overlay.stamps import Lettering
+from feintlab.viewing.casting import performer
 from tests.strategy.live.mettle import METTLE
-from viewer.live.game import Game
-from viewer.live.keys import Keymap
-from viewer.overlay.stamps import Lettering
 
 TICK_S = 1.00001 / 60
 PARTS = dict(zip(LEVELS, (["head"], ["torso"], ["left_thigh", "left_shin"]), strict=True))

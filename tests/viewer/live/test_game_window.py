@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from feintlab import load_pupil, load_replay
-from strategy.fight.step import NO_MOVE, Fight
+from feintlab.strategy.fight.step import NO_MOVE, Fight
+from feintlab.viewer.colours import CORNERS, to_bytes
+from feintlab.viewer.overlay.scoreboard import BAR_BOTTOM
+from feintlab.viewer.window import SMALLEST_SIZE
 from tests.viewer.desk import running
-from viewer.colours import CORNERS, to_bytes
-from viewer.overlay.scoreboard import BAR_BOTTOM
-from viewer.window import SMALLEST_SIZE
 
 SIZE = (520, 360)  # Half a pixel a layout unit.
 

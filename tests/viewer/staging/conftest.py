@@ -1,9 +1,9 @@
 import pytest
 
-from feintlab.bouts import play_bouts
-from feintlab.casting import performers
-from feintlab.solving import solve
-from strategy.fight.rules import Rules
+from feintlab.fights.bouts import play_bouts
+from feintlab.solutions.solving import solve
+from feintlab.strategy.fight.rules import Rules
+from feintlab.viewing.casting import performers
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks import staging as measures
-from viewer.staging import stage
+from feintlab.viewer.staging import stage
 
 
 def measured(replays, cast):

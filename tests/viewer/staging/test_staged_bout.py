@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from animation import quaternion
-from animation.kinematics import world_matrices
-from animation.pose import Pose
-from animation.skeleton import Skeleton
 from benchmarks.staging import contact_errors, foot_errors, played, skin_of
+from feintlab.animation import quaternion
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
+from feintlab.viewer.staging import stage
 from tests.viewer.staging.scripts import scripted
-from viewer.staging import stage
 
 
 @pytest.fixture

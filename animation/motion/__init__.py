@@ -1,0 +1,1 @@
+"""Work on motion: mirroring, retargeting, IK, blending and montages."""

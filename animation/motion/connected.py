@@ -1,0 +1,98 @@
+"""A rig whose limbs do not hang from its spine, seen as one whose limbs do.
+
+Rigify's deform bones are placed by constraints, so in an export the spine, arms, legs and face hang
+from other bones or from nothing. Turning such a spine would leave the rest behind.
+"""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from feintlab.animation.arrays import Ints, length
+from feintlab.animation.body import LIMBS, SIDES, Body
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.pose import Pose, from_matrices
+from feintlab.animation.skeleton import Skeleton
+
+_PELVIS_REACH = 0.15  # body heights from the thighs within which a joint can be the hips
+
+
+@dataclass(frozen=True, eq=False)
+class Connected:
+    """`body` has the nodes of `loose`, in the same places. `order` gives each one's old index."""
+
+    loose: Body
+    body: Body
+    order: Ints
+
+    def inward(self, pose: Pose) -> Pose:
+        """A pose of `loose` as one of `body`."""
+        return _rehung(self.loose.skeleton, pose, self.order, self.body.skeleton.parents)
+
+    def outward(self, pose: Pose) -> Pose:
+        parents = self.loose.skeleton.parents
+        return _rehung(self.body.skeleton, pose, np.argsort(self.order), parents)
+
+
+@lru_cache(maxsize=16)
+def connected(body: Body) -> Connected | None:
+    """None for a rig that hangs together already."""
+    skeleton, roles = body.skeleton, body.roles
+    at = body.stage_positions(skeleton.rest) / body.stature_m
+    line = skeleton.lineage(roles["head"])
+    pelvis, shoulders = (
+        at[[roles[f"{side}_{part}"] for side in SIDES]].mean(axis=0)
+        for part in ("thigh", "upper_arm")
+    )
+    hangs_from_root = roles["chest"] == roles["hips"] and (
+        length(at[roles["hips"]] - pelvis) > _PELVIS_REACH
+    )
+    if roles["chest"] in line and not hangs_from_root:
+        return None
+    spine = line[int(length(at[line] - pelvis).argmin()) :]
+    below_shoulders = [node for node in spine[:-1] if at[node, 1] <= shoulders[1]]
+    if not below_shoulders:
+        return None
+    trunk = {"hips": spine[0], "chest": below_shoulders[-1]}
+    if neck := spine[spine.index(trunk["chest"]) + 1 : -1]:
+        trunk["neck"] = neck[0]
+
+    parents = skeleton.parents.copy()
+    limb_roots = {body.chain(limb)[0]: "chest" if "hand" in limb else "hips" for limb in LIMBS}
+    attached = {*line, *(n for root in (spine[0], *limb_roots) for n in skeleton.subtree(root))}
+    for node in np.flatnonzero(skeleton.is_joint).tolist():
+        if node not in attached:  # The face, the collarbones and any controls.
+            beside = [n for n in spine if at[n, 1] <= at[node, 1] + 0.01] or spine[:1]
+            in_face = at[node, 1] > (at[roles["head"], 1] + shoulders[1]) / 2
+            parents[node] = roles["head"] if in_face else min(beside[-1], trunk["chest"])
+    for node, part in limb_roots.items():
+        parents[node] = trunk[part]
+
+    order = _parents_first(parents)
+    place = np.append(np.argsort(order), -1)
+    parents = place[parents[order]]
+    rest, bind = (_rehung(skeleton, pose, order, parents) for pose in (skeleton.rest, body.bind))
+    names = tuple(skeleton.names[node] for node in order)
+    kept = {r: n for r, n in roles.items() if r != "neck" and not r.endswith("clavicle")}
+    whole = replace(
+        body,
+        skeleton=Skeleton(names, parents, rest, skeleton.is_joint[order]),
+        roles={role: int(place[node]) for role, node in (kept | trunk).items()},
+        bind=bind,
+    )
+    return Connected(body, whole, order)
+
+
+def _parents_first(parents: Ints) -> Ints:
+    order = np.flatnonzero(parents < 0).tolist()
+    for node in order:
+        order.extend(np.flatnonzero(parents == node).tolist())
+    return np.array(order)
+
+
+def _rehung(skeleton: Skeleton, pose: Pose, order: Ints, parents: Ints) -> Pose:
+    """The same world transforms, for the nodes in `order` under these new parents."""
+    world = world_matrices(skeleton, pose)[..., order, :, :]
+    above = np.where((parents < 0)[:, None, None], np.eye(4), world[..., parents, :, :])
+    return from_matrices(np.linalg.pinv(above) @ world)

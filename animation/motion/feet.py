@@ -1,0 +1,49 @@
+"""Putting feet where they belong."""
+
+import numpy as np
+
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, length
+from feintlab.animation.body import SIDES, Body
+from feintlab.animation.kinematics import parent_matrices, transform_points, world_matrices
+from feintlab.animation.motion.ik import reach
+from feintlab.animation.pose import Pose
+
+
+def ball_of_foot(body: Body, side: str) -> int:
+    """The joint on which a foot stands and pivots: the toe, or without one the ankle."""
+    return body.roles.get(f"{side}_toe", body.roles[f"{side}_foot"])
+
+
+def with_ankles_at(body: Body, pose: Pose, ankles: Floats) -> Pose:
+    """Bend both legs to put the ankles at (..., 2, 3) stage positions, left first."""
+    targets = transform_points(np.linalg.inv(body.to_stage), ankles)
+    at = body.stage_positions(pose)
+    left, right = (at[..., body.roles[f"{side}_thigh"], :] for side in SIDES)
+    facing = np.cross(left - right, at[..., body.roles["head"], :] - left)
+    ahead = quaternion.rotate(quaternion.inverse(body.stage_rotation), facing)
+    for index, side in enumerate(SIDES):
+        pose = reach(body.skeleton, pose, body.chain(f"{side}_foot"), targets[..., index, :], ahead)
+    return pose
+
+
+def drop_to_reach(body: Body, pose: Pose, ankles: Floats) -> Floats:
+    """How far the hips must sink, in stage metres, for both legs to reach (..., 2, 3) ankles."""
+    legs = body.stage_positions(pose)[..., [body.chain(f"{s}_foot") for s in SIDES], :]
+    span = length(np.diff(legs, axis=-2)).sum(axis=-1)
+    down = legs[..., 0, :] - ankles
+    height_allowed = np.sqrt(np.maximum(span**2 - down[..., 0] ** 2 - down[..., 2] ** 2, 0))
+    return np.clip(down[..., 1] - height_allowed, 0, 0.2 * span).max(axis=-1)
+
+
+def with_hips_shifted(body: Body, pose: Pose, shift: Floats) -> Pose:
+    """Move the hips, and so the whole body, by (..., 3) stage metres."""
+    hips = body.roles["hips"]
+    space = body.to_stage @ parent_matrices(
+        body.skeleton, world_matrices(body.skeleton, pose), hips
+    )
+    out = pose.copy()
+    out.translation[..., hips, :] += np.einsum(
+        "...ij,...j->...i", np.linalg.pinv(space[..., :3, :3]), shift
+    )
+    return out

@@ -1,0 +1,49 @@
+"""Analytic two-bone inverse kinematics, on any number of frames at once."""
+
+import numpy as np
+
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.kinematics import world_positions, world_rotations
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
+
+
+def reach(
+    skeleton: Skeleton,
+    pose: Pose,
+    chain: tuple[int, int, int],
+    target: Floats,
+    bend_towards: Floats | None = None,
+) -> Pose:
+    """Turn a chain's root and middle node so that its end lies at `target`, in world space.
+
+    The end keeps its world rotation. The middle joint bends in the plane that it already has;
+    `bend_towards`, a world direction, decides for a limb that is nearly straight. A target out of
+    reach straightens the limb towards it.
+    """
+    at = world_positions(skeleton, pose)
+    root, middle, end = (at[..., node, :] for node in chain)
+    upper, lower = middle - root, end - middle
+    a, b = length(upper), length(lower)
+    wanted = np.clip(length(target - root), np.abs(a - b), a + b)
+
+    hinge = np.cross(unit(upper), unit(lower))
+    if bend_towards is not None:
+        straightness = np.clip(1 - length(hinge) / 0.15, 0, 1)[..., None]
+        hinge = hinge + 0.3 * straightness * np.cross(unit(bend_towards), unit(end - root))
+    hinge = unit(hinge - dot(hinge, unit(upper))[..., None] * unit(upper))
+    angle = np.arccos(np.clip((wanted**2 - a**2 - b**2) / np.maximum(2 * a * b, 1e-30), -1, 1))
+    bent = quaternion.rotate(quaternion.from_rotation_vector(hinge * angle[..., None]), unit(upper))
+    bend = quaternion.between(lower, bent)
+    swing = quaternion.between(upper + bent * b[..., None], target - root)
+
+    world = world_rotations(skeleton, pose)
+    out = pose.copy()
+    for node, turn in zip(
+        chain, (swing, bend, quaternion.inverse(quaternion.multiply(swing, bend))), strict=True
+    ):
+        own = world[..., node, :]
+        local_turn = quaternion.multiply(quaternion.inverse(own), quaternion.multiply(turn, own))
+        out.rotation[..., node, :] = quaternion.multiply(pose.rotation[..., node, :], local_turn)
+    return out

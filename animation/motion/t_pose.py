@@ -1,0 +1,90 @@
+"""One agreed pose for every rig, so that rotations can pass between rigs and between sides."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, dot, unit
+from feintlab.animation.body import SIDES, Body
+from feintlab.animation.humanoid.names import fingers
+from feintlab.animation.kinematics import turned
+from feintlab.animation.pose import Pose
+
+_LEFT, _UP, _FORWARD = np.eye(3)
+_NATURAL_LEAN_COSINE = np.cos(np.radians(15))
+
+
+@lru_cache(maxsize=16)
+def t_pose(body: Body) -> Pose:
+    """The bind pose straightened: facing stage +Z, arms out with palms down, feet as they stood."""
+    poser = _Poser(body)
+    roles = body.roles
+    poser.aim(roles["hips"], poser.across("thigh"), _LEFT)
+    trunk = poser.middle("upper_arm") - poser.middle("thigh")
+    if dot(unit(trunk), _UP) < _NATURAL_LEAN_COSINE:
+        poser.aim(roles["hips"], trunk, _UP, about=_LEFT)
+    if roles["chest"] != roles["hips"]:
+        poser.aim(roles["chest"], poser.across("upper_arm"), _LEFT)
+    for side, outwards in zip(SIDES, (_LEFT, -_LEFT), strict=True):
+        _straighten_arm(poser, side, outwards)
+        _straighten_leg(poser, side)
+    return poser.pose
+
+
+class _Poser:
+    """Turns joints by what their bones look like in stage space."""
+
+    def __init__(self, body: Body) -> None:
+        self.body = body
+        self.pose = body.bind
+        self.at = body.stage_positions(self.pose)
+
+    def across(self, part: str) -> Floats:
+        return self.bone(self.body.roles[f"right_{part}"], self.body.roles[f"left_{part}"])
+
+    def middle(self, part: str) -> Floats:
+        return self.at[self.body.roles[f"right_{part}"]] + self.across(part) / 2
+
+    def bone(self, start: int, end: int) -> Floats:
+        return self.at[end] - self.at[start]
+
+    def aim(self, node: int, now: Floats, wanted: Floats, about: Floats | None = None) -> Floats:
+        """Turn `node` so that the direction `now` becomes `wanted`, and return the turn."""
+        if about is None:
+            turn = quaternion.between(now, wanted)
+        else:
+            angle = np.arctan2(dot(np.cross(now, wanted), about), dot(now, wanted))
+            turn = quaternion.from_rotation_vector(about * angle)
+        self.turn(node, turn)
+        return turn
+
+    def turn(self, node: int, turn: Floats) -> None:
+        back = quaternion.inverse(self.body.stage_rotation)
+        in_file = np.append(quaternion.rotate(back, turn[:3]), turn[3])
+        self.pose = turned(self.body.skeleton, self.pose, node, in_file)
+        self.at = self.body.stage_positions(self.pose)
+
+
+def _straighten_arm(poser: _Poser, side: str, outwards: Floats) -> None:
+    shoulder, elbow, wrist = poser.body.chain(f"{side}_hand")
+    poser.aim(shoulder, poser.bone(shoulder, elbow), outwards)
+    forearm = unit(poser.bone(elbow, wrist))
+    if dot(forearm, outwards) < np.cos(np.radians(30)):  # an elbow bends forwards
+        poser.aim(shoulder, forearm, _FORWARD, about=outwards)
+    poser.aim(elbow, poser.bone(elbow, wrist), outwards)
+    knuckles = {name: nodes[0] for name, nodes in fingers(poser.body.skeleton, wrist).items()}
+    if {"index", "middle", "little"} <= knuckles.keys():
+        poser.aim(wrist, poser.bone(wrist, knuckles["middle"]), outwards)
+        spread = poser.bone(knuckles["little"], knuckles["index"])
+        poser.aim(wrist, spread, _FORWARD, about=outwards)
+
+
+def _straighten_leg(poser: _Poser, side: str) -> None:
+    hip, knee, ankle = poser.body.chain(f"{side}_foot")
+    at_hip = poser.aim(hip, poser.bone(hip, knee), -_UP)
+    at_knee = poser.aim(knee, poser.bone(knee, ankle), -_UP)
+    poser.turn(ankle, quaternion.inverse(quaternion.multiply(at_knee, at_hip)))
+    toe = poser.body.roles.get(f"{side}_toe")
+    if toe is not None and np.hypot(*unit(poser.bone(ankle, toe))[[0, 2]]) > 0.3:
+        poser.aim(hip, poser.bone(ankle, toe), _FORWARD, about=_UP)

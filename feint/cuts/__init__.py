@@ -1,0 +1,1 @@
+"""Cutting feints from an attack, and measuring them."""

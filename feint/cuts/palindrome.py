@@ -1,0 +1,55 @@
+"""The paper's methods B and C: part of one stage of the attack, played there and back.
+
+`windup` plays the stretch-out from the attack's start. `retract` plays the retraction backwards
+from its end. Both use the shortest eased turn that keeps the limits.
+"""
+
+from collections.abc import Iterator
+
+from feintlab.animation.pose import at_frames
+from feintlab.feint.cuts.measures import MIN_CLEARANCE
+from feintlab.feint.cuts.result import Feint, Method, Refusal, measured_feint
+from feintlab.feint.cuts.style import Style
+from feintlab.feint.cuts.time_path import there_and_back, trial_lengths
+from feintlab.feint.strikes.attack import Attack
+
+_TURN_S = (0.06, 0.6)
+_FIRST_THRUST = 0.85  # of a double or nested feint's depth
+
+
+def stage_frames(attack: Attack, method: Method) -> int:
+    """The length of the stage that the method cuts from."""
+    strike = attack.strike
+    return strike.end - strike.release if method == "retract" else strike.contact
+
+
+def palindrome(attack: Attack, method: Method, cut: int, style: Style) -> Feint | Refusal:
+    nearest_miss = None
+    for feint in _candidates(attack, method, cut, style):
+        if not feint.measures.faults():
+            return feint
+        if feint.measures.clearance < MIN_CLEARANCE:  # a longer turn only goes further
+            nearest_miss = nearest_miss or feint
+            break
+        if nearest_miss is None or feint.measures.jolt < nearest_miss.measures.jolt:
+            nearest_miss = feint
+    if nearest_miss is None:
+        stage = stage_frames(attack, method)
+        return Refusal(method, f"a cut at frame {cut} leaves no room to turn in a stage of {stage}")
+    return Refusal(method, f"cut at frame {cut}, {' and '.join(nearest_miss.measures.faults())}")
+
+
+def _candidates(attack: Attack, method: Method, cut: int, style: Style) -> Iterator[Feint]:
+    fps, stage = attack.clip.fps, stage_frames(attack, method)
+    hold = style.hold.frames(fps, stage)
+    for turn in trial_lengths(_TURN_S, fps, 10):
+        depth = cut + turn / 4
+        if cut < 1 or depth > stage:
+            return
+        first = max(_FIRST_THRUST * depth, turn / 4 + 1)
+        stops = {"single": [], "double": [first, 0], "nested": [first, first / 2]}[style.pattern]
+        path = there_and_back([*stops, depth], turn, hold, style.return_speed)
+        frames = attack.strike.end - path if method == "retract" else path
+        yield measured_feint(
+            attack, method, style.pattern, cut, at_frames(attack.clip.poses, frames)
+        )

@@ -1,0 +1,1 @@
+"""Finding the strikes in a clip, and their stages."""

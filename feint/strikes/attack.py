@@ -1,0 +1,97 @@
+"""One strike, and the stretch of clip that it fills."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from feintlab.animation.arrays import Floats, Ints
+from feintlab.animation.body import Body
+from feintlab.animation.clip import Clip
+from feintlab.animation.motion.mirror import mirrored
+from feintlab.animation.motion.retarget import retargeted
+from feintlab.animation.pose import Pose
+
+Level = Literal["head", "body", "legs"]
+
+
+@dataclass(frozen=True)
+class Strike:
+    """The three stages, in frames of a clip: start < contact <= release <= end.
+
+    The limb stretches out from `start` to `contact`, does damage until `release`, and retracts
+    until `end`. `node` is the striking joint. `heading_rad` is where the opponent stands, as a turn
+    about +Y from stage +Z.
+    """
+
+    limb: str
+    node: int
+    start: int
+    contact: int
+    release: int
+    end: int
+    level: Level
+    heading_rad: float
+
+
+@dataclass(frozen=True, eq=False)
+class Attack:
+    """A clip trimmed to one strike, which starts at its frame 0. Feints are cut from this."""
+
+    body: Body
+    clip: Clip
+    strike: Strike
+
+    @cached_property
+    def joints(self) -> Ints:
+        return np.flatnonzero(self.body.skeleton.is_joint)
+
+    @cached_property
+    def striker(self) -> int:
+        """The striking joint's place in `joints`."""
+        return int(np.searchsorted(self.joints, self.strike.node))
+
+    @cached_property
+    def height_m(self) -> float:
+        """From the lowest joint to the highest in the first frame: the unit of every measure."""
+        return float(np.ptp(self.body.stage_positions(self.clip.poses[0])[self.joints, 1]))
+
+    @cached_property
+    def motion(self) -> Floats:
+        return self.motion_of(self.clip.poses)
+
+    def motion_of(self, poses: Pose) -> Floats:
+        """(frames, joints, 3) stage positions in heights."""
+        return self.body.stage_positions(poses)[:, self.joints] / self.height_m
+
+
+def cut_attack(body: Body, clip: Clip, strike: Strike, name: str) -> Attack:
+    first = strike.start
+    shifted = replace(
+        strike,
+        start=0,
+        contact=strike.contact - first,
+        release=strike.release - first,
+        end=strike.end - first,
+    )
+    return Attack(body, replace(clip.trimmed(first, strike.end), name=name), shifted)
+
+
+def striking_node(body: Body, limb: str) -> int:
+    return body.roles[limb.replace("elbow", "forearm").replace("knee", "shin")]
+
+
+def carried_to(body: Body, attack: Attack) -> Attack:
+    if body is attack.body:
+        return attack
+    strike = replace(attack.strike, node=striking_node(body, attack.strike.limb))
+    return Attack(body, retargeted(attack.clip, attack.body, body), strike)
+
+
+def other_handed(attack: Attack) -> Attack:
+    side, part = attack.strike.limb.split("_")
+    limb = f"{'right' if side == 'left' else 'left'}_{part}"
+    node, heading = striking_node(attack.body, limb), -attack.strike.heading_rad
+    strike = replace(attack.strike, limb=limb, node=node, heading_rad=heading)
+    return Attack(attack.body, mirrored(attack.body, attack.clip), strike)

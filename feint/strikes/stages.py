@@ -1,0 +1,105 @@
+"""Strikes and their three stages. Idle lead-ins and long tails are left outside."""
+
+import numpy as np
+
+from feintlab.animation.arrays import Floats, Ints, length
+from feintlab.animation.body import Body
+from feintlab.animation.clip import Clip
+from feintlab.feint.strikes.attack import Level, Strike
+from feintlab.feint.strikes.blows import find_blows
+from feintlab.feint.strikes.thrusts import Thrust
+from feintlab.feint.strikes.track import Track
+
+_LONGEST_STRETCH_S = 1.3
+_LONGEST_RETRACTION_S = 1.6
+_NEAR_EDGE_S = 0.2
+_CLIP_EDGE_S = 2.0  # a strike this near an end of its clip takes that end's pose for its stance
+
+# What makes a frame a poor place to start or end, in common units.
+_COST_OF_SPEED = 1.0  # per height a second
+_COST_OF_POSE = 4.0  # per height from the stance
+_COST_OF_TIME = 0.3  # per second from the contact
+
+_SWAY = 0.03  # heights from the stance that an idle reaches anyway
+
+_STRAIGHT_AHEAD_RAD = np.radians(40)
+
+
+def find_strikes(body: Body, clip: Clip) -> list[Strike]:
+    track = Track(body, clip)
+    return strikes_of(track, find_blows(track))
+
+
+def strikes_of(track: Track, thrusts: list[Thrust]) -> list[Strike]:
+    if not thrusts:
+        return []
+    last = len(track.clip) - 1
+    stances = _Stances(track)
+    strikes = []
+    for before, thrust, after in zip([None, *thrusts], thrusts, [*thrusts[1:], None], strict=False):
+        earliest = max(thrust.contact - track.frames(_LONGEST_STRETCH_S), 0)
+        latest = min(thrust.release + track.frames(_LONGEST_RETRACTION_S), last)
+        starts = range(max(earliest, before.contact if before else 0), thrust.contact - 1)
+        ends = range(
+            min(thrust.release + 2, last), min(latest, after.contact if after else last) + 1
+        )
+        start = stances.calmest(starts or [earliest], thrust, edge=0)
+        end = stances.calmest(ends or [latest], thrust, edge=last)
+        strikes.append(
+            described(track, thrust.weapon, thrust.node, start, thrust.contact, thrust.release, end)
+        )
+    return strikes
+
+
+def described(
+    track: Track, limb: str, node: int, start: int, contact: int, release: int, end: int
+) -> Strike:
+    """The strike with these stages, with its level and heading measured."""
+    facing = track.facing[contact]
+    heading = float(np.arctan2(facing[0], facing[2]))
+    heading = 0.0 if abs(heading) < _STRAIGHT_AHEAD_RAD else heading
+    return Strike(
+        limb, node, start, contact, release, end, _level(track, node, start, contact), heading
+    )
+
+
+def _level(track: Track, node: int, start: int, contact: int) -> Level:
+    """Where the blow would land on someone who stands as the striker stood."""
+    hips, head = track["hips"][start, 1], track["head"][start, 1]
+    share = (track.positions[contact, node, 1] - hips) / max(head - hips, 1e-9)
+    return "head" if share > 0.55 else "body" if share > -0.2 else "legs"
+
+
+class _Stances:
+    """Finds the frames at which the fighter is at rest in their stance."""
+
+    def __init__(self, track: Track) -> None:
+        self.track = track
+        self.shapes = track.landmarks - track["hips"][:, None] * [1, 0, 1]
+        self.speeds = np.sqrt((length(track.velocity(track.landmarks)) ** 2).mean(axis=1))
+
+    def calmest(self, frames: range | list[int], thrust: Thrust, edge: int) -> int:
+        track, options = self.track, np.array(frames)
+        stance = self._stance(thrust, edge)
+        drawn_back = self._drawn_back(thrust, options)
+        cost = (
+            _COST_OF_SPEED * self.speeds[options]
+            + _COST_OF_POSE * np.maximum(length(self.shapes[options] - stance).max(axis=1), _SWAY)
+            + _COST_OF_TIME * np.abs(options - thrust.contact) / track.clip.fps
+            + 100 * (drawn_back < min(0.5 * drawn_back.max(), 0.1))
+        )
+        best = int(options[cost.round(6).argmin()])
+        # A clip's own first and last poses are the ones that its other clips blend with.
+        return edge if edge in frames and abs(best - edge) <= track.frames(_NEAR_EDGE_S) else best
+
+    def _stance(self, thrust: Thrust, edge: int) -> Floats:
+        """In a long take, the usual pose of the nearby frames in which the limb is not out."""
+        if abs(thrust.contact - edge) <= self.track.frames(_CLIP_EDGE_S):
+            return self.shapes[edge]
+        nearby = self.track.around(thrust.contact, _CLIP_EDGE_S, _CLIP_EDGE_S)
+        drawn_back = self._drawn_back(thrust, nearby)
+        return np.median(self.shapes[nearby][drawn_back >= np.quantile(drawn_back, 0.6)], axis=0)
+
+    def _drawn_back(self, thrust: Thrust, frames: slice | Ints) -> Floats:
+        limb, hips = self.track.positions[:, thrust.node], self.track["hips"]
+        return length(limb[frames] - hips[frames] - limb[thrust.contact] + hips[thrust.contact])

@@ -1,0 +1,97 @@
+"""A clip as the paths of a few body parts, free of the rig's names, units and axes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from feintlab.animation import quaternion
+from feintlab.animation.arrays import Floats, length, unit
+from feintlab.animation.body import LIMBS, Body
+from feintlab.animation.clip import Clip
+from feintlab.animation.kinematics import world_rotations
+from feintlab.animation.motion.t_pose import t_pose
+
+_LANDMARKS = ("hips", "head", *LIMBS)
+_PELVIS_REACH = 0.15
+_FACING_SMOOTHING_S = 0.6
+_NOISE_SMOOTHING_S = 0.012
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Lengths are in body heights and times in seconds; y is up from the floor."""
+
+    body: Body
+    clip: Clip
+
+    def __getitem__(self, role: str) -> Floats:
+        """(frames, 3). `hips` is the pelvis, also where legs and spine hang from a root node."""
+        if role == "hips":
+            return self._pelvis
+        return self.positions[:, self.body.roles[role]]
+
+    def frames(self, seconds: float) -> int:
+        return max(round(seconds * self.clip.fps), 1)
+
+    def around(self, frame: int, before_s: float, after_s: float = 0.0) -> slice:
+        fps = self.clip.fps
+        return slice(max(frame - round(before_s * fps), 0), frame + round(after_s * fps) + 1)
+
+    def velocity(self, paths: Floats) -> Floats:
+        """Of (frames, ..., 3) paths, on arriving at each frame. Frame 0 copies frame 1."""
+        steps = np.diff(smoothed(paths, _NOISE_SMOOTHING_S * self.clip.fps), axis=0)
+        return np.concatenate([steps[:1], steps]) * self.clip.fps
+
+    @cached_property
+    def leg_length(self) -> float:
+        return float(
+            length(np.diff(self.positions[0, list(self.body.chain("left_foot"))], axis=0)).sum()
+        )
+
+    @cached_property
+    def positions(self) -> Floats:
+        """(frames, nodes, 3)."""
+        return self.body.stage_positions(self.clip.poses) / self.body.stature_m
+
+    @cached_property
+    def _pelvis(self) -> Floats:
+        hips = self.positions[:, self.body.roles["hips"]]
+        between_thighs = (self["left_thigh"] + self["right_thigh"]) / 2
+        return hips if length(hips - between_thighs).max() < _PELVIS_REACH else between_thighs
+
+    @cached_property
+    def landmarks(self) -> Floats:
+        """(frames, 6, 3): hips, head, hands and feet."""
+        return np.stack([self[role] for role in _LANDMARKS], axis=1)
+
+    @cached_property
+    def foot_speeds(self) -> Floats:
+        """(frames, 2): of each foot against the hips."""
+        feet = np.stack([self["left_foot"], self["right_foot"]], axis=1)
+        return length(self.velocity(feet - self["hips"][:, None]))
+
+    @cached_property
+    def facing(self) -> Floats:
+        """(frames, 3): the level direction in which the head has been looking, give or take 0.6 s.
+
+        Fighters stand side-on and twist as they strike, but they watch their opponent.
+        """
+        body, head = self.body, self.body.roles["head"]
+        neutral = world_rotations(body.skeleton, t_pose(body))[head]
+        ahead = quaternion.rotate(quaternion.inverse(body.stage_rotation), np.array([0.0, 0, 1]))
+        gaze = quaternion.rotate(
+            world_rotations(body.skeleton, self.clip.poses)[:, head],
+            quaternion.rotate(quaternion.inverse(neutral), ahead),
+        )
+        level = quaternion.rotate(body.stage_rotation, gaze) * [1, 0, 1]
+        return unit(smoothed(level, _FACING_SMOOTHING_S * self.clip.fps))
+
+
+def smoothed(series: Floats, sigma_frames: float) -> Floats:
+    """A Gaussian average along axis 0, with the end values held."""
+    radius = int(2.5 * sigma_frames)
+    if not radius:
+        return series
+    return gaussian_filter1d(series, sigma_frames, axis=0, mode="nearest", radius=radius)

@@ -1,0 +1,1 @@
+"""A user's clip files, read and described."""

@@ -1,0 +1,1 @@
+"""The whole pipeline in one call, and its report."""

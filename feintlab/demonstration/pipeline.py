@@ -1,0 +1,102 @@
+"""The whole pipeline in one call."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from feintlab.demonstration.report import FeintWorth, demo_report
+from feintlab.errors import InputError
+from feintlab.feints.feint_set import REPORT, FeintSet
+from feintlab.feints.making import make_feints
+from feintlab.fighters.loading import load_fighter
+from feintlab.fighters.sheet import BOXER, is_built_in, is_table
+from feintlab.fights.bouts import BoutSeries, play_bouts
+from feintlab.files.earlier_files import write_feint_files
+from feintlab.files.feint_records import MANIFEST
+from feintlab.files.output import check_replaceable, json_bytes
+from feintlab.solutions.solving import MATRIX_FILE, STRATEGY_FILE, solve
+from feintlab.viewer.performer import Performer
+from feintlab.viewing import bout_pictures, has_display, show_bout
+from feintlab.viewing.casting import performers
+
+BOUTS = 50
+REPLAY_FILE = "replay.json"
+_FEINT_REPORT, _FILMSTRIP, _FILM = _SHOWN = ("feints.html", "bout.png", "bout.gif")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Demo:
+    report: Path
+    feints: FeintSet
+    bouts: BoutSeries
+    worth: FeintWorth
+    cast: tuple[Performer, Performer]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "report": str(self.report),
+            "feints": len(self.feints.manifest.feints),
+            "feint_worth": vars(self.worth),
+            "solve": self.bouts.solution.to_dict(),
+            "bout": self.bouts.to_dict(),
+        }
+
+    def show(self) -> None:
+        """Play the bout in a window, if one can be opened."""
+        try:
+            if has_display():
+                show_bout(self.bouts.replay, self.cast)
+        except InputError as error:
+            log.warning("%s", error)
+
+
+def demo(
+    path: Path | str = "boxer",
+    output: Path | str = "feintlab-demo",
+    *,
+    character: Path | str | None = None,
+    seed: int = 0,
+    force: bool = False,
+) -> Demo:
+    """Write feints, the strategy, a replay, pictures of it and report.html into `output`."""
+    folder = Path(output)
+    check_replaceable(
+        [
+            folder / name
+            for name in (REPORT, REPLAY_FILE, STRATEGY_FILE, MATRIX_FILE, MANIFEST, *_SHOWN)
+        ],
+        force,
+    )
+    log.info("Cutting feints")
+    is_sheet = is_built_in(path) or is_table(path) or Path(path).suffix.lower() == ".toml"
+    # Clips are cut first, so that their fighter is worked out from files that are already read.
+    fighter = load_fighter(path, character=character) if is_sheet else None
+    shown_by_boxer = fighter is not None and not fighter.sheet.has_own_clips
+    feints = make_feints(BOXER if shown_by_boxer else path, character=character)
+    fighter = fighter or load_fighter(path, character=character)
+    log.info("Solving the fight")
+    solution = solve(fighter)
+    worth = FeintWorth(
+        seen=solve(fighter, feints="a").value,
+        unseen=solve(fighter, feints="a", invisible_feints=True).value,
+    )
+    bouts = play_bouts(solution, count=BOUTS, seed=seed)
+    log.info("Drawing the bout")
+    cast = performers(bouts.replay)
+    pictures = bout_pictures(bouts.replay, cast)
+    if pictures.advice:
+        log.warning("%s", pictures.advice)
+
+    files = feints.files(folder)
+    files[folder / _FEINT_REPORT] = files[folder / REPORT]
+    files |= solution.files(folder)
+    files[folder / REPLAY_FILE] = json_bytes(bouts.replay.to_dict())
+    files[folder / _FILMSTRIP] = pictures.filmstrip
+    if pictures.gif:
+        files[folder / _FILM] = pictures.gif
+    files[folder / REPORT] = demo_report(feints, bouts, worth, pictures)
+    write_feint_files(folder, files, force, fighter.inputs)
+    return Demo(folder / REPORT, feints, bouts, worth, cast)

@@ -1,0 +1,1 @@
+"""Studies, tournaments and ratings."""

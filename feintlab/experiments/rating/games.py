@@ -1,0 +1,181 @@
+"""Games between named players, from a results file or from pairs of names."""
+
+import csv
+import logging
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from feintlab.errors import InputError, blaming
+from feintlab.files.csv_files import Lines, read_lines
+from feintlab.files.documents import read_text
+from feintlab.strategy.ratings.results import Results
+
+MAX_PLAYERS = 2000
+MAX_GAMES = 5_000_000
+
+_HEADINGS = {
+    "winner": "winner winners winnername winnerid winningplayer won",
+    "loser": "loser losers losername loserid losingplayer lost",
+    "draw": "draw drawn isdraw tie tied",
+    "count": "count times",
+}
+_ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
+_DRAWN = dict.fromkeys(("", "0", "no", "n", "false"), False) | dict.fromkeys(
+    ("1", "yes", "y", "true", "x", "draw"), True
+)
+_NEEDS_HEADER = "expected a row that names the columns `winner` and `loser`"
+
+log = logging.getLogger(__name__)
+
+
+class Game(NamedTuple):
+    winner: str
+    loser: str
+    is_draw: bool = False
+    times: int = 1
+
+
+def read_games(path: Path) -> tuple[tuple[str, ...], Results]:
+    """The columns `winner` and `loser`, and optionally `draw` and `count`; or just two columns."""
+    text = read_text(path)
+    with blaming(path, InputError, csv.Error):
+        known, _, lines = read_lines(text, lambda cells: len(set(map(_role, cells)) - {None}))
+        return numbered(_under_header(lines) if known > 1 else _without_header(text, known))
+
+
+def pairs_as_games(pairs: Iterable[Sequence[object]]) -> Iterable[Game]:
+    for pair in pairs:
+        is_row = hasattr(pair, "__len__") and not isinstance(pair, str | bytes | Mapping | Set)
+        if not is_row or len(pair) not in (2, 3):
+            raise InputError(f"expected (winner, loser) or (winner, loser, draw), not {pair!r:.60}")
+        winner, loser, *drawn = pair
+        if _is_blank(winner) or _is_blank(loser):
+            raise InputError(f"{pair!r:.60} lacks a player; a draw is (one, other, True)")
+        yield Game(str(winner), str(loser), any(map(_is_draw, map(str, drawn))))
+
+
+def numbered(games: Iterable[Game]) -> tuple[tuple[str, ...], Results]:
+    """Names that differ only in letter case or spacing are one player, spelt as most often."""
+    kept, spellings = [], Counter[str]()
+    numbers: dict[str, int] = {}
+    mirrors = total = 0
+    for game in games:
+        winner, loser = player_key(game.winner), player_key(game.loser)
+        if winner == loser:
+            mirrors += game.times
+        elif game.times:
+            spellings[game.winner] += 1
+            spellings[game.loser] += 1
+            pair = [numbers.setdefault(key, len(numbers)) for key in (winner, loser)]
+            kept.append((*pair, game.is_draw, game.times))
+            total += game.times
+        if len(numbers) > MAX_PLAYERS or total > MAX_GAMES:
+            raise InputError(f"past the limit of {MAX_PLAYERS:,} players and {MAX_GAMES:,} games")
+    if not kept:
+        raise InputError("no games between two different players")
+    if mirrors:
+        log.info("Games of a player against itself are left out: %d", mirrors)
+    names: dict[str, str] = {}
+    for spelling, _ in spellings.most_common():
+        if (usual := names.setdefault(player_key(spelling), spelling)) != spelling:
+            log.info("%r is taken to be %r", spelling, usual)
+    _note_lookalikes(names.values())
+    table = np.array(kept)
+    winners, losers, drawn = table[:, :3].repeat(table[:, 3], axis=0).T
+    return tuple(names[key] for key in numbers), Results(len(numbers), winners, losers, drawn > 0)
+
+
+@lru_cache(4 * MAX_PLAYERS)
+def player_key(name: str) -> str:
+    """What is left of a name without its letter case, spacing and unprintable characters."""
+    words = unicodedata.normalize("NFKC", name).casefold().split()
+    return "".join(filter(str.isprintable, " ".join(words)))
+
+
+def _is_blank(name: object) -> bool:
+    """A data frame gives NaN for an empty cell."""
+    return name is None or (isinstance(name, float) and np.isnan(name)) or not str(name).strip()
+
+
+def _note_lookalikes(names: Iterable[str]) -> None:
+    bare: dict[str, str] = {}
+    for name in names:
+        if (other := bare.setdefault(re.sub(r"[\s.,_'-]", "", player_key(name)), name)) != name:
+            log.info("%r and %r are rated as two players", other, name)
+
+
+def _role(heading: str) -> str | None:
+    return _ROLES.get(re.sub(r"[\W_]", "", heading.lower()))
+
+
+def _under_header(lines: Lines) -> Iterable[Game]:
+    _, header = next(lines)
+    columns = _columns(header)
+    if unused := [cell for at, cell in enumerate(header) if cell and at not in columns.values()]:
+        log.info("These columns are not used: %s", ", ".join(unused))
+    return _games((line for line in lines if line[1] != header), columns)
+
+
+def _columns(header: Sequence[str]) -> dict[str, int]:
+    """Where a player has both a name and an id, the name is used."""
+    columns = {}
+    for role in _HEADINGS:
+        found = [at for at, heading in enumerate(header) if _role(heading) == role]
+        found = [at for at in found if not header[at].lower().endswith("id")] or found
+        if len(found) > 1:
+            raise InputError(f"{header[found[0]]!r} and {header[found[1]]!r} both give the {role}")
+        if found:
+            columns[role] = found[0]
+        elif role in ("winner", "loser"):
+            raise InputError(f"no column is named `{role}`; {_NEEDS_HEADER}")
+    return columns
+
+
+def _without_header(text: str, headings: int) -> Iterable[Game]:
+    """The first row is a game only if it cannot be a header that went unrecognised."""
+    found, _, lines = read_lines(text, lambda cells: sum(map(bool, map(str.strip, cells))) > 1)
+    if not found:
+        raise InputError(f"no two columns found; {_NEEDS_HEADER}")
+    number, first = next(lines)
+    filled = [at for at, cell in enumerate(first) if cell]
+    if len(filled) == 2 and not headings:
+        columns = {"winner": filled[0], "loser": filled[1]}
+        games = list(_games(chain([(number, first)], lines), columns))
+        later = {player_key(name) for game in games[1:] for name in game[:2]}
+        if not later or later & {player_key(first[at]) for at in filled}:
+            return games
+    raise InputError(f"row {number} reads {', '.join(first)!r:.80}; {_NEEDS_HEADER}")
+
+
+def _games(lines: Iterable[tuple[int, Sequence[str]]], columns: dict[str, int]) -> Iterable[Game]:
+    for number, cells in lines:
+        try:
+            yield _game({role: cells[at] for role, at in columns.items()})
+        except InputError as error:
+            raise InputError(f"row {number}: {error}") from error
+
+
+def _game(cells: dict[str, str]) -> Game:
+    for role in ("winner", "loser"):
+        if not cells[role]:
+            raise InputError(
+                f"has no {role}; for a draw, name both players and add a column `draw`"
+            )
+    count = re.fullmatch(r"(\d{1,9})([.,]00?)?", cells.get("count", "1"))
+    if not count:
+        raise InputError(f"count: expected a plain whole number, not {cells['count']!r:.40}")
+    return Game(cells["winner"], cells["loser"], _is_draw(cells.get("draw", "")), int(count[1]))
+
+
+def _is_draw(cell: str) -> bool:
+    if (is_draw := _DRAWN.get(cell.lower().removesuffix(".0"))) is None:
+        raise InputError(f"draw: expected yes, no or an empty cell, not {cell!r:.40}")
+    return is_draw

@@ -1,0 +1,1 @@
+"""Feints from a user's clips, and the files that hold them."""

@@ -1,0 +1,195 @@
+"""Feints that have been cut, and the files that hold them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from feintlab.animation.clip import Clip
+from feintlab.animation.formats.naming import respelt
+from feintlab.clips.library import Library, Rig
+from feintlab.engines import markers
+from feintlab.engines.clip_names import free_names
+from feintlab.engines.options import ExportOptions
+from feintlab.engines.scripts import IMPORT_LIST, SCRIPTS, script_files
+from feintlab.engines.shipment import Item, Shipment
+from feintlab.feint.chains import Chain
+from feintlab.feint.cuts import measures
+from feintlab.feint.cuts.result import Feint
+from feintlab.feint.strikes.attack import Attack, Strike
+from feintlab.files.earlier_files import write_feint_files
+from feintlab.files.feint_records import (
+    MANIFEST,
+    ChainRecord,
+    Comparison,
+    FeintRecord,
+    FollowRecord,
+    Manifest,
+    RefusalRecord,
+)
+from feintlab.files.output import json_bytes
+
+if TYPE_CHECKING:
+    from feintlab.engines.npc import Npc
+
+REPORT = "report.html"
+
+
+@dataclass(frozen=True, eq=False)
+class Cutting:
+    """All that came of one attack, which begins `start_s` into the user's clip.
+
+    `follow_up_strikes` has the strike of each attack that its chains lead into.
+    """
+
+    rig: Rig
+    attack: Attack
+    start_s: float
+    feints: tuple[Feint, ...]
+    chains: tuple[Chain, ...]
+    refusals: tuple[RefusalRecord, ...]
+    follow_up_strikes: Mapping[str, Strike]
+
+    @cached_property
+    def source_clip(self) -> Clip:
+        return replace(self.attack.clip, name=f"{self.attack.clip.name}_attack")
+
+    @cached_property
+    def cancel_window(self) -> tuple[int, int] | None:
+        return markers.cancel_window(self.attack)
+
+    def items(self) -> Iterator[Item]:
+        """Nothing unless a feint was cut."""
+        rig, attack = self.rig, self.attack
+        if self.feints:
+            marks = markers.attack_markers(attack, self.cancel_window)
+            yield Item(rig, self.source_clip, "attack", marks)
+        for feint in self.feints:
+            yield Item(rig, feint.clip, "feint", markers.feint_markers(attack, feint))
+        for chain in self.chains:
+            yield Item(
+                rig, chain.clip, "chain", markers.chain_markers(chain, self.follow_up_strikes)
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class FeintSet:
+    """Each character gets one GLB, which holds its own animations and the new ones."""
+
+    cuttings: tuple[Cutting, ...]
+    follows: tuple[FollowRecord, ...]
+    library: Library
+    export: ExportOptions = field(default_factory=ExportOptions)
+    comparisons: tuple[Comparison, ...] = ()
+    npc: "Npc | None" = None
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        """What feints.json holds."""
+        return Manifest(
+            feints=tuple(self._feint_record(c, feint) for c in self.cuttings for feint in c.feints),
+            refused=tuple(refusal for c in self.cuttings for refusal in c.refusals),
+            chains=tuple(self._chain_record(chain) for c in self.cuttings for chain in c.chains),
+            clips=tuple(self._shipment.records.values()),
+            follows=self.follows,
+            character_check=self.comparisons,
+            errors=self.library.errors,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.manifest.model_dump(mode="json")
+
+    def files(self, folder: Path) -> dict[Path, bytes]:
+        """What `save` would write."""
+        files, clips = self._shipment.files(folder), list(self.manifest.clips)
+        if self.npc:
+            files |= self.npc.files(folder)
+            clips += self.npc.shipment.records.values()
+        files |= script_files(folder, self.export, clips)
+        return files | {
+            folder / REPORT: self._report(),
+            folder / MANIFEST: json_bytes(self.to_dict()),
+        }
+
+    def save(self, folder: Path | str, *, force: bool = False) -> None:
+        """Write the clips, feints.json, report.html and what the engine needs.
+
+        Clips that only an earlier run wrote there are moved to the subfolder `earlier`.
+        """
+        folder = Path(folder)
+        # An NPC's files that share the folder still need their script.
+        sidecars = () if (folder / "npc.json").exists() else (IMPORT_LIST, *SCRIPTS.values())
+        write_feint_files(folder, self.files(folder), force, self.library.paths, sidecars)
+
+    def _report(self) -> bytes:
+        """The page that shows each feint over its attack."""
+        from feintlab.reports.drawings import CHART_SIZE, drawing
+        from feintlab.reports.page import page
+
+        return page(
+            "feints.html",
+            made=self,
+            drawing=drawing,
+            chart_size=CHART_SIZE,
+            limits=measures,
+            follows={(record.after, record.first, record.then): record for record in self.follows},
+            attacks=list(dict.fromkeys(record.first for record in self.follows)),
+        )
+
+    @cached_property
+    def _items(self) -> list[Item]:
+        return [item for cutting in self.cuttings for item in cutting.items()]
+
+    @cached_property
+    def _names(self) -> dict[Clip, str]:
+        """What each new clip is called in the files."""
+        rigs = dict.fromkeys(item.rig for item in self._items)
+        own = (clip.name for rig in rigs for clip in rig.character.clips)
+        clips = [item.clip for item in self._items]
+        wanted, for_engine = [clip.name for clip in clips], bool(self.export.engine)
+        return dict(zip(clips, free_names(wanted, own, for_engine=for_engine), strict=True))
+
+    @cached_property
+    def _shipment(self) -> Shipment:
+        items = [replace(i, clip=replace(i.clip, name=self._names[i.clip])) for i in self._items]
+        return Shipment(items, self.export, "_feints.glb", own_clips=True)
+
+    def _feint_record(self, cutting: Cutting, feint: Feint) -> FeintRecord:
+        attack, fps, window = cutting.attack, feint.clip.fps, cutting.cancel_window
+        written = self._shipment.records[self._names[feint.clip]]
+        times_s = {marker.name: marker.time_s for marker in written.markers}
+        return FeintRecord(
+            file=written.file,
+            own_file=written.own_file,
+            clip=written.name,
+            source=attack.clip.name,
+            source_clip=self._names[cutting.source_clip],
+            source_start_s=round(cutting.start_s, 6),
+            source_contact_s=round(attack.strike.contact / fps, 6),
+            source_cancel_s=window and (round(window[0] / fps, 6), round(window[1] / fps, 6)),
+            joint=respelt(attack.body.skeleton.names[attack.strike.node], self.export.prefix),
+            limb=attack.strike.limb,
+            fps=fps,
+            method=feint.method,
+            pattern=feint.pattern,
+            cut_frame=feint.cut,
+            reveal_s=times_s["reveal"],
+            turn_s=times_s["turn"],
+            cancel_s=times_s["cancel"],
+            recovered_s=times_s["recovered"],
+            duration_s=written.duration_s,
+            measures={name: round(value, 4) for name, value in asdict(feint.measures).items()},
+        )
+
+    def _chain_record(self, chain: Chain) -> ChainRecord:
+        written = self._shipment.records[self._names[chain.clip]]
+        return ChainRecord(
+            file=written.file,
+            clip=written.name,
+            parts=chain.parts,
+            starts_s=tuple(round(start / chain.clip.fps, 6) for start in chain.starts),
+            fps=chain.clip.fps,
+            duration_s=written.duration_s,
+            measures={"jolt": round(chain.jolt, 4), "slide": round(chain.slide, 4)},
+        )

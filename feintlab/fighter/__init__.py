@@ -1,1 +1,0 @@
-"""From clips to a fighter: the sheet of moves, how it is worked out, and its file."""

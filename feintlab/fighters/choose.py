@@ -1,0 +1,124 @@
+"""Which of a library's clips a fighter uses, before the user has a say."""
+
+from typing import Any, get_args
+
+import numpy as np
+
+from feintlab.animation.arrays import Floats, length
+from feintlab.clips.library import Entry
+from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.track import Track
+from feintlab.fighters.from_numbers import NEEDED_DEFENCES
+from feintlab.fighters.roster import Roster, boxer_library
+from feintlab.fighters.sheet import BORROWED, Poses
+from feintlab.strategy.fight.rules import DefenceStyle
+
+_ENOUGH_ATTACKS = 4
+_MOST_ATTACKS = 24
+_SAME_MOTION = 0.01  # heights
+# Heights from an idle to the stance that the attacks start from; more if it is named for fighting.
+_IDLE_GAP, _FIGHTING_IDLE_GAP = 0.14, 0.3
+_FIGHTING_WORDS = ("fight", "combat", "guard", "box", "stance", "unarmed")
+_SHORTEST_IDLE_S = 0.7
+_NEEDED_POSES = ("idle", "hit_head", "hit_body", "knockdown")
+
+
+def found_attacks(roster: Roster) -> dict[str, dict[str, Any]]:
+    """A table for each strike, those that need no mirroring first."""
+    tables = {}
+    for entry in sorted(
+        roster.library.entries,
+        key=lambda e: bool(e.strikes) and roster.needs_mirror(e, e.strikes[0]),
+    ):
+        for attack, strike in zip(entry.attacks(), entry.strikes, strict=True):
+            stages = ("start", "contact", "release", "end")
+            times = {f"{s}_s": round(getattr(strike, s) / entry.clip.fps, 3) for s in stages}
+            tables[attack.clip.name] = {"clip": entry.name, "limb": strike.limb, **times}
+    return tables
+
+
+def adds_to(attack: Attack, chosen: list[Attack]) -> bool:
+    """Whether there is room for it, and it is not another's mirror image or root-motion twin."""
+    if len(chosen) >= _MOST_ATTACKS:
+        return False
+    alike = [_shape(other) for other in chosen if len(other.clip) == len(attack.clip)]
+    return not alike or bool(
+        length(np.array(alike) - _shape(attack)).max(axis=(1, 2)).min() > _SAME_MOTION
+    )
+
+
+def spare_pieces(roster: Roster, tables: dict[str, dict[str, Any]]) -> set[str]:
+    """Strikes that run into each other lack a stance to start from, so whole ones go first."""
+    pieces = set()
+    for entry in roster.library.entries:
+        for n, (a, b) in enumerate(zip(entry.strikes, entry.strikes[1:], strict=False), start=1):
+            if b.start <= a.end:
+                pieces |= {f"{entry.name}_{n}", f"{entry.name}_{n + 1}"}
+    return pieces if len(tables.keys() - pieces) >= _ENOUGH_ATTACKS else set()
+
+
+def chosen_defences(roster: Roster) -> dict[str, dict[str, Any]]:
+    """One clip for each style. Blocks and a slip are borrowed from the boxer if need be."""
+    tables = {}
+    for style in get_args(DefenceStyle):
+        if entry := _best(roster, style):
+            tables[entry.name] = {"clip": entry.name, "style": style}
+        elif style in NEEDED_DEFENCES:
+            tables[style] = {"clip": BORROWED + style, "style": style}
+    return tables
+
+
+def chosen_poses(roster: Roster, attacks: list[Attack]) -> dict[str, str]:
+    own = {purpose: _best(roster, purpose) for purpose in Poses.model_fields}
+    own["idle"] = _guard_idle(roster, attacks)
+    own["hit_head"] = own["hit_head"] or own["hit_head_left"] or own["hit_head_right"]
+    own["hit_body"] = own["hit_body"] or own["hit_centre"]
+    if not (own["knockdown"] and own["get_up"]):  # a fall and a rise must share their lying pose
+        own["knockout"] = own["knockout"] or own["knockdown"]
+        own["knockdown"] = own["get_up"] = None
+    boxer = Roster(boxer_library(), "orthodox")
+    poses = {}
+    for purpose, entry in own.items():
+        if entry:
+            poses[purpose] = entry.name
+        elif purpose in (*_NEEDED_POSES, "get_up", "victory") and (lent := _best(boxer, purpose)):
+            poses[purpose] = BORROWED + lent.name
+    return poses
+
+
+def _best(roster: Roster, purpose: str) -> Entry | None:
+    """Preferably a clip that is named for the purpose, is in the right stance and stays put."""
+
+    def unsuitability(entry: Entry) -> tuple[bool, bool, float]:
+        hips = Track(entry.rig.humanoid(), entry.clip)["hips"]
+        wander = float(length(hips[-1] - hips[0]).round(2))
+        return not entry.name.casefold().endswith(purpose), roster.needs_mirror(entry), wander
+
+    entries = [entry for entry in roster.library.entries if entry.purpose == purpose]
+    return min(entries, key=unsuitability, default=None)
+
+
+def _guard_idle(roster: Roster, attacks: list[Attack]) -> Entry | None:
+    """The idle that is nearest to where most attacks start, if it is near at all."""
+    starts = np.array([_shape(attack)[0] for attack in attacks])
+
+    def misfit(entry: Entry) -> tuple[float, bool]:
+        shape = _landmark_shape(Track(roster.body, roster.clip(entry).trimmed(0, 0)))
+        gaps = np.sort(length(starts - shape).max(axis=1))
+        fighting = any(word in entry.name.casefold() for word in _FIGHTING_WORDS)
+        share = gaps[(len(gaps) - 1) // 2] / (_FIGHTING_IDLE_GAP if fighting else _IDLE_GAP)
+        return round(float(share), 1), roster.needs_mirror(entry)
+
+    idles = [entry for entry in roster.library.entries if entry.purpose == "idle"]
+    best = min(
+        (e for e in idles if e.clip.duration_s >= _SHORTEST_IDLE_S), key=misfit, default=None
+    )
+    return best if best and misfit(best)[0] < 1 else None
+
+
+def _shape(attack: Attack) -> Floats:
+    return _landmark_shape(Track(attack.body, attack.clip))
+
+
+def _landmark_shape(track: Track) -> Floats:
+    return track.landmarks - track["hips"][:, None] * [1, 0, 1]

@@ -1,0 +1,187 @@
+"""Working a fighter out from its clips. What the user has set is taken as given at every step."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from feintlab.errors import InputError, blaming
+from feintlab.feint.chains import Posture, link, posture_at
+from feintlab.feint.retime import visible_frame
+from feintlab.feint.strikes.attack import Attack
+from feintlab.fighters import choose
+from feintlab.fighters.from_numbers import feint_table
+from feintlab.fighters.game_clips import feint_revealed_by, in_game_time
+from feintlab.fighters.roster import Roster
+from feintlab.fighters.sheet import AttackTable, Document, Sheet, numbers_of
+from feintlab.strategy.fight import moves
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.timing import (
+    MeasuredStrike,
+    default_attacks,
+    default_defence,
+    feint_of,
+    feint_reveals,
+)
+from feintlab.strategy.record import TICKS_PER_SECOND
+
+
+def worked_out(roster: Roster, given: Sheet, rules: Rules) -> Document:
+    """The values that feintlab proposes, as a fighter file's tables. `given` holds the user's."""
+    _check_clips(roster, given)
+    tables, attacks = _attacks(roster, given)
+    numbers = _attack_numbers(tables, attacks, given, rules)
+    starts = {name: posture_at(attack, 0) for name, attack in attacks.items()}
+    for name, attack in attacks.items():
+        tables[name] |= _chain_rules(posture_at(attack, -1), starts)
+    defences = choose.chosen_defences(roster)
+    for name in defences.keys() & tables.keys():
+        defences[f"{name} (defence)"] = defences.pop(name)
+    for name, table in defences.items():
+        default = default_defence(name, table["style"], rules).model_dump(
+            mode="json", exclude={"name"}
+        )
+        defences[name] = {"use": True} | table | default
+    return {
+        "stance": roster.natural_stance,
+        "health": Sheet.model_fields["health"].default,
+        "attacks": tables,
+        "feints": _under_given_names(_feints(attacks, starts, numbers, rules), given),
+        "defences": defences,
+        "poses": choose.chosen_poses(roster, list(attacks.values())),
+    }
+
+
+def overlaid(under: Mapping[str, Any], over: Mapping[str, Any]) -> Document:
+    """`under` with the values of `over`, table by table."""
+    merged = dict(under)
+    for key, value in over.items():
+        nested = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = overlaid(merged[key], value) if nested and key != "bridge_ticks" else value
+    return merged
+
+
+def _check_clips(roster: Roster, given: Sheet) -> None:
+    clips = {f"poses.{purpose}": clip for purpose, clip in given.poses}
+    for group, tables in ("attacks", given.attacks), ("defences", given.defences):
+        clips |= {f"{group}.{name}.clip": t.clip for name, t in tables.items() if t.use}
+    for key, clip in clips.items():
+        if clip:
+            with blaming(key, InputError):
+                roster.entry(clip)
+
+
+def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[str, Attack]]:
+    """Every strike's table, and the attacks that are in use."""
+    found = choose.found_attacks(roster)
+    spare = choose.spare_pieces(roster, found)
+    added = {
+        name: next((stages for stages in found.values() if stages["clip"] == table.clip), {})
+        for name, table in given.attacks.items()
+        if name not in found and table.use and table.clip
+    }
+    tables: dict[str, Document] = {}
+    attacks: dict[str, Attack] = {}
+    for name, stages in (found | added).items():
+        edits = given.attacks[name].model_dump(exclude_unset=True) if name in given.attacks else {}
+        attack = roster.attack(name, AttackTable(**stages | edits))
+        use = name in added or (
+            name not in spare and choose.adds_to(attack, list(attacks.values()))
+        )
+        tables[name] = {"use": use, **stages, "level": attack.strike.level}
+        if name in added:  # The clip stays the user's word, or the next run would drop the table.
+            tables[name].pop("clip", None)
+        if edits.get("use", use):
+            attacks[name] = attack
+    if not attacks:
+        raise InputError(_why_no_attack(roster))
+    return tables, attacks
+
+
+def _why_no_attack(roster: Roster) -> str:
+    library = roster.library
+    if any(entry.strikes for entry in library.entries):
+        return "no attack is in use"
+    if all(rig.problem for rig in library.rigs):
+        return str(library.rigs[0].problem)
+    return (
+        f"no strike found in {len(library.entries)} clip(s), and a fighter needs a punch, kick or "
+        "swing; `feintlab inspect` shows what each clip was taken for"
+    )
+
+
+def _attack_numbers(
+    tables: dict[str, Document], attacks: dict[str, Attack], given: Sheet, rules: Rules
+) -> list[moves.Attack]:
+    """Add default frame data to the tables, and return the numbers with the user's own on top."""
+    measured = [
+        MeasuredStrike(
+            name,
+            tables[name]["level"],
+            attack.strike.contact / attack.clip.fps,
+            (attack.strike.release - attack.strike.contact) / attack.clip.fps,
+            (attack.strike.end - attack.strike.release) / attack.clip.fps,
+        )
+        for name, attack in attacks.items()
+    ]
+    final = []
+    for default in default_attacks(measured, rules):
+        name, proposed = default.name, default.model_dump()
+        if given.timing == "clip":
+            proposed |= _clip_timing(attacks[name], default)
+        tables[name] |= {key: value for key, value in proposed.items() if key != "name"}
+        edits = numbers_of(name, given.attacks.get(name, AttackTable()), moves.Attack)
+        final.append(moves.Attack.model_validate(proposed | edits))
+    return final
+
+
+def _clip_timing(attack: Attack, default: moves.Attack) -> dict[str, int]:
+    strike, per_frame = attack.strike, TICKS_PER_SECOND / attack.clip.fps
+    active = max(round((strike.release - strike.contact) * per_frame), 1)
+    recovery = round((strike.end - strike.release) * per_frame)
+    advantage = default.hit_stun_ticks - default.active_ticks - default.recovery_ticks
+    return {
+        "startup_ticks": max(round(strike.contact * per_frame), 1),
+        "active_ticks": active,
+        "recovery_ticks": recovery,
+        "visible_tick": round(visible_frame(attack) * per_frame),
+        "hit_stun_ticks": active + recovery + advantage,
+    }
+
+
+def _feints(
+    attacks: dict[str, Attack],
+    starts: dict[str, Posture],
+    numbers: list[moves.Attack],
+    rules: Rules,
+) -> dict[str, Document]:
+    by_name = {attack.name: attack for attack in numbers}
+    tables: dict[str, Document] = {}
+    for name, tick in feint_reveals(numbers, rules):
+        feint = feint_revealed_by(in_game_time(attacks[name], by_name[name]), tick)
+        if feint is None:
+            continue
+        siblings = sum(table["attack"] == name for table in tables.values())
+        called = f"{name} feint {siblings + 1}"
+        move = feint_of(by_name[name], called, feint.cut, len(feint.clip) - 1 - feint.cut, rules)
+        tables[called] = feint_table(move, by_name[name].startup_ticks)
+        tables[called] |= _chain_rules(starts[name], starts)
+    return tables
+
+
+def _under_given_names(tables: dict[str, Document], given: Sheet) -> dict[str, Document]:
+    """A feint that the user has renamed is not proposed a second time under its old name."""
+    names = {(f.attack, f.reveal_share): n for n, f in given.feints.items() if n not in tables}
+    renamed = {}
+    for name, table in tables.items():
+        own = None if name in given.feints else names.get((table["attack"], table["reveal_share"]))
+        # As with an added attack's clip, `attack` stays the user's word.
+        renamed[own or name] = {k: v for k, v in table.items() if not (own and k == "attack")}
+    return renamed
+
+
+def _chain_rules(end: Posture, starts: dict[str, Posture]) -> Document:
+    links = {name: link(end, start) for name, start in starts.items()}
+    bridges = {n: round(x.bridge_s * TICKS_PER_SECOND) for n, x in links.items() if not x.refusal}
+    return {
+        "cannot_lead_to": [name for name in links if name not in bridges],
+        "bridge_ticks": {name: ticks for name, ticks in bridges.items() if ticks},
+    }

@@ -1,0 +1,67 @@
+"""The rules file: TOML that holds only the numbers that differ from the defaults."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from feintlab.assets.paths import RULES, bundled
+from feintlab.fighters.sheet import VERSION as FIGHTER_VERSION
+from feintlab.files.documents import checked, read_toml
+from feintlab.strategy.fight.rules import Rules
+
+if TYPE_CHECKING:
+    from feintlab.fighters.loading import LoadedFighter
+
+RULES_VERSION = 1
+
+
+def load_rules(
+    rules: Rules | str | Path | None = None,
+    *,
+    base: str | None = None,
+    lookahead: int | None = None,
+    invisible_feints: bool = False,
+) -> Rules:
+    """The rules given, those of a file or built-in name, or the defaults; then the two overrides.
+
+    `base` names built-in rules that take the place of the defaults, under a file's changes too.
+    """
+    if isinstance(rules, str | Path) and str(rules) in bundled(RULES):
+        rules, base = bundled(RULES)[str(rules)], None
+    if rules is None:
+        rules = load_rules(base) if base else Rules()
+    elif not isinstance(rules, Rules):
+        changes = read_toml(Path(rules), RULES_VERSION)
+        changes.pop("version", None)
+        rules = checked(Rules, _merged(load_rules(base).model_dump(), changes), rules)
+    overrides: dict[str, object] = {"invisible_feints": True} if invisible_feints else {}
+    if lookahead is not None:
+        overrides["lookahead_ticks"] = lookahead
+    return checked(Rules, rules.model_dump() | overrides, "the lookahead")
+
+
+def rules_inputs(rules: Rules | str | Path | None) -> tuple[Path, ...]:
+    """The file that `rules` names, if any, which no output may replace."""
+    return (Path(rules),) if isinstance(rules, str | Path) else ()
+
+
+def own_rules(
+    a: "str | Path | LoadedFighter", b: "str | Path | LoadedFighter | None" = None
+) -> str | None:
+    """The name of the rules that a built-in fighter brings when it meets itself, if it has any."""
+    first, second = _source(a), _source(b or a)
+    return next((name for name in bundled(RULES) if name == first == second), None)
+
+
+def _source(fighter: "str | Path | LoadedFighter") -> object:
+    """A fighter file that was made from a built-in fighter keeps that one's rules."""
+    if not isinstance(fighter, str | Path):
+        return fighter.built_in
+    if Path(fighter).suffix.lower() == ".toml":
+        return read_toml(Path(fighter), FIGHTER_VERSION).get("source")
+    return fighter
+
+
+def _merged(defaults: Any, changes: Any) -> Any:
+    if not (isinstance(defaults, dict) and isinstance(changes, dict)):
+        return changes
+    return defaults | {key: _merged(defaults.get(key), value) for key, value in changes.items()}

@@ -1,0 +1,193 @@
+"""A fighter as its file has it: each move's clip, and the numbers that play it."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from feintlab.assets.paths import FIGHTERS, bundled
+from feintlab.errors import InputError
+from feintlab.files.documents import WORKBOOKS, checked
+from feintlab.strategy.fight.moves import Attack, Defence, DefenceKind, Feint, Fighter, Level
+from feintlab.strategy.fight.rules import DefenceStyle
+from feintlab.strategy.record import Points, PositiveTicks, Record, Share, Ticks
+
+VERSION = 1
+BOXER = "boxer"
+BORROWED = "boxer:"  # before a clip's name, it means the bundled boxer's clip
+
+Document = dict[str, Any]  # a fighter file, or one of its tables, before it is checked
+Stance = Literal["orthodox", "southpaw"]
+Seconds = Annotated[float, Field(ge=0, le=1e6)]
+Weapon = Literal[
+    "left_hand", "right_hand", "left_foot", "right_foot",
+    "left_elbow", "right_elbow", "left_knee", "right_knee",
+]  # fmt: skip
+
+
+class AttackTable(Record):
+    """What is left out is worked out from `clip`."""
+
+    use: bool = True
+    clip: str | None = None
+    limb: Weapon | None = None
+    start_s: Seconds | None = None
+    contact_s: Seconds | None = None
+    release_s: Seconds | None = None
+    end_s: Seconds | None = None
+    level: Level | None = None
+    damage: Points | None = None
+    startup_ticks: PositiveTicks | None = None
+    active_ticks: PositiveTicks | None = None
+    recovery_ticks: Ticks | None = None
+    visible_tick: Ticks | None = None
+    hit_stun_ticks: PositiveTicks | None = None
+    block_stun_ticks: PositiveTicks | None = None
+    cannot_lead_to: tuple[str, ...] = ()
+    bridge_ticks: dict[str, Ticks] = Field(default_factory=dict)
+
+
+class FeintTable(Record):
+    """Timed from its reveal, which is a share of the startup, so that it follows its attack."""
+
+    use: bool = True
+    attack: str
+    reveal_share: Annotated[float, Field(ge=0, lt=1)]
+    cancel_delay_ticks: PositiveTicks | None = None
+    return_ticks: PositiveTicks | None = None
+    cost: Points = 0.0
+    lockout_ticks: Ticks = 0
+    cannot_lead_to: tuple[str, ...] = ()
+    bridge_ticks: dict[str, Ticks] = Field(default_factory=dict)
+
+
+class DefenceTable(Record):
+    """Numbers that are left out are those of `style` in the rules."""
+
+    use: bool = True
+    clip: str | None = None
+    style: DefenceStyle
+    kind: DefenceKind | None = None
+    levels: tuple[Level, ...] | None = None
+    raise_ticks: Ticks | None = None
+    cover_ticks: PositiveTicks | None = None
+    recovery_ticks: Ticks | None = None
+    release_ticks: PositiveTicks | None = None
+    chip: Share | None = None
+    attacker_delay_ticks: Ticks | None = None
+
+
+class Poses(Record):
+    """The clips that are no moves."""
+
+    idle: str | None = None
+    hit_head: str | None = None
+    hit_head_left: str | None = None
+    hit_head_right: str | None = None
+    hit_centre: str | None = None
+    hit_body: str | None = None
+    knockdown: str | None = None
+    get_up: str | None = None
+    knockout: str | None = None
+    victory: str | None = None
+    prepare: str | None = None
+    step_in: str | None = None
+    pivot: str | None = None
+
+
+class Sheet(Record):
+    """`source` is a built-in name, a table, a clip file or a folder; without one, numbers alone.
+
+    `moves` chooses the rows of a table.
+    """
+
+    version: int = VERSION
+    name: str = Field(min_length=1)
+    source: str | None = None
+    moves: str | tuple[str, ...] | None = None
+    character: str | None = None
+    stance: Stance | None = None
+    timing: Literal["game", "clip"] = "game"
+    health: Annotated[float, Field(gt=0, le=1e9)] = 100.0
+    joints: dict[str, str] = Field(default_factory=dict)
+    attacks: dict[str, AttackTable] = Field(default_factory=dict)
+    feints: dict[str, FeintTable] = Field(default_factory=dict)
+    defences: dict[str, DefenceTable] = Field(default_factory=dict)
+    poses: Poses = Poses()
+
+    @property
+    def has_own_clips(self) -> bool:
+        return not (self.source is None or is_built_in(self.source) or is_table(self.source))
+
+
+def is_built_in(spec: object) -> bool:
+    return isinstance(spec, str) and (spec == BOXER or spec in bundled(FIGHTERS))
+
+
+def is_table(spec: object) -> bool:
+    """A workbook counts, so that it is refused as a table and not as a clip."""
+    suffixes = (".csv", ".tsv", *WORKBOOKS)
+    return isinstance(spec, str | Path) and Path(spec).suffix.lower() in suffixes
+
+
+def numbers_of(name: str, table: Record, move: type[Record]) -> dict[str, object]:
+    """The keys of a table that a move of the fight model also has, where they are given."""
+    return {"name": name} | table.model_dump(include=set(move.model_fields), exclude_none=True)
+
+
+def moves_of(sheet: Sheet, source: object) -> Fighter:
+    """The numbers of a sheet in which nothing is left to work out. Errors name `source`."""
+    attacks = {name: table for name, table in sheet.attacks.items() if table.use}
+    if not attacks:
+        raise InputError(f"{source}: no attack is in use")
+    for name, feint in sheet.feints.items():
+        if feint.attack not in sheet.attacks:
+            raise InputError(f"{source}: feints.{name}: there is no attack named {feint.attack!r}")
+    feints = {
+        n: table for n, table in sheet.feints.items() if table.use and table.attack in attacks
+    }
+    leading: dict[str, AttackTable | FeintTable] = {**attacks, **feints}
+
+    def starting_as(first: str, attack: str) -> list[str]:
+        """A feint starts in the pose of its attack, so a rule for one holds for both."""
+        if attack not in sheet.attacks:
+            raise InputError(f"{source}: {first} names {attack!r}, which is no attack")
+        own = [attack] if attack in attacks else []
+        return own + [name for name, feint in feints.items() if feint.attack == attack]
+
+    document = {
+        "name": sheet.name,
+        "health": sheet.health,
+        "attacks": [numbers_of(name, table, Attack) for name, table in attacks.items()],
+        "feints": [_feint(name, table, attacks[table.attack]) for name, table in feints.items()],
+        "defences": [
+            numbers_of(n, table, Defence) for n, table in sheet.defences.items() if table.use
+        ],
+        "forbidden_chains": [
+            (first, second)
+            for first, table in leading.items()
+            for attack in table.cannot_lead_to
+            for second in starting_as(first, attack)
+        ],
+        "bridge_ticks": [
+            (first, second, ticks)
+            for first, table in leading.items()
+            for attack, ticks in table.bridge_ticks.items()
+            for second in starting_as(first, attack)
+        ],
+    }
+    return checked(Fighter, document, str(source))
+
+
+def reveal_tick(feint: FeintTable, startup_ticks: int) -> int:
+    return min(round(feint.reveal_share * startup_ticks), startup_ticks - 1)
+
+
+def _feint(name: str, table: FeintTable, attack: AttackTable) -> dict[str, object]:
+    reveal = reveal_tick(table, attack.startup_ticks or 1)
+    delay = table.cancel_delay_ticks or 1
+    return numbers_of(name, table, Feint) | {
+        "reveal_tick": reveal,
+        "cancel_tick": reveal + delay,
+        "total_ticks": reveal + max(table.return_ticks or 1, delay),
+    }

@@ -1,0 +1,1 @@
+"""Bouts between NPCs, and the files that they read and write."""

@@ -1,0 +1,130 @@
+"""Bouts between two NPCs, and their replay files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from feintlab.errors import InputError
+from feintlab.fighters.rules_file import load_rules
+from feintlab.fights.live_bouts import live_series, seated
+from feintlab.fights.npcs import Npc, PolicySpec, load_npcs
+from feintlab.fights.pupil_file import METTLE
+from feintlab.files.documents import checked, read_json
+from feintlab.files.output import json_bytes, write_files
+from feintlab.solutions.solving import Solution, solve
+from feintlab.strategy.bouts.recording import replay_of
+from feintlab.strategy.bouts.replay import REPLAY_VERSION, Replay
+from feintlab.strategy.bouts.statistics import Statistics, summarise
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.plans.bout import play_bout
+from feintlab.strategy.plans.matchup import Feinters
+from feintlab.strategy.plans.policies.pairing import Pairing
+
+if TYPE_CHECKING:
+    from feintlab.fighters.loading import LoadedFighter
+
+MAX_BOUTS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class BoutSeries:
+    """Totals over all the bouts, and the replay of the first.
+
+    The replay's `cast["fighters"]` holds the origin of each side's clips.
+    """
+
+    statistics: Statistics
+    replay: Replay
+    solution: Solution
+    npcs: tuple[Npc, Npc]
+    seed: int
+
+    def to_dict(self) -> dict[str, Any]:
+        settings = {"npc": [npc.name for npc in self.npcs], "seed": self.seed}
+        return self.statistics.model_dump(mode="json") | settings
+
+    def save_replay(self, path: str | Path, *, force: bool = False) -> None:
+        inputs = (*self.solution.inputs, *self.npcs[0].inputs, *self.npcs[1].inputs)
+        write_files({Path(path): json_bytes(self.replay.to_dict())}, force, inputs)
+
+
+def bout(
+    a: "str | Path | LoadedFighter" = "boxer",
+    b: "str | Path | LoadedFighter | None" = None,
+    *,
+    feints: Feinters = "both",
+    npc: PolicySpec | Sequence[PolicySpec] = "minimax",
+    count: int = 1,
+    seed: int = 0,
+    lookahead: int | None = None,
+    rules: Rules | str | Path | None = None,
+    character: str | Path | None = None,
+    moves: str | Sequence[str] | None = None,
+    invisible_feints: bool = False,
+    workers: int | None = None,
+) -> BoutSeries:
+    """`solve` the fight, then `play_bouts`."""
+    _check_series(count, seed)
+    npcs = load_npcs(npc)
+    (a, first), (b, second) = seated(a, npcs[0]), seated(a if b is None else b, npcs[1])
+    npcs = first, second
+    if first.pupil or second.pupil:
+        rules = load_rules(rules, base=METTLE)
+    solution = solve(
+        a,
+        b,
+        feints=feints,
+        lookahead=lookahead,
+        rules=rules,
+        character=character,
+        moves=moves,
+        invisible_feints=invisible_feints,
+        workers=workers,
+    )
+    return _series(solution, npcs, count, seed)
+
+
+def play_bouts(
+    solution: Solution,
+    *,
+    npc: PolicySpec | Sequence[PolicySpec] = "minimax",
+    count: int = 1,
+    seed: int = 0,
+) -> BoutSeries:
+    """Play `count` bouts of a solved fight.
+
+    `npc` is one policy for both sides, or one for each: a pair, or `"minimax,random"`. A policy
+    is a built-in name, a function that takes a `Turn`, or such a function as `"file.py:name"`.
+    """
+    _check_series(count, seed)
+    return _series(solution, load_npcs(npc), count, seed)
+
+
+def _series(solution: Solution, npcs: tuple[Npc, Npc], count: int, seed: int) -> BoutSeries:
+    solved, matchup = solution.solved, solution.solved.matchup
+    cast = {"fighters": [fighter.origin for fighter in solution.fighters]}
+    if npcs[0].pupil or npcs[1].pupil:
+        totals, live = live_series(solved, npcs, count, seed)
+        return BoutSeries(totals, live.model_copy(update={"cast": cast}), solution, npcs, seed)
+    odds = Pairing(solved, npcs[0].policy(solved, 0), npcs[1].policy(solved, 1))
+    first = play_bout(matchup, odds, seed)
+    others = (play_bout(matchup, odds, seed, number) for number in range(1, count))
+    statistics = summarise(matchup.fighters, chain([first], others))
+    replay = replay_of(first).model_copy(update={"cast": cast})
+    return BoutSeries(statistics, replay, solution, npcs, seed)
+
+
+def load_replay(path: str | Path) -> Replay:
+    document = read_json(Path(path), REPLAY_VERSION)
+    if document.get("format") != Replay.model_fields["format"].default:
+        raise InputError(f"{path}: not a replay; `feintlab bout -o FILE.json` writes one")
+    return checked(Replay, document, path)
+
+
+def _check_series(count: int, seed: int) -> None:
+    if not 1 <= count <= MAX_BOUTS:
+        raise InputError(f"count: expected 1 to {MAX_BOUTS:,} bouts, not {count}")
+    if seed < 0:
+        raise InputError(f"seed: expected a whole number from 0, not {seed}")

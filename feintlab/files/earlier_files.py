@@ -1,0 +1,55 @@
+"""What an earlier run left in an output folder, and the new run does not write again."""
+
+import json
+import logging
+from collections.abc import Container, Iterable, Iterator, Mapping
+from pathlib import Path
+
+from feintlab.errors import blaming
+from feintlab.files.output import is_own_output, write_files
+
+EARLIER = "earlier"
+CLIP_LISTS = ("feints.json", "npc.json")
+
+log = logging.getLogger(__name__)
+
+
+def listed_clip_files(folder: Path, lists: Iterable[str] = CLIP_LISTS) -> Iterator[Path]:
+    """The clip files that a feints.json or npc.json in this folder names."""
+    for name in lists:
+        try:
+            clips = json.loads((folder / name).read_bytes())["clips"]
+            names = {clip[key] for clip in clips for key in ("file", "own_file")} - {None}
+            yield from sorted(folder / Path(name).name for name in names)
+        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+            continue  # There is none, or it is not one that feintlab wrote.
+
+
+def write_feint_files(
+    folder: Path,
+    files: Mapping[Path, bytes],
+    force: bool,
+    inputs: Iterable[Path],
+    sidecars: Iterable[str] = (),
+) -> None:
+    """As `write_files`. The last run's other clips and `sidecars` move to `earlier`, unless edited.
+
+    Left beside the new files they would pass for current ones, and deleted they would be lost.
+    """
+    inputs = tuple(inputs)
+    with blaming(folder):
+        old = [*listed_clip_files(folder, CLIP_LISTS[:1]), *(folder / name for name in sidecars)]
+        kept = {path.name.casefold() for path in files}
+        sources = {path.resolve() for path in inputs}
+        stale = [path for path in old if _is_stale(path, kept, sources)]
+        moved = {folder / EARLIER / path.name: path.read_bytes() for path in stale}
+        write_files({**moved, **files}, force, inputs)
+        for path in stale:
+            path.unlink()
+    if stale:
+        log.info("%d file(s) of an earlier run were moved to %s", len(stale), folder / EARLIER)
+
+
+def _is_stale(path: Path, kept: Container[str], sources: Container[Path]) -> bool:
+    in_use = path.name.casefold() in kept or path.resolve() in sources
+    return not in_use and path.is_file() and is_own_output(path)

@@ -1,0 +1,141 @@
+"""feints.json. Times are seconds from the start of the clip that they describe."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Literal
+
+from feintlab.feint.cuts.result import Method, Pattern
+from feintlab.files.documents import checked, read_json
+from feintlab.strategy.record import Record
+
+MANIFEST = "feints.json"
+VERSION = 1
+
+ClipKind = Literal["attack", "feint", "chain", "defence", "reaction", "idle"]
+DifferenceKind = Literal["parent", "name", "missing", "extra", "rest"]  # the gravest first
+_DIFFERENCES: dict[DifferenceKind, str] = {
+    "parent": "with another parent",
+    "name": "spelt differently",
+    "missing": "only in the character",
+    "extra": "not in the character",
+    "rest": "with another rest pose",
+}
+
+
+class Marker(Record):
+    """A moment, or with a duration a window."""
+
+    name: str
+    time_s: float
+    duration_s: float
+
+
+class ClipRecord(Record):
+    """The animation `name` of the GLB `file`. `own_file` holds it alone, in the user's format."""
+
+    name: str
+    kind: ClipKind
+    file: str
+    own_file: str | None
+    fps: float
+    duration_s: float
+    markers: tuple[Marker, ...]
+
+
+class FeintRecord(Record):
+    """`file` holds the feint as the animation `clip`, and its trimmed attack as `source_clip`.
+
+    That attack begins `source_start_s` into the user's clip. Breaking it off within
+    `source_cancel_s` makes a feint at run time.
+    """
+
+    file: str
+    own_file: str | None
+    clip: str
+    source: str
+    source_clip: str
+    source_start_s: float
+    source_contact_s: float
+    source_cancel_s: tuple[float, float] | None
+    joint: str
+    limb: str
+    fps: float
+    method: Method
+    pattern: Pattern
+    cut_frame: int
+    reveal_s: float
+    turn_s: float
+    cancel_s: float
+    recovered_s: float
+    duration_s: float
+    measures: dict[str, float]
+
+
+class RefusalRecord(Record):
+    source: str
+    method: Method | Literal["chain"]
+    reason: str
+
+
+class ChainRecord(Record):
+    """`parts` are the clips that were joined, and `starts_s` when each begins."""
+
+    file: str
+    clip: str
+    parts: tuple[str, ...]
+    starts_s: tuple[float, ...]
+    fps: float
+    duration_s: float
+    measures: dict[str, float]
+
+
+class FollowRecord(Record):
+    """Whether the attack `then`, or its feint, may follow the attack `first` or its feint."""
+
+    first: str
+    after: Literal["attack", "feint"]
+    then: str
+    allowed: bool
+    gap: float
+    bridge_s: float
+    reason: str | None
+
+
+class Difference(Record):
+    kind: DifferenceKind
+    joint: str
+    detail: str
+
+
+class Comparison(Record):
+    """How the joints in the file `path` differ from a character's."""
+
+    path: str
+    differences: tuple[Difference, ...]
+
+    @property
+    def by_gravity(self) -> list[Difference]:
+        return sorted(self.differences, key=lambda found: list(_DIFFERENCES).index(found.kind))
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(found.kind for found in self.by_gravity)
+        listed = ", ".join(f"{count} {_DIFFERENCES[kind]}" for kind, count in counts.items())
+        return f"joints differ: {listed}" if counts else "the same names, parents and rest pose"
+
+
+class Manifest(Record):
+    format: Literal["feintlab-feints"] = "feintlab-feints"
+    version: int = VERSION
+    feints: tuple[FeintRecord, ...]
+    refused: tuple[RefusalRecord, ...]
+    chains: tuple[ChainRecord, ...] = ()
+    clips: tuple[ClipRecord, ...] = ()
+    follows: tuple[FollowRecord, ...] = ()
+    character_check: tuple[Comparison, ...] = ()
+    errors: tuple[str, ...] = ()
+
+
+def read_feints(folder: Path) -> tuple[FeintRecord, ...]:
+    path = folder / MANIFEST
+    return checked(Manifest, read_json(path, VERSION), path).feints

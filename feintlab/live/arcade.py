@@ -1,0 +1,88 @@
+"""What `play` and `spar` share: the window, the replays that they leave, and the result's words."""
+
+import os
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from feintlab.errors import InputError
+from feintlab.fighters.loading import LoadedFighter
+from feintlab.files.output import check_replaceable, json_bytes, write_files
+from feintlab.strategy.bouts.replay import Replay, Result
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.viewer.colours import CORNERS, WHITE, Colour, mixed
+from feintlab.viewer.display import RECORD_ADVICE, has_display
+from feintlab.viewer.errors import GraphicsError
+from feintlab.viewer.live import window
+from feintlab.viewer.live.game import Game, Host
+from feintlab.viewing.casting import performer
+from feintlab.viewing.watch import check_size
+
+YOU = "you"
+
+
+class ReplayShelf:
+    """Keeps each fight's replay. The first goes to `path`, and later ones to `NAME-2.json` and on.
+
+    With `is_default`, the user did not choose the name, so not even the first replaces a file.
+    """
+
+    def __init__(
+        self, path: Path, force: bool, inputs: Sequence[Path], is_default: bool = False
+    ) -> None:
+        if path.suffix.lower() != ".json":
+            raise InputError(f"{path}: a replay is a .json file")
+        if not is_default:
+            check_replaceable([path], force, inputs)
+        check_writable(path)
+        self._path, self._force, self._inputs = path, force, inputs
+        self._may_replace = not is_default
+
+    def keep(self, replay: Replay) -> Path:
+        path = self._path
+        if path.exists() and not self._may_replace:
+            numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+            path = next(other for other in numbered if not other.exists())
+        self._may_replace = False
+        write_files({path: json_bytes(replay.to_dict())}, self._force, self._inputs)
+        return path
+
+
+def check_writable(path: Path) -> None:
+    """Find out before the fight, not after it."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"{path}: cannot write in {folder}; choose another place")
+
+
+def check_window(size: tuple[int, int] | None, instead: str) -> None:
+    check_size(size)
+    if not has_display():
+        raise InputError(f"there is no display to play on; {instead}")
+
+
+def open_game(
+    host: Host,
+    sides: Sequence[LoadedFighter],
+    moves: Fighter,
+    title: str,
+    size: tuple[int, int] | None,
+) -> None:
+    """`moves` are the person's: those of `sides[0]`, and perhaps more feints."""
+    own = performer(sides[0].sheet, moves)
+    other = own if sides[1] is sides[0] else performer(sides[1].sheet, sides[1].moves)
+    try:
+        window.play(Game(host, (own, other)), title, size)
+    except GraphicsError as error:
+        cause = str(error).removesuffix(RECORD_ADVICE).removesuffix("or ").removesuffix("; ")
+        raise InputError(cause) from error
+
+
+def with_cast(replay: Replay, sides: Sequence[LoadedFighter]) -> Replay:
+    return replay.model_copy(update={"cast": {"fighters": [side.origin for side in sides]}})
+
+
+def verdict(result: Result) -> tuple[str, Colour]:
+    if result.winner is None:
+        return "DRAW", WHITE
+    return ("YOU WIN", "YOU LOSE")[result.winner], mixed(CORNERS[result.winner], WHITE, 0.2)

@@ -1,0 +1,147 @@
+"""`spar`: teaching the pupil of Mettle Up! by fighting it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from feintlab.errors import InputError
+from feintlab.fighters.loading import load_fighter
+from feintlab.fighters.rules_file import load_rules
+from feintlab.fights.pupil_file import METTLE, is_pupil_file, load_pupil, save_pupil
+from feintlab.files.names import named
+from feintlab.live.arcade import (
+    YOU,
+    ReplayShelf,
+    check_window,
+    check_writable,
+    open_game,
+    verdict,
+    with_cast,
+)
+from feintlab.live.report_card import between_fights, welcome
+from feintlab.strategy.bouts.replay import Replay
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.npc.person import Person
+from feintlab.strategy.npc.pupil.agent import Pupil
+from feintlab.strategy.npc.pupil.lessons import lessons
+from feintlab.strategy.npc.pupil.progress import Progress
+from feintlab.strategy.npc.pupil.teachers import TEACHERS, teach
+from feintlab.viewer.live.cards import Card
+from feintlab.viewer.live.game import Match
+
+MAX_FIGHTS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The pupil before and after, and the replays that were written."""
+
+    path: Path
+    before: Progress
+    after: Progress
+    replays: tuple[Path, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.after.model_dump(mode="json", exclude={"format", "version"}) | {
+            "pupil": str(self.path),
+            "levels": self.after.levels,
+            "levels_before": self.before.levels,
+            "replays": [str(path) for path in self.replays],
+        }
+
+
+def spar(
+    pupil: str | Path = "pupil.json",
+    *,
+    teacher: str | None = None,
+    fights: int | None = None,
+    output: str | Path | None = None,
+    seed: int | None = None,
+    size: tuple[int, int] | None = None,
+    force: bool = False,
+) -> Training:
+    """Teach the pupil in this file, or a new one, in a window. It is saved after every fight.
+
+    A scripted `teacher` takes the person's place and needs no display: `thorough`, or `high`, `low`
+    or `thrust` for one who uses only that attack. It gives 20 `fights` by default, and stops early
+    once there is nothing left to learn. With `output`, each fight's replay is written.
+    """
+    path = Path(pupil)
+    if not is_pupil_file(path):
+        raise InputError(f"{path}: a pupil's file ends in .json")
+    if fights is not None and (teacher is None or not 1 <= fights <= MAX_FIGHTS):
+        raise InputError(f"fights: expected 1 to {MAX_FIGHTS} fights, and a scripted teacher")
+    if seed is not None and seed < 0:
+        raise InputError(f"seed: expected a whole number from 0, not {seed}")
+    if output is not None and Path(output).resolve() == path.resolve():
+        raise InputError(f"{output}: is the pupil's own file; choose another name for the replay")
+    check_writable(path)
+    gym = Gym(path, None if output is None else ReplayShelf(Path(output), force, [path]), seed)
+    before = gym.progress
+    if teacher is None:
+        check_window(size, "`feintlab spar --teacher thorough` trains a pupil without one")
+        open_game(gym, (gym.mettle, gym.mettle), gym.mettle.moves, "feintlab spar", size)
+    else:
+        gym.run_course(named(teacher, TEACHERS, "teacher"), fights or 20)
+    return Training(path, before, gym.progress, tuple(gym.replays))
+
+
+class Gym:
+    """The host of `spar`."""
+
+    def __init__(self, path: Path, shelf: ReplayShelf | None, seed: int | None) -> None:
+        self._path, self._shelf = path, shelf
+        self._seed = int(np.random.default_rng().integers(2**31)) if seed is None else seed
+        self.progress = Progress()
+        self._reload()
+        self.mettle, self._rules = load_fighter(METTLE), load_rules(METTLE)
+        self.replays: list[Path] = []
+
+    def welcome(self) -> Card:
+        return welcome(self.progress, self._path)
+
+    def begin(self) -> Match:
+        person, (pupil, _) = Person(self.mettle.moves, 0), self._pupil()
+        return Match(LiveBout(self._fighters(YOU), self._rules, (person, pupil)), person, pupil)
+
+    def finish(self, match: Match) -> tuple[Card, Replay]:
+        assert match.pupil is not None
+        before, replay = self._learn(match.bout, match.pupil)
+        return between_fights(before, self.progress, self._path, *verdict(replay.result)), replay
+
+    def run_course(self, teacher: str, fights: int) -> None:
+        for _ in range(fights):
+            if self.progress.has_mastered_all:
+                return
+            pupil, chance = self._pupil()
+            fighters = self._fighters("teacher")
+            self._learn(teach(TEACHERS[teacher], pupil, fighters, self._rules, chance), pupil)
+
+    def _pupil(self) -> tuple[Pupil, np.random.Generator]:
+        chance = np.random.default_rng([self._seed, self.progress.fights])
+        return Pupil(self.progress, self.mettle.moves, self._rules, 1, chance), chance
+
+    def _fighters(self, teacher: str) -> tuple[Fighter, Fighter]:
+        moves = self.mettle.moves
+        own = moves.model_copy(update={"name": teacher})
+        return own, self.progress.embodied(moves, self._path.stem)
+
+    def _learn(self, bout: LiveBout, pupil: Pupil) -> tuple[Progress, Replay]:
+        """Save what the fight taught. Returns the pupil as it was before, and the replay."""
+        is_finished = bout.result is not None
+        replay = with_cast(bout.replay(self._seed), (self.mettle, self.mettle))
+        before = self._reload()  # Another window may have taught it meanwhile.
+        gains = lessons(replay, 1, pupil.orders, is_finished)
+        self.progress = before.after_fight(gains, won=is_finished and replay.result.winner == 1)
+        save_pupil(self.progress, self._path)
+        if self._shelf:
+            self.replays.append(self._shelf.keep(replay))
+        return before, replay
+
+    def _reload(self) -> Progress:
+        if self._path.exists():
+            self.progress = load_pupil(self._path)
+        return self.progress

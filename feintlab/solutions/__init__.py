@@ -1,0 +1,1 @@
+"""Solving fights, matrices and win-probability games."""

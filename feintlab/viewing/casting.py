@@ -1,0 +1,145 @@
+"""The bodies and clips that show a replay's two fighters."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from feintlab.animation.arrays import length
+from feintlab.animation.clip import Clip
+from feintlab.animation.errors import AnimationError
+from feintlab.errors import InputError, blaming
+from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.kinds import peak_frame
+from feintlab.feint.strikes.track import Track
+from feintlab.fighters.from_numbers import nearest_style
+from feintlab.fighters.game_clips import feint_revealed_by, in_game_time
+from feintlab.fighters.roster import Roster, library_of
+from feintlab.fighters.sheet import BORROWED, AttackTable, Sheet
+from feintlab.files.documents import checked
+from feintlab.strategy.bouts.replay import Replay
+from feintlab.strategy.fight import moves
+from feintlab.viewer.performer import Performer, PoseClip, StrikeClip
+
+_STIRRING = 0.08  # share of a clip's whole movement, before which it is idle lead-in
+_STAND_INS = {
+    "head": ("jab", "cross", "lead_hook", "rear_hook", "uppercut"),
+    "body": ("body_shot", "front_kick"),
+    "legs": ("roundhouse_kick",),
+}
+_POSE_STAND_INS = {
+    "idle": "guard_idle",
+    "hit_head": "hit_head",
+    "hit_body": "hit_body",
+    "knockdown": "knockdown",
+}
+
+log = logging.getLogger(__name__)
+
+
+def performers(replay: Replay, *, character: Path | None = None) -> tuple[Performer, Performer]:
+    """Reads the clips that the replay names. A move that has no clip is shown by the boxer's."""
+    origins = replay.cast.get("fighters")
+    if not isinstance(origins, list) or len(origins) != 2:
+        origins = [{"name": fighter.name} for fighter in replay.fighters]
+    sheets = [checked(Sheet, origin, "the replay's cast") for origin in origins]
+    sheets = [_with_clips_at_hand(sheet) for sheet in sheets]
+    if character:
+        sheets = [sheet.model_copy(update={"character": str(character)}) for sheet in sheets]
+    first = performer(sheets[0], replay.fighters[0])
+    twins = sheets[0] == sheets[1] and replay.fighters[0] == replay.fighters[1]
+    return first, first if twins else performer(sheets[1], replay.fighters[1])
+
+
+def performer(sheet: Sheet, fighter: moves.Fighter) -> Performer:
+    with blaming(f"the clips of {fighter.name}", AnimationError, InputError):
+        roster = Roster(library_of(sheet), sheet.stance)
+        named = {k: BORROWED + v for k, v in _POSE_STAND_INS.items()} | sheet.poses.model_dump(
+            exclude_none=True
+        )
+        extras = {}
+        for purpose, reference in named.items():
+            entry = roster.entry(reference)
+            if roster.needs_mirror(entry) and purpose.endswith(("_left", "_right")):
+                purpose = "hit_head_left" if purpose.endswith("right") else "hit_head_right"
+            extras[purpose] = _pose_clip(roster, roster.clip(entry))
+        del extras["idle"]
+        defences = {
+            move.name: _pose_clip(roster, roster.clip(roster.entry(_defence_clip(sheet, move))))
+            for move in fighter.defences
+        }
+        idle = roster.clip(roster.entry(named["idle"]))
+        strikes = _strike_clips(roster, sheet, fighter)
+    return Performer(
+        fighter.name, roster.body, roster.host.character.meshes, idle, strikes, defences, extras
+    )
+
+
+def _with_clips_at_hand(sheet: Sheet) -> Sheet:
+    if not sheet.has_own_clips or Path(str(sheet.source)).exists():
+        return sheet
+    log.warning(
+        "%s is not on this machine, so the boxer stands in for %s", sheet.source, sheet.name
+    )
+    return Sheet(name=sheet.name, stance=sheet.stance)
+
+
+def _strike_clips(roster: Roster, sheet: Sheet, fighter: moves.Fighter) -> dict[str, StrikeClip]:
+    attacks = {
+        move.name: in_game_time(
+            roster.attack(move.name, _attack_table(roster, sheet, fighter, move)), move
+        )
+        for move in fighter.attacks
+    }
+    clips = {
+        name: _strike_clip(a, a.clip, a.strike.contact / a.clip.fps) for name, a in attacks.items()
+    }
+    for move in fighter.feints:
+        attack = attacks[move.attack]
+        feint = feint_revealed_by(attack, move.reveal_tick)
+        # Where no feint keeps the limits, the attack is broken off and the staging blends back.
+        clip = feint.clip if feint else attack.clip.trimmed(0, max(move.reveal_tick, 1))
+        clips[move.name] = _strike_clip(attack, replace(clip, name=move.name), None)
+    return clips
+
+
+def _strike_clip(attack: Attack, clip: Clip, contact_s: float | None) -> StrikeClip:
+    strike = attack.strike
+    ticks, times_s = (0.0, len(clip) - 1.0), (0.0, clip.duration_s)
+    return StrikeClip(clip, ticks, times_s, strike.limb, strike.node, strike.heading_rad, contact_s)
+
+
+def _attack_table(
+    roster: Roster, sheet: Sheet, fighter: moves.Fighter, move: moves.Attack
+) -> AttackTable:
+    """The sheet's own, or the boxer's attack of the same level and rank in speed."""
+    table = sheet.attacks.get(move.name)
+    if table and table.clip:
+        return table
+    peers = sorted(
+        (a for a in fighter.attacks if a.level == move.level), key=lambda a: a.startup_ticks
+    )
+    options = _STAND_INS[move.level]
+    reference = BORROWED + options[peers.index(move) % len(options)]
+    entry = roster.entry(reference)
+    strike = entry.strikes[0]
+    times = {
+        "contact_s": strike.contact / entry.clip.fps,
+        "release_s": strike.release / entry.clip.fps,
+    }
+    return AttackTable.model_validate({"clip": reference, "limb": strike.limb, **times})
+
+
+def _defence_clip(sheet: Sheet, move: moves.Defence) -> str:
+    table = sheet.defences.get(move.name)
+    return (table and table.clip) or BORROWED + (table.style if table else nearest_style(move))
+
+
+def _pose_clip(roster: Roster, clip: Clip) -> PoseClip:
+    track = Track(roster.body, clip)
+    away = length(track.landmarks - track.landmarks[0]).max(axis=1)
+    first = max(int(np.argmax(away > _STIRRING * away.max())) - track.frames(0.05), 0)
+    return PoseClip(
+        clip.trimmed(first, len(clip) - 1), max(peak_frame(track) - first, 1) / clip.fps
+    )

@@ -1,0 +1,178 @@
+"""One exchange: two NPCs feed the step until the first clean hit, or until both plans end."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from feintlab.strategy.compiled import kernel
+from feintlab.strategy.fight.rules import MAX_PLAN_STEPS, Rules
+from feintlab.strategy.fight.step import HIT, NEVER, NO_MOVE, NOTHING, Row, record_type, step
+from feintlab.strategy.plans.controller import (
+    NPC,
+    THREAT,
+    THREATS_KEPT,
+    begin,
+    decide,
+    notice,
+    plan_is_done,
+)
+
+# What chance decides in an exchange: how late each side starts, and how fast it reacts. If
+# `summed`, a hit ends the exchange only when it knocks down.
+# If `counts_lead`, the score includes the worth of the lead that A is left with: `lead_worth` at
+# each of LEADS_TICKS, and straight lines between.
+LEADS_TICKS = (-64, -32, -16, -8, 0, 8, 16, 32, 64)
+_DRAWN = record_type(
+    "delay_a delay_b reaction_a reaction_b margin_ticks summed counts_lead", "weight"
+)
+DRAW = np.dtype(
+    [("lead_worth", "f8", len(LEADS_TICKS)), *(field for field in _DRAWN.descr if field[0])],
+    align=True,
+)
+PRESS = record_type("tick side move cause")
+
+# `idle_ticks` is the longest that a side was free and did nothing. Time before `idle_from` is not
+# counted.
+TALLY = record_type("presses idle_from idle_ticks end_tick hits_a hits_b")
+
+
+class Workspace(NamedTuple):
+    """The memory that an exchange runs in, and leaves its account in."""
+
+    npcs: np.ndarray
+    threats: np.ndarray
+    presses: np.ndarray
+    tally: np.ndarray
+
+
+def new_workspace() -> Workspace:
+    # For each side: its steps, an answer to each of theirs, and one more after each contact.
+    most_presses = 2 * 3 * MAX_PLAN_STEPS
+    return Workspace(
+        np.zeros(2, NPC),
+        np.zeros((2, THREATS_KEPT), THREAT),
+        np.zeros(most_presses, PRESS),
+        np.zeros(1, TALLY),
+    )
+
+
+class Reaction(NamedTuple):
+    """A side's reaction times, of which one is drawn for each exchange."""
+
+    ticks: tuple[int, ...]
+    weights: tuple[float, ...]
+
+    @classmethod
+    def of(cls, rules: Rules) -> "Reaction":
+        return cls(rules.reaction_ticks, rules.reaction_weights)
+
+    def slower(self, by_ticks: int) -> "Reaction":
+        return Reaction(tuple(ticks + by_ticks for ticks in self.ticks), self.weights)
+
+
+def draws(
+    rules: Rules, lead_ticks: int, reactions: tuple[Reaction, Reaction] | None = None
+) -> np.ndarray:
+    """Every DRAW of an exchange in which A is free `lead_ticks` before B. The weights sum to 1."""
+    of_a, of_b = (list(zip(*side, strict=True)) for side in reactions or [Reaction.of(rules)] * 2)
+    offsets = sorted({sign * ticks for ticks in rules.start_offset_ticks for sign in (-1, 1)})
+    table = np.zeros(len(offsets) * len(of_a) * len(of_b), DRAW)
+    for draw, (offset, a, b) in zip(table, product(offsets, of_a, of_b), strict=True):
+        draw["delay_a"] = max(offset, 0) + max(-lead_ticks, 0)
+        draw["delay_b"] = max(-offset, 0) + max(lead_ticks, 0)
+        draw["reaction_a"], draw["reaction_b"], draw["weight"] = a[0], b[0], a[1] * b[1]
+    table["margin_ticks"] = rules.defence_margin_ticks
+    table["summed"] = rules.scoring == "summed"
+    table["weight"] /= table["weight"].sum()
+    return table
+
+
+@kernel
+def play_exchange(
+    moves: np.ndarray,
+    sides: np.ndarray,
+    plan_a: np.ndarray,
+    plan_b: np.ndarray,
+    draw: Row,
+    tick: int,
+    work: Workspace,
+) -> float:
+    """Play from `tick`, skipping the ticks on which nothing can happen. Returns A's score."""
+    a, b, npc_a, npc_b, tally = sides[0], sides[1], work.npcs[0], work.npcs[1], work.tally[0]
+    moves_a, moves_b, threats_a, threats_b = moves[0], moves[1], work.threats[0], work.threats[1]
+    begin(npc_a, tick + draw.delay_a, draw.reaction_a, draw.margin_ticks)
+    begin(npc_b, tick + draw.delay_b, draw.reaction_b, draw.margin_ticks)
+    tally.presses = tally.hits_a = tally.hits_b = 0
+    score = 0.0
+    while True:
+        tick = min(npc_a.wake_tick, npc_b.wake_tick, a.contact_tick, b.contact_tick)
+        input_a = input_b = NO_MOVE
+        if tick == npc_a.wake_tick:
+            input_a = decide(npc_a, threats_a, plan_a, moves_a, a, tick)
+        if tick == npc_b.wake_tick:
+            input_b = decide(npc_b, threats_b, plan_b, moves_b, b, tick)
+        idle_since = max(min(a.ready_tick, b.ready_tick), tally.idle_from)
+        tally.idle_ticks = max(tally.idle_ticks, tick - idle_since)
+
+        step(moves, sides, tick, input_a, input_b)
+        score += b.damage_taken - a.damage_taken
+
+        if input_a != NO_MOVE:
+            _note(work.presses, tally, tick, 0, input_a, npc_a.cause)
+            npc_a.wake_tick = a.ready_tick
+            notice(npc_b, threats_b, input_a, moves_a[input_a], tick)
+        if input_b != NO_MOVE:
+            _note(work.presses, tally, tick, 1, input_b, npc_b.cause)
+            npc_b.wake_tick = b.ready_tick
+            notice(npc_a, threats_a, input_b, moves_b[input_b], tick)
+        if a.outcome == NOTHING and b.outcome == NOTHING:
+            continue
+        if a.outcome == HIT or b.outcome == HIT:
+            tally.hits_a += a.outcome == HIT
+            tally.hits_b += b.outcome == HIT
+            if not draw.summed or max(a.up_tick, b.up_tick) > tick:
+                break
+        quiet = a.contact_tick == NEVER and b.contact_tick == NEVER
+        if quiet and plan_is_done(npc_a, plan_a) and plan_is_done(npc_b, plan_b):
+            break
+        npc_a.wake_tick, npc_b.wake_tick = a.ready_tick, b.ready_tick
+    tally.end_tick = tick + 1
+    if draw.counts_lead:
+        score += _worth(draw.lead_worth, _lead_ticks(a, b, tick + 1))
+    return score
+
+
+@kernel
+def _lead_ticks(a: Row, b: Row, end_tick: int) -> int:
+    """By how much A is free first. A knockdown leads to an even start."""
+    if max(a.up_tick, b.up_tick) >= end_tick:
+        return 0
+    return max(b.ready_tick, end_tick) - max(a.ready_tick, end_tick)
+
+
+@kernel
+def _worth(worths: np.ndarray, lead_ticks: int) -> float:
+    for at in range(1, len(LEADS_TICKS)):
+        before, after = LEADS_TICKS[at - 1], LEADS_TICKS[at]
+        if lead_ticks <= after:
+            share = max(lead_ticks - before, 0) / (after - before)
+            return (1 - share) * worths[at - 1] + share * worths[at]
+    return worths[len(LEADS_TICKS) - 1]
+
+
+@kernel
+def aftermath(sides: np.ndarray, end_tick: int, lead_ticks: int) -> tuple[int, int]:
+    """The next situation (0 even, 1 A ahead, 2 B ahead), and when it or its footwork begins."""
+    a, b = sides[0], sides[1]
+    lead, both_free = _lead_ticks(a, b, end_tick), max(a.ready_tick, b.ready_tick, end_tick)
+    if abs(lead) >= lead_ticks:
+        return 1 if lead > 0 else 2, both_free - lead_ticks
+    return 0, both_free
+
+
+@kernel
+def _note(presses: np.ndarray, tally: Row, tick: int, side: int, move: int, cause: int) -> None:
+    press = presses[tally.presses]
+    press.tick, press.side, press.move, press.cause = tick, side, move, cause
+    tally.presses += 1

@@ -1,0 +1,64 @@
+"""Two fighters under one set of rules, with their plans, in the form that the kernels read."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from feintlab.strategy.bouts.replay import Situation
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.step import move_table
+from feintlab.strategy.plans.exchange import draws
+from feintlab.strategy.plans.steps import resting_stance
+from feintlab.strategy.plans.tree import Plan, check_plan_counts, list_plans, plan_table
+
+Feinters = Literal["none", "a", "b", "both"]
+SITUATIONS: tuple[Situation, ...] = get_args(Situation)
+
+
+@dataclass(frozen=True, eq=False)
+class Matchup:
+    """A side that is free at least `lead_ticks` first is that far ahead in the next exchange."""
+
+    fighters: tuple[Fighter, Fighter]
+    rules: Rules
+    feints: Feinters
+    plans: tuple[tuple[Plan, ...], tuple[Plan, ...]]
+    lead_ticks: int
+    moves: np.ndarray
+    plan_tables: tuple[np.ndarray, np.ndarray]
+    draws: dict[Situation, np.ndarray]
+
+    @property
+    def is_symmetric(self) -> bool:
+        same_moves = np.array_equal(self.moves[0], self.moves[1])
+        return same_moves and np.array_equal(*self.plan_tables)
+
+
+def match(a: Fighter, b: Fighter, rules: Rules, feints: Feinters = "both") -> Matchup:
+    """Raises FightError if either fighter has no plan within the lookahead, or too many."""
+    sides = [(a, feints in ("a", "both")), (b, feints in ("b", "both"))]
+    check_plan_counts(sides, rules)
+    plans_a, table_a = first = _planned(*sides[0], rules)
+    plans_b, table_b = first if sides[0] == sides[1] else _planned(*sides[1], rules)
+    # No attack may land while the side behind is still held by the last exchange.
+    lead_ticks = min(rules.lead_ticks, *(at.startup_ticks for at in (*a.attacks, *b.attacks)))
+    leads = zip(SITUATIONS, (0, lead_ticks, -lead_ticks), strict=True)
+    return Matchup(
+        fighters=(a, b),
+        rules=rules,
+        feints=feints,
+        plans=(plans_a, plans_b),
+        lead_ticks=lead_ticks,
+        moves=move_table((a, b), rules),
+        plan_tables=(table_a, table_b),
+        draws={situation: draws(rules, lead) for situation, lead in leads},
+    )
+
+
+def _planned(
+    fighter: Fighter, may_feint: bool, rules: Rules
+) -> tuple[tuple[Plan, ...], np.ndarray]:
+    plans = list_plans(fighter, rules, may_feint)
+    return plans, plan_table(plans, resting_stance(fighter))

@@ -1,0 +1,1 @@
+"""How NPCs choose their plans."""

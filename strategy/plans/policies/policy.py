@@ -1,0 +1,24 @@
+"""What a policy is: the odds with which one side picks its plan, and how fast it reacts."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from feintlab.strategy.bouts.replay import Situation
+from feintlab.strategy.plans.bout import Mix, Moment
+from feintlab.strategy.plans.exchange import Reaction
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """One side of one solved matchup. `mix(moment).pick(chance)` is its plan for an exchange.
+
+    `mix` keeps no state and draws only on the moment's `chance`, so a seed fixes the bout.
+    """
+
+    mix: Callable[[Moment], Mix]
+    reaction: Reaction
+
+
+def by_situation(mixes: Mapping[Situation, Mix], reaction: Reaction) -> Policy:
+    """A policy that heeds neither health nor the clock."""
+    return Policy(lambda moment: mixes[moment.situation], reaction)

@@ -1,0 +1,55 @@
+"""A solved matchup as one side sees it: its own plans are the rows, and the scores its own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from feintlab.strategy.bouts.replay import Situation
+from feintlab.strategy.plans.exchange import Reaction
+from feintlab.strategy.plans.matchup import Matchup
+from feintlab.strategy.plans.matrix import score_plans
+from feintlab.strategy.plans.situations import SolvedMatchup
+from feintlab.strategy.plans.tree import Plan
+
+
+@dataclass(frozen=True, eq=False)
+class Seat:
+    solved: SolvedMatchup
+    side: int
+
+    @property
+    def matchup(self) -> Matchup:
+        return self.solved.matchup
+
+    @property
+    def opponent(self) -> "Seat":
+        return Seat(self.solved, 1 - self.side)
+
+    @property
+    def plans(self) -> tuple[Plan, ...]:
+        return self.matchup.plans[self.side]
+
+    @property
+    def reaction(self) -> Reaction:
+        return Reaction.of(self.matchup.rules)
+
+    def minimax(self, situation: Situation) -> np.ndarray:
+        found = self.solved.equilibria[situation]
+        return found.column if self.side else found.row
+
+    def value(self, situation: Situation) -> float:
+        return self.solved.equilibria[situation].value * (-1) ** self.side
+
+    def scores(self, situation: Situation, own: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """The part of the reward matrix for these plan numbers."""
+        if self.side:
+            return -self.opponent.scores(situation, other, own).T
+        return self.solved.payoffs(situation, own, other)
+
+
+def played_scores(
+    matchup: Matchup, draws: np.ndarray, rows: np.ndarray, columns: np.ndarray
+) -> np.ndarray:
+    """A's expected scores for these plan numbers, under any draws of chance."""
+    table_a, table_b = matchup.plan_tables
+    return score_plans(matchup.moves, table_a[rows], table_b[columns], draws, 1)

@@ -1,0 +1,39 @@
+"""How the program ends when something outside it goes wrong."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+PRINT_AND_EXIT = """
+import feintlab.cli, feintlab.cli.app
+feintlab.cli.app.app = lambda **_: print("buffered")
+feintlab.cli.main()
+"""
+
+
+def test_a_closed_pipe_ends_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    command = [sys.executable, "-c", PRINT_AND_EXIT]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, env=buffered)
+    os.close(writer)
+    assert done.returncode and b"Traceback" not in done.stderr and b"ignored" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "message"),
+    [
+        (KeyboardInterrupt(), 130, ""),
+        (MemoryError(), 2, "error: out of memory"),
+        (OSError(28, "No space left on device"), 2, "No space left on device"),
+    ],
+)
+def test_a_fault_of_the_machine_is_no_traceback(cli, monkeypatch, fault, status, message):
+    def fail(*_):
+        raise fault
+
+    monkeypatch.setattr("feintlab.solutions.solving.solve_matrix", fail)
+    assert message in cli("solve", "--matrix", "m.csv", status=status).err

@@ -1,0 +1,28 @@
+"""feintlab takes one import name, and leaves every other to the user."""
+
+import subprocess
+import sys
+from importlib.metadata import distribution
+
+SCRIPT = """
+import feintlab
+import assets.own, strategy, viewer
+
+print(strategy.OWN, viewer.OWN, assets.own.OWN, feintlab.solve_matrix([[1, -1], [-1, 3]]).value)
+print(len(feintlab.load_fighter("paper").moves.attacks), callable(feintlab.view))
+"""
+
+
+def test_only_one_name_is_installed():
+    assert distribution("feintlab").read_text("top_level.txt").split() == ["feintlab"]
+
+
+def test_a_script_imports_its_own_strategy_viewer_and_assets_beside_ours(tmp_path):
+    (tmp_path / "assets").mkdir()
+    for number, name in enumerate(("strategy.py", "viewer.py", "assets/own.py")):
+        (tmp_path / name).write_text(f"OWN = {number}")
+    (tmp_path / "script.py").write_text(SCRIPT)
+    printed = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True).split()
+    assert printed[:3] == ["0", "1", "2"]
+    assert abs(float(printed[3]) - 1 / 3) < 1e-9
+    assert printed[4:] == ["5", "True"]
