@@ -23,7 +23,7 @@ def main() -> None:
         path = Path(folder) / "pupil.json"
         save_pupil(Progress.at_levels(dict.fromkeys(STATS, 10)), path)
         gym, chance = Gym(path, None, seed=0), np.random.default_rng(0)
-        boxer = performer(gym.mettle.sheet, gym.mettle.moves)
+        boxer = performer(gym.mettle)
         game, frames_ms = Game(gym, (boxer, boxer)), []
         game.press("Enter")
         while game.screen != "ending":

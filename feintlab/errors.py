@@ -20,3 +20,8 @@ def blaming(source: Path | str, *kinds: type[Exception]) -> Iterator[None]:
         raise InputError(f"{source}: not UTF-8 text; save it as UTF-8") from error
     except kinds as error:
         raise InputError(f"{source}: {error}") from error
+
+
+def check_seed(seed: int | None) -> None:
+    if seed is not None and seed < 0:
+        raise InputError(f"seed: expected a whole number from 0, not {seed}")

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from weakref import WeakSet, WeakValueDictionary
 
 from feintlab.animation import formats
 from feintlab.animation.body import Body
@@ -95,11 +94,6 @@ class Library:
         return tuple(rig.path for rig in (*self.rigs, self.host) if rig)
 
 
-# A file is not read again while an earlier step still holds it.
-_RIGS_IN_USE: WeakValueDictionary[object, Rig] = WeakValueDictionary()
-_ANNOUNCED_HOSTS: WeakSet[Character] = WeakSet()
-
-
 def clip_path(given: Path | str) -> Path:
     """`boxer` is the bundled one, unless the user has a file or folder of that name."""
     return BOXER_GLB if str(given) == "boxer" and not Path(given).exists() else Path(given)
@@ -115,19 +109,13 @@ def clip_named(wanted: str, clips: Sequence[str], also: Iterable[str] = ()) -> s
 def load_rig(path: Path, joints: Mapping[str, str] | None = None) -> Rig:
     """`joints` maps body parts to joint names; those not in this file are passed over."""
     with blaming(path, AnimationError):
-        stamp = path.stat()
-        key = (path.resolve(), stamp.st_mtime_ns, stamp.st_size, str(joints or ""))
-        rig = _RIGS_IN_USE.get(key) or _RIGS_IN_USE.setdefault(key, _read_rig(path, joints or {}))
-    return rig if rig.path == path else replace(rig, path=path)
-
-
-def _read_rig(path: Path, joints: Mapping[str, str]) -> Rig:
-    character = formats.read(path)
-    own = {role: name for role, name in joints.items() if name in character.skeleton.names}
-    try:
-        return Rig(path, character, find_body(character, own))
-    except NotHumanoidError as error:
-        return Rig(path, character, None, str(error))
+        character = formats.read(path)
+        names = character.skeleton.names
+        own = {role: name for role, name in (joints or {}).items() if name in names}
+        try:
+            return Rig(path, character, find_body(character, own))
+        except NotHumanoidError as error:
+            return Rig(path, character, None, str(error))
 
 
 def read_library(paths: Iterable[Path | str], joints: Mapping[str, str] | None = None) -> Library:
@@ -168,16 +156,16 @@ def load_library(
     library = read_library(paths, joints)
     bare = [rig for rig in library.rigs if rig.body and not rig.character.has_skin]
     if character is not None:
-        host: Rig | None = load_rig(Path(character), joints)
+        file = Path(character)
+        read = (rig for rig in library.rigs if rig.path.resolve() == file.resolve())
+        host: Rig | None = next(read, None) or load_rig(file, joints)
     else:
         host = _skinned_neighbour(library, bare[0]) if bare else None
-        if host and host.character not in _ANNOUNCED_HOSTS:
-            _ANNOUNCED_HOSTS.add(host.character)
+        if host:
             log.info("clips without a mesh are carried by %s", host.path)
     if host is None:
         return library
     host.humanoid()
-    host = next((rig for rig in library.rigs if rig.path.samefile(host.path)), host)
     entries = tuple(entry.on(host) if entry.rig in bare else entry for entry in library.entries)
     return replace(library, entries=entries, host=host)
 

@@ -1,16 +1,18 @@
 """The whole pipeline in one call."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from feintlab.assets import BOXER_GLB
 from feintlab.demonstration.report import FeintWorth, demo_report
 from feintlab.errors import InputError
 from feintlab.feints.feint_set import REPORT, FeintSet
-from feintlab.feints.making import make_feints
+from feintlab.feints.making import FeintRequest, feints_from
+from feintlab.feints.sources import Material, load_material, material_of
 from feintlab.fighters.loading import load_fighter
-from feintlab.fighters.sheet import BOXER, is_built_in, is_table
+from feintlab.fighters.sheet import is_built_in, is_table
 from feintlab.fights.bouts import BoutSeries, play_bouts
 from feintlab.files.earlier_files import write_feint_files
 from feintlab.files.feint_records import MANIFEST
@@ -18,7 +20,7 @@ from feintlab.files.output import check_replaceable, json_bytes
 from feintlab.solutions.solving import MATRIX_FILE, STRATEGY_FILE, solve
 from feintlab.viewer.performer import Performer
 from feintlab.viewing import bout_pictures, has_display, show_bout
-from feintlab.viewing.casting import performers
+from feintlab.viewing.casting import performers_of
 
 BOUTS = 50
 REPLAY_FILE = "replay.json"
@@ -71,12 +73,8 @@ def demo(
         force,
     )
     log.info("Cutting feints")
-    is_sheet = is_built_in(path) or is_table(path) or Path(path).suffix.lower() == ".toml"
-    # Clips are cut first, so that their fighter is worked out from files that are already read.
-    fighter = load_fighter(path, character=character) if is_sheet else None
-    shown_by_boxer = fighter is not None and not fighter.sheet.has_own_clips
-    feints = make_feints(BOXER if shown_by_boxer else path, character=character)
-    fighter = fighter or load_fighter(path, character=character)
+    material = _material(path, character)
+    feints, fighter = feints_from(material, FeintRequest()), material.fighter
     log.info("Solving the fight")
     solution = solve(fighter)
     worth = FeintWorth(
@@ -85,7 +83,7 @@ def demo(
     )
     bouts = play_bouts(solution, count=BOUTS, seed=seed)
     log.info("Drawing the bout")
-    cast = performers(bouts.replay)
+    cast = performers_of(*solution.fighters)
     pictures = bout_pictures(bouts.replay, cast)
     if pictures.advice:
         log.warning("%s", pictures.advice)
@@ -100,3 +98,13 @@ def demo(
     files[folder / REPORT] = demo_report(feints, bouts, worth, pictures)
     write_feint_files(folder, files, force, fighter.inputs)
     return Demo(folder / REPORT, feints, bouts, worth, cast)
+
+
+def _material(path: Path | str, character: Path | str | None) -> Material:
+    """A fighter without clips of its own is shown with the boxer's feints."""
+    if not (is_built_in(path) or is_table(path) or Path(path).suffix.lower() == ".toml"):
+        return load_material([path], character)
+    fighter = load_fighter(path, character=character)
+    if fighter.sheet.has_own_clips:
+        return material_of(fighter, path, character)
+    return replace(load_material([BOXER_GLB], character), given=fighter)

@@ -12,7 +12,6 @@ from feintlab.engines.markers import move_markers
 from feintlab.engines.options import ExportOptions
 from feintlab.engines.shipment import Item
 from feintlab.fighters.loading import LoadedFighter
-from feintlab.fighters.roster import Roster, library_of
 from feintlab.files.feint_records import ClipKind
 from feintlab.strategy.fight import moves
 from feintlab.strategy.record import TICKS_PER_SECOND
@@ -24,9 +23,7 @@ _FASTEST_RETURN = 2.0
 
 def move_items(fighter: LoadedFighter, options: ExportOptions, taken: Iterable[str]) -> list[Item]:
     """One for each move, in order, and then the idle and the reactions."""
-    cast = performer(fighter.sheet, fighter.moves)
-    host = Roster(library_of(fighter.sheet), fighter.sheet.stance).host
-    carrier = Carrier(host, options.root_motion)
+    cast, carrier = performer(fighter), Carrier(fighter.roster.host, options.root_motion)
     listed: list[tuple[str, ClipKind, Clip, moves.Move | None]] = []
     for move in fighter.moves.moves:
         if isinstance(move, moves.Defence):

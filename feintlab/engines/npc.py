@@ -1,14 +1,10 @@
 """A solved NPC, ready for a game."""
 
-import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from feintlab.animation.formats import glb_bytes
-from feintlab.clips.library import Library
 from feintlab.engines.move_clips import move_items
 from feintlab.engines.npc_file import NPC_FILE, NpcFile, npc_file
 from feintlab.engines.options import ExportOptions
@@ -16,7 +12,7 @@ from feintlab.engines.scripts import script_files, sidecar
 from feintlab.engines.shipment import Shipment
 from feintlab.engines.unreal_tables import table_files
 from feintlab.files.output import json_bytes, write_files
-from feintlab.solutions.solving import Solution, solve
+from feintlab.solutions.solving import Solution
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,32 +41,11 @@ class Npc:
         write_files(self.files(Path(folder)), force, self.inputs)
 
 
-def make_npc(solution: Solution, export: ExportOptions | None = None) -> Npc:
-    """Side A of a solved fight, with a clip for each of its moves."""
-    return _npc(solution, export or ExportOptions(), ())
-
-
-def npc_beside_feints(
-    paths: Sequence[Path | str], library: Library, options: ExportOptions, taken: Iterable[str]
+def make_npc(
+    solution: Solution, export: ExportOptions | None = None, *, taken: Iterable[str] = ()
 ) -> Npc:
-    """The fighter that these clips make, solved against itself. Clip names avoid `taken`."""
-    host = library.host.path if library.host else None
-    if len(paths) == 1:
-        return _npc(solve(paths[0], character=host), options, taken)
-    with TemporaryDirectory() as scratch:  # a fighter's clips are one file or one folder
-        folder = Path(scratch, "fighter")
-        for number, rig in enumerate(library.rigs):
-            copy = folder / rig.path.name
-            copy = folder / str(number) / rig.path.name if copy.exists() else copy
-            copy.parent.mkdir(exist_ok=True)
-            if rig.path.suffix.lower() == ".gltf":  # its data is in other files
-                copy.write_bytes(glb_bytes(rig.character))
-            else:
-                shutil.copyfile(rig.path, copy)
-        return _npc(solve(folder, character=host), options, taken)
-
-
-def _npc(solution: Solution, options: ExportOptions, taken: Iterable[str]) -> Npc:
+    """Side A of a solved fight, with a clip for each of its moves. No clip gets a `taken` name."""
+    options = export or ExportOptions()
     fighter = solution.fighters[0]
     items = move_items(fighter, options, taken)
     clips = {m.name: item.clip.name for m, item in zip(fighter.moves.moves, items, strict=False)}

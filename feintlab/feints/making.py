@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
@@ -18,7 +18,8 @@ from feintlab.feint.cuts.result import METHODS, Method, Pattern
 from feintlab.feint.cuts.style import Style, parse_amount
 from feintlab.feints.chaining import chain_of, follow_table, follow_ups
 from feintlab.feints.feint_set import Cutting, FeintSet
-from feintlab.feints.sources import Source, load_sources, select
+from feintlab.feints.sources import Material, Source, load_material, select
+from feintlab.fighters.sheet import BOXER
 from feintlab.files.feint_records import Comparison, RefusalRecord
 
 MAX_LENGTHS = 100
@@ -27,11 +28,14 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Request:
-    methods: Sequence[Method]
-    order: Order
-    then: Sequence[str]
-    export: ExportOptions
+class FeintRequest:
+    """Which feints to cut from each attack, or from those of `clip`, and how to write them."""
+
+    methods: Sequence[Method] = METHODS
+    order: Order = field(default_factory=Order)
+    then: Sequence[str] = ()
+    export: ExportOptions = field(default_factory=ExportOptions)
+    clip: str | None = None
 
 
 def make_feints(
@@ -69,17 +73,19 @@ def make_feints(
             amounts[0], amounts[1], lengths, Style(parse_amount(str(hold)), return_speed, pattern)
         )
     usual = METHODS if pattern == "single" else tuple(m for m in METHODS if m != "splice")
-    export = export or ExportOptions()
-    request = _Request([method] if method else usual, order, then, export)
+    methods = [method] if method else usual
+    request = FeintRequest(methods, order, then, export or ExportOptions(), clip)
+    return feints_from(load_material(paths or (BOXER,), character), request)
 
-    paths = paths or ("boxer",)
-    library, sources = load_sources(paths, character)
-    with blaming(", ".join(map(str, paths)), InputError, AnimationError):
+
+def feints_from(material: Material, request: FeintRequest) -> FeintSet:
+    library, sources, export = material.library, material.sources, request.export
+    with blaming(", ".join(map(str, material.paths)), InputError, AnimationError):
         carried = _carried(sources, export)
-        cuttings = [_cut(source, carried, request) for source in select(library, carried, clip)]
-    comparisons = _character_check(library) if character else ()
+        cuttings = [_cut(s, carried, request) for s in select(library, carried, request.clip)]
+    comparisons = _character_check(library) if material.character else ()
     made = FeintSet(tuple(cuttings), follow_table(sources), library, export, comparisons)
-    return _with_npc(made, paths) if export.engine == "unreal" else made
+    return _with_npc(made, material) if export.engine == "unreal" else made
 
 
 def _carried(sources: list[Source], export: ExportOptions) -> list[Source]:
@@ -108,18 +114,19 @@ def _character_check(library: Library) -> tuple[Comparison, ...]:
     return comparisons
 
 
-def _with_npc(made: FeintSet, paths: Sequence[Path | str]) -> FeintSet:
-    from feintlab.engines.npc import npc_beside_feints  # The solver is slow to import.
+def _with_npc(made: FeintSet, material: Material) -> FeintSet:
+    from feintlab.engines.npc import make_npc  # The solver is slow to import.
+    from feintlab.solutions.solving import solve
 
     taken = (record.name for record in made.manifest.clips)
     try:
-        return replace(made, npc=npc_beside_feints(paths, made.library, made.export, taken))
+        return replace(made, npc=make_npc(solve(material.fighter), made.export, taken=taken))
     except InputError as error:
         log.warning("no DataTables are written, since the clips make no fighter: %s", error)
         return made
 
 
-def _cut(source: Source, sources: Sequence[Source], request: _Request) -> Cutting:
+def _cut(source: Source, sources: Sequence[Source], request: FeintRequest) -> Cutting:
     rig, order = source.entry.rig, request.order
     attack = source.attack(fps=request.export.rate)
     feints, refusals = [], []

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from feintlab.clips.library import Entry, Library, Rig, clip_named, load_library
+from feintlab.assets import BOXER_GLB
+from feintlab.clips.library import Entry, Library, Rig, clip_named, clip_path, load_library
 from feintlab.errors import InputError, blaming
 from feintlab.feint.strikes.attack import Attack, carried_to, cut_attack
-from feintlab.fighters.loading import load_fighter
-from feintlab.fighters.roster import boxer_library, library_of, strike_of
-from feintlab.fighters.sheet import BOXER
+from feintlab.fighters.loading import LoadedFighter, fighter_from, load_fighter
+from feintlab.fighters.roster import boxer_library, strike_of
 from feintlab.files.names import named
 
 
@@ -38,19 +39,36 @@ class Source:
         )
 
 
-def load_sources(
-    paths: Sequence[Path | str], character: Path | str | None
-) -> tuple[Library, list[Source]]:
+@dataclass(frozen=True, eq=False)
+class Material:
+    """What a user's paths hold, read once for every step that needs it.
+
+    `given` is the fighter, where the path names one and not merely its clips.
+    """
+
+    paths: Sequence[Path | str]
+    character: Path | str | None
+    library: Library
+    sources: list[Source]
+    given: LoadedFighter | None = None
+
+    @cached_property
+    def fighter(self) -> LoadedFighter:
+        return self.given or fighter_from(self.library, self.paths, self.character)
+
+
+def load_material(paths: Sequence[Path | str], character: Path | str | None) -> Material:
+    """From clip files and folders, or from one fighter file."""
     if len(paths) == 1 and Path(paths[0]).suffix.lower() == ".toml":
-        return _corrected_sources(Path(paths[0]), character)
-    library = (
-        boxer_library() if list(paths) == [BOXER] else load_library(paths, character=character)
-    )
-    return library, [
+        return material_of(load_fighter(paths[0], character=character), paths[0], character)
+    is_boxer = [clip_path(path) for path in paths] == [BOXER_GLB]
+    library = boxer_library() if is_boxer else load_library(paths, character=character)
+    sources = [
         Source(attack.clip.name, replace(entry, strikes=(strike,)))
         for entry in library.entries
         for attack, strike in zip(entry.attacks(), entry.strikes, strict=True)
     ]
+    return Material(paths, character, library, sources)
 
 
 def select(library: Library, sources: list[Source], name: str | None) -> list[Source]:
@@ -86,16 +104,14 @@ _A_KIND = {
 }
 
 
-def _corrected_sources(path: Path, character: Path | str | None) -> tuple[Library, list[Source]]:
-    sheet = load_fighter(path, character=character).sheet
-    sources = []
-    with blaming(path, InputError):
-        library = library_of(sheet)
+def material_of(fighter: LoadedFighter, file: Path | str, character: Path | str | None) -> Material:
+    """The attacks as the fighter's file has them."""
+    with blaming(file, InputError):
+        library, sources = fighter.roster.library, []
         entries = {entry.name: entry for entry in library.entries}
-        for name, table in sheet.attacks.items():
+        for name, table in fighter.sheet.attacks.items():
             if table.clip:
                 entry = entries[named(table.clip, entries, "clip")]
-                sources.append(
-                    Source(name, replace(entry, strikes=(strike_of(name, table, entry),)))
-                )
-    return library, sources
+                strike = strike_of(name, table, entry)
+                sources.append(Source(name, replace(entry, strikes=(strike,))))
+    return Material([file], character, library, sources, fighter)

@@ -8,9 +8,9 @@ from feintlab.animation.arrays import Floats, length
 from feintlab.clips.library import Entry
 from feintlab.feint.strikes.attack import Attack
 from feintlab.feint.strikes.track import Track
-from feintlab.fighters.from_numbers import NEEDED_DEFENCES
 from feintlab.fighters.roster import Roster, boxer_library
 from feintlab.fighters.sheet import BORROWED, Poses
+from feintlab.strategy.fight.defaults import NEEDED_DEFENCES
 from feintlab.strategy.fight.rules import DefenceStyle
 
 _ENOUGH_ATTACKS = 4

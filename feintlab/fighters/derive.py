@@ -1,6 +1,6 @@
 """Working a fighter out from its clips. What the user has set is taken as given at every step."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from feintlab.errors import InputError, blaming
@@ -13,13 +13,17 @@ from feintlab.fighters.game_clips import feint_revealed_by, in_game_time
 from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import AttackTable, Document, Sheet, numbers_of
 from feintlab.strategy.fight import moves
+from feintlab.strategy.fight.defaults import (
+    Cut,
+    default_defence,
+    default_feints,
+    quickest,
+    reveal_ticks,
+)
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.timing import (
     MeasuredStrike,
     default_attacks,
-    default_defence,
-    feint_of,
-    feint_reveals,
 )
 from feintlab.strategy.record import TICKS_PER_SECOND
 
@@ -153,18 +157,19 @@ def _feints(
     numbers: list[moves.Attack],
     rules: Rules,
 ) -> dict[str, Document]:
-    by_name = {attack.name: attack for attack in numbers}
-    tables: dict[str, Document] = {}
-    for name, tick in feint_reveals(numbers, rules):
-        feint = feint_revealed_by(in_game_time(attacks[name], by_name[name]), tick)
-        if feint is None:
-            continue
-        siblings = sum(table["attack"] == name for table in tables.values())
-        called = f"{name} feint {siblings + 1}"
-        move = feint_of(by_name[name], called, feint.cut, len(feint.clip) - 1 - feint.cut, rules)
-        tables[called] = feint_table(move, by_name[name].startup_ticks)
-        tables[called] |= _chain_rules(starts[name], starts)
-    return tables
+    def cuts(move: moves.Attack) -> Iterator[Cut]:
+        """As near to the usual ticks as the clip's limits allow."""
+        timed = in_game_time(attacks[move.name], move)
+        for tick in reveal_ticks(move, rules):
+            if feint := feint_revealed_by(timed, tick):
+                yield feint.cut, len(feint.clip) - 1 - feint.cut
+
+    startups = {attack.name: attack.startup_ticks for attack in numbers}
+    return {
+        move.name: feint_table(move, startups[move.attack])
+        | _chain_rules(starts[move.attack], starts)
+        for move in default_feints(quickest(numbers, rules), rules, cuts)
+    }
 
 
 def _under_given_names(tables: dict[str, Document], given: Sheet) -> dict[str, Document]:

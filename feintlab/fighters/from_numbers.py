@@ -3,10 +3,15 @@
 from feintlab.errors import InputError
 from feintlab.fighters.sheet import Document, Sheet, numbers_of
 from feintlab.strategy.fight import moves
-from feintlab.strategy.fight.rules import DefenceStyle, Rules
-from feintlab.strategy.fight.timing import attack_with, default_defence, feint_of, feint_reveals
+from feintlab.strategy.fight.defaults import (
+    NEEDED_DEFENCES,
+    default_defence,
+    default_feints,
+    quickest,
+)
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.timing import attack_with
 
-NEEDED_DEFENCES: tuple[DefenceStyle, ...] = ("block_high", "block_low", "slip")
 _RETURN_TICKS = 20
 
 
@@ -60,11 +65,7 @@ def defaults_for(given: Sheet, rules: Rules) -> Document:
         raise InputError(
             "no attack is in use; give a `source` of clips, or an [attacks.NAME] table"
         )
-    by_name = {attack.name: attack for attack in attacks}
-    feints: list[moves.Feint] = []
-    for name, tick in () if given.feints else feint_reveals(attacks, rules):
-        number = 1 + sum(feint.attack == name for feint in feints)
-        feints.append(feint_of(by_name[name], f"{name} feint {number}", tick, tick, rules))
+    feints = () if given.feints else default_feints(quickest(attacks, rules), rules)
     defences = () if given.defences else [default_defence(s, s, rules) for s in NEEDED_DEFENCES]
     return tables_of(
         moves.Fighter(

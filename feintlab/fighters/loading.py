@@ -5,11 +5,13 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from feintlab.animation.errors import AnimationError
 from feintlab.assets.paths import FIGHTERS, bundled
+from feintlab.clips.library import Library
 from feintlab.errors import InputError, blaming
 from feintlab.fighters import merge
 from feintlab.fighters.derive import overlaid, worked_out
@@ -45,13 +47,24 @@ log = logging.getLogger(__name__)
 class LoadedFighter:
     """`sheet` says which clip shows each of `moves`. `inputs` are the files that were read.
 
-    A fighter from a frame-data table has that `table`, with its notes.
+    A fighter from a frame-data table has that `table`, with its notes. One that was worked out
+    from clips keeps them as `clips`, so that no later step reads them again.
     """
 
     moves: Fighter
     sheet: Sheet
     inputs: tuple[Path, ...]
     table: Table | None = None
+    clips: Library | None = None
+
+    @cached_property
+    def roster(self) -> Roster:
+        """The clips that show it, which are read now if they have not been."""
+        return Roster(self.clips or library_of(self.sheet), self.sheet.stance)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process needs the numbers, and can read the clips if it wants them."""
+        return LoadedFighter, (self.moves, self.sheet, self.inputs, self.table)
 
     @property
     def built_in(self) -> str | None:
@@ -90,6 +103,14 @@ def load_fighter(
     head = {key: document[key] for key in ("name", *_PATH_KEYS) if key in document}
     fighter = _derive(head, document, rules, path)[0]
     return replace(fighter, inputs=(path, *fighter.inputs))
+
+
+def fighter_from(
+    clips: Library, paths: Sequence[Path | str], character: Path | str | None
+) -> LoadedFighter:
+    """The fighter that `clips` make, which were read from `paths`."""
+    head = _head(paths[0], character, None) | ({"name": "fighter"} if paths[1:] else {})
+    return _derive(head, {}, Rules(), ", ".join(map(str, paths)), clips)[0]
 
 
 def load_sides(
@@ -196,12 +217,18 @@ def _is_complete(sheet: Sheet) -> bool:
 
 
 def _derive(
-    head: Document, document: Document, rules: Rules, blamed: str | Path
+    head: Document,
+    document: Document,
+    rules: Rules,
+    blamed: str | Path,
+    clips: Library | None = None,
 ) -> tuple[LoadedFighter, Document, Document]:
     """The fighter, the values that feintlab proposes, and those with the user's edits on top."""
     edits = {"version": VERSION} | head | merge.edits_in(document)
     given = checked(Sheet, edits, blamed)
-    propose, inputs, table = _proposer(given, rules)
+    if given.has_own_clips or given.source == BOXER:
+        clips = clips or library_of(given)
+    propose, inputs, table = _proposer(given, rules, clips)
     with blaming(blamed, InputError, AnimationError):
         proposed = propose(given)
         if deleted := merge.deleted_moves(document, proposed):
@@ -212,24 +239,25 @@ def _derive(
     top = {key: value for key, value in edits.items() if not isinstance(value, dict)}
     final = overlaid(top | proposed, edits)
     sheet = checked(Sheet, final, blamed)
-    clips = {**{n: t.clip for n, t in sheet.defences.items() if t.use}, **dict(sheet.poses)}
-    if lent := [name for name, clip in clips.items() if clip and clip.startswith(BORROWED)]:
+    shown = {**{n: t.clip for n, t in sheet.defences.items() if t.use}, **dict(sheet.poses)}
+    if lent := [name for name, clip in shown.items() if clip and clip.startswith(BORROWED)]:
         log.info("%s borrows the boxer's %s", sheet.name, ", ".join(lent))
-    return LoadedFighter(moves_of(sheet, blamed), sheet, inputs, table), proposed, final
+    return LoadedFighter(moves_of(sheet, blamed), sheet, inputs, table, clips), proposed, final
 
 
 def _proposer(
-    given: Sheet, rules: Rules
+    given: Sheet, rules: Rules, clips: Library | None
 ) -> tuple[Callable[[Sheet], Document], tuple[Path, ...], Table | None]:
     """What works out this kind of source, the files that it read, and the table if it is one."""
+    if clips:
+        roster = Roster(clips, given.stance)
+        return lambda sheet: worked_out(roster, sheet, rules), clips.paths, None
     if given.source is None:
         return lambda sheet: defaults_for(sheet, rules), (), None
     if is_table(given.source):
         table = load_table(Path(given.source), rules=rules, moves=given.moves)
         log.info("%s: %s", Path(given.source).name, table.summary)
         return lambda _: tables_of(table.fighter), (Path(given.source),), table
-    if file := bundled(FIGHTERS).get(given.source):
-        own = {k: v for k, v in read_toml(file, VERSION).items() if k not in ("name", "source")}
-        return lambda _: {group: {} for group in merge.MOVE_GROUPS} | own, (file,), None
-    roster = Roster(library_of(given), given.stance)
-    return lambda sheet: worked_out(roster, sheet, rules), roster.library.paths, None
+    file = bundled(FIGHTERS)[given.source]
+    own = {k: v for k, v in read_toml(file, VERSION).items() if k not in ("name", "source")}
+    return lambda _: {group: {} for group in merge.MOVE_GROUPS} | own, (file,), None

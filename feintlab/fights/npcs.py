@@ -7,7 +7,6 @@ from pathlib import Path
 from feintlab.errors import InputError, blaming
 from feintlab.fights.own_policies import Asker, OwnPolicy, function_in
 from feintlab.fights.pupil_file import is_pupil_file, load_pupil
-from feintlab.files.names import suggestion
 from feintlab.strategy.errors import FightError
 from feintlab.strategy.npc.pupil.progress import Progress
 from feintlab.strategy.plans.policies.built_in import POLICIES
@@ -15,6 +14,7 @@ from feintlab.strategy.plans.policies.policy import Policy
 from feintlab.strategy.plans.policies.seat import Seat
 from feintlab.strategy.plans.situations import SolvedMatchup
 from feintlab.strategy.record import MAX_MOVE_TICKS
+from feintlab.strategy.spelling import suggestion
 
 PolicySpec = str | OwnPolicy
 

@@ -15,11 +15,11 @@ from typing import Literal
 import numpy as np
 
 from feintlab.errors import InputError, blaming
-from feintlab.files.names import suggestion
 from feintlab.strategy.plans.bout import Mix, Moment
 from feintlab.strategy.plans.matchup import SITUATIONS
 from feintlab.strategy.plans.policies.seat import Seat
 from feintlab.strategy.record import TICKS_PER_SECOND
+from feintlab.strategy.spelling import suggestion
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from feintlab.errors import InputError, blaming
-from feintlab.files.names import suggestion
+from feintlab.strategy.spelling import suggestion
 
 MAX_FILE_BYTES = 32 * 2**20
 MAX_ERRORS_SHOWN = 5

@@ -1,10 +1,10 @@
 """Users' names: looking them up, and making file names of them."""
 
-import difflib
 import re
 from collections.abc import Iterable
 
 from feintlab.errors import InputError
+from feintlab.strategy.spelling import suggestion
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 _RESERVED = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³])?", re.IGNORECASE)
@@ -20,13 +20,6 @@ def named(wanted: str, names: Iterable[str], what: str) -> str:
     if wanted.casefold() in folded:
         return folded[wanted.casefold()]
     raise InputError(f"there is no {what} named {wanted!r}{suggestion(wanted, known, 0.3)}")
-
-
-def suggestion(wrong: str, names: Iterable[str], likeness: float = 0.6) -> str:
-    """The end of a message that offers the closest name, or nothing if none is that alike."""
-    folded = {name.casefold(): name for name in names}
-    close = difflib.get_close_matches(wrong.casefold(), folded, n=1, cutoff=likeness)
-    return f"; did you mean {folded[close[0]]!r}?" if close else ""
 
 
 def file_name(stem: str, ending: str, taken: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from feintlab.viewer.display import RECORD_ADVICE, has_display
 from feintlab.viewer.errors import GraphicsError
 from feintlab.viewer.live import window
 from feintlab.viewer.live.game import Game, Host
-from feintlab.viewing.casting import performer
+from feintlab.viewing.casting import performers_of
 from feintlab.viewing.watch import check_size
 
 YOU = "you"
@@ -69,10 +70,9 @@ def open_game(
     size: tuple[int, int] | None,
 ) -> None:
     """`moves` are the person's: those of `sides[0]`, and perhaps more feints."""
-    own = performer(sides[0].sheet, moves)
-    other = own if sides[1] is sides[0] else performer(sides[1].sheet, sides[1].moves)
+    cast = performers_of(replace(sides[0], moves=moves), sides[1])
     try:
-        window.play(Game(host, (own, other)), title, size)
+        window.play(Game(host, cast), title, size)
     except GraphicsError as error:
         cause = str(error).removesuffix(RECORD_ADVICE).removesuffix("or ").removesuffix("; ")
         raise InputError(cause) from error

@@ -20,9 +20,9 @@ from feintlab.solutions.solving import Solution, solve
 from feintlab.strategy.bouts.habits import habits
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.fight.defaults import feint_of
 from feintlab.strategy.fight.moves import LEVELS, Fighter
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.timing import feint_of
 from feintlab.strategy.npc.person import Person
 from feintlab.viewer.live.cards import Card
 from feintlab.viewer.live.game import Match

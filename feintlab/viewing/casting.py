@@ -15,7 +15,8 @@ from feintlab.feint.strikes.kinds import peak_frame
 from feintlab.feint.strikes.track import Track
 from feintlab.fighters.from_numbers import nearest_style
 from feintlab.fighters.game_clips import feint_revealed_by, in_game_time
-from feintlab.fighters.roster import Roster, library_of
+from feintlab.fighters.loading import LoadedFighter
+from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import BORROWED, AttackTable, Sheet
 from feintlab.files.documents import checked
 from feintlab.strategy.bouts.replay import Replay
@@ -47,14 +48,24 @@ def performers(replay: Replay, *, character: Path | None = None) -> tuple[Perfor
     sheets = [_with_clips_at_hand(sheet) for sheet in sheets]
     if character:
         sheets = [sheet.model_copy(update={"character": str(character)}) for sheet in sheets]
-    first = performer(sheets[0], replay.fighters[0])
-    twins = sheets[0] == sheets[1] and replay.fighters[0] == replay.fighters[1]
-    return first, first if twins else performer(sheets[1], replay.fighters[1])
+    first = LoadedFighter(replay.fighters[0], sheets[0], ())
+    second = LoadedFighter(replay.fighters[1], sheets[1], ())
+    return performers_of(first, second)
 
 
-def performer(sheet: Sheet, fighter: moves.Fighter) -> Performer:
+def performers_of(first: LoadedFighter, second: LoadedFighter) -> tuple[Performer, Performer]:
+    shown = performer(first)
+    if first.sheet != second.sheet:
+        return shown, performer(second)
+    if first.moves == second.moves:
+        return shown, shown
+    return shown, performer(replace(second, clips=first.roster.library))
+
+
+def performer(loaded: LoadedFighter) -> Performer:
+    sheet, fighter = loaded.sheet, loaded.moves
     with blaming(f"the clips of {fighter.name}", AnimationError, InputError):
-        roster = Roster(library_of(sheet), sheet.stance)
+        roster = loaded.roster
         named = {k: BORROWED + v for k, v in _POSE_STAND_INS.items()} | sheet.poses.model_dump(
             exclude_none=True
         )

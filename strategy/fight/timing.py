@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from feintlab.strategy.fight.moves import Attack, Defence, Feint, Level
-from feintlab.strategy.fight.rules import DefenceStyle, Rules, Timing
+from feintlab.strategy.fight.moves import Attack, Level
+from feintlab.strategy.fight.rules import Rules, Timing
 from feintlab.strategy.record import TICKS_PER_SECOND
 
 TICK_S = 1 / TICKS_PER_SECOND
@@ -42,34 +42,6 @@ def default_attacks(strikes: Sequence[MeasuredStrike], rules: Rules) -> tuple[At
 def attack_with(name: str, level: Level, startup_ticks: int, timing: Timing) -> Attack:
     """The usual attack for a startup that is given in ticks."""
     return _attack(MeasuredStrike(name, level, 0, 0, 0), startup_ticks, 1.0, timing)
-
-
-def feint_reveals(attacks: Sequence[Attack], rules: Rules) -> tuple[tuple[str, int], ...]:
-    """The (attack name, reveal tick) of each feint that a fighter with these attacks should get."""
-    fastest = sorted(attacks, key=lambda attack: attack.startup_ticks)
-    reveals = (
-        (attack.name, int(share * attack.startup_ticks))
-        for attack in fastest[: rules.timing.feinted_attacks]
-        for share in rules.timing.reveal_shares
-    )
-    return tuple(dict.fromkeys(reveals))
-
-
-def feint_of(attack: Attack, name: str, reveal_tick: int, return_ticks: int, rules: Rules) -> Feint:
-    """A feint whose clip takes `return_ticks` to come back from its reveal."""
-    return_ticks = max(return_ticks, 1)
-    return Feint(
-        name=name,
-        attack=attack.name,
-        reveal_tick=reveal_tick,
-        cancel_tick=reveal_tick + min(rules.timing.cancel_delay_ticks, return_ticks),
-        total_ticks=reveal_tick + return_ticks,
-    )
-
-
-def default_defence(name: str, style: DefenceStyle, rules: Rules) -> Defence:
-    numbers: Defence = getattr(rules.defences, style)
-    return Defence.model_validate({**numbers.model_dump(), "name": name})
 
 
 def _startups_ticks(startups_s: Sequence[float], timing: Timing) -> list[int]:

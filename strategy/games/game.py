@@ -4,13 +4,13 @@ A player whose health reaches 0 loses. When the turns run out the healthier play
 double knockout, is a coin flip.
 """
 
-import difflib
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
 from feintlab.strategy.record import Name, Record
+from feintlab.strategy.spelling import suggestion
 
 MAX_CHOICES = 40
 MAX_TURNS = 10_000
@@ -70,17 +70,11 @@ class Game(Record):
                 key = f"subgames.{subgame}.{row}"
                 for column, outcome in replies.items():
                     if column not in columns:
-                        cause = f"{first!r} has no such reply{_hint(column, columns)}"
+                        cause = f"{first!r} has no such reply{suggestion(column, columns)}"
                         raise ValueError(f"{key}.{column}: {cause}")
                     if outcome.next not in self.subgames:
-                        hint = _hint(outcome.next, tuple(self.subgames))
+                        hint = suggestion(outcome.next, self.subgames)
                         raise ValueError(f"{key}.{column}.next: no subgame {outcome.next!r}{hint}")
                 if missing := [column for column in columns if column not in replies]:
                     raise ValueError(f"{key}: has no outcome against {missing[0]!r}")
         return self
-
-
-def _hint(wrong: str, names: tuple[str, ...]) -> str:
-    folded = {name.casefold(): name for name in names}
-    close = difflib.get_close_matches(wrong.casefold(), folded, n=1)
-    return f"; did you mean {folded[close[0]]!r}?" if close else ""

@@ -2,14 +2,12 @@
 
 import numpy as np
 
+from feintlab.strategy.fight.defaults import default_defence, default_feints, feint_of, quickest
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.timing import (
     MeasuredStrike,
     default_attacks,
-    default_defence,
-    feint_of,
-    feint_reveals,
 )
 
 BASIC_DEFENCES = ("block_high", "block_low", "slip")
@@ -26,9 +24,10 @@ def made_fighter(strikes=FOUR_PUNCHES, rules=None, styles=BASIC_DEFENCES, errors
     """`errors` are how far, in ticks, each feint in turn is cut from the reveal asked for."""
     rules = rules or Rules()
     attacks = {attack.name: attack for attack in default_attacks(strikes, rules)}
+    usual = default_feints(quickest(attacks.values(), rules), rules)
     feints = [
         feint_of(attacks[of], f"{of} feint {at}", at + errors[n % len(errors)], 20, rules)
-        for n, (of, at) in enumerate(feint_reveals(list(attacks.values()), rules))
+        for n, (of, at) in enumerate((feint.attack, feint.reveal_tick) for feint in usual)
     ]
     defences = [default_defence(style, style, rules) for style in styles]
     return Fighter(name=name, attacks=list(attacks.values()), feints=feints, defences=defences)

@@ -3,8 +3,8 @@
 import pytest
 
 from feintlab.strategy.bouts.statistics import summarise
+from feintlab.strategy.fight.defaults import feint_of
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.timing import feint_of
 from feintlab.strategy.plans.bout import play_bout
 from feintlab.strategy.plans.matchup import match
 from feintlab.strategy.plans.matrix import reward_matrix

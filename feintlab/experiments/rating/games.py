@@ -36,7 +36,7 @@ _NEEDS_HEADER = "expected a row that names the columns `winner` and `loser`"
 log = logging.getLogger(__name__)
 
 
-class Game(NamedTuple):
+class GameRow(NamedTuple):
     winner: str
     loser: str
     is_draw: bool = False
@@ -51,7 +51,7 @@ def read_games(path: Path) -> tuple[tuple[str, ...], Results]:
         return numbered(_under_header(lines) if known > 1 else _without_header(text, known))
 
 
-def pairs_as_games(pairs: Iterable[Sequence[object]]) -> Iterable[Game]:
+def pairs_as_games(pairs: Iterable[Sequence[object]]) -> Iterable[GameRow]:
     for pair in pairs:
         is_row = hasattr(pair, "__len__") and not isinstance(pair, str | bytes | Mapping | Set)
         if not is_row or len(pair) not in (2, 3):
@@ -59,10 +59,10 @@ def pairs_as_games(pairs: Iterable[Sequence[object]]) -> Iterable[Game]:
         winner, loser, *drawn = pair
         if _is_blank(winner) or _is_blank(loser):
             raise InputError(f"{pair!r:.60} lacks a player; a draw is (one, other, True)")
-        yield Game(str(winner), str(loser), any(map(_is_draw, map(str, drawn))))
+        yield GameRow(str(winner), str(loser), any(map(_is_draw, map(str, drawn))))
 
 
-def numbered(games: Iterable[Game]) -> tuple[tuple[str, ...], Results]:
+def numbered(games: Iterable[GameRow]) -> tuple[tuple[str, ...], Results]:
     """Names that differ only in letter case or spacing are one player, spelt as most often."""
     kept, spellings = [], Counter[str]()
     numbers: dict[str, int] = {}
@@ -116,7 +116,7 @@ def _role(heading: str) -> str | None:
     return _ROLES.get(re.sub(r"[\W_]", "", heading.lower()))
 
 
-def _under_header(lines: Lines) -> Iterable[Game]:
+def _under_header(lines: Lines) -> Iterable[GameRow]:
     _, header = next(lines)
     columns = _columns(header)
     if unused := [cell for at, cell in enumerate(header) if cell and at not in columns.values()]:
@@ -139,7 +139,7 @@ def _columns(header: Sequence[str]) -> dict[str, int]:
     return columns
 
 
-def _without_header(text: str, headings: int) -> Iterable[Game]:
+def _without_header(text: str, headings: int) -> Iterable[GameRow]:
     """The first row is a game only if it cannot be a header that went unrecognised."""
     found, _, lines = read_lines(text, lambda cells: sum(map(bool, map(str.strip, cells))) > 1)
     if not found:
@@ -155,7 +155,9 @@ def _without_header(text: str, headings: int) -> Iterable[Game]:
     raise InputError(f"row {number} reads {', '.join(first)!r:.80}; {_NEEDS_HEADER}")
 
 
-def _games(lines: Iterable[tuple[int, Sequence[str]]], columns: dict[str, int]) -> Iterable[Game]:
+def _games(
+    lines: Iterable[tuple[int, Sequence[str]]], columns: dict[str, int]
+) -> Iterable[GameRow]:
     for number, cells in lines:
         try:
             yield _game({role: cells[at] for role, at in columns.items()})
@@ -163,7 +165,7 @@ def _games(lines: Iterable[tuple[int, Sequence[str]]], columns: dict[str, int]) 
             raise InputError(f"row {number}: {error}") from error
 
 
-def _game(cells: dict[str, str]) -> Game:
+def _game(cells: dict[str, str]) -> GameRow:
     for role in ("winner", "loser"):
         if not cells[role]:
             raise InputError(
@@ -172,7 +174,7 @@ def _game(cells: dict[str, str]) -> Game:
     count = re.fullmatch(r"(\d{1,9})([.,]00?)?", cells.get("count", "1"))
     if not count:
         raise InputError(f"count: expected a plain whole number, not {cells['count']!r:.40}")
-    return Game(cells["winner"], cells["loser"], _is_draw(cells.get("draw", "")), int(count[1]))
+    return GameRow(cells["winner"], cells["loser"], _is_draw(cells.get("draw", "")), int(count[1]))
 
 
 def _is_draw(cell: str) -> bool:

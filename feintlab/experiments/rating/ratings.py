@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, blaming, check_seed
 from feintlab.experiments.rating.games import numbered, pairs_as_games, read_games
 from feintlab.files.names import named
 from feintlab.files.output import json_bytes, write_files
@@ -200,8 +200,7 @@ def rate(
     `model` is `elo`, `bradley-terry` or `triple`. By default it is Bradley-Terry, unless another
     predicts held-out games clearly better. `seed` picks those games and the fit's starts.
     """
-    if seed < 0:
-        raise InputError(f"seed: expected a whole number from 0, not {seed}")
+    check_seed(seed)
     asked = None if model is None else cast(Model, named(model, MODELS, "model"))
     if isinstance(results, str | Path):
         inputs: tuple[Path, ...] = (Path(results),)

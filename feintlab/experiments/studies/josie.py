@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from feintlab.errors import InputError
+from feintlab.errors import InputError, check_seed
 from feintlab.experiments.studies.study import Row, Study
 from feintlab.reports.josie import josie_report
 from feintlab.solutions.games import load_game
@@ -35,8 +35,9 @@ def study_josie(
     *, games: int = SIMULATED_GAMES, seed: int = 0, workers: int | None = None
 ) -> Study:
     """`games` and `seed` bear only on the simulation that checks the exact length."""
-    if not 2 <= games <= 10_000_000 or seed < 0:
-        raise InputError("games must be from 2 to 10,000,000, and seed a whole number from 0")
+    if not 2 <= games <= 10_000_000:
+        raise InputError("games must be from 2 to 10,000,000")
+    check_seed(seed)
     game = load_game()
     solved = solve_backwards(game, game.start, workers)
     length, endings = _length(solved, games, seed, workers)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from feintlab.errors import InputError
+from feintlab.errors import InputError, check_seed
 from feintlab.experiments.studies import paper_lengths
 from feintlab.experiments.studies.study import Row, Study
 from feintlab.fighters.loading import load_fighter
@@ -56,8 +56,9 @@ def study_paper(
     scheduler: str | None = None,
 ) -> Study:
     """`runs` is the size of the large series. Its first 20 bouts stand for the paper's."""
-    if not PAPER_RUNS <= runs <= 1_000_000 or seed < 0:
-        raise InputError("runs must be from 20 to 1,000,000, and seed a whole number from 0")
+    if not PAPER_RUNS <= runs <= 1_000_000:
+        raise InputError("runs must be from 20 to 1,000,000")
+    check_seed(seed)
     check_workers(workers, scheduler)
     fighter, rules = load_fighter("paper").moves, load_rules("paper")
     jobs: dict[str, list[Any]] = {

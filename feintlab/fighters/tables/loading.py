@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from feintlab.errors import InputError, blaming
-from feintlab.fighters.tables import cells, defaults
+from feintlab.fighters.tables import cells
 from feintlab.fighters.tables.attacks import CANNOT_USE, NO_ATTACK, NO_COLUMN, TOO_QUICK, RowReader
 from feintlab.fighters.tables.columns import TIMES
 from feintlab.fighters.tables.grid import Grid, read_grid
 from feintlab.fighters.tables.notes import Note
 from feintlab.fighters.tables.selection import JUMP, STANCE, STRING, THROW, left_out
 from feintlab.files.documents import checked, read_text
+from feintlab.strategy.fight import defaults
 from feintlab.strategy.fight.moves import Attack, Fighter
 from feintlab.strategy.fight.rules import Rules
 
@@ -100,7 +101,7 @@ def _table(name: str, grid: Grid, rules: Rules, moves: str | Sequence[str] | Non
     notes, other_cells = [], {}
     for row in grid.rows:
         reader, move = RowReader(row, grid, rules), row["move"]
-        if move in attacks or any(move == defence.name for defence in defaults.DEFENCES):
+        if move in attacks or any(move == defence.name for defence in defaults.TABLE_DEFENCES):
             move = f"{move} (row {row.number})"
         if row in skipped:
             reader.note("left out", *skipped[row])
@@ -121,17 +122,17 @@ def _fighter(
     name: str, attacks: list[Attack], grid: Grid, rules: Rules
 ) -> tuple[Fighter, list[Note]]:
     taken = {attack.name for attack in attacks}
-    feints = [f for f in defaults.default_feints(attacks, rules) if f.name not in taken]
+    feints = defaults.default_feints(defaults.most_reacted_to(attacks, rules), rules, taken=taken)
     feinted = "; ".join(dict.fromkeys(feint.attack for feint in feints))
     assumed = {
-        "Defences": ", ".join(defence.name for defence in defaults.DEFENCES),
+        "Defences": ", ".join(defence.name for defence in defaults.TABLE_DEFENCES),
         "Feints": f"of {feinted}" if feints else "none, as no attack is slow enough to react to",
     }
     health = _stated_health(grid)
     if health is None:
         health = defaults.default_health(attacks)
         assumed["Health"] = f"{health:g}, or {defaults.HITS_TO_KNOCK_OUT} hits of median damage"
-    moves = {"attacks": attacks, "feints": feints, "defences": defaults.DEFENCES}
+    moves = {"attacks": attacks, "feints": feints, "defences": defaults.TABLE_DEFENCES}
     fighter = checked(Fighter, {"name": name, "health": health, **moves}, "the fighter")
     return fighter, [Note("assumed", None, "", topic, text) for topic, text in assumed.items()]
 

@@ -75,9 +75,7 @@ def test_feints_follow_an_edited_startup(file):
     assert all(
         0 < feint.reveal_tick < 12 for feint in fighter.moves.feints if feint.attack == "jab"
     )
-    assert performer(fighter.sheet, fighter.moves).strikes["jab"].contact_s == pytest.approx(
-        12 / 60
-    )
+    assert performer(fighter).strikes["jab"].contact_s == pytest.approx(12 / 60)
 
 
 def test_a_deleted_attack_stays_out(file):
@@ -115,13 +113,13 @@ def test_a_few_written_lines_are_a_fighter(file):
     )
     fighter = feintlab.load_fighter(short)
     assert (fighter.moves.name, fighter.moves.move("butt").damage) == ("short", 9)
-    assert performer(fighter.sheet, fighter.moves).strikes["jab"].limb == "right_hand"
+    assert performer(fighter).strikes["jab"].limb == "right_hand"
 
 
 def test_the_folder_can_be_moved(file, tmp_path):
     moved = shutil.move(file.parent, tmp_path / "elsewhere")
     fighter = feintlab.load_fighter(moved / "hero.toml")
-    assert set(performer(fighter.sheet, fighter.moves).strikes) >= {"jab", "cross"}
+    assert set(performer(fighter).strikes) >= {"jab", "cross"}
 
 
 def test_the_clips_own_timing_can_be_kept(file):
@@ -167,7 +165,7 @@ def test_another_toml_file_is_not_replaced(file):
 
 def test_borrowed_clips_keep_the_fighters_fists_closed(clips):
     fighter = feintlab.load_fighter(clips / "open/quaternius-ual")
-    shown = performer(fighter.sheet, fighter.moves)
+    shown = performer(fighter)
     finger = shown.body.skeleton.names.index("DEF-f_index.02.L")
     fist = shown.strikes["Punch_Jab"].clip.poses.rotation[0, finger]
     assert fighter.sheet.poses.idle == "boxer:guard_idle"
@@ -188,7 +186,7 @@ def test_a_fighter_of_numbers_alone_has_only_its_own_attacks(tmp_path):
     ]
     assert fighter.moves.move("poke").damage == 3
     assert feintlab.solve(fighter, feints="a").value > 0
-    assert performer(fighter.sheet, fighter.moves).strikes["sweep"].limb == "right_foot"
+    assert performer(fighter).strikes["sweep"].limb == "right_foot"
 
 
 @pytest.mark.parametrize("source", ["table.csv", "paper", "mettle", "boxer"])

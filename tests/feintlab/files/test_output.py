@@ -22,7 +22,7 @@ def write_until_stopped(folder, number):
     """Another process writes `a` and `b`, and gets a signal as it is about to rename the first."""
     script = f"""
 import os, pathlib, sys
-from feintlab.output import write_files
+from feintlab.files.output import write_files
 rename = pathlib.Path.replace
 pathlib.Path.replace = lambda *paths: (os.kill(os.getpid(), {int(number)}), rename(*paths))
 write_files({{pathlib.Path(sys.argv[1], name): b"new" for name in "ab"}}, force=False)

@@ -1,12 +1,10 @@
 import pytest
 
+from feintlab.strategy.fight.defaults import default_defence, default_feints, feint_of, quickest
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.timing import (
     MeasuredStrike,
     default_attacks,
-    default_defence,
-    feint_of,
-    feint_reveals,
 )
 
 RULES = Rules()
@@ -37,7 +35,8 @@ def test_every_attack_can_be_reacted_to(style):
 
 def test_the_three_fastest_attacks_get_two_feints_that_can_be_seen():
     attacks = {attack.name: attack for attack in attacks_of(0.5, 0.2, 0.3, 0.4)}
-    reveals = feint_reveals(list(attacks.values()), RULES)
+    feints = default_feints(quickest(attacks.values(), RULES), RULES)
+    reveals = [(feint.attack, feint.reveal_tick) for feint in feints]
     assert [name for name, _ in reveals] == ["0.2", "0.2", "0.3", "0.3", "0.4", "0.4"]
     assert all(tick - 3 >= attacks[name].visible_tick for name, tick in reveals)
 

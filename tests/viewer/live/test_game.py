@@ -19,7 +19,7 @@ PARTS = dict(zip(LEVELS, (["head"], ["torso"], ["left_thigh", "left_shin"]), str
 
 @pytest.fixture(scope="module")
 def boxer(tmp_path_factory):
-    return performer(Gym(tmp_path_factory.mktemp("gym") / "p.json", None, 0).mettle.sheet, METTLE)
+    return performer(Gym(tmp_path_factory.mktemp("gym") / "p.json", None, 0).mettle)
 
 
 @pytest.fixture
