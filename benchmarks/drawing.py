@@ -15,7 +15,7 @@ import numpy as np
 from feintlab.fights.bouts import bout
 from feintlab.viewer.bout.show import BoutShow
 from feintlab.viewer.display import has_display, offscreen_painter, open_window
-from feintlab.viewer.player import DEFAULT_SIZE, Player
+from feintlab.viewer.player import DEFAULT_SIZE, ShowPlayer
 from feintlab.viewing.casting import performers
 
 PYTHON_TARGET_MS = 4
@@ -24,7 +24,7 @@ RATE_TARGET_FPS = 15
 
 def timed(show, seconds, draw):
     """(frames, 3) milliseconds: on the wall, in this thread and in all threads."""
-    player = Player([show])
+    player = ShowPlayer([show])
     player.seek(show.highlight(seconds)[0])
     draw(player.shot())
     clocks = []

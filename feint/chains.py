@@ -21,7 +21,7 @@ from feintlab.animation.pose import Pose, concatenate
 from feintlab.feint.cuts.join import joined
 from feintlab.feint.cuts.measures import added_slide, continuity_faults, peak_accelerations
 from feintlab.feint.cuts.time_path import trial_lengths
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.attack import AttackClip
 
 MAX_GAP = 0.16  # heights, at the worst body part
 
@@ -51,7 +51,7 @@ class Link:
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class ChainPart:
     """A move in a chain. The next one may start at its frame `free`."""
 
     clip: Clip
@@ -88,7 +88,7 @@ def posture(body: Body, pose: Pose, heading_rad: float = 0.0) -> Posture:
     )
 
 
-def posture_at(attack: Attack, frame: int) -> Posture:
+def posture_at(attack: AttackClip, frame: int) -> Posture:
     return posture(attack.body, attack.clip.poses[frame], attack.strike.heading_rad)
 
 
@@ -106,7 +106,7 @@ def link(end: Posture, start: Posture) -> Link:
     return Link(gap, joint, max(gap - _FREE_GAP, 0) / _BRIDGE_SPEED, refusal)
 
 
-def bake_chain(body: Body, parts: Sequence[Part]) -> Chain | str:
+def bake_chain(body: Body, parts: Sequence[ChainPart]) -> Chain | str:
     """The parts, which share a frame rate, as one clip; or the reason why they cannot be joined."""
     joints = np.flatnonzero(body.skeleton.is_joint)
     fps, poses, starts = parts[0].clip.fps, parts[0].clip.poses, [0]

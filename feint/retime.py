@@ -8,7 +8,7 @@ from feintlab.animation.arrays import length
 from feintlab.animation.clip import Clip
 from feintlab.animation.pose import at_frames
 from feintlab.feint.cuts.measures import VISIBLE_TRAVEL
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.attack import AttackClip
 
 _SNAP_S = 0.13
 _FASTEST_RETURN = 1.6
@@ -26,14 +26,14 @@ class GameTime:
     free: int
 
 
-def visible_frame(attack: Attack) -> float:
+def visible_frame(attack: AttackClip) -> float:
     """The fractional frame at which the limb has gone far enough to be seen."""
     limb = attack.motion[: attack.strike.contact + 1, attack.striker]
     gone = np.maximum.accumulate(length(limb - limb[0]))
     return float(np.interp(VISIBLE_TRAVEL, gone, np.arange(len(gone))))
 
 
-def retimed(attack: Attack, time: GameTime) -> Attack:
+def retimed(attack: AttackClip, time: GameTime) -> AttackClip:
     """One frame a tick. The clip's tail plays on past `time.free`, for a blend to fade out."""
     from scipy.interpolate import PchipInterpolator  # Slow to import, and only fighters need it.
 
@@ -56,10 +56,10 @@ def retimed(attack: Attack, time: GameTime) -> Attack:
     frames = PchipInterpolator(*np.transpose(knots))(np.arange(last + 1))
     clip = Clip(attack.clip.name, time.rate, at_frames(attack.clip.poses, frames))
     stages = replace(strike, contact=time.contact, release=time.release, end=last)
-    return Attack(attack.body, clip, stages)
+    return AttackClip(attack.body, clip, stages)
 
 
-def _mostly_back(attack: Attack) -> int:
+def _mostly_back(attack: AttackClip) -> int:
     at = attack.body.stage_positions(attack.clip.poses[attack.strike.release :])
     limb = at[:, attack.strike.node] - at[:, attack.body.roles["hips"]]
     left = length(limb - limb[-1])

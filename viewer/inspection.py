@@ -11,12 +11,12 @@ from feintlab.animation.arrays import Floats, length
 from feintlab.animation.clip import Clip
 from feintlab.viewer.colours import CYAN, GOLD, MUTED
 from feintlab.viewer.overlay.canvas import Canvas, Size
-from feintlab.viewer.overlay.rig import draw_skeleton, draw_trail
+from feintlab.viewer.scene.bones import draw_skeleton, draw_trail
 from feintlab.viewer.scene.camera import Camera, framing
 from feintlab.viewer.scene.setting import studio
-from feintlab.viewer.scene.shot import Actor, Shot
+from feintlab.viewer.scene.shot import PosedCostume, Shot
 from feintlab.viewer.scene.subject import Subject
-from feintlab.viewer.show import Band, Layer, Look, Moment, Pace
+from feintlab.viewer.show import Band, CaptionedMoment, Layer, Look, Pace
 
 TRAIL_S = 0.7
 MAX_TRAIL_POINTS = 60
@@ -37,7 +37,7 @@ class ClipShow:
     subject: Subject
     clip: Clip
     bands: Sequence[Band] = ()
-    key_moments: Sequence[Moment] = ()
+    key_moments: Sequence[CaptionedMoment] = ()
     trail_nodes: Sequence[int] = ()
     ghost: Clip | None = None
 
@@ -56,10 +56,12 @@ class ClipShow:
         # With no controls to lay out, lettering follows the height: filmstrip frames are narrow.
         canvas = Canvas(size, None if look.footer else size[1] / 680)
         world = subject.world(self.clip, time_s)
-        actors = [Actor(subject.costume, world)]
+        actors = [PosedCostume(subject.costume, world)]
         trails = [(self.clip, GOLD)]
         if self.ghost and "ghost" in look.layers:
-            actors.append(Actor(subject.costume, subject.world(self.ghost, time_s), GHOST_ALPHA))
+            actors.append(
+                PosedCostume(subject.costume, subject.world(self.ghost, time_s), GHOST_ALPHA)
+            )
             trails.insert(0, (self.ghost, CYAN))
         if "skeleton" in look.layers or not subject.costume.meshes:
             draw_skeleton(canvas, camera, subject.skeleton, world)
@@ -75,7 +77,7 @@ class ClipShow:
         """The same for any part of the clip."""
         return framing(self._extent, aspect, fill=0.78)
 
-    def moments(self, start_s: float, end_s: float, count: int) -> list[Moment]:
+    def moments(self, start_s: float, end_s: float, count: int) -> list[CaptionedMoment]:
         """The key moments, then the frames that are furthest from those by way of movement."""
         keys = {round(moment.time_s * self.fps): moment for moment in self.key_moments}
         chosen = [moment for moment in keys.values() if start_s <= moment.time_s <= end_s][:count]
@@ -93,7 +95,7 @@ class ClipShow:
                 break
             time_s = float(times_s[gaps_m.argmax()])
             stage = self._stage(time_s)
-            chosen.append(Moment(time_s, stage.label if stage else ""))
+            chosen.append(CaptionedMoment(time_s, stage.label if stage else ""))
         return sorted(chosen)
 
     def highlight(self, length_s: float) -> tuple[float, float]:

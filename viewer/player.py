@@ -1,10 +1,10 @@
-"""Playback and what the keys and mouse do to it. It knows nothing of any window."""
+"""ShowPlayer and what the keys and mouse do to it. It knows nothing of any window."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from feintlab.viewer.overlay import controls
+from feintlab.viewer import controls
 from feintlab.viewer.overlay.canvas import Canvas, Size
 from feintlab.viewer.scene.camera import Orbit
 from feintlab.viewer.scene.shot import Shot
@@ -26,7 +26,7 @@ ORBIT_RAD_PER_UNIT = 0.006
 ZOOM_PER_CLICK = 0.9
 
 
-class Player:
+class ShowPlayer:
     """Mouse positions are in pixels from the top left of a picture of `size`."""
 
     def __init__(

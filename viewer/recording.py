@@ -26,16 +26,16 @@ FILMSTRIP_ASPECT = 5.2  # The width of a row over its height.
 GUTTER_PX = 6
 CAPTION_PX = 30
 
-Progress = Callable[[Sequence["Frame"]], Iterable["Frame"]]
+Progress = Callable[[Sequence["Still"]], Iterable["Still"]]
 
 
-class Take(NamedTuple):
+class RecordedTake(NamedTuple):
     show: Show
     start_s: float
     end_s: float
 
 
-class Frame(NamedTuple):
+class Still(NamedTuple):
     show: Show
     time_s: float
     look: Look
@@ -48,7 +48,7 @@ def png(image: Image.Image) -> bytes:
 
 
 def filmstrip(
-    takes: Sequence[Take], count: int, size: Size, look: Look, painter: Painter
+    takes: Sequence[RecordedTake], count: int, size: Size, look: Look, painter: Painter
 ) -> Image.Image:
     """Up to `count` captioned frames of each take, each of `size`. A take starts a new row."""
     columns = max(round(FILMSTRIP_ASPECT * size[1] / size[0]), 2)
@@ -70,18 +70,22 @@ def filmstrip(
     return sheet
 
 
-def frames_of(takes: Sequence[Take], fps: int, look: Look) -> list[Frame]:
+def frames_of(takes: Sequence[RecordedTake], fps: int, look: Look) -> list[Still]:
     """Evenly spaced in playing time, so hit-stop is in them."""
     frames = []
     for show, start_s, end_s in takes:
         first_s, last_s = show.pace.played_s(start_s), show.pace.played_s(end_s)
         for index in range(max(round((last_s - first_s) * fps), 1)):
-            frames.append(Frame(show, show.pace.time_s(first_s + index / fps), look))
+            frames.append(Still(show, show.pace.time_s(first_s + index / fps), look))
     return frames
 
 
 def gif(
-    takes: Sequence[Take], size: Size, look: Look, painter: Painter, progress: Progress = iter
+    takes: Sequence[RecordedTake],
+    size: Size,
+    look: Look,
+    painter: Painter,
+    progress: Progress = iter,
 ) -> bytes:
     """A short take is shot from one camera: a GIF stores only the pixels that change."""
     frames = []
@@ -119,7 +123,11 @@ def require_video() -> None:
 
 
 def mp4(
-    takes: Sequence[Take], size: Size, look: Look, painter: Painter, progress: Progress = iter
+    takes: Sequence[RecordedTake],
+    size: Size,
+    look: Look,
+    painter: Painter,
+    progress: Progress = iter,
 ) -> bytes:
     """H.264, which needs an even width and height: an odd one gains a pixel."""
     require_video()
@@ -141,7 +149,7 @@ def mp4(
         return path.read_bytes()
 
 
-def _painted(frame: Frame, size: Size, painter: Painter) -> Image.Image:
+def _painted(frame: Still, size: Size, painter: Painter) -> Image.Image:
     return painter(frame.show.shot(frame.time_s, size, frame.look))
 
 

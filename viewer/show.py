@@ -33,7 +33,7 @@ def chosen_layers(meter: bool, skeleton: bool) -> frozenset[Layer]:
     return Look.layers | {layer for layer in wanted if wanted[layer]}
 
 
-class Moment(NamedTuple):
+class CaptionedMoment(NamedTuple):
     time_s: float
     caption: str
 
@@ -88,7 +88,7 @@ class Show(Protocol):
     def steady_camera(self, start_s: float, end_s: float, aspect: float) -> Camera:
         """One camera that holds all that happens in this time."""
 
-    def moments(self, start_s: float, end_s: float, count: int) -> list[Moment]:
+    def moments(self, start_s: float, end_s: float, count: int) -> list[CaptionedMoment]:
         """At most `count` moments that tell the story of this time, in order."""
 
     def highlight(self, length_s: float) -> tuple[float, float]:

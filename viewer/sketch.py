@@ -11,7 +11,7 @@ from feintlab.viewer.overlay.painting import paint_overlay
 from feintlab.viewer.scene import lighting
 from feintlab.viewer.scene.camera import FOCAL_LENGTH, NEAR_M, Camera
 from feintlab.viewer.scene.setting import Scenery, Setting, rigging_fade_m
-from feintlab.viewer.scene.shot import Actor, Shot
+from feintlab.viewer.scene.shot import PosedCostume, Shot
 
 OVERSAMPLING = 2
 LONGEST_EDGE_M = 0.05
@@ -90,7 +90,7 @@ def _rigging_triangles(rigging: Scenery, camera: Camera) -> tuple[Floats, Floats
     return corners[shown], colours[shown].mean(axis=1)
 
 
-def _lit_triangles(actor: Actor, camera: Camera) -> tuple[Floats, Floats]:
+def _lit_triangles(actor: PosedCostume, camera: Camera) -> tuple[Floats, Floats]:
     """(triangles, 3, 3) corners and (triangles, 3) sRGB colours."""
     meshes = actor.costume.meshes
     if not meshes:

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from feintlab.viewer.display import open_window
-from feintlab.viewer.player import Player
+from feintlab.viewer.player import ShowPlayer
 
 if TYPE_CHECKING:
     from feintlab.viewer.gl.renderer import Renderer
@@ -28,15 +28,15 @@ def opened(size: tuple[int, int], title: str) -> Iterator[tuple[Any, "Renderer"]
         yield window, Renderer(smooth=not is_software())
 
 
-def play(player: Player) -> None:
+def play(player: ShowPlayer) -> None:
     """Open a window of the player's size, and return when the user closes it."""
     with opened(player.size, "feintlab") as (window, renderer):
         run(window, renderer, player)
 
 
-def run(window: Any, renderer: "Renderer", player: Player) -> None:
+def run(window: Any, renderer: "Renderer", player: ShowPlayer) -> None:
     """Play in a window that is already open, until the user leaves."""
-    events = _Events(window, player)
+    events = _PlayerEvents(window, player)
     window.push_handlers(events)
     last_s = time.perf_counter()
     while not events.closed:
@@ -56,10 +56,10 @@ def run(window: Any, renderer: "Renderer", player: Player) -> None:
     window.remove_handlers(events)
 
 
-class _Events:
+class _PlayerEvents:
     """pyglet's handlers. Its mouse positions run up from the bottom left."""
 
-    def __init__(self, window: Any, player: Player) -> None:
+    def __init__(self, window: Any, player: ShowPlayer) -> None:
         from pyglet.window import key
 
         self._window, self._player, self._key = window, player, key

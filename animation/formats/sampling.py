@@ -25,7 +25,7 @@ _SAMPLES_PER_CALL = 1000  # what it costs to sample a curve at all
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class KeyedTake:
     """A file's curves. `poses_at` gives a run of poses for times on the file's own clock."""
 
     name: str
@@ -69,7 +69,7 @@ class Take:
 
 
 def sampled(
-    takes: Sequence[Take], rest: Pose, budget: limits.Budget, declared_fps: float | None = None
+    takes: Sequence[KeyedTake], rest: Pose, budget: limits.Budget, declared_fps: float | None = None
 ) -> list[Clip]:
     """Baked takes keep their rate. Others get one that has every key on a frame, if any does,
     doubled until straight lines between frames follow the curves."""
@@ -96,7 +96,7 @@ def segments(keys_s: Floats, times_s: Floats) -> tuple[Ints, Ints, Floats]:
     return before, after, np.where(between, passed_s / np.where(between, span_s, 1), 0)
 
 
-def _refined(take: Take, fps: float, rest: Pose, budget: limits.Budget) -> Clip:
+def _refined(take: KeyedTake, fps: float, rest: Pose, budget: limits.Budget) -> Clip:
     clip = _at_rate(take, fps, rest)
     if take.baked_fps or len(clip) == 1 or (take.linear and take.fits(fps)):
         return clip
@@ -108,14 +108,14 @@ def _refined(take: Take, fps: float, rest: Pose, budget: limits.Budget) -> Clip:
     return clip
 
 
-def _spend_samples(take: Take, frames: int, rest: Pose, budget: limits.Budget) -> None:
+def _spend_samples(take: KeyedTake, frames: int, rest: Pose, budget: limits.Budget) -> None:
     calls = len(_batches(frames, len(rest)))
     budget.spend(
         limits.CURVE_SAMPLES, take.samples_per_frame * (frames + _SAMPLES_PER_CALL * calls)
     )
 
 
-def _at_rate(take: Take, fps: float, rest: Pose) -> Clip:
+def _at_rate(take: KeyedTake, fps: float, rest: Pose) -> Clip:
     times_s: Floats = np.arange(take.frames(fps)) / fps
     if take.baked_fps and len(take.keys_s) == len(times_s):
         times_s = take.keys_s
@@ -128,7 +128,7 @@ def _at_rate(take: Take, fps: float, rest: Pose) -> Clip:
     return Clip(take.name, float(fps), poses)
 
 
-def _follows(clip: Clip, take: Take, rest: Pose) -> bool:
+def _follows(clip: Clip, take: KeyedTake, rest: Pose) -> bool:
     # Not halfway between frames, where an ease in and out crosses the straight line.
     between_s = (np.arange(len(clip) - 1) + 0.4) / clip.fps
     times_s = np.concatenate([between_s, take.keys_s[:: 1 + len(take.keys_s) // (2 * len(clip))]])

@@ -18,14 +18,14 @@ _MOST_PAIRS = 12
 
 
 @dataclass(frozen=True)
-class Limb:
+class BonePair:
     root: int
     middle: int
     end: int
     size: float  # the shorter of the two bones
 
 
-def limb_along(path: list[int], samples: Floats, end: int | None = None) -> Limb | None:
+def limb_along(path: list[int], samples: Floats, end: int | None = None) -> BonePair | None:
     """The two longest bones in a row on a path of nodes; with `end`, the last two up to that node.
 
     `samples` are (poses, nodes, 3) world positions with the rest pose first. A joint that never
@@ -45,7 +45,7 @@ def limb_along(path: list[int], samples: Floats, end: int | None = None) -> Limb
     sizes = length(np.diff(samples[0, path], axis=0))
     shorter = np.minimum(sizes[1:], sizes[:-1])
     first = len(shorter) - 1 if end is not None else int(shorter.argmax())
-    return Limb(path[first], path[first + 1], path[first + 2], float(shorter[first]))
+    return BonePair(path[first], path[first + 1], path[first + 2], float(shorter[first]))
 
 
 def shaped_extremities(skeleton: Skeleton, samples: Floats, moves: Floats) -> dict[str, int]:
@@ -109,7 +109,7 @@ def _longest_paths(skeleton: Skeleton, rest: Floats) -> list[list[int]]:
 
 def _limb_pairs(
     skeleton: Skeleton, paths: list[list[int]], samples: Floats
-) -> list[tuple[int, Limb, Limb]]:
+) -> list[tuple[int, BonePair, BonePair]]:
     """Limbs of about one size that branch from one node."""
     pairs = []
     near = 0.005 * np.ptp(samples[0], axis=0).max()
@@ -131,7 +131,7 @@ def _limb_pairs(
 
 
 def _neck(
-    skeleton: Skeleton, paths: list[list[int]], heights: Floats, chest: int, limbs: list[Limb]
+    skeleton: Skeleton, paths: list[list[int]], heights: Floats, chest: int, limbs: list[BonePair]
 ) -> list[int]:
     """The nodes from the chest up to the highest joint that is no part of a limb."""
     taken = {node for limb in limbs for node in skeleton.lineage(limb.end)}
@@ -155,7 +155,7 @@ def _head(skeleton: Skeleton, rest: Floats, neck: list[int], moves: Floats) -> i
     return neck[-2] if is_marker else neck[-1]
 
 
-def _handedness(legs: list[Limb], head: int, paths: list[list[int]], samples: Floats) -> float:
+def _handedness(legs: list[BonePair], head: int, paths: list[list[int]], samples: Floats) -> float:
     """Positive if the first leg is the left one."""
     thighs = [samples[:, leg.root] for leg in legs]
     forward = unit(np.cross(thighs[0] - thighs[1], samples[:, head] - thighs[0]))

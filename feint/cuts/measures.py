@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from feintlab.animation.arrays import Flags, Floats, length
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.attack import AttackClip
 
 MAX_TELL = 0.001
 MAX_JOLT = 1.25
@@ -62,8 +62,8 @@ def continuity_faults(jolt: float, slide: float) -> list[str]:
     return found
 
 
-def measure(attack: Attack, motion: Floats, shared_frames: int) -> Measures:
-    """`motion` comes from `Attack.motion_of`. Its first `shared_frames` should be the attack's."""
+def measure(attack: AttackClip, motion: Floats, shared_frames: int) -> Measures:
+    """`motion` is from `attack.motion_of`. Its first `shared_frames` should be the attack's."""
     source = attack.motion
     limb = motion[:, attack.striker]
     return Measures(
@@ -76,7 +76,7 @@ def measure(attack: Attack, motion: Floats, shared_frames: int) -> Measures:
     )
 
 
-def frames_alike(attack: Attack, motion: Floats, within: float = MAX_TELL * _MARGIN) -> int:
+def frames_alike(attack: AttackClip, motion: Floats, within: float = MAX_TELL * _MARGIN) -> int:
     """How many frames from the start have every joint within this distance of the attack's."""
     frames = min(len(motion), len(attack.motion))
     apart = length(motion[:frames] - attack.motion[:frames]).max(axis=1) > within
@@ -88,7 +88,7 @@ def peak_accelerations(motion: Floats) -> Floats:
     return length(np.diff(motion, 2, axis=0)).max(axis=0, initial=0)
 
 
-def usual_accelerations(attack: Attack) -> Floats:
+def usual_accelerations(attack: AttackClip) -> Floats:
     """Each joint's peak in the attack, or a quarter of the striking joint's if that is more."""
     peaks = peak_accelerations(attack.motion)
     return np.maximum(peaks, max(peaks[attack.striker] / 4, 1e-12))

@@ -8,22 +8,22 @@ from collections.abc import Iterator
 
 from feintlab.animation.pose import at_frames
 from feintlab.feint.cuts.measures import MIN_CLEARANCE
-from feintlab.feint.cuts.result import Feint, Method, Refusal, measured_feint
+from feintlab.feint.cuts.result import FeintClip, Method, Refusal, measured_feint
 from feintlab.feint.cuts.style import Style
 from feintlab.feint.cuts.time_path import there_and_back, trial_lengths
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.attack import AttackClip
 
 _TURN_S = (0.06, 0.6)
 _FIRST_THRUST = 0.85  # of a double or nested feint's depth
 
 
-def stage_frames(attack: Attack, method: Method) -> int:
+def stage_frames(attack: AttackClip, method: Method) -> int:
     """The length of the stage that the method cuts from."""
     strike = attack.strike
     return strike.end - strike.release if method == "retract" else strike.contact
 
 
-def palindrome(attack: Attack, method: Method, cut: int, style: Style) -> Feint | Refusal:
+def palindrome(attack: AttackClip, method: Method, cut: int, style: Style) -> FeintClip | Refusal:
     nearest_miss = None
     for feint in _candidates(attack, method, cut, style):
         if not feint.measures.faults():
@@ -39,7 +39,7 @@ def palindrome(attack: Attack, method: Method, cut: int, style: Style) -> Feint 
     return Refusal(method, f"cut at frame {cut}, {' and '.join(nearest_miss.measures.faults())}")
 
 
-def _candidates(attack: Attack, method: Method, cut: int, style: Style) -> Iterator[Feint]:
+def _candidates(attack: AttackClip, method: Method, cut: int, style: Style) -> Iterator[FeintClip]:
     fps, stage = attack.clip.fps, stage_frames(attack, method)
     hold = style.hold.frames(fps, stage)
     for turn in trial_lengths(_TURN_S, fps, 10):

@@ -7,7 +7,7 @@ from feintlab.animation.arrays import length
 from feintlab.animation.clip import Clip
 from feintlab.animation.pose import Pose
 from feintlab.feint.cuts.measures import VISIBLE_TRAVEL, Measures, frames_alike, measure
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.attack import AttackClip
 
 Method = Literal["splice", "windup", "retract"]
 Pattern = Literal["single", "double", "nested"]
@@ -17,7 +17,7 @@ _CANCEL_DELAY_S = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Feint:
+class FeintClip:
     """`cut` is how many frames of the attack's stage play at full speed before the turn begins.
 
     The other times are frames of `clip`. Up to `reveal` the feint is the attack; a `retract` feint
@@ -42,8 +42,8 @@ class Refusal:
 
 
 def measured_feint(
-    attack: Attack, method: Method, pattern: Pattern, cut: int, poses: Pose
-) -> Feint:
+    attack: AttackClip, method: Method, pattern: Pattern, cut: int, poses: Pose
+) -> FeintClip:
     """Name and measure a candidate. The name depends only on the attack, the method and the cut."""
     motion = attack.motion_of(poses)
     if method == "retract":
@@ -57,4 +57,6 @@ def measured_feint(
     cancel = min(commits + max(round(_CANCEL_DELAY_S * attack.clip.fps), 1), len(poses) - 1)
     label = method if pattern == "single" else f"{method}_{pattern}"
     clip = Clip(f"{attack.clip.name}_{label}_{cut:02d}", attack.clip.fps, poses)
-    return Feint(method, pattern, clip, cut, reveal, turn, cancel, measure(attack, motion, shared))
+    return FeintClip(
+        method, pattern, clip, cut, reveal, turn, cancel, measure(attack, motion, shared)
+    )

@@ -18,10 +18,10 @@ from feintlab.feint.cuts.measures import (
     peak_accelerations,
     usual_accelerations,
 )
-from feintlab.feint.cuts.result import Feint, Refusal, measured_feint
+from feintlab.feint.cuts.result import FeintClip, Refusal, measured_feint
 from feintlab.feint.cuts.style import Style
 from feintlab.feint.cuts.time_path import trial_lengths
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.attack import AttackClip
 
 MAX_POSE_GAP = 0.3  # heights, at the worst joint
 
@@ -31,7 +31,7 @@ _PAIRS_CONSIDERED = 8
 _JOINS_TRIED = 4
 
 
-def splice(attack: Attack, cut: int, style: Style) -> Feint | Refusal:
+def splice(attack: AttackClip, cut: int, style: Style) -> FeintClip | Refusal:
     if style.pattern != "single":
         return Refusal("splice", f"a splice cannot be {style.pattern}; use windup or retract")
     resumes, gaps = _nearest_poses(attack, cut)
@@ -62,7 +62,7 @@ def splice(attack: Attack, cut: int, style: Style) -> Feint | Refusal:
     return Refusal("splice", f"{nearest}, and {' and '.join(best.faults())}")
 
 
-def _nearest_poses(attack: Attack, cut: int) -> tuple[np.ndarray, np.ndarray]:
+def _nearest_poses(attack: AttackClip, cut: int) -> tuple[np.ndarray, np.ndarray]:
     """Frames of the retraction, nearest first, and each joint's distance from the cut's pose."""
     motion, strike = attack.motion, attack.strike
     if not 1 <= cut < strike.contact:
@@ -78,7 +78,7 @@ def _nearest_poses(attack: Attack, cut: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _promising_joins(
-    attack: Attack, cut: int, resumes: np.ndarray, style: Style
+    attack: AttackClip, cut: int, resumes: np.ndarray, style: Style
 ) -> Iterator[tuple[float, np.ndarray, int]]:
     """(badness, tail's source frames, join length), judged cheaply on joint positions alone."""
     motion, fps = attack.motion, attack.clip.fps
@@ -97,7 +97,7 @@ def _promising_joins(
             yield excess + 0.01 * rank + 0.05 * frames / fps, tail, int(frames)
 
 
-def _tail_frames(attack: Attack, resume: int, style: Style) -> np.ndarray:
+def _tail_frames(attack: AttackClip, resume: int, style: Style) -> np.ndarray:
     """Source frames from just before `resume` to the end. A hold waits there, then eases on."""
     end, speed = attack.strike.end, style.return_speed
     hold = style.hold.frames(attack.clip.fps, attack.strike.contact)

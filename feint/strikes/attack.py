@@ -36,7 +36,7 @@ class Strike:
 
 
 @dataclass(frozen=True, eq=False)
-class Attack:
+class AttackClip:
     """A clip trimmed to one strike, which starts at its frame 0. Feints are cut from this."""
 
     body: Body
@@ -66,7 +66,7 @@ class Attack:
         return self.body.stage_positions(poses)[:, self.joints] / self.height_m
 
 
-def cut_attack(body: Body, clip: Clip, strike: Strike, name: str) -> Attack:
+def cut_attack(body: Body, clip: Clip, strike: Strike, name: str) -> AttackClip:
     first = strike.start
     shifted = replace(
         strike,
@@ -75,23 +75,23 @@ def cut_attack(body: Body, clip: Clip, strike: Strike, name: str) -> Attack:
         release=strike.release - first,
         end=strike.end - first,
     )
-    return Attack(body, replace(clip.trimmed(first, strike.end), name=name), shifted)
+    return AttackClip(body, replace(clip.trimmed(first, strike.end), name=name), shifted)
 
 
 def striking_node(body: Body, limb: str) -> int:
     return body.roles[limb.replace("elbow", "forearm").replace("knee", "shin")]
 
 
-def carried_to(body: Body, attack: Attack) -> Attack:
+def carried_to(body: Body, attack: AttackClip) -> AttackClip:
     if body is attack.body:
         return attack
     strike = replace(attack.strike, node=striking_node(body, attack.strike.limb))
-    return Attack(body, retargeted(attack.clip, attack.body, body), strike)
+    return AttackClip(body, retargeted(attack.clip, attack.body, body), strike)
 
 
-def other_handed(attack: Attack) -> Attack:
+def other_handed(attack: AttackClip) -> AttackClip:
     side, part = attack.strike.limb.split("_")
     limb = f"{'right' if side == 'left' else 'left'}_{part}"
     node, heading = striking_node(attack.body, limb), -attack.strike.heading_rad
     strike = replace(attack.strike, limb=limb, node=node, heading_rad=heading)
-    return Attack(attack.body, mirrored(attack.body, attack.clip), strike)
+    return AttackClip(attack.body, mirrored(attack.body, attack.clip), strike)

@@ -61,7 +61,7 @@ class Thrust:
 
 def thrusts(track: Track, limb: str) -> Iterator[Thrust]:
     """The peaks of one limb's reach along the facing and, for straight punches, along the punch."""
-    arm = _Limb(track, limb)
+    arm = _LimbMotion(track, limb)
     ahead = {node: dot(arm.paths[node], track.facing) for node in (arm.middle, arm.end)}
     can_lead = (arm.span < _FOLDED) | limb.endswith("foot")
     joint_leads = (ahead[arm.middle] > ahead[arm.end]) & can_lead
@@ -80,7 +80,7 @@ def thrusts(track: Track, limb: str) -> Iterator[Thrust]:
 
 def furthest_thrust(track: Track, limb: str) -> Thrust | None:
     """The limb's greatest reach along the facing, with all that it gained since the first frame."""
-    arm = _Limb(track, limb)
+    arm = _LimbMotion(track, limb)
     reach = dot(arm.paths[arm.end], track.facing)
     peak = int(reach.round(3).argmax())
     if peak == 0:
@@ -90,7 +90,7 @@ def furthest_thrust(track: Track, limb: str) -> Thrust | None:
     return replace(thrust, gain=float(gain), bend=float(bend), contact=max(thrust.contact, 1))
 
 
-class _Limb:
+class _LimbMotion:
     def __init__(self, track: Track, limb: str) -> None:
         self.track, self.limb = track, limb
         self.within = track.frames(_LONGEST_PLATEAU_S)

@@ -17,7 +17,7 @@ from feintlab.animation.humanoid.names import side_and_stem
 from feintlab.animation.motion.retarget import retargeted
 from feintlab.assets.paths import BOXER_GLB
 from feintlab.errors import InputError, blaming
-from feintlab.feint.strikes.attack import Attack, Strike, cut_attack, striking_node
+from feintlab.feint.strikes.attack import AttackClip, Strike, cut_attack, striking_node
 from feintlab.feint.strikes.kinds import Kind, Sorting, sort_clip
 from feintlab.feint.strikes.track import Track
 from feintlab.files.earlier_files import EARLIER, listed_clip_files
@@ -57,7 +57,7 @@ class Entry:
     purpose: str | None
     strikes: tuple[Strike, ...]
 
-    def attacks(self) -> list[Attack]:
+    def attacks(self) -> list[AttackClip]:
         """One for each strike, numbered if there are several."""
         several = len(self.strikes) > 1
         return [

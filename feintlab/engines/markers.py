@@ -6,9 +6,9 @@ import numpy as np
 
 from feintlab.animation.arrays import length
 from feintlab.feint.chains import Chain
-from feintlab.feint.cuts.result import Feint
+from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.retime import visible_frame
-from feintlab.feint.strikes.attack import Attack, Strike
+from feintlab.feint.strikes.attack import AttackClip, Strike
 from feintlab.fighters.game_clips import feint_revealed_by
 from feintlab.files.feint_records import Marker
 from feintlab.strategy.fight import moves
@@ -17,14 +17,14 @@ from feintlab.strategy.record import TICKS_PER_SECOND
 _RECOVERED = 0.02  # heights from the last pose, at the worst joint
 
 
-def recovered_frame(attack: Attack, feint: Feint) -> int:
+def recovered_frame(attack: AttackClip, feint: FeintClip) -> int:
     """From here to the feint's end, the body is as good as back in its stance."""
     motion = attack.motion_of(feint.clip.poses)
     away = np.flatnonzero(length(motion - motion[-1]).max(axis=1) > _RECOVERED)
     return max(int(away.max(initial=-1)) + 1, feint.turn, feint.cancel)
 
 
-def cancel_window(attack: Attack) -> tuple[int, int] | None:
+def cancel_window(attack: AttackClip) -> tuple[int, int] | None:
     """The frames between which breaking the attack off at run time makes a feint.
 
     Before them there is nothing to see. After them the limb cannot stop short of its target.
@@ -35,13 +35,13 @@ def cancel_window(attack: Attack) -> tuple[int, int] | None:
     return min(int(np.ceil(visible_frame(attack))), latest.reveal - 1), latest.reveal
 
 
-def attack_markers(attack: Attack, window: tuple[int, int] | None) -> tuple[Marker, ...]:
+def attack_markers(attack: AttackClip, window: tuple[int, int] | None) -> tuple[Marker, ...]:
     fps = attack.clip.fps
     cancel = (_marker("cancel_window", fps, *window),) if window else ()
     return (*cancel, _hit(attack.strike, fps, 0))
 
 
-def feint_markers(attack: Attack, feint: Feint) -> tuple[Marker, ...]:
+def feint_markers(attack: AttackClip, feint: FeintClip) -> tuple[Marker, ...]:
     frames = {"reveal": feint.reveal, "turn": feint.turn, "cancel": feint.cancel}
     frames["recovered"] = recovered_frame(attack, feint)
     return tuple(_marker(name, feint.clip.fps, frame) for name, frame in frames.items())

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from feintlab.clips.library import Rig
 from feintlab.errors import InputError
-from feintlab.feint.chains import Chain, Part, bake_chain, link, posture_at
+from feintlab.feint.chains import Chain, ChainPart, bake_chain, link, posture_at
 from feintlab.feint.cuts.batch import Order, cut_feints
-from feintlab.feint.cuts.result import Feint
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.cuts.result import FeintClip
+from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feints.sources import Source
 from feintlab.files.feint_records import FollowRecord
 from feintlab.files.names import named
@@ -43,7 +43,9 @@ def follow_table(sources: Sequence[Source]) -> tuple[FollowRecord, ...]:
     )
 
 
-def follow_ups(names: Sequence[str], sources: Sequence[Source], rig: Rig, fps: float) -> list[Part]:
+def follow_ups(
+    names: Sequence[str], sources: Sequence[Source], rig: Rig, fps: float
+) -> list[ChainPart]:
     """Each name is an attack's, or `feint:` and an attack's for its middling windup feint."""
     by_name = {source.name: source for source in sources}
     parts = []
@@ -52,7 +54,7 @@ def follow_ups(names: Sequence[str], sources: Sequence[Source], rig: Rig, fps: f
             rig, fps
         )
         if not name.startswith(_FEINT_PREFIX):
-            parts.append(Part(attack.clip, len(attack.clip) - 1, attack.strike.node))
+            parts.append(ChainPart(attack.clip, len(attack.clip) - 1, attack.strike.node))
             continue
         feints, refusals = cut_feints(attack, "windup", Order())
         if not feints:
@@ -61,9 +63,9 @@ def follow_ups(names: Sequence[str], sources: Sequence[Source], rig: Rig, fps: f
     return parts
 
 
-def chain_of(attack: Attack, feint: Feint, then: Sequence[Part]) -> Chain | str:
+def chain_of(attack: AttackClip, feint: FeintClip, then: Sequence[ChainPart]) -> Chain | str:
     return bake_chain(attack.body, [_feint_part(attack, feint), *then])
 
 
-def _feint_part(attack: Attack, feint: Feint) -> Part:
-    return Part(feint.clip, feint.cancel, attack.strike.node)
+def _feint_part(attack: AttackClip, feint: FeintClip) -> ChainPart:
+    return ChainPart(feint.clip, feint.cancel, attack.strike.node)

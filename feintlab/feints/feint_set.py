@@ -16,8 +16,8 @@ from feintlab.engines.scripts import IMPORT_LIST, SCRIPTS, script_files
 from feintlab.engines.shipment import Item, Shipment
 from feintlab.feint.chains import Chain
 from feintlab.feint.cuts import measures
-from feintlab.feint.cuts.result import Feint
-from feintlab.feint.strikes.attack import Attack, Strike
+from feintlab.feint.cuts.result import FeintClip
+from feintlab.feint.strikes.attack import AttackClip, Strike
 from feintlab.files.earlier_files import write_feint_files
 from feintlab.files.feint_records import (
     MANIFEST,
@@ -44,9 +44,9 @@ class Cutting:
     """
 
     rig: Rig
-    attack: Attack
+    attack: AttackClip
     start_s: float
-    feints: tuple[Feint, ...]
+    feints: tuple[FeintClip, ...]
     chains: tuple[Chain, ...]
     refusals: tuple[RefusalRecord, ...]
     follow_up_strikes: Mapping[str, Strike]
@@ -155,7 +155,7 @@ class FeintSet:
         items = [replace(i, clip=replace(i.clip, name=self._names[i.clip])) for i in self._items]
         return Shipment(items, self.export, "_feints.glb", own_clips=True)
 
-    def _feint_record(self, cutting: Cutting, feint: Feint) -> FeintRecord:
+    def _feint_record(self, cutting: Cutting, feint: FeintClip) -> FeintRecord:
         attack, fps, window = cutting.attack, feint.clip.fps, cutting.cancel_window
         written = self._shipment.records[self._names[feint.clip]]
         times_s = {marker.name: marker.time_s for marker in written.markers}

@@ -8,7 +8,7 @@ from pathlib import Path
 from feintlab.assets import BOXER_GLB
 from feintlab.clips.library import Entry, Library, Rig, clip_named, clip_path, load_library
 from feintlab.errors import InputError, blaming
-from feintlab.feint.strikes.attack import Attack, carried_to, cut_attack
+from feintlab.feint.strikes.attack import AttackClip, carried_to, cut_attack
 from feintlab.fighters.loading import LoadedFighter, fighter_from, load_fighter
 from feintlab.fighters.roster import boxer_library, strike_of
 from feintlab.files.names import named
@@ -21,7 +21,7 @@ class Source:
     name: str
     entry: Entry
 
-    def attack(self, rig: Rig | None = None, fps: float | None = None) -> Attack:
+    def attack(self, rig: Rig | None = None, fps: float | None = None) -> AttackClip:
         """On its own rig and at its own rate, unless others are given."""
         entry = self.entry
         attack = cut_attack(entry.rig.humanoid(), entry.clip, entry.strikes[0], self.name)
@@ -32,7 +32,7 @@ class Source:
         contact, release = (
             round(f * ratio) for f in (attack.strike.contact, attack.strike.release)
         )
-        return Attack(
+        return AttackClip(
             attack.body,
             clip,
             replace(attack.strike, contact=contact, release=release, end=len(clip) - 1),

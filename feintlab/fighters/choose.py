@@ -6,7 +6,7 @@ import numpy as np
 
 from feintlab.animation.arrays import Floats, length
 from feintlab.clips.library import Entry
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feint.strikes.track import Track
 from feintlab.fighters.roster import Roster, boxer_library
 from feintlab.fighters.sheet import BORROWED, Poses
@@ -37,7 +37,7 @@ def found_attacks(roster: Roster) -> dict[str, dict[str, Any]]:
     return tables
 
 
-def adds_to(attack: Attack, chosen: list[Attack]) -> bool:
+def adds_to(attack: AttackClip, chosen: list[AttackClip]) -> bool:
     """Whether there is room for it, and it is not another's mirror image or root-motion twin."""
     if len(chosen) >= _MOST_ATTACKS:
         return False
@@ -68,7 +68,7 @@ def chosen_defences(roster: Roster) -> dict[str, dict[str, Any]]:
     return tables
 
 
-def chosen_poses(roster: Roster, attacks: list[Attack]) -> dict[str, str]:
+def chosen_poses(roster: Roster, attacks: list[AttackClip]) -> dict[str, str]:
     own = {purpose: _best(roster, purpose) for purpose in Poses.model_fields}
     own["idle"] = _guard_idle(roster, attacks)
     own["hit_head"] = own["hit_head"] or own["hit_head_left"] or own["hit_head_right"]
@@ -98,7 +98,7 @@ def _best(roster: Roster, purpose: str) -> Entry | None:
     return min(entries, key=unsuitability, default=None)
 
 
-def _guard_idle(roster: Roster, attacks: list[Attack]) -> Entry | None:
+def _guard_idle(roster: Roster, attacks: list[AttackClip]) -> Entry | None:
     """The idle that is nearest to where most attacks start, if it is near at all."""
     starts = np.array([_shape(attack)[0] for attack in attacks])
 
@@ -116,7 +116,7 @@ def _guard_idle(roster: Roster, attacks: list[Attack]) -> Entry | None:
     return best if best and misfit(best)[0] < 1 else None
 
 
-def _shape(attack: Attack) -> Floats:
+def _shape(attack: AttackClip) -> Floats:
     return _landmark_shape(Track(attack.body, attack.clip))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from feintlab.errors import InputError, blaming
 from feintlab.feint.chains import Posture, link, posture_at
 from feintlab.feint.retime import visible_frame
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.attack import AttackClip
 from feintlab.fighters import choose
 from feintlab.fighters.from_numbers import feint_table
 from feintlab.fighters.game_clips import feint_revealed_by, in_game_time
@@ -73,7 +73,7 @@ def _check_clips(roster: Roster, given: Sheet) -> None:
                 roster.entry(clip)
 
 
-def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[str, Attack]]:
+def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[str, AttackClip]]:
     """Every strike's table, and the attacks that are in use."""
     found = choose.found_attacks(roster)
     spare = choose.spare_pieces(roster, found)
@@ -83,7 +83,7 @@ def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[st
         if name not in found and table.use and table.clip
     }
     tables: dict[str, Document] = {}
-    attacks: dict[str, Attack] = {}
+    attacks: dict[str, AttackClip] = {}
     for name, stages in (found | added).items():
         edits = given.attacks[name].model_dump(exclude_unset=True) if name in given.attacks else {}
         attack = roster.attack(name, AttackTable(**stages | edits))
@@ -113,7 +113,7 @@ def _why_no_attack(roster: Roster) -> str:
 
 
 def _attack_numbers(
-    tables: dict[str, Document], attacks: dict[str, Attack], given: Sheet, rules: Rules
+    tables: dict[str, Document], attacks: dict[str, AttackClip], given: Sheet, rules: Rules
 ) -> list[moves.Attack]:
     """Add default frame data to the tables, and return the numbers with the user's own on top."""
     measured = [
@@ -137,7 +137,7 @@ def _attack_numbers(
     return final
 
 
-def _clip_timing(attack: Attack, default: moves.Attack) -> dict[str, int]:
+def _clip_timing(attack: AttackClip, default: moves.Attack) -> dict[str, int]:
     strike, per_frame = attack.strike, TICKS_PER_SECOND / attack.clip.fps
     active = max(round((strike.release - strike.contact) * per_frame), 1)
     recovery = round((strike.end - strike.release) * per_frame)
@@ -152,7 +152,7 @@ def _clip_timing(attack: Attack, default: moves.Attack) -> dict[str, int]:
 
 
 def _feints(
-    attacks: dict[str, Attack],
+    attacks: dict[str, AttackClip],
     starts: dict[str, Posture],
     numbers: list[moves.Attack],
     rules: Rules,

@@ -14,7 +14,7 @@ from feintlab.clips.library import Entry, Library, Rig, load_library
 from feintlab.errors import InputError
 from feintlab.feint.chains import lead_foot
 from feintlab.feint.strikes.attack import (
-    Attack,
+    AttackClip,
     Strike,
     carried_to,
     cut_attack,
@@ -94,7 +94,7 @@ class Roster:
             clip = self._with_own_fists(clip)
         return mirrored(self.body, clip) if self.needs_mirror(entry) else clip
 
-    def attack(self, name: str, table: AttackTable) -> Attack:
+    def attack(self, name: str, table: AttackTable) -> AttackClip:
         """`table` must name its clip, limb and stage times."""
         entry = self.entry(str(table.clip))
         strike = strike_of(name, table, entry)

@@ -11,8 +11,8 @@ import numpy as np
 from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import ARM, LEG, SIDES, Body
 from feintlab.animation.clip import Clip
-from feintlab.feint.cuts.result import Feint
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.cuts.result import FeintClip
+from feintlab.feint.strikes.attack import AttackClip
 
 FRAMES = 8
 CHART_SIZE = (220, 100)
@@ -55,7 +55,7 @@ class Drawing:
     span_s: float
 
 
-def drawing(attack: Attack, feint: Feint) -> Drawing:
+def drawing(attack: AttackClip, feint: FeintClip) -> Drawing:
     body, strike, fps = attack.body, attack.strike, attack.clip.fps
     real, fake = (_stage(body, clip) for clip in (attack.clip, feint.clip))
     seen_real, seen_fake = (_projected(at, strike.heading_rad) for at in (real, fake))

@@ -10,7 +10,7 @@ from feintlab.animation.arrays import length
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
 from feintlab.errors import InputError, blaming
-from feintlab.feint.strikes.attack import Attack
+from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feint.strikes.kinds import peak_frame
 from feintlab.feint.strikes.track import Track
 from feintlab.fighters.from_numbers import nearest_style
@@ -115,7 +115,7 @@ def _strike_clips(roster: Roster, sheet: Sheet, fighter: moves.Fighter) -> dict[
     return clips
 
 
-def _strike_clip(attack: Attack, clip: Clip, contact_s: float | None) -> StrikeClip:
+def _strike_clip(attack: AttackClip, clip: Clip, contact_s: float | None) -> StrikeClip:
     strike = attack.strike
     ticks, times_s = (0.0, len(clip) - 1.0), (0.0, clip.duration_s)
     return StrikeClip(clip, ticks, times_s, strike.limb, strike.node, strike.heading_rad, contact_s)

@@ -14,7 +14,7 @@ from feintlab.viewer.colours import GREEN, PINK, STEEL, VIOLET
 from feintlab.viewer.inspection import ClipShow
 from feintlab.viewer.scene.costume import dressed
 from feintlab.viewer.scene.subject import Subject, unknown_subject
-from feintlab.viewer.show import Band, Moment
+from feintlab.viewer.show import Band, CaptionedMoment
 
 Listed = tuple[ClipShow, list[str]]  # A show, and the names that choose it.
 
@@ -88,7 +88,9 @@ def _entry_show(entry: Entry, subject: Subject) -> ClipShow:
             Band(strike.contact / fps, retracts / fps, PINK, "damage"),
             Band(retracts / fps, strike.end / fps, STEEL, "retract"),
         ]
-        moments.append(Moment(strike.contact / fps, f"contact, {strike.limb.replace('_', ' ')}"))
+        moments.append(
+            CaptionedMoment(strike.contact / fps, f"contact, {strike.limb.replace('_', ' ')}")
+        )
     kind = entry.kind if entry.rig.body else "not a humanoid"
     note = f"{kind} · {_timing(entry.clip)}"
     nodes = sorted({strike.node for strike in entry.strikes})
@@ -107,10 +109,10 @@ def _feint_show(record: FeintRecord, rig: Rig, subject: Subject) -> ClipShow:
         Band(record.source_contact_s, record.source_contact_s, PINK),
     ]
     moments = [
-        Moment(record.reveal_s, "reveal"),
-        Moment(record.turn_s, "furthest out"),
-        Moment(record.cancel_s, "cancel"),
-        Moment(record.source_contact_s, "the attack would land"),
+        CaptionedMoment(record.reveal_s, "reveal"),
+        CaptionedMoment(record.turn_s, "furthest out"),
+        CaptionedMoment(record.cancel_s, "cancel"),
+        CaptionedMoment(record.source_contact_s, "the attack would land"),
     ]
     note = f"{record.method} feint, over a ghost of {record.source}"
     nodes = [joints.index(record.joint)] if record.joint in joints else []

@@ -9,8 +9,8 @@ from feintlab.viewer.bout.show import BoutShow
 from feintlab.viewer.display import offscreen_painter
 from feintlab.viewer.errors import GraphicsError
 from feintlab.viewer.performer import Performer
-from feintlab.viewer.player import Player
-from feintlab.viewer.recording import Take
+from feintlab.viewer.player import ShowPlayer
+from feintlab.viewer.recording import RecordedTake
 from feintlab.viewer.show import Look
 
 FRAME_SIZE = (560, 315)
@@ -30,11 +30,13 @@ class Pictures:
 def bout_pictures(replay: Replay, performers: tuple[Performer, Performer]) -> Pictures:
     """A filmstrip of the bout's telling moments, and its liveliest seconds. Needs no display."""
     show, look = BoutShow(replay, performers), Look()
-    whole = [Take(show, 0.0, show.duration_s)]
+    whole = [RecordedTake(show, 0.0, show.duration_s)]
     try:
         with offscreen_painter() as painter:
             filmstrip = recording.filmstrip(whole, FILMSTRIP_FRAMES, FRAME_SIZE, look, painter)
-            gif = recording.gif([Take(show, *show.highlight(GIF_S))], FRAME_SIZE, look, painter)
+            gif = recording.gif(
+                [RecordedTake(show, *show.highlight(GIF_S))], FRAME_SIZE, look, painter
+            )
     except GraphicsError as error:
         filmstrip = recording.filmstrip(whole, FILMSTRIP_FRAMES, FRAME_SIZE, look, sketch.paint)
         return Pictures(recording.png(filmstrip), None, str(error))
@@ -44,6 +46,6 @@ def bout_pictures(replay: Replay, performers: tuple[Performer, Performer]) -> Pi
 def show_bout(replay: Replay, performers: tuple[Performer, Performer]) -> None:
     """Play the bout in a window until the user closes it. Raises InputError if none can open."""
     try:
-        window.play(Player([BoutShow(replay, performers)]))
+        window.play(ShowPlayer([BoutShow(replay, performers)]))
     except GraphicsError as error:
         raise InputError(str(error)) from error

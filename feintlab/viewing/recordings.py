@@ -9,7 +9,7 @@ from feintlab.errors import InputError
 from feintlab.viewer import recording
 from feintlab.viewer.display import offscreen_painter
 from feintlab.viewer.overlay.canvas import Size
-from feintlab.viewer.recording import Frame, Take
+from feintlab.viewer.recording import RecordedTake, Still
 from feintlab.viewer.show import Look, Show
 
 SIZES: dict[str, Size] = {".png": (1280, 720), ".gif": (640, 360), ".mp4": (960, 540)}
@@ -91,7 +91,7 @@ def record(
     return content, Recording(request.path, _described(takes, len(shows)))
 
 
-def _takes(shows: Sequence[Show], request: Request) -> list[Take]:
+def _takes(shows: Sequence[Show], request: Request) -> list[RecordedTake]:
     """Times apply to the first show. Without any, as many shows as fit are taken."""
     first = shows[0]
     if request.at_s is not None or request.has_span:
@@ -103,20 +103,20 @@ def _takes(shows: Sequence[Show], request: Request) -> list[Take]:
                 f"which lasts {first.duration_s:.2f} s"
             )
         end_s = start_s if request.at_s is not None else request.end_s or math.inf
-        return [Take(first, min(start_s, first.duration_s), min(end_s, first.duration_s))]
+        return [RecordedTake(first, min(start_s, first.duration_s), min(end_s, first.duration_s))]
     if request.is_filmstrip:
-        return [Take(show, 0.0, show.duration_s) for show in shows[:FILMSTRIP_CLIPS]]
+        return [RecordedTake(show, 0.0, show.duration_s) for show in shows[:FILMSTRIP_CLIPS]]
     left_s = DEFAULT_LENGTHS_S[request.kind]
-    takes = [Take(first, *first.highlight(left_s))]
+    takes = [RecordedTake(first, *first.highlight(left_s))]
     for show in shows[1:]:
         left_s -= max(takes[-1].end_s - takes[-1].start_s, 1 / recording.GIF_FPS)
         if show.duration_s > left_s:
             break
-        takes.append(Take(show, 0.0, show.duration_s))
+        takes.append(RecordedTake(show, 0.0, show.duration_s))
     return takes
 
 
-def _described(takes: Sequence[Take], shows: int) -> str:
+def _described(takes: Sequence[RecordedTake], shows: int) -> str:
     show, start_s, end_s = takes[0]
     if len(takes) > 1:
         covers = f"{len(takes)} of {shows} clips"
@@ -127,7 +127,7 @@ def _described(takes: Sequence[Take], shows: int) -> str:
     return covers + ("; --clip chooses another" if len(takes) < shows else "")
 
 
-def _with_bar(frames: Sequence[Frame]) -> Iterable[Frame]:
+def _with_bar(frames: Sequence[Still]) -> Iterable[Still]:
     from rich.console import Console
     from rich.progress import track
 

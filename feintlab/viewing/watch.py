@@ -10,7 +10,7 @@ from feintlab.strategy.bouts.replay import Replay
 from feintlab.viewer import window
 from feintlab.viewer.display import require_display
 from feintlab.viewer.errors import GraphicsError
-from feintlab.viewer.player import Player
+from feintlab.viewer.player import ShowPlayer
 from feintlab.viewer.show import Look, Show, chosen_layers
 from feintlab.viewing.recordings import Recording, Request, record
 
@@ -48,7 +48,7 @@ def view(
             if end_s is not None:
                 raise InputError("--to ends a recording, so it needs -o FILE")
             require_display()
-            player = Player(_shows(source, clip, character, seed), size, skeleton)
+            player = ShowPlayer(_shows(source, clip, character, seed), size, skeleton)
             player.seek(at_s or start_s or 0.0)
             player.paused = at_s is not None
             window.play(player)

@@ -8,7 +8,7 @@ from feintlab.animation.arrays import length
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.motion.feet import with_hips_shifted
 from feintlab.animation.pose import concatenate
-from feintlab.feint.chains import Chain, Part, bake_chain, link, posture_at
+from feintlab.feint.chains import Chain, ChainPart, bake_chain, link, posture_at
 from feintlab.feint.cuts.batch import Order, cut_feints
 from feintlab.feint.cuts.measures import VISIBLE_TRAVEL, measure
 from feintlab.feint.cuts.result import METHODS
@@ -171,11 +171,11 @@ def test_game_time_puts_each_stage_on_its_tick_and_keeps_the_snap():
 
 def feint_part(name):
     feint = cut_feints(attack(name), "windup", Order())[0][1]
-    return Part(feint.clip, feint.cancel, attack(name).strike.node)
+    return ChainPart(feint.clip, feint.cancel, attack(name).strike.node)
 
 
 def whole(name):
-    return Part(attack(name).clip, len(attack(name).clip) - 1, attack(name).strike.node)
+    return ChainPart(attack(name).clip, len(attack(name).clip) - 1, attack(name).strike.node)
 
 
 def test_a_chain_starts_as_its_feint_and_lands_its_attack():

@@ -14,13 +14,13 @@ from feintlab.viewer.bout.show import BoutShow
 from feintlab.viewer.display import offscreen_painter
 from feintlab.viewer.overlay.canvas import Canvas
 from feintlab.viewer.overlay.painting import paint_overlay
-from feintlab.viewer.player import Player
+from feintlab.viewer.player import ShowPlayer
 from feintlab.viewer.scene.camera import framing
 from feintlab.viewer.scene.costume import Costume, dressed
 from feintlab.viewer.scene.lighting import decoded
 from feintlab.viewer.scene.setting import studio
 from feintlab.viewer.scene.shapes import capsule, is_solid
-from feintlab.viewer.scene.shot import Actor, Shot
+from feintlab.viewer.scene.shot import PosedCostume, Shot
 from feintlab.viewer.show import Look
 
 SIZE, SMALL = (480, 270), (192, 108)
@@ -38,7 +38,7 @@ def strongly(image, channel):
 
 def standing(boxer, costume, **more):
     world = boxer.body.to_stage @ world_matrices(boxer.body.skeleton, boxer.idle.at(0.0))
-    return Actor(costume, world, **more)
+    return PosedCostume(costume, world, **more)
 
 
 def portrait(actors, framed=None):
@@ -64,13 +64,13 @@ def test_gpu_skinning_covers_the_same_pixels_as_the_cpu(paint, show, boxers):
 
 
 def test_seeking_gives_the_same_picture_as_playing(needs_gl, scripted, boxers):
-    played, seen = Player([BoutShow(scripted, boxers)], SMALL), {}
+    played, seen = ShowPlayer([BoutShow(scripted, boxers)], SMALL), {}
     with offscreen_painter() as painter:
         while played.time_s < 112 / 60:
             played.advance(0.23 if played.time_s < 1.5 else 0.041)
             seen[played.time_s] = pixels(painter(played.shot()))
     assert any(108 < time_s * 60 < 109 for time_s in seen), "hit-stop should be among them"
-    sought = Player([BoutShow(scripted, boxers)], SMALL)
+    sought = ShowPlayer([BoutShow(scripted, boxers)], SMALL)
     with offscreen_painter() as painter:
         for time_s in list(seen)[::-2]:
             sought.seek(time_s)

@@ -1,12 +1,12 @@
 import pytest
 
-from feintlab.viewer.overlay import controls
-from feintlab.viewer.player import Player
+from feintlab.viewer import controls
+from feintlab.viewer.player import ShowPlayer
 
 
 @pytest.fixture
 def player(show):
-    return Player([show])
+    return ShowPlayer([show])
 
 
 def tick(player):
@@ -53,7 +53,7 @@ def test_a_bout_stops_at_its_end_and_space_starts_it_again(player):
 
 @pytest.mark.parametrize("scale", [1, 2])
 def test_scrubbing_is_the_same_on_a_dense_screen(show, scale):
-    player = Player([show], (1280 * scale, 720 * scale))
+    player = ShowPlayer([show], (1280 * scale, 720 * scale))
     middle = (controls.TRACK_LEFT + 1280 - controls.TRACK_RIGHT_MARGIN) / 2
     player.click(middle * scale, 700 * scale)
     player.advance(0.1)
@@ -63,7 +63,7 @@ def test_scrubbing_is_the_same_on_a_dense_screen(show, scale):
 
 
 def test_the_list_pages_and_takes_clicks(show):
-    player = Player([show] * 60)
+    player = ShowPlayer([show] * 60)
     for _ in range(30):
         player.press("DOWN")
     player.click(20, controls.LIST_TOP + 5)

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from feintlab.assets.paths import BOXER_GLB
+from feintlab.viewer import controls
 from feintlab.viewer.colours import BLUE, to_bytes
-from feintlab.viewer.overlay import controls
 from tests.viewer.desk import PATIENCE_S, running, x_server
 
 WIDTH, HEIGHT = 1040, 720  # One pixel a layout unit.

@@ -9,7 +9,7 @@ from feintlab.strategy.record import TICKS_PER_SECOND
 from feintlab.viewer.bout.events import CORNER_NAMES
 from feintlab.viewer.colours import CORNERS, WHITE, mixed
 from feintlab.viewer.overlay.canvas import Canvas
-from feintlab.viewer.overlay.scoreboard import Score, draw_banner
+from feintlab.viewer.overlay.scoreboard import Scoreboard, draw_banner
 
 DRAIN_TICKS = (18, 45)
 ROUND_BANNER_TICKS = 40
@@ -22,14 +22,14 @@ class Scorer:
         self._replay = replay
         self._healths = [_health_changes(replay, side) for side in (0, 1)]
 
-    def at(self, tick: float) -> Score:
+    def at(self, tick: float) -> Scoreboard:
         replay = self._replay
         (a, recent_a), (b, recent_b) = (self._shares(side, tick) for side in (0, 1))
         current = replay.rounds[self._round_index(tick)]
         elapsed_ticks = max(min(tick, replay.result.tick, current.end_tick) - current.start_tick, 0)
         seconds_left = max(replay.rules.round_ticks - elapsed_ticks, 0) / TICKS_PER_SECOND
         names = (replay.fighters[0].name, replay.fighters[1].name)
-        return Score(names, (a, b), (recent_a, recent_b), current.number, seconds_left)
+        return Scoreboard(names, (a, b), (recent_a, recent_b), current.number, seconds_left)
 
     def draw_banner(self, canvas: Canvas, tick: float) -> None:
         replay, result = self._replay, self._replay.result

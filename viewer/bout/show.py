@@ -26,15 +26,15 @@ from feintlab.viewer.bout.score import Scorer
 from feintlab.viewer.colours import Colour
 from feintlab.viewer.overlay.canvas import Canvas, Size
 from feintlab.viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark
-from feintlab.viewer.overlay.rig import draw_skeleton
 from feintlab.viewer.overlay.scoreboard import draw_scoreboard
 from feintlab.viewer.performer import Performer
+from feintlab.viewer.scene.bones import draw_skeleton
 from feintlab.viewer.scene.camera import FOCAL_LENGTH, Camera
 from feintlab.viewer.scene.costume import Costume, dressed
 from feintlab.viewer.scene.floor_mark import floor_marks
 from feintlab.viewer.scene.ring import ring
-from feintlab.viewer.scene.shot import Actor, Shot
-from feintlab.viewer.show import Band, Layer, Look, Moment, Pace
+from feintlab.viewer.scene.shot import PosedCostume, Shot
+from feintlab.viewer.show import Band, CaptionedMoment, Layer, Look, Pace
 from feintlab.viewer.staging import RING_HALF_WIDTH_M, stage
 
 MARKS: dict[Kind, tuple[str, Colour]] = {
@@ -95,7 +95,7 @@ class BoutShow:
         camera = look.orbit.applied(look.camera or self._camera(tick, size, look, blows))
         worlds = self._staged.world_matrices(tick)
         actors = tuple(
-            Actor(self._costumes[side], worlds[side], flash=flash(blows, side, tick))
+            PosedCostume(self._costumes[side], worlds[side], flash=flash(blows, side, tick))
             for side in (0, 1)
         )
         landmarks = self._landmarks(worlds)
@@ -119,11 +119,15 @@ class BoutShow:
     def steady_camera(self, start_s: float, end_s: float, aspect: float) -> Camera:
         return self._follow.steady(start_s * self.fps, end_s * self.fps, aspect)
 
-    def moments(self, start_s: float, end_s: float, count: int) -> list[Moment]:
+    def moments(self, start_s: float, end_s: float, count: int) -> list[CaptionedMoment]:
         events = telling(between(self._events, start_s * self.fps, end_s * self.fps), count)
         if not events:
-            return [Moment(float(time_s), "") for time_s in np.linspace(start_s, end_s, count)]
-        return sorted(Moment(min(e.shown_tick / self.fps, end_s), e.caption) for e in events)
+            return [
+                CaptionedMoment(float(time_s), "") for time_s in np.linspace(start_s, end_s, count)
+            ]
+        return sorted(
+            CaptionedMoment(min(e.shown_tick / self.fps, end_s), e.caption) for e in events
+        )
 
     def highlight(self, length_s: float) -> tuple[float, float]:
         start_s = liveliest(self._events, round(length_s * self.fps), self._total_ticks) / self.fps

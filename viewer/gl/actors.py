@@ -15,7 +15,7 @@ from feintlab.viewer.scene import lighting
 from feintlab.viewer.scene.camera import Camera
 from feintlab.viewer.scene.costume import Costume
 from feintlab.viewer.scene.shapes import is_solid
-from feintlab.viewer.scene.shot import Actor
+from feintlab.viewer.scene.shot import PosedCostume
 
 BONES_A_ROW = 256
 
@@ -96,7 +96,7 @@ void main() {{
 )
 
 
-class Run(NamedTuple):
+class TriangleRun(NamedTuple):
     """Triangles that are drawn at once. Skipping the backs of a `solid` run halves its cost."""
 
     texture: Texture | None
@@ -126,7 +126,7 @@ class Model:
         self.mirrored = bool((np.linalg.det(palette[: len(self._nodes), :, :3]) < 0).any())
         self._palette.fill(palette.reshape(rows, -1, 4))
 
-    def _run(self, texture: bytes | None, meshes: Sequence[Mesh]) -> Run:
+    def _run(self, texture: bytes | None, meshes: Sequence[Mesh]) -> TriangleRun:
         columns, triangles, start = [], [], 0
         for mesh in meshes:
             count = len(mesh.positions)
@@ -143,7 +143,7 @@ class Model:
         picture = None
         if texture:
             picture = Texture(gl.GL_REPEAT).paint(lighting.decoded(texture)).with_mipmaps()
-        return Run(picture, Geometry().fill(whole, faces), is_solid(whole[0], faces))
+        return TriangleRun(picture, Geometry().fill(whole, faces), is_solid(whole[0], faces))
 
 
 class ActorPass:
@@ -154,14 +154,14 @@ class ActorPass:
             for flag in ("PLAIN", "TEXTURED", "GHOST")
         }
 
-    def posed(self, actor: Actor) -> Model:
+    def posed(self, actor: PosedCostume) -> Model:
         if actor.costume not in self._models:
             self._models[actor.costume] = Model(actor.costume)
         model = self._models[actor.costume]
         model.pose(actor.world)
         return model
 
-    def draw(self, actor: Actor, camera: Camera, matrix: Floats) -> None:
+    def draw(self, actor: PosedCostume, camera: Camera, matrix: Floats) -> None:
         key, corner = lighting.key_direction(camera), actor.costume.corner
         halfway = key + camera.axes[2]
         model = self.posed(actor)
@@ -182,7 +182,7 @@ class ActorPass:
                 texture.bind(1)
             geometry.draw(fronts_only=solid and not model.mirrored)
 
-    def draw_ghost(self, actor: Actor, camera: Camera, matrix: Floats) -> None:
+    def draw_ghost(self, actor: PosedCostume, camera: Camera, matrix: Floats) -> None:
         """Only its nearest surface, and not where it coincides with a solid actor."""
         gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
         gl.glPolygonOffset(1.0, 600.0)

@@ -14,7 +14,7 @@ from feintlab.viewer.gl.actors import SKINNING, ActorPass
 from feintlab.viewer.gl.resources import Geometry, Program, Texture
 from feintlab.viewer.gl.targets import TextureTarget
 from feintlab.viewer.scene.lighting import SHADOW_SLANT
-from feintlab.viewer.scene.shot import Actor
+from feintlab.viewer.scene.shot import PosedCostume
 
 MAP_PIXELS = 192
 MAP_WIDTH_M = 5.6
@@ -81,7 +81,7 @@ class ShadowPass:
         self._cover = Geometry().fill([corners], np.arange(3))
 
     def draw(
-        self, actors: Iterable[Actor], models: ActorPass, focus: Floats
+        self, actors: Iterable[PosedCostume], models: ActorPass, focus: Floats
     ) -> tuple[Texture, Floats]:
         """The map, and the X and Z of its centre: near `focus`, on whole texels to keep still."""
         texel_m = MAP_WIDTH_M / MAP_PIXELS

@@ -16,9 +16,9 @@ from feintlab.strategy.fight.moves import Attack, Defence, Feint
 from feintlab.strategy.fight.step import NEVER
 from feintlab.viewer.live.feet import Feet
 from feintlab.viewer.live.rehearsal import Aim
-from feintlab.viewer.staging.aim import aiming
-from feintlab.viewer.staging.cues import Cue
-from feintlab.viewer.staging.repertoire import Repertoire
+from feintlab.viewer.staging.acting.cues import Cue
+from feintlab.viewer.staging.acting.repertoire import MontageRepertoire
+from feintlab.viewer.staging.contacts.aim import aiming
 from feintlab.viewer.staging.ring import TICK_S, placement
 
 _RAISE_TICKS = 7
@@ -48,7 +48,9 @@ class Strike:
 class Puppet:
     """It faces along the ring's x axis, from the left for side 0. `tick` is its own clock."""
 
-    def __init__(self, own: Repertoire, aims: Mapping[str, Aim], side: int, gap_m: float) -> None:
+    def __init__(
+        self, own: MontageRepertoire, aims: Mapping[str, Aim], side: int, gap_m: float
+    ) -> None:
         self.repertoire, self._aims = own, aims
         self.frame = placement(np.array([gap_m * (side - 0.5), 0, 0]), np.pi * (0.5 - side))
         self.tick = 0

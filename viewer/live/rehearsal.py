@@ -16,8 +16,8 @@ from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.npc.person import Person
 from feintlab.viewer.performer import Performer
 from feintlab.viewer.staging import StagedBout, stage
-from feintlab.viewer.staging.repertoire import repertoire_of
-from feintlab.viewer.staging.rig import Limb
+from feintlab.viewer.staging.acting.repertoire import repertoire_of
+from feintlab.viewer.staging.anatomy.rig import MeasuredLimb
 from feintlab.viewer.staging.ring import FLAT, TICK_S
 
 _REST_TICKS = 25
@@ -31,7 +31,7 @@ class Aim:
     own frame, for the clip's root motion to do the rest.
     """
 
-    limb: Limb
+    limb: MeasuredLimb
     turns: Floats
     targets: Floats
 

@@ -16,13 +16,13 @@ from feintlab.viewer.live.rehearsal import Aim
 from feintlab.viewer.live.stage import LiveStage
 from feintlab.viewer.overlay.canvas import Canvas
 from feintlab.viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark
-from feintlab.viewer.overlay.scoreboard import Score, draw_scoreboard
+from feintlab.viewer.overlay.scoreboard import Scoreboard, draw_scoreboard
 from feintlab.viewer.performer import Performer
 from feintlab.viewer.scene.camera import FOCAL_LENGTH, Camera
 from feintlab.viewer.scene.costume import Costume, dressed
 from feintlab.viewer.scene.floor_mark import floor_marks
 from feintlab.viewer.scene.ring import ring
-from feintlab.viewer.scene.shot import Actor, Shot
+from feintlab.viewer.scene.shot import PosedCostume, Shot
 from feintlab.viewer.staging import RING_HALF_WIDTH_M
 
 _SCOREBOARD_HEIGHT = 80
@@ -71,7 +71,9 @@ class LiveScene:
         ]
         camera = self._camera(canvas, footer, shake_m(blows, tick))
         worlds = [puppet.world_matrices() for puppet in self.stage.puppets]
-        actors = [Actor(self._costumes[s], worlds[s], flash=flash(blows, s, tick)) for s in (0, 1)]
+        actors = [
+            PosedCostume(self._costumes[s], worlds[s], flash=flash(blows, s, tick)) for s in (0, 1)
+        ]
         actors += floor_marks(self._costumes, (puppet.position for puppet in self.stage.puppets))
         for blow in blows:
             fist = self._aims[blow.attacker][blow.move].limb.centre
@@ -88,13 +90,13 @@ class LiveScene:
     def _healths(self) -> Floats:
         return self._bout.fight.sides["health"] / [f.health for f in self._bout.fighters]
 
-    def _score(self) -> Score:
+    def _score(self) -> Scoreboard:
         bout = self._bout
         is_running = bout.phase in ("fighting", "bell")
         elapsed_ticks = (
             bout.tick if is_running else bout.rounds[-1].end_tick
         ) - bout.round_start_tick
-        return Score(
+        return Scoreboard(
             (bout.fighters[0].name, bout.fighters[1].name),
             tuple(self._healths().tolist()),
             (self._recent_healths[0], self._recent_healths[1]),

@@ -16,8 +16,8 @@ from feintlab.strategy.fight.step import NO_MOVE
 from feintlab.viewer.live.puppet import Puppet
 from feintlab.viewer.live.rehearsal import Aim
 from feintlab.viewer.performer import Performer
-from feintlab.viewer.staging.cues import Cue, stun_cues
-from feintlab.viewer.staging.repertoire import repertoire_of
+from feintlab.viewer.staging.acting.cues import Cue, stun_cues
+from feintlab.viewer.staging.acting.repertoire import repertoire_of
 from feintlab.viewer.staging.ring import AHEAD
 
 _WAITING_M = 0.12  # further apart than where most blows land

@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import Any
 
 from feintlab.viewer.live.game import Game
-from feintlab.viewer.player import DEFAULT_SIZE, Player
+from feintlab.viewer.player import DEFAULT_SIZE, ShowPlayer
 from feintlab.viewer.window import FRAME_S, opened, run
 
 _CAPS = {
@@ -36,7 +36,7 @@ def play(game: Game, title: str, size: tuple[int, int] | None) -> None:
                 window.set_caption(caption)
             if game.watching:
                 window.set_caption(f"{title}: replay")
-                run(window, renderer, Player([game.watching], pixels))
+                run(window, renderer, ShowPlayer([game.watching], pixels))
                 game.watching = None
             time.sleep(max(now_s + FRAME_S - time.perf_counter(), 0))
 

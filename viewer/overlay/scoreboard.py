@@ -14,7 +14,7 @@ SLANT = 0.35
 
 
 @dataclass(frozen=True)
-class Score:
+class Scoreboard:
     """Healths are shares of the full bar. `recent_healths` lag behind, to show what a blow took."""
 
     names: tuple[str, str]
@@ -24,7 +24,7 @@ class Score:
     seconds_left: float
 
 
-def draw_scoreboard(canvas: Canvas, score: Score) -> None:
+def draw_scoreboard(canvas: Canvas, score: Scoreboard) -> None:
     middle = canvas.width / 2
     for side, colour in enumerate(CORNERS):
         health = score.healths[side]

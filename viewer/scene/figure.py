@@ -35,7 +35,7 @@ SHORTS = [(-0.17, 0), (-0.12, 0.055), (0, 0.088), (0.2, 0.096), (0.52, 0.098), (
 
 def figure(body: Body) -> tuple[Mesh, ...]:
     """Meshes on `body.skeleton`, fitted to its rest pose whatever its proportions."""
-    builder = _Builder(body)
+    builder = _FigureBuilder(body)
     _add_trunk(builder)
     _add_head(builder)
     for side in SIDES:
@@ -44,7 +44,7 @@ def figure(body: Body) -> tuple[Mesh, ...]:
     return tuple(builder.meshes)
 
 
-class _Builder:
+class _FigureBuilder:
     """Collects shapes that are placed on the rest pose, in stage space."""
 
     def __init__(self, body: Body) -> None:
@@ -74,7 +74,7 @@ class _Builder:
         self.meshes.append(Mesh(roles[0], *surface, influences, weights, bones, binds, material))
 
 
-def _add_trunk(builder: _Builder) -> None:
+def _add_trunk(builder: _FigureBuilder) -> None:
     hips, shoulders = builder.between_sides("thigh"), builder.between_sides("upper_arm")
     half_width_m = np.clip(0.85 * length(builder.at("left_upper_arm") - shoulders), 0.13, 0.175)
     for rows, material in ((TRUNKS, TEAM), (BELT, DARK), (TORSO, SKIN)):
@@ -84,7 +84,7 @@ def _add_trunk(builder: _Builder) -> None:
         builder.add(loft(centres, radii, 18, LEFT), material, "hips", "chest")
 
 
-def _add_head(builder: _Builder) -> None:
+def _add_head(builder: _FigureBuilder) -> None:
     base = builder.at("head")
     radius_m = HEAD_RADIUS_M
     jaw = base + (UP * 0.35 + FORWARD * 0.35) * radius_m
@@ -98,7 +98,7 @@ def _add_head(builder: _Builder) -> None:
     builder.add(capsule(collar, jaw, (0.06, 0.05)), SKIN, "chest", "head")
 
 
-def _add_arm(builder: _Builder, side: str) -> None:
+def _add_arm(builder: _FigureBuilder, side: str) -> None:
     upper, fore, hand = (f"{side}_{part}" for part in ("upper_arm", "forearm", "hand"))
     shoulder, elbow, wrist = builder.at(upper), builder.at(fore), builder.at(hand)
     builder.add(capsule(shoulder, elbow, (0.074, 0.064, 0.062, 0.047)), SKIN, upper)
@@ -108,7 +108,7 @@ def _add_arm(builder: _Builder, side: str) -> None:
     builder.add(capsule(wrist + out * 0.045, wrist + out * 0.09, (0.056, 0.068)), TEAM, hand)
 
 
-def _add_leg(builder: _Builder, side: str) -> None:
+def _add_leg(builder: _FigureBuilder, side: str) -> None:
     thigh, shin, foot = (f"{side}_{part}" for part in ("thigh", "shin", "foot"))
     hip, knee, ankle = builder.at(thigh), builder.at(shin), builder.at(foot)
     builder.add(capsule(hip + (knee - hip) * 0.3, knee, (0.08, 0.08, 0.061)), SKIN, thigh)

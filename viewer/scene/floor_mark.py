@@ -10,18 +10,18 @@ from feintlab.animation.mesh import Material, Mesh
 from feintlab.viewer.colours import Colour, to_linear
 from feintlab.viewer.scene.costume import Costume
 from feintlab.viewer.scene.shapes import loft
-from feintlab.viewer.scene.shot import Actor
+from feintlab.viewer.scene.shot import PosedCostume
 
 RADII_M = (0.43, 0.36)
 HEIGHT_M = 0.004
 
 
-def floor_marks(costumes: Iterable[Costume], places: Iterable[Floats]) -> Iterator[Actor]:
+def floor_marks(costumes: Iterable[Costume], places: Iterable[Floats]) -> Iterator[PosedCostume]:
     for costume, place in zip(costumes, places, strict=True):
         if costume.corner:
             world = np.eye(4)
             world[[0, 2], 3] = place[[0, 2]]
-            yield Actor(_ring(costume.corner), world[None])
+            yield PosedCostume(_ring(costume.corner), world[None])
 
 
 @cache

@@ -13,7 +13,7 @@ from feintlab.viewer.scene.setting import Setting
 
 
 @dataclass(frozen=True, eq=False)
-class Actor:
+class PosedCostume:
     """A costume posed by (nodes, 4, 4) world matrices, in metres with the floor at y = 0.
 
     With `alpha` under 1 it is a ghost: pale, see-through and without a shadow. `flash` lights it
@@ -32,7 +32,7 @@ class Shot:
 
     setting: Setting
     camera: Camera
-    actors: tuple[Actor, ...]
+    actors: tuple[PosedCostume, ...]
     overlay: Canvas
 
 

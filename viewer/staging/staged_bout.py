@@ -11,13 +11,13 @@ from feintlab.animation.motion.feet import with_ankles_at
 from feintlab.animation.pose import Pose, concatenate, mix
 from feintlab.strategy.bouts.replay import Contact, Replay
 from feintlab.viewer.performer import Performer
-from feintlab.viewer.staging.actor import Actor
-from feintlab.viewer.staging.aim import AFTER_TICKS, BEFORE_TICKS, Impact, Meeting
-from feintlab.viewer.staging.footwork import plan_footwork
-from feintlab.viewer.staging.repertoire import repertoire_of
+from feintlab.viewer.staging.acting.actor import Actor
+from feintlab.viewer.staging.acting.repertoire import repertoire_of
+from feintlab.viewer.staging.contacts.aim import AFTER_TICKS, BEFORE_TICKS, Encounter, Impact
+from feintlab.viewer.staging.contacts.warp import PoseRun, warped
+from feintlab.viewer.staging.ground.footwork import plan_footwork
+from feintlab.viewer.staging.ground.spacing import plan_paths
 from feintlab.viewer.staging.ring import UP, placement, turn
-from feintlab.viewer.staging.spacing import plan_paths
-from feintlab.viewer.staging.warp import Run, warped
 
 _STRETCH_TICKS = 32
 _STRETCHES_KEPT = 24
@@ -97,7 +97,7 @@ class StagedBout:
                 run = warped(run, warp) if warp.side == side else run
         return run.poses
 
-    def _standing_run(self, side: int, first: int, last: int) -> Run:
+    def _standing_run(self, side: int, first: int, last: int) -> PoseRun:
         """Both ends are included, as far as the bout goes."""
         first, last, body = (
             max(first, 0),
@@ -108,7 +108,7 @@ class StagedBout:
         poses = concatenate([self._standing(side, stretch) for stretch in stretches])
         skipped = first % _STRETCH_TICKS
         places = self._stages(side, slice(first, last + 1)) @ body.to_stage
-        return Run(side, body, first, poses[skipped : skipped + len(places)], places)
+        return PoseRun(side, body, first, poses[skipped : skipped + len(places)], places)
 
     def _impact(self, contact: Contact) -> Impact:
         key = contact.tick, contact.attacker
@@ -123,15 +123,17 @@ class StagedBout:
         facing, faced = (turn(self._paths[side].yaws_rad[tick]) for side in sides)
         blow = attacker.repertoire.blow(contact.move)
         direction = quaternion.rotate(facing, blow.direction)
-        meeting = Meeting(contact, attacker.limb(contact.move), direction, own, victim.rig, other)
+        encounter = Encounter(
+            contact, attacker.limb(contact.move), direction, own, victim.rig, other
+        )
         if contact.outcome == "evaded":
-            return meeting.missed(quaternion.rotate(faced, victim.dodge(contact)))
+            return encounter.missed(quaternion.rotate(faced, victim.dodge(contact)))
         answers = [
             victim.repertoire.blow(answer.move).limb
             for answer in self.replay.contacts
             if answer.attacker != contact.attacker and abs(answer.tick - tick) < AFTER_TICKS
         ]
-        return meeting.landed(answers[0] if answers else None)
+        return encounter.landed(answers[0] if answers else None)
 
 
 def stage(replay: Replay, performers: tuple[Performer, Performer]) -> StagedBout:

@@ -8,7 +8,7 @@ import numpy as np
 from feintlab.animation.arrays import Floats, Ints
 from feintlab.animation.formats.damage import damaged, require_finite
 from feintlab.animation.formats.fbx.scene import Scene
-from feintlab.animation.formats.fbx.tree import Record
+from feintlab.animation.formats.fbx.tree import FbxRecord
 from feintlab.animation.formats.sampling import segments
 
 _CONSTANT, _CUBIC = 0x2, 0x8
@@ -93,7 +93,7 @@ class Curve:
         return stored
 
 
-def read_curve(scene: Scene, record: Record) -> Curve | None:
+def read_curve(scene: Scene, record: FbxRecord) -> Curve | None:
     """None for a curve without keys."""
     times_s = scene.array(record, "KeyTime") / scene.ticks_per_s
     if not len(times_s):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from feintlab.animation.formats.fbx.tree import Record, Tree
+from feintlab.animation.formats.fbx.tree import FbxRecord, Tree
 
 _FIRST_ID = 1_000_000_000
 
@@ -22,75 +22,81 @@ class Editor:
         self._free_ids = (number for number in count(_FIRST_ID) if number not in taken)
 
     def add(
-        self, kind: str, label: bytes, subkind: bytes, *children: Record, to: int, slot: bytes = b""
+        self,
+        kind: str,
+        label: bytes,
+        subkind: bytes,
+        *children: FbxRecord,
+        to: int,
+        slot: bytes = b"",
     ) -> int:
         """A new object, connected to the object `to` or to its property `slot`. Returns its id."""
         number = self.add_unconnected(kind, label, subkind, *children)
         self.connect(number, to, slot)
         return number
 
-    def add_unconnected(self, kind: str, label: bytes, subkind: bytes, *children: Record) -> int:
+    def add_unconnected(self, kind: str, label: bytes, subkind: bytes, *children: FbxRecord) -> int:
         number = next(self._free_ids)
-        self.objects.append(Record(kind, "LSS", (number, label, subkind), children, closed=True))
+        self.objects.append(FbxRecord(kind, "LSS", (number, label, subkind), children, closed=True))
         return number
 
     def connect(self, source: int, target: int, slot: bytes = b"") -> None:
         values = (b"OP", source, target, slot) if slot else (b"OO", source, target)
-        self.links.append(Record("C", "SLLS"[: len(values)], values))
+        self.links.append(FbxRecord("C", "SLLS"[: len(values)], values))
 
-    def remove(self, unwanted: Callable[[Record], bool]) -> set[int]:
+    def remove(self, unwanted: Callable[[FbxRecord], bool]) -> set[int]:
         """Drop these objects with their connections, and return their ids."""
         gone = {identity(record) for record in self.objects if unwanted(record)}
         self.objects = [record for record in self.objects if identity(record) not in gone]
         self.links = [link for link in self.links if gone.isdisjoint(link.values[1:3])]
         return gone
 
-    def set_section(self, section: Record) -> None:
+    def set_section(self, section: FbxRecord) -> None:
         self.tree = replace(self.tree, root=with_child(self.tree.root, section))
 
     def finished(self) -> Tree:
         root = self.tree.root
         self.set_section(_counted(root.child("Definitions"), self.objects))
-        self.set_section(Record("Objects", children=tuple(self.objects), closed=True))
-        self.set_section(Record("Connections", children=tuple(self.links), closed=True))
+        self.set_section(FbxRecord("Objects", children=tuple(self.objects), closed=True))
+        self.set_section(FbxRecord("Connections", children=tuple(self.links), closed=True))
         return self.tree
 
 
-def identity(record: Record) -> int:
+def identity(record: FbxRecord) -> int:
     return record.values[0] if record.values else -1
 
 
-def leaf(name: str, kinds: str, *values: Any) -> Record:
-    return Record(name, kinds, values)
+def leaf(name: str, kinds: str, *values: Any) -> FbxRecord:
+    return FbxRecord(name, kinds, values)
 
 
-def row(name: bytes, kind: bytes, label: bytes, flags: bytes, code: str, value: Any) -> Record:
+def row(name: bytes, kind: bytes, label: bytes, flags: bytes, code: str, value: Any) -> FbxRecord:
     """One line of a Properties70 table, whose value has the type letter `code`."""
     return leaf("P", "SSSS" + code, name, kind, label, flags, value)
 
 
-def time_row(name: bytes, ticks: int) -> Record:
+def time_row(name: bytes, ticks: int) -> FbxRecord:
     return row(name, b"KTime", b"Time", b"", "L", ticks)
 
 
-def table(*rows: Record) -> Record:
-    return Record("Properties70", children=rows, closed=True)
+def table(*rows: FbxRecord) -> FbxRecord:
+    return FbxRecord("Properties70", children=rows, closed=True)
 
 
-def with_child(parent: Record, child: Record) -> Record:
+def with_child(parent: FbxRecord, child: FbxRecord) -> FbxRecord:
     """In place of the first child of that name, or else at the end."""
     old = next(parent.all(child.name), None)
     children = [child if record is old else record for record in parent.children]
     return replace(parent, children=(*children, *(() if old else (child,))), closed=True)
 
 
-def with_rows(owner: Record, *rows: Record) -> Record:
+def with_rows(owner: FbxRecord, *rows: FbxRecord) -> FbxRecord:
     """With these properties set."""
     known = {record.values[0]: record for record in (*owner.child("Properties70").children, *rows)}
     return with_child(owner, table(*known.values()))
 
 
-def _counted(definitions: Record, objects: Iterable[Record]) -> Record:
+def _counted(definitions: FbxRecord, objects: Iterable[FbxRecord]) -> FbxRecord:
     """The table of how many objects there are of each kind."""
     counts = Counter(record.name.encode("latin-1") for record in objects)
     counts[b"GlobalSettings"] = 1
@@ -104,4 +110,4 @@ def _counted(definitions: Record, objects: Iterable[Record]) -> Record:
         leaf("Version", "I", definitions.value("Version", 100)),
         leaf("Count", "I", counts.total()),
     )
-    return Record("Definitions", children=(*head, *kinds), closed=True)
+    return FbxRecord("Definitions", children=(*head, *kinds), closed=True)

@@ -14,10 +14,10 @@ from feintlab.animation.formats.fbx.editing import (
     time_row,
     with_child,
 )
-from feintlab.animation.formats.fbx.rig import CHANNELS, Rig
+from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
 from feintlab.animation.formats.fbx.scene import Scene
 from feintlab.animation.formats.fbx.takes import AXES
-from feintlab.animation.formats.fbx.tree import Array, Record
+from feintlab.animation.formats.fbx.tree import Array, FbxRecord
 from feintlab.animation.pose import Pose
 
 _LINEAR = 0x104
@@ -40,8 +40,8 @@ def add_stack(editor: Editor, name: bytes, stop: int) -> int:
 def add_curves(
     editor: Editor,
     layer: int,
-    rig: Rig,
-    models: Sequence[Record | None],
+    rig: FbxRig,
+    models: Sequence[FbxRecord | None],
     joints: Flags,
     run: Pose,
     ticks: Ints,
@@ -74,7 +74,9 @@ def add_curves(
             editor.add("AnimationCurve", b"\0\1AnimCurve", b"", *keys, to=group, slot=axis)
 
 
-def carry_curves(editor: Editor, layer: int, scene: Scene, stack: Record, start_s: float) -> None:
+def carry_curves(
+    editor: Editor, layer: int, scene: Scene, stack: FbxRecord, start_s: float
+) -> None:
     """Copy an old take's other curves, such as those of blend shapes, `start_s` earlier."""
     present = {identity(record) for record in editor.objects}
     driven: dict[int, list[tuple[int, bytes]]] = {}
@@ -94,13 +96,13 @@ def carry_curves(editor: Editor, layer: int, scene: Scene, stack: Record, start_
                 editor.add(curve.name, curve.values[1], curve.values[2], *keys, to=group, slot=slot)
 
 
-def _timing(ticks: Ints) -> tuple[Record, Record]:
+def _timing(ticks: Ints) -> tuple[FbxRecord, FbxRecord]:
     """The key times and their count, which many curves share."""
     count = leaf("KeyAttrRefCount", "i", Array.of("i", [len(ticks)]))
     return leaf("KeyTime", "l", Array.of("l", ticks)), count
 
 
-def _keys(times: Record, count: Record, track: Floats) -> tuple[Record, ...]:
+def _keys(times: FbxRecord, count: FbxRecord, track: Floats) -> tuple[FbxRecord, ...]:
     return (
         leaf("Default", "D", track[0]),
         _KEY_VERSION,

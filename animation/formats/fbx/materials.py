@@ -6,7 +6,7 @@ import numpy as np
 
 from feintlab.animation.formats import links
 from feintlab.animation.formats.fbx.scene import Scene, name_of, number, text, vector
-from feintlab.animation.formats.fbx.tree import Record
+from feintlab.animation.formats.fbx.tree import FbxRecord
 from feintlab.animation.mesh import Material
 
 _COLOUR_SLOTS = (b"diffusecolor", b"basecolor", b"base_color_map", b"tex_color_map")
@@ -23,7 +23,7 @@ class Materials:
         }
         self._images: dict[str, bytes | None] = {}
 
-    def material(self, record: Record, textured: bool) -> Material:
+    def material(self, record: FbxRecord, textured: bool) -> Material:
         properties = self.scene.properties(record)
         texture = self.texture(record) if textured else None
         image = self._image(texture) if texture else None
@@ -33,7 +33,7 @@ class Materials:
         red, green, blue, roughness = np.nan_to_num([*colour, roughness]).clip(0, 1).tolist()
         return Material(name_of(record), (red, green, blue, 1.0), image, roughness)
 
-    def texture(self, material: Record) -> Record | None:
+    def texture(self, material: FbxRecord) -> FbxRecord | None:
         """The texture on a material's base colour: the lowest one, if they are layered."""
         for kind in ("Texture", "LayeredTexture"):
             for record, slot in self.scene.inputs(material, kind):
@@ -41,7 +41,7 @@ class Materials:
                     return next(iter(self.scene.attached(record, "Texture")), record)
         return None
 
-    def _image(self, texture: Record) -> bytes | None:
+    def _image(self, texture: FbxRecord) -> bytes | None:
         link = _link(next(iter(self.scene.attached(texture, "Video")), texture))
         if link not in self._images:
             self._images[link] = links.as_texture(self._embedded.get(link) or self._beside(link))
@@ -54,6 +54,6 @@ class Materials:
         return next(filter(None, found), None)
 
 
-def _link(record: Record) -> str:
+def _link(record: FbxRecord) -> str:
     names = (record.value(key) for key in ("RelativeFilename", "Filename", "FileName"))
     return text(next(filter(None, names), record.values[1]))

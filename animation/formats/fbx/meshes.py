@@ -13,7 +13,7 @@ from feintlab.animation.formats.damage import damaged, require_finite
 from feintlab.animation.formats.fbx.materials import Materials
 from feintlab.animation.formats.fbx.rig import geometric_matrix
 from feintlab.animation.formats.fbx.scene import Scene, name_of, vector
-from feintlab.animation.formats.fbx.tree import Record
+from feintlab.animation.formats.fbx.tree import FbxRecord
 from feintlab.animation.mesh import Material, Mesh
 
 
@@ -32,7 +32,7 @@ class _Binding:
 class _Corners:
     """The corners of all polygons in a row, each with its vertex and its polygon."""
 
-    def __init__(self, scene: Scene, record: Record, vertex_count: int) -> None:
+    def __init__(self, scene: Scene, record: FbxRecord, vertex_count: int) -> None:
         self.scene, self.record = scene, record
         stored = scene.array(record, "PolygonVertexIndex", int)
         scene.budget.spend(limits.TRIANGLES, len(stored) / 3)
@@ -67,7 +67,9 @@ class _Corners:
         return np.nan_to_num(rows).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
 
 
-def read_meshes(scene: Scene, place: Mapping[Record, int], materials: Materials) -> Iterator[Mesh]:
+def read_meshes(
+    scene: Scene, place: Mapping[FbxRecord, int], materials: Materials
+) -> Iterator[Mesh]:
     """`place` maps models to the skeleton's nodes."""
     for model in place:
         for record in scene.attached(model, "Geometry", b"Mesh"):
@@ -75,7 +77,11 @@ def read_meshes(scene: Scene, place: Mapping[Record, int], materials: Materials)
 
 
 def _meshes_of(
-    scene: Scene, model: Record, record: Record, place: Mapping[Record, int], materials: Materials
+    scene: Scene,
+    model: FbxRecord,
+    record: FbxRecord,
+    place: Mapping[FbxRecord, int],
+    materials: Materials,
 ) -> Iterator[Mesh]:
     vertices = scene.array(record, "Vertices").reshape(-1, 3)
     scene.budget.spend(limits.VERTICES, len(vertices))
@@ -124,7 +130,7 @@ def _welded(identity: Floats, triangles: Ints) -> tuple[Ints, Ints]:
     return triangles.ravel()[first], welded.reshape(-1, 3)
 
 
-def _from_top_left(scene: Scene, uvs: Floats, texture: Record | None) -> Floats:
+def _from_top_left(scene: Scene, uvs: Floats, texture: FbxRecord | None) -> Floats:
     properties = scene.properties(texture) if texture else {}
     moved = uvs * vector(properties, b"Scaling", 1)[:2] + vector(properties, b"Translation")[:2]
     require_finite("a texture's placement", moved)
@@ -132,7 +138,7 @@ def _from_top_left(scene: Scene, uvs: Floats, texture: Record | None) -> Floats:
 
 
 def _binding(
-    scene: Scene, model: Record, record: Record, place: Mapping[Record, int], count: int
+    scene: Scene, model: FbxRecord, record: FbxRecord, place: Mapping[FbxRecord, int], count: int
 ) -> _Binding:
     geometric = geometric_matrix(scene.properties(model))
     linked = [
@@ -163,7 +169,7 @@ def _binding(
     return _Binding(influences, shares, np.array(nodes), binds, shape, skinned=True)
 
 
-def _matrix(scene: Scene, record: Record, name: str) -> Floats:
+def _matrix(scene: Scene, record: FbxRecord, name: str) -> Floats:
     values = scene.array(record, name)
     require_finite("a skin", values)
     matrix = values.reshape(4, 4).T if len(values) else np.eye(4)

@@ -14,10 +14,10 @@ from feintlab.animation.formats.damage import require_finite
 from feintlab.animation.formats.fbx import tree
 from feintlab.animation.formats.fbx.materials import Materials
 from feintlab.animation.formats.fbx.meshes import read_meshes
-from feintlab.animation.formats.fbx.rig import CHANNELS, Rig
+from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
 from feintlab.animation.formats.fbx.scene import Scene, name_of, number
 from feintlab.animation.formats.fbx.takes import read_takes
-from feintlab.animation.formats.fbx.tree import Record
+from feintlab.animation.formats.fbx.tree import FbxRecord
 from feintlab.animation.formats.placement import Placement
 from feintlab.animation.skeleton import Skeleton
 
@@ -31,16 +31,16 @@ class FbxDocument:
     time of its first key there."""
 
     tree: tree.Tree
-    models: list[Record]
+    models: list[FbxRecord]
     placement: Placement
-    originals: dict[Clip, tuple[Record, float]]
+    originals: dict[Clip, tuple[FbxRecord, float]]
 
 
 def read_fbx(data: bytes, path: Path) -> Character:
     parsed = tree.parse(data)
     scene = Scene(parsed.root, limits.Budget())
     models, parents = _models(scene)
-    rig = Rig([scene.properties(model) for model in models], parents, scene.budget)
+    rig = FbxRig([scene.properties(model) for model in models], parents, scene.budget)
     rest = rig.rest()
     require_finite("the rest pose", rest.translation, rest.rotation, rest.scale)
     place = {model: node for node, model in enumerate(models)}
@@ -63,7 +63,7 @@ def read_fbx(data: bytes, path: Path) -> Character:
     return replace(character, document=FbxDocument(parsed, models, placed, originals))
 
 
-def _models(scene: Scene) -> tuple[list[Record], np.ndarray]:
+def _models(scene: Scene) -> tuple[list[FbxRecord], np.ndarray]:
     models = scene.all("Model")
     if not models:
         raise AnimationError("it has no nodes; export it again with the armature selected")
@@ -78,7 +78,7 @@ def _models(scene: Scene) -> tuple[list[Record], np.ndarray]:
     return [models[index] for index in order], hierarchy.renumbered(parents, order)
 
 
-def _animated_nulls(scene: Scene, models: list[Record], skeleton: Skeleton) -> Flags:
+def _animated_nulls(scene: Scene, models: list[FbxRecord], skeleton: Skeleton) -> Flags:
     slots = ({slot for _, slot in scene.inputs(model, "AnimationCurveNode")} for model in models)
     animated = np.array([not driven.isdisjoint(CHANNELS) for driven in slots])
     return hierarchy.with_descendants(skeleton, animated) & np.array(

@@ -20,7 +20,7 @@ _MOST_CORRECTIONS = 40
 _INHERIT_COST = 40  # of one node in one frame, in curve samples
 
 
-class Rig:
+class FbxRig:
     """`defaults` is (nodes, 3, 3): each node's CHANNELS when nothing animates them."""
 
     def __init__(self, models: Sequence[Properties], parents: Ints, budget: limits.Budget) -> None:

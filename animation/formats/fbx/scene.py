@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from feintlab.animation.formats import limits
-from feintlab.animation.formats.fbx.tree import Record
+from feintlab.animation.formats.fbx.tree import FbxRecord
 
 Properties = Mapping[bytes, tuple[Any, ...]]
 
 
 class Scene:
-    def __init__(self, root: Record, budget: limits.Budget) -> None:
+    def __init__(self, root: FbxRecord, budget: limits.Budget) -> None:
         self.budget = budget
         self.ticks_per_s = _ticks_per_s(root.child("FBXHeaderExtension"))
         self.settings = _own_properties(root.child("GlobalSettings"))
@@ -23,30 +23,32 @@ class Scene:
             text(kind.values[0]): _own_properties(kind.child("PropertyTemplate"))
             for kind in root.child("Definitions").all("ObjectType")
         }
-        self._inputs: dict[tuple[Record, str], dict[tuple[Record, bytes], None]] = {}
+        self._inputs: dict[tuple[FbxRecord, str], dict[tuple[FbxRecord, bytes], None]] = {}
         for link in root.child("Connections").all("C"):
             source, target = self._objects.get(link.values[1]), self._objects.get(link.values[2])
             if source and target:
                 slot = link.values[3] if len(link.values) > 3 else b""
                 self._inputs.setdefault((target, source.name), {})[source, slot] = None
 
-    def all(self, kind: str) -> list[Record]:
+    def all(self, kind: str) -> list[FbxRecord]:
         return [record for record in self._objects.values() if record.name == kind]
 
-    def inputs(self, target: Record, kind: str) -> list[tuple[Record, bytes]]:
+    def inputs(self, target: FbxRecord, kind: str) -> list[tuple[FbxRecord, bytes]]:
         """The objects of a kind connected to `target`, each with the property it drives, if any."""
         found = list(self._inputs.get((target, kind), ()))
         self.budget.spend(limits.RECORDS, len(found))
         return found
 
-    def attached(self, target: Record, kind: str, subkind: bytes | None = None) -> list[Record]:
+    def attached(
+        self, target: FbxRecord, kind: str, subkind: bytes | None = None
+    ) -> list[FbxRecord]:
         return [r for r, _ in self.inputs(target, kind) if subkind in (None, r.values[2])]
 
-    def properties(self, record: Record) -> Properties:
+    def properties(self, record: FbxRecord) -> Properties:
         self.budget.spend(limits.RECORDS, len(record.child("Properties70").children))
         return ChainMap(_own_properties(record), self._defaults.get(record.name, {}))
 
-    def array(self, record: Record, name: str, kind: type = float) -> NDArray[Any]:
+    def array(self, record: FbxRecord, name: str, kind: type = float) -> NDArray[Any]:
         """Empty where the record has no such child."""
         stored = record.value(name)
         return np.zeros(0, kind) if stored is None else stored.unpacked(self.budget).astype(kind)
@@ -56,7 +58,7 @@ def text(value: bytes) -> str:
     return value.decode("utf-8", "replace")
 
 
-def name_of(record: Record) -> str:
+def name_of(record: FbxRecord) -> str:
     return text(record.values[1].split(b"\0\1")[0])
 
 
@@ -69,12 +71,12 @@ def vector(properties: Properties, name: bytes, default: float = 0) -> tuple[flo
     return float(x), float(y), float(z)
 
 
-def _ticks_per_s(header: Record) -> int:
+def _ticks_per_s(header: FbxRecord) -> int:
     """Since FBX 2019.5 a file can opt into a coarser clock."""
     definition = header.child("OtherFlags").value("TCDefinition")
     opted_in = header.value("FBXHeaderVersion", 0) >= 1004 and definition == 0
     return 141_120_000 if opted_in else 46_186_158_000
 
 
-def _own_properties(record: Record) -> dict[bytes, tuple[Any, ...]]:
+def _own_properties(record: FbxRecord) -> dict[bytes, tuple[Any, ...]]:
     return {p.values[0]: p.values[4:] for p in record.child("Properties70").all("P")}

@@ -10,10 +10,10 @@ from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats
 from feintlab.animation.formats import limits
 from feintlab.animation.formats.fbx.curves import Curve, read_curve
-from feintlab.animation.formats.fbx.rig import CHANNELS, Rig
+from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
 from feintlab.animation.formats.fbx.scene import Scene, name_of, number
-from feintlab.animation.formats.fbx.tree import Record
-from feintlab.animation.formats.sampling import Take
+from feintlab.animation.formats.fbx.tree import FbxRecord
+from feintlab.animation.formats.sampling import KeyedTake
 from feintlab.animation.pose import Pose
 
 AXES = (b"d|X", b"d|Y", b"d|Z")
@@ -31,7 +31,9 @@ class Layer:
     multiplies_scale: bool
 
 
-def read_takes(scene: Scene, models: Sequence[Record], rig: Rig) -> Iterator[tuple[Record, Take]]:
+def read_takes(
+    scene: Scene, models: Sequence[FbxRecord], rig: FbxRig
+) -> Iterator[tuple[FbxRecord, KeyedTake]]:
     """The stacks that have a key for some model."""
     driven = {
         group: (node, CHANNELS.index(slot))
@@ -51,11 +53,15 @@ def read_takes(scene: Scene, models: Sequence[Record], rig: Rig) -> Iterator[tup
         if curves:
             samples = sum(curve.cost for curve in curves) + 3 * len(models) * (len(layers) - 1)
             times, poses_at = [curve.times_s for curve in curves], partial(_poses_at, rig, layers)
-            yield stack, Take(name_of(stack), times, poses_at, samples_per_frame=samples)
+            yield stack, KeyedTake(name_of(stack), times, poses_at, samples_per_frame=samples)
 
 
 def _layer(
-    scene: Scene, record: Record, driven: dict[Record, tuple[int, int]], rig: Rig, is_base: bool
+    scene: Scene,
+    record: FbxRecord,
+    driven: dict[FbxRecord, tuple[int, int]],
+    rig: FbxRig,
+    is_base: bool,
 ) -> Layer:
     tracks: dict[tuple[int, int, int], Curve | float] = {}
     for group in scene.attached(record, "AnimationCurveNode"):
@@ -77,7 +83,7 @@ def _layer(
     )
 
 
-def _poses_at(rig: Rig, layers: list[Layer], times_s: Floats) -> Pose:
+def _poses_at(rig: FbxRig, layers: list[Layer], times_s: Floats) -> Pose:
     values = np.tile(rig.defaults, (len(times_s), 1, 1, 1))
     added: list[Floats] = []
     for layer in layers:

@@ -51,7 +51,7 @@ class Array:
 
 
 @dataclass(eq=False, slots=True)
-class Record:
+class FbxRecord:
     """`kinds` has FBX's type letter for each value. Text stays bytes.
 
     `closed` says whether an empty record follows the children, which writers differ on.
@@ -61,7 +61,7 @@ class Record:
     name: str
     kinds: str = ""
     values: tuple[Any, ...] = ()
-    children: tuple["Record", ...] = ()
+    children: tuple["FbxRecord", ...] = ()
     closed: bool = False
     _encoded: bytes | None = field(default=None, init=False, repr=False)
 
@@ -72,10 +72,10 @@ class Record:
             self._encoded = b"".join(map(_encoded, self.kinds, self.values))
         return self._encoded
 
-    def all(self, name: str) -> Iterator["Record"]:
+    def all(self, name: str) -> Iterator["FbxRecord"]:
         return (child for child in self.children if child.name == name)
 
-    def child(self, name: str) -> "Record":
+    def child(self, name: str) -> "FbxRecord":
         """The first child of that name, or an empty record."""
         return next(self.all(name), _ABSENT)
 
@@ -85,7 +85,7 @@ class Record:
         return values[0] if values else default
 
 
-_ABSENT = Record("")
+_ABSENT = FbxRecord("")
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,7 @@ class Tree:
 
     header: bytes
     version: int
-    root: Record
+    root: FbxRecord
     footer: bytes
     footer_at: int
 
@@ -114,7 +114,7 @@ def parse(data: bytes) -> Tree:
         raise cut_off() from error
     if not closed:
         raise cut_off()
-    return Tree(data[:23], version, Record("", children=records, closed=True), data[end:], end)
+    return Tree(data[:23], version, FbxRecord("", children=records, closed=True), data[end:], end)
 
 
 def serialized(tree: Tree) -> bytes:
@@ -123,7 +123,7 @@ def serialized(tree: Tree) -> bytes:
     gap = bytes(head.size)
     out = bytearray(tree.header + _SIZE.pack(tree.version))
 
-    def write_below(parent: Record) -> None:
+    def write_below(parent: FbxRecord) -> None:
         for record in parent.children:
             start, name, values = len(out), record.name.encode("latin-1"), record.encoded
             out.extend(gap + name + values)
@@ -162,10 +162,10 @@ class _Parser:
         self.head = _head(version)
         self.count = 0
 
-    def records(self, at: int, stop: int, depth: int) -> tuple[tuple[Record, ...], bool, int]:
+    def records(self, at: int, stop: int, depth: int) -> tuple[tuple[FbxRecord, ...], bool, int]:
         """The records from `at`, whether an empty one closed them, and where they end."""
         limits.RECORD_DEPTH.check(depth)
-        found: list[Record] = []
+        found: list[FbxRecord] = []
         while at < stop:
             end, count, size, name_size = self.head.unpack_from(self.data, at)
             at += self.head.size
@@ -183,7 +183,7 @@ class _Parser:
             children, closed, _ = (
                 self.records(below, end, depth + 1) if below < end else ((), False, 0)
             )
-            found.append(Record(name, kinds, values, children, closed))
+            found.append(FbxRecord(name, kinds, values, children, closed))
             at = end
         return tuple(found), False, at
 

@@ -21,9 +21,9 @@ from feintlab.animation.formats.fbx.editing import (
     with_rows,
 )
 from feintlab.animation.formats.fbx.reader import FPS_OF_TIME_MODE, FbxDocument
-from feintlab.animation.formats.fbx.rig import Rig
+from feintlab.animation.formats.fbx.rig import FbxRig
 from feintlab.animation.formats.fbx.scene import Scene, name_of
-from feintlab.animation.formats.fbx.tree import Record, serialized
+from feintlab.animation.formats.fbx.tree import FbxRecord, serialized
 from feintlab.animation.formats.in_betweens import keys_of
 
 _ANIMATION = ("AnimationStack", "AnimationLayer", "AnimationCurveNode", "AnimationCurve")
@@ -70,7 +70,9 @@ def _replace_takes(
     editor: Editor, character: Character, source: FbxDocument, in_betweens: Container[Clip]
 ) -> None:
     scene, skeleton = Scene(source.tree.root, limits.Budget()), character.skeleton
-    rig = Rig([scene.properties(model) for model in source.models], skeleton.parents, scene.budget)
+    rig = FbxRig(
+        [scene.properties(model) for model in source.models], skeleton.parents, scene.budget
+    )
     editor.remove(lambda record: record.name in _ANIMATION)
     present = {identity(record) for record in editor.objects}
     models = [model if identity(model) in present else None for model in source.models]
@@ -93,7 +95,7 @@ def _replace_takes(
 def _list_takes(editor: Editor, stops: dict[bytes, int]) -> None:
     first = next(iter(stops), b"")
     takes = (
-        Record(
+        FbxRecord(
             "Take",
             "S",
             (name,),
@@ -106,7 +108,9 @@ def _list_takes(editor: Editor, stops: dict[bytes, int]) -> None:
         )
         for number, (name, stop) in enumerate(stops.items(), start=1)
     )
-    editor.set_section(Record("Takes", children=(leaf("Current", "S", first), *takes), closed=True))
+    editor.set_section(
+        FbxRecord("Takes", children=(leaf("Current", "S", first), *takes), closed=True)
+    )
     documents = editor.tree.root.child("Documents")
     for document in list(documents.all("Document"))[:1]:
         active = row(b"ActiveAnimStackName", b"KString", b"", b"", "S", first)

@@ -30,14 +30,14 @@ class _Skin:
 
 def build(character: Character) -> Packer:
     """Skeleton node i is node i. A mesh goes on the spare node of its name, or on a new one."""
-    builder = _Builder(character.skeleton)
+    builder = _DocumentBuilder(character.skeleton)
     for mesh in character.meshes:
         if len(mesh.triangles):
             builder.add(mesh)
     return builder.finished(character.name)
 
 
-class _Builder:
+class _DocumentBuilder:
     def __init__(self, skeleton: Skeleton) -> None:
         self.skeleton, self.packer = skeleton, Packer({}, [])
         rest = skeleton.rest

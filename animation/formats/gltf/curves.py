@@ -12,7 +12,7 @@ from feintlab.animation.formats import limits
 from feintlab.animation.formats.damage import damaged, require_finite
 from feintlab.animation.formats.gltf.accessors import Accessors
 from feintlab.animation.formats.gltf.container import Json, pick
-from feintlab.animation.formats.sampling import Take, segments
+from feintlab.animation.formats.sampling import KeyedTake, segments
 from feintlab.animation.pose import Pose
 
 PATHS = ("translation", "rotation", "scale")
@@ -52,7 +52,7 @@ class Animation:
     """`valid` is false where the file breaks a rule of glTF that reading can forgive."""
 
     json: Json
-    take: Take
+    take: KeyedTake
     curves: list[Curves]
     valid: bool
 
@@ -105,7 +105,7 @@ def read_animation(
         c.interpolation == "LINEAR" or (c.interpolation == "STEP" and (c.rows == c.rows[0]).all())
         for c in curves
     )
-    take = Take(name, list(clocks.values()), partial(_poses_at, curves, rest), linear)
+    take = KeyedTake(name, list(clocks.values()), partial(_poses_at, curves, rest), linear)
     return Animation(animation, take, curves, valid)
 
 

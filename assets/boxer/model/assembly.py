@@ -10,8 +10,8 @@ from feintlab.animation.arrays import Flags, Floats, length, smoothstep
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.mesh import Material, Mesh
 from feintlab.assets.boxer.model.colours import MATERIALS, PATCHES
-from feintlab.assets.boxer.model.paint import Surface, painted
-from feintlab.assets.boxer.model.parts import PARTS, Part
+from feintlab.assets.boxer.model.paint import PaintedSurface, painted
+from feintlab.assets.boxer.model.parts import PARTS, ModelPart
 from feintlab.assets.boxer.model.shapes import Shape, behind, both_sides, normals, trim
 from feintlab.assets.boxer.model.surface import dense_mesh, simplified
 from feintlab.assets.boxer.model.weights import skin_weights
@@ -36,7 +36,7 @@ def _detail(points: Floats) -> Floats:
     return detail
 
 
-def _solid(part: Part) -> manifold3d.Manifold:
+def _solid(part: ModelPart) -> manifold3d.Manifold:
     ends = [behind(np.add(at, np.multiply(out, OVERRUN_M)), out) for at, out in part.cuts]
     points, faces = dense_mesh(trim(0.01, part.shape, *ends), *part.box, part.cell_m)
     detail = _detail(points)
@@ -51,7 +51,7 @@ def _solid(part: Part) -> manifold3d.Manifold:
     return (solid + solid.mirror((1, 0, 0)) if part.paired else solid).as_original()
 
 
-def _union() -> Surface:
+def _union() -> PaintedSurface:
     solids = [_solid(part) for part in PARTS]
     whole = (
         manifold3d.Manifold.batch_boolean(solids, manifold3d.OpType.Add)
@@ -62,10 +62,10 @@ def _union() -> Surface:
     part_of = {solid.original_id(): part for part, solid in enumerate(solids)}
     counts = np.diff(whole.run_index) // 3
     parts = np.repeat([part_of[run] for run in whole.run_original_id], counts)
-    return Surface(points, faces, parts, np.array([part.material for part in PARTS])[parts])
+    return PaintedSurface(points, faces, parts, np.array([part.material for part in PARTS])[parts])
 
 
-def _smooth_areas(surface: Surface) -> Iterator[tuple[Flags, Shape, float]]:
+def _smooth_areas(surface: PaintedSurface) -> Iterator[tuple[Flags, Shape, float]]:
     """The faces of each area without a crease, the shape that they lie on, and its grid."""
     for number, part in enumerate(PARTS):
         left = surface.parts == number
@@ -77,7 +77,7 @@ def _smooth_areas(surface: Surface) -> Iterator[tuple[Flags, Shape, float]]:
         yield left, both_sides(part.shape), part.cell_m
 
 
-def _mesh(surface: Surface, material: Material) -> Mesh:
+def _mesh(surface: PaintedSurface, material: Material) -> Mesh:
     """A point on a crease becomes a vertex for each side, each with its own normal."""
     points: list[Floats] = []
     directions, triangles = [], []

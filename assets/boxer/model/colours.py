@@ -3,7 +3,7 @@
 from feintlab.animation.mesh import Material
 from feintlab.assets.boxer.model.anatomy import on_head
 from feintlab.assets.boxer.model.kit import BOOT_TOP_M, FOOT_X, HEM_M, at_wrist
-from feintlab.assets.boxer.model.paint import Patch, front_outline
+from feintlab.assets.boxer.model.paint import PaintPatch, front_outline
 from feintlab.assets.boxer.model.shapes import Shape, above, behind, below, both_sides
 
 MATERIALS = (
@@ -18,11 +18,11 @@ MATERIALS = (
 )
 
 
-def _pair(material: str, over: str, *borders: Shape) -> Patch:
-    return Patch(material, over, tuple(map(both_sides, borders)))
+def _pair(material: str, over: str, *borders: Shape) -> PaintPatch:
+    return PaintPatch(material, over, tuple(map(both_sides, borders)))
 
 
-def _on_face(material: str, over: str, outline: tuple[tuple[float, float], ...]) -> Patch:
+def _on_face(material: str, over: str, outline: tuple[tuple[float, float], ...]) -> PaintPatch:
     return _pair(material, over, *map(on_head, front_outline(*outline)))
 
 

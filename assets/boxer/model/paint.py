@@ -11,7 +11,7 @@ ON_BORDER_M = 1e-4
 
 
 @dataclass(frozen=True)
-class Surface:
+class PaintedSurface:
     points: Floats
     faces: Ints
     parts: Ints  # the part that each face came from
@@ -19,7 +19,7 @@ class Surface:
 
 
 @dataclass(frozen=True)
-class Patch:
+class PaintPatch:
     """Turns material `over` into `material` wherever it is inside all of `borders`."""
 
     material: str
@@ -34,7 +34,7 @@ def front_outline(*corners: tuple[float, float]) -> tuple[Shape, ...]:
     return (*sides, behind((0, 0, 0), (0, 0, -1)))
 
 
-def painted(surface: Surface, patch: Patch) -> Surface:
+def painted(surface: PaintedSurface, patch: PaintPatch) -> PaintedSurface:
     for border in patch.borders:
         touched = surface.materials == patch.over
         for other in patch.borders:
@@ -45,10 +45,10 @@ def painted(surface: Surface, patch: Patch) -> Surface:
     materials = np.where(
         inside & (surface.materials == patch.over), patch.material, surface.materials
     )
-    return Surface(surface.points, surface.faces, surface.parts, materials)
+    return PaintedSurface(surface.points, surface.faces, surface.parts, materials)
 
 
-def _cut(surface: Surface, faces: Ints, distance: Floats) -> Surface:
+def _cut(surface: PaintedSurface, faces: Ints, distance: Floats) -> PaintedSurface:
     """Split the edges of `faces` where `distance` is zero. Their neighbours are split to match."""
     edges = faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
     edges = np.unique(np.sort(edges), axis=0)
@@ -72,4 +72,4 @@ def _cut(surface: Surface, faces: Ints, distance: Floats) -> Surface:
     pieces = [(n, face) for n in np.flatnonzero(near) for face in split(*surface.faces[n])]
     source = np.array([*np.flatnonzero(~near), *(n for n, _ in pieces)])
     faces = np.array([*surface.faces[~near].tolist(), *(face for _, face in pieces)])
-    return Surface(points, faces, surface.parts[source], surface.materials[source])
+    return PaintedSurface(points, faces, surface.parts[source], surface.materials[source])

@@ -11,10 +11,10 @@ from feintlab.animation.body import SIDES
 from feintlab.animation.motion.montage import Slot
 from feintlab.animation.pose import Pose
 from feintlab.strategy.bouts.replay import Contact, Replay
-from feintlab.viewer.staging.cues import cues
+from feintlab.viewer.staging.acting.cues import cues
+from feintlab.viewer.staging.acting.repertoire import MontageRepertoire
+from feintlab.viewer.staging.anatomy.rig import MeasuredLimb
 from feintlab.viewer.staging.curves import window
-from feintlab.viewer.staging.repertoire import Repertoire
-from feintlab.viewer.staging.rig import Limb
 from feintlab.viewer.staging.ring import TICK_S, UP
 
 _RECOIL_TICKS = (8, 26)  # to its fullest, and until it is gone
@@ -51,7 +51,9 @@ class Actor:
     """`down` marks the ticks from a knockdown until the fighter is up again, and `kicking` those
     on which each foot is about to land a blow or just has."""
 
-    def __init__(self, replay: Replay, side: int, own: Repertoire, other: Repertoire) -> None:
+    def __init__(
+        self, replay: Replay, side: int, own: MontageRepertoire, other: MontageRepertoire
+    ) -> None:
         self.repertoire = own
         self.rig = own.rig
         self.slot = Slot(own.idle.clip, own.idle.root_motion)
@@ -103,7 +105,7 @@ class Actor:
             rotations[:] = hinge.limited(rotations)
         return pose
 
-    def limb(self, move: str) -> Limb:
+    def limb(self, move: str) -> MeasuredLimb:
         return self.rig.limb(self.repertoire.blow(move).limb)
 
     def dodge(self, contact: Contact) -> Floats:

@@ -13,7 +13,7 @@ from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, unit
 from feintlab.animation.body import LIMBS
 from feintlab.animation.clip import Clip
-from feintlab.viewer.staging.rig import Rig
+from feintlab.viewer.staging.anatomy.rig import MeasuredRig
 
 _EASE_RAD = 0.06
 
@@ -41,7 +41,7 @@ class Hinge:
         return quaternion.multiply(turns, rotations)
 
 
-def hinges(rig: Rig, clips: Iterable[Clip]) -> list[Hinge]:
+def hinges(rig: MeasuredRig, clips: Iterable[Clip]) -> list[Hinge]:
     """Each stops at straight, or where the clips do if they go further."""
     chains = [rig.body.chain(limb) for limb in LIMBS]
     turns = np.concatenate([clip.poses.rotation[:, [c[1] for c in chains]] for clip in clips])

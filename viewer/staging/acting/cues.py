@@ -7,7 +7,7 @@ from feintlab.animation.motion.montage import Montage
 from feintlab.strategy.bouts.replay import Contact, MoveSpan, Replay, Span, Stun
 from feintlab.strategy.fight.moves import Defence
 from feintlab.viewer.performer import PoseClip
-from feintlab.viewer.staging.repertoire import Blow, Repertoire
+from feintlab.viewer.staging.acting.repertoire import Blow, MontageRepertoire
 from feintlab.viewer.staging.ring import TICK_S
 
 _DEFENCE_TICKS = 11  # the least in which a defence looks human; it starts early if it has to
@@ -25,7 +25,7 @@ class Cue:
     stop_tick: int | None = None  # when to blend out what is left of it
 
 
-def cues(replay: Replay, side: int, own: Repertoire, other: Repertoire) -> list[Cue]:
+def cues(replay: Replay, side: int, own: MontageRepertoire, other: MontageRepertoire) -> list[Cue]:
     """In order of time."""
     found = [*_moves(replay, side, own)]
     hits = {c.tick: c for c in replay.contacts if c.attacker != side and c.outcome == "hit"}
@@ -36,7 +36,9 @@ def cues(replay: Replay, side: int, own: Repertoire, other: Repertoire) -> list[
     return sorted(found, key=lambda cue: cue.tick)
 
 
-def stun_cues(stun: Stun, hit: Contact | None, own: Repertoire, other: Repertoire) -> list[Cue]:
+def stun_cues(
+    stun: Stun, hit: Contact | None, own: MontageRepertoire, other: MontageRepertoire
+) -> list[Cue]:
     if stun.kind in ("down", "out"):
         return _knockdown(stun, own)
     if stun.kind == "block":
@@ -51,7 +53,7 @@ def busy_spans(replay: Replay, side: int) -> list[Span]:
     return [*moves, *(stun for stun in replay.stuns if stun.side == side)]
 
 
-def _moves(replay: Replay, side: int, own: Repertoire) -> Iterator[Cue]:
+def _moves(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
     moves = {move.name: move for move in replay.fighters[side].moves}
     stoppers = {move.name: move for move in replay.fighters[1 - side].defences}
     made = {c.tick: c for c in replay.contacts if c.attacker == side}
@@ -76,7 +78,11 @@ def _moves(replay: Replay, side: int, own: Repertoire) -> Iterator[Cue]:
 
 
 def _defence(
-    span: MoveSpan, move: Defence, own: Repertoire, contact_tick: int | None, earliest_tick: int
+    span: MoveSpan,
+    move: Defence,
+    own: MontageRepertoire,
+    contact_tick: int | None,
+    earliest_tick: int,
 ) -> Cue:
     """It is at its fullest when the attack arrives, and stays so for as long as it covers."""
     covered_until = span.start_tick + move.raise_ticks + move.cover_ticks
@@ -91,7 +97,7 @@ def _defence(
     return Cue(start, own.pose(source, reach_ticks, hold_ticks, max(move.recovery_ticks, 14), 2))
 
 
-def _reaction(own: Repertoire, hit: Contact, blow: Blow) -> PoseClip:
+def _reaction(own: MontageRepertoire, hit: Contact, blow: Blow) -> PoseClip:
     """A blow that travels to the attacker's right lands on the victim's right."""
     across = blow.direction[0]
     sided = "hit_head_right" if across < -0.3 else "hit_head_left" if across > 0.3 else "hit_head"
@@ -103,7 +109,7 @@ def _reaction(own: Repertoire, hit: Contact, blow: Blow) -> PoseClip:
     return next(own.performer.extras[name] for name in names if name in own.performer.extras)
 
 
-def _knockdown(stun: Stun, own: Repertoire) -> list[Cue]:
+def _knockdown(stun: Stun, own: MontageRepertoire) -> list[Cue]:
     ticks = stun.end_tick - stun.start_tick
     if stun.kind == "out":
         return [Cue(stun.start_tick, own.fall(min(max(ticks, 45), 80), knockout=True))]
@@ -114,7 +120,7 @@ def _knockdown(stun: Stun, own: Repertoire) -> list[Cue]:
     ]
 
 
-def _gestures(replay: Replay, side: int, own: Repertoire) -> Iterator[Cue]:
+def _gestures(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
     extras = own.performer.extras
     first_tick = min((span.start_tick for span in replay.moves), default=replay.total_ticks)
     if "prepare" in extras and extras["prepare"].clip.duration_s <= first_tick * TICK_S:

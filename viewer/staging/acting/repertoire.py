@@ -12,11 +12,11 @@ from feintlab.animation.motion.montage import Montage, Notify, Section
 from feintlab.strategy.fight.moves import Attack, Feint
 from feintlab.viewer.performer import Performer, PoseClip, StrikeClip
 from feintlab.viewer.scene.costume import dressed
-from feintlab.viewer.staging import takes
-from feintlab.viewer.staging.hinges import hinges
-from feintlab.viewer.staging.rig import Rig
+from feintlab.viewer.staging.acting import takes
+from feintlab.viewer.staging.acting.takes import RingTake
+from feintlab.viewer.staging.anatomy.hinges import hinges
+from feintlab.viewer.staging.anatomy.rig import MeasuredRig
 from feintlab.viewer.staging.ring import AHEAD, TICK_S
-from feintlab.viewer.staging.takes import Take
 
 _REACH_RATE = 1.1  # a defence or reaction that would need more skips its beginning instead
 _FASTEST_RATE = 1.4
@@ -31,17 +31,17 @@ class Blow:
     direction: Floats
 
 
-class Repertoire:
+class MontageRepertoire:
     """Clips are prepared on first use. Get one from `repertoire_of`."""
 
     def __init__(self, performer: Performer) -> None:
         self.performer = performer
-        self.rig = Rig(performer.body, dressed(performer.body, performer.meshes).meshes)
+        self.rig = MeasuredRig(performer.body, dressed(performer.body, performer.meshes).meshes)
         self.idle = takes.idle_take(self.rig, performer.idle)
         kinds = performer.strikes, performer.defences, performer.extras
         clips = [source.clip for kind in kinds for source in kind.values()]
         self.hinges = hinges(self.rig, [performer.idle, *clips])
-        self._takes: dict[object, Take] = {}
+        self._takes: dict[object, RingTake] = {}
         self._blows: dict[str, Blow] = {}
 
     def idle_phase_s(self, side: int) -> float:
@@ -155,36 +155,36 @@ class Repertoire:
         )
 
     @cached_property
-    def _rise_take(self) -> Take:
+    def _rise_take(self) -> RingTake:
         extras = self.performer.extras
         lying = self._fall_take(extras["knockdown"].clip).clip.poses[-1]
         if "get_up" in extras:
             return takes.rising_take(self.rig, extras["get_up"].clip, lying)
         return takes.improvised_rise(self.rig, lying, self.idle.clip.poses[0])
 
-    def _prepared(self, source: object, prepare: Callable[[], Take]) -> Take:
+    def _prepared(self, source: object, prepare: Callable[[], RingTake]) -> RingTake:
         if source not in self._takes:
             self._takes[source] = prepare()
         return self._takes[source]
 
-    def _attack_take(self, move: str) -> Take:
+    def _attack_take(self, move: str) -> RingTake:
         own = self.performer.strikes[move]
         return self._prepared(
             move, lambda: takes.strike_take(self.rig, own, own, own.contact_s or 0)
         )
 
-    def _feint_take(self, move: Feint) -> Take:
+    def _feint_take(self, move: Feint) -> RingTake:
         own, attack = self.performer.strikes[move.name], self.performer.strikes[move.attack]
         reveal_s = float(np.interp(move.reveal_tick, own.ticks, own.times_s))
         return self._prepared(move.name, lambda: takes.strike_take(self.rig, own, attack, reveal_s))
 
-    def _take(self, clip: Clip) -> Take:
+    def _take(self, clip: Clip) -> RingTake:
         return self._prepared(clip, lambda: takes.standing_take(self.rig, clip))
 
-    def _fall_take(self, clip: Clip) -> Take:
+    def _fall_take(self, clip: Clip) -> RingTake:
         return self._prepared((clip, "fall"), lambda: takes.falling_take(self.rig, clip))
 
-    def _fall_times_s(self, take: Take) -> tuple[float, float]:
+    def _fall_times_s(self, take: RingTake) -> tuple[float, float]:
         """When the head starts to move, and when it has come down."""
         head = self.rig.body.stage_positions(take.clip.poses)[:, self.rig.body.roles["head"]]
         start = int(np.argmax(np.abs(head - head[0]).max(axis=1) > 0.02)) - 1
@@ -193,9 +193,9 @@ class Repertoire:
 
 
 @lru_cache(4)
-def repertoire_of(performer: Performer) -> Repertoire:
+def repertoire_of(performer: Performer) -> MontageRepertoire:
     """Kept, so that staging another bout, or more of this one, prepares nothing twice."""
-    return Repertoire(performer)
+    return MontageRepertoire(performer)
 
 
 def _contact_tick(strike: StrikeClip) -> float:

@@ -12,8 +12,8 @@ from feintlab.animation.kinematics import moved, parent_matrices, world_matrices
 from feintlab.animation.motion.feet import with_ankles_at, with_hips_shifted
 from feintlab.animation.pose import Pose, at_frames, concatenate, from_matrices
 from feintlab.viewer.performer import StrikeClip
+from feintlab.viewer.staging.anatomy.rig import MeasuredRig
 from feintlab.viewer.staging.curves import envelope, window
-from feintlab.viewer.staging.rig import Rig
 from feintlab.viewer.staging.ring import AHEAD, FLAT, UP, placement, turn, yaw_of
 
 _LONGEST_TRAVEL_M = 0.4
@@ -23,20 +23,22 @@ _RISE_FPS = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class RingTake:
     """The hips stay above the origin. `root_motion` is where they went, (frames, 3)."""
 
     clip: Clip
     root_motion: Floats
 
 
-def standing_take(rig: Rig, clip: Clip) -> Take:
+def standing_take(rig: MeasuredRig, clip: Clip) -> RingTake:
     """The opponent is taken to be where the head looks at the start."""
     take = _in_place(rig, clip, float(_gaze_rad(rig, clip.poses[:1])))
     return _shortened(rig, take, _travel_kept(take))
 
 
-def strike_take(rig: Rig, strike: StrikeClip, attack: StrikeClip, reveal_s: float) -> Take:
+def strike_take(
+    rig: MeasuredRig, strike: StrikeClip, attack: StrikeClip, reveal_s: float
+) -> RingTake:
     """An attack, or a feint of `attack`, which is treated alike until `reveal_s`.
 
     A lunge is shortened, and a blow that would arrive well to one side turns the body into line.
@@ -52,7 +54,7 @@ def strike_take(rig: Rig, strike: StrikeClip, attack: StrikeClip, reveal_s: floa
     return _shortened(rig, take, _travel_kept(plain))
 
 
-def idle_take(rig: Rig, clip: Clip) -> Take:
+def idle_take(rig: MeasuredRig, clip: Clip) -> RingTake:
     """A loop that ends exactly where it starts."""
     take = _in_place(rig, clip, float(_gaze_rad(rig, clip.poses)))
     poses, travel = take.clip.poses, take.root_motion
@@ -64,14 +66,14 @@ def idle_take(rig: Rig, clip: Clip) -> Take:
         quaternion.multiply(mend, poses.rotation),
         poses.scale,
     )
-    return Take(replace(take.clip, poses=closed), travel - share[:, 0] * travel[-1])
+    return RingTake(replace(take.clip, poses=closed), travel - share[:, 0] * travel[-1])
 
 
-def falling_take(rig: Rig, clip: Clip) -> Take:
+def falling_take(rig: MeasuredRig, clip: Clip) -> RingTake:
     return _above_canvas(rig, _in_place(rig, clip, float(_gaze_rad(rig, clip.poses[:1]))))
 
 
-def rising_take(rig: Rig, clip: Clip, lying: Pose) -> Take:
+def rising_take(rig: MeasuredRig, clip: Clip, lying: Pose) -> RingTake:
     """A get-up that starts along the fallen body and turns to end facing the opponent."""
     start = _lie_rad(rig, clip.poses[0]) - _lie_rad(rig, lying)
     swing = (_gaze_rad(rig, clip.poses[-1:]) - start + np.pi) % (2 * np.pi) - np.pi
@@ -79,7 +81,7 @@ def rising_take(rig: Rig, clip: Clip, lying: Pose) -> Take:
     return _above_canvas(rig, _in_place(rig, clip, headings))
 
 
-def improvised_rise(rig: Rig, lying: Pose, guard: Pose) -> Take:
+def improvised_rise(rig: MeasuredRig, lying: Pose, guard: Pose) -> RingTake:
     """For a fighter with no get-up: sit up into a crouch over the feet, then stand."""
     body, hips = rig.body, rig.body.roles["hips"]
     at = body.stage_positions(guard)
@@ -94,22 +96,22 @@ def improvised_rise(rig: Rig, lying: Pose, guard: Pose) -> Take:
     keys = concatenate([pose[None] for pose in (lying, crouch, guard)])
     poses = at_frames(keys, smoothstep(progress / 1.1) + smoothstep(progress - 1))
     feet = rig.balls.at(rig.matrices(poses)).mean(axis=1) * FLAT
-    return _above_canvas(rig, Take(Clip("rise", _RISE_FPS, poses), 0.6 * (feet[0] - feet)))
+    return _above_canvas(rig, RingTake(Clip("rise", _RISE_FPS, poses), 0.6 * (feet[0] - feet)))
 
 
-def _gaze_rad(rig: Rig, poses: Pose) -> Floats:
+def _gaze_rad(rig: MeasuredRig, poses: Pose) -> Floats:
     """The way that the head faces, on average over a run."""
     head = rig.body.roles["head"]
     turned = rig.matrices(poses)[:, head, :3, :3] @ np.linalg.inv(rig.rest[head, :3, :3])
     return yaw_of((turned @ AHEAD).mean(axis=0))
 
 
-def _lie_rad(rig: Rig, pose: Pose) -> Floats:
+def _lie_rad(rig: MeasuredRig, pose: Pose) -> Floats:
     at = rig.body.stage_positions(pose)
     return yaw_of(at[rig.body.roles["head"]] - at[rig.body.roles["hips"]])
 
 
-def _in_place(rig: Rig, clip: Clip, heading_rad: Floats | float) -> Take:
+def _in_place(rig: MeasuredRig, clip: Clip, heading_rad: Floats | float) -> RingTake:
     """Motion above the hips is folded into them, so that any two takes blend there alone."""
     skeleton, hips = rig.body.skeleton, rig.body.roles["hips"]
     stage = rig.matrices(clip.poses)[:, hips]
@@ -124,14 +126,14 @@ def _in_place(rig: Rig, clip: Clip, heading_rad: Floats | float) -> Take:
         getattr(poses, channel)[:, above] = getattr(skeleton.rest, channel)[above]
         getattr(poses, channel)[:, hips] = getattr(local, channel)
     steps = quaternion.rotate(turn(-heading_rad), np.diff(path, axis=0, prepend=path[:1]))
-    return Take(replace(clip, poses=poses), steps.cumsum(axis=0))
+    return RingTake(replace(clip, poses=poses), steps.cumsum(axis=0))
 
 
-def _travel_kept(take: Take) -> float:
+def _travel_kept(take: RingTake) -> float:
     return _LONGEST_TRAVEL_M / max(float(length(take.root_motion).max()), _LONGEST_TRAVEL_M)
 
 
-def _shortened(rig: Rig, take: Take, kept: float) -> Take:
+def _shortened(rig: MeasuredRig, take: RingTake, kept: float) -> RingTake:
     """Hips and standing feet travel less by one factor, so that planted feet stay planted."""
     if kept == 1:
         return take
@@ -140,10 +142,10 @@ def _shortened(rig: Rig, take: Take, kept: float) -> Take:
     standing = 1 - smoothstep((ankles[..., 1:2] - ankles[0, :, 1:2] - 0.1) / 0.25)
     ankles = ankles - (1 - kept) * standing * (ankles - ankles[0]) * FLAT
     poses = with_ankles_at(rig.body, take.clip.poses, ankles)
-    return Take(replace(take.clip, poses=poses), kept * take.root_motion)
+    return RingTake(replace(take.clip, poses=poses), kept * take.root_motion)
 
 
-def _above_canvas(rig: Rig, take: Take) -> Take:
+def _above_canvas(rig: MeasuredRig, take: RingTake) -> RingTake:
     """A fall made for a slimmer body would sink this one."""
     trunk = rig.surface.patch("torso", "head")[::8]
     sunk_m = np.maximum(-trunk.at(rig.matrices(take.clip.poses))[..., 1].min(axis=1), 0)

@@ -15,12 +15,12 @@ from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length, smoothstep, unit
 from feintlab.animation.body import SIDES
 from feintlab.strategy.bouts.replay import Contact
+from feintlab.viewer.staging.anatomy.rig import MeasuredLimb, MeasuredRig
+from feintlab.viewer.staging.anatomy.surface import Patch
+from feintlab.viewer.staging.contacts.targets import landing, near_miss
+from feintlab.viewer.staging.contacts.warp import PoseRun, Warp, warp_by, warped
 from feintlab.viewer.staging.curves import smoothed, window
-from feintlab.viewer.staging.rig import Limb, Rig
 from feintlab.viewer.staging.ring import FLAT, UP
-from feintlab.viewer.staging.surface import Patch
-from feintlab.viewer.staging.targets import landing, near_miss
-from feintlab.viewer.staging.warp import Run, Warp, warp_by, warped
 
 BEFORE_TICKS, AFTER_TICKS = 22, 24  # how far from its contact a warp reaches
 _PASSING_TICKS = (-7, 9)  # when an evaded limb must be clear
@@ -51,11 +51,17 @@ class Impact:
     warps: tuple[Warp, ...]
 
 
-class Meeting:
+class Encounter:
     """Both fighters around one contact. The limb arrives along `direction`, in the ring."""
 
     def __init__(
-        self, contact: Contact, limb: Limb, direction: Floats, own: Run, victim: Rig, other: Run
+        self,
+        contact: Contact,
+        limb: MeasuredLimb,
+        direction: Floats,
+        own: PoseRun,
+        victim: MeasuredRig,
+        other: PoseRun,
     ) -> None:
         self._contact, self._limb, self._direction = contact, limb, direction
         self._own, self._victim, self._other = own, victim, other

@@ -13,8 +13,8 @@ from feintlab.animation.mesh import Mesh
 from feintlab.animation.motion.feet import ball_of_foot
 from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
+from feintlab.viewer.staging.anatomy.surface import Patch, Surface
 from feintlab.viewer.staging.ring import FLAT
-from feintlab.viewer.staging.surface import Patch, Surface
 
 _AROUND = np.array([d for d in product((-1, 0, 1), repeat=3) if any(d)], float)
 _SLOPES = (-8, -2, -0.7, -0.15, 0.15, 0.7, 2, 8)
@@ -24,7 +24,7 @@ _JOINED_AT = {"elbow": ("upper_arm", "forearm"), "knee": ("thigh", "shin")}
 
 
 @dataclass(frozen=True, eq=False)
-class Limb:
+class MeasuredLimb:
     """What strikes: its `tip`, with the tip's one `centre` and a few points of its `outline`.
 
     An elbow or a knee cannot change its reach by bending.
@@ -38,7 +38,7 @@ class Limb:
     radius_m: float
 
 
-class Rig:
+class MeasuredRig:
     """`core` lists the nodes that carry a role, with their ancestors: all that a whole bout is
     planned on. The patches here ride on core nodes alone.
 
@@ -53,7 +53,7 @@ class Rig:
         skeleton = body.skeleton
         self.core = np.unique([n for role in body.roles.values() for n in skeleton.lineage(role)])
         self._core_skeleton = _pruned(skeleton, self.core)
-        self._limbs: dict[str, Limb] = {}
+        self._limbs: dict[str, MeasuredLimb] = {}
         self.rest = self.matrices(skeleton.rest)
         self._carriers = np.arange(len(skeleton))
         for node in np.setdiff1d(self._carriers, self.core):
@@ -87,13 +87,13 @@ class Rig:
         """A patch that rides on core nodes, renumbered for `core_matrices`."""
         return Patch(np.searchsorted(self.core, patch.nodes), patch.points)
 
-    def limb(self, name: str) -> Limb:
+    def limb(self, name: str) -> MeasuredLimb:
         """`left_hand`, `right_foot`, `left_elbow`, `right_knee` and so on."""
         if name not in self._limbs:
             self._limbs[name] = self._measure_limb(*name.split("_"))
         return self._limbs[name]
 
-    def _measure_limb(self, side: str, end: str) -> Limb:
+    def _measure_limb(self, side: str, end: str) -> MeasuredLimb:
         chain = self.body.chain(f"{side}_{'hand' if end in ('hand', 'elbow') else 'foot'}")
         bends = end not in _JOINED_AT
         tip = self.surface.patch(*(f"{side}_{part}" for part in _JOINED_AT.get(end, (end,))))
@@ -105,7 +105,9 @@ class Rig:
         centre = Patch.bound(np.array([chain[2 if bends else 1]]), middle[None], self.rest)
         outermost = (points @ _AROUND.T).argmax(axis=0)
         outline = tip[np.union1d(outermost, np.arange(min(len(tip), 12)))]
-        return Limb(chain, bends, tip, centre, outline, float(np.median(length(points - middle))))
+        return MeasuredLimb(
+            chain, bends, tip, centre, outline, float(np.median(length(points - middle)))
+        )
 
     def _sole(self, side: str) -> Patch:
         foot = self.surface.vertices(f"{side}_foot")

@@ -10,8 +10,8 @@ from feintlab.animation.body import SIDES, Body
 from feintlab.animation.kinematics import transform_points, world_matrices, world_rotations
 from feintlab.animation.motion.ik import reach
 from feintlab.animation.pose import Pose
+from feintlab.viewer.staging.anatomy.rig import MeasuredLimb
 from feintlab.viewer.staging.curves import smoothed, window
-from feintlab.viewer.staging.rig import Limb
 
 _STRAIGHTEST, _FOLDED = 0.995, 0.55  # of the length of a limb
 _ARMED = 0.5  # of the same: a tip this far from its wrist is a weapon
@@ -20,7 +20,7 @@ _LEAST_BEND_RAD = 0.12
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class PoseRun:
     """A fighter's poses from `first_tick`. `places` lead from the file's world to the ring."""
 
     side: int
@@ -43,7 +43,7 @@ class Warp:
     turns: Floats
 
 
-def warped(run: Run, warp: Warp) -> Run:
+def warped(run: PoseRun, warp: Warp) -> PoseRun:
     rows = np.arange(len(run.poses)) + run.first_tick - warp.first_tick
     inside = np.flatnonzero((rows >= 0) & (rows < len(warp.turns)))
     poses, at = run.poses.copy(), np.ix_(inside, np.array(warp.nodes))
@@ -51,7 +51,7 @@ def warped(run: Run, warp: Warp) -> Run:
     return replace(run, poses=poses)
 
 
-def warp_by(run: Run, limb: Limb, offsets: Floats, tick: int) -> Warp:
+def warp_by(run: PoseRun, limb: MeasuredLimb, offsets: Floats, tick: int) -> Warp:
     """The warp that moves the centre of a limb's tip by about (ticks, 3) `offsets` in the ring.
 
     It is exact on `tick`, where the limb can reach. Elsewhere it is eased in the joints, because a
@@ -77,7 +77,7 @@ def warp_by(run: Run, limb: Limb, offsets: Floats, tick: int) -> Warp:
     return Warp(run.side, limb.chain, run.first_tick, quaternion.from_rotation_vector(turns))
 
 
-def _hinge(world: Floats, limb: Limb) -> tuple[Floats, Floats]:
+def _hinge(world: Floats, limb: MeasuredLimb) -> tuple[Floats, Floats]:
     """The axis of the elbow or knee in its own frame, and how far it is bent at each tick."""
     root, middle, end = (world[:, node, :3, 3] for node in limb.chain)
     upper, lower = unit(middle - root), unit(end - middle)
@@ -85,7 +85,7 @@ def _hinge(world: Floats, limb: Limb) -> tuple[Floats, Floats]:
     return unit(axes.sum(axis=0)), np.arccos(np.clip(dot(upper, lower), -1, 1))
 
 
-def _moved(body: Body, poses: Pose, limb: Limb, offsets: Floats) -> Pose:
+def _moved(body: Body, poses: Pose, limb: MeasuredLimb, offsets: Floats) -> Pose:
     """The limb swings about its root, which spares the wrist, then bends or straightens."""
     skeleton, chain = body.skeleton, limb.chain
     world = world_matrices(skeleton, poses)
@@ -111,7 +111,7 @@ def _moved(body: Body, poses: Pose, limb: Limb, offsets: Floats) -> Pose:
     return _pointed(body, out, limb, root + now + offsets) if is_armed else out
 
 
-def _pointed(body: Body, poses: Pose, limb: Limb, targets: Floats) -> Pose:
+def _pointed(body: Body, poses: Pose, limb: MeasuredLimb, targets: Floats) -> Pose:
     """A weapon does what the arm could not: the wrist turns it towards the targets."""
     wrist = limb.chain[2]
     world = world_matrices(body.skeleton, poses)

@@ -6,8 +6,8 @@ from scipy.spatial import KDTree
 from feintlab.animation.arrays import Floats, length, unit
 from feintlab.animation.body import SIDES
 from feintlab.strategy.bouts.replay import Contact
-from feintlab.viewer.staging.rig import Rig
-from feintlab.viewer.staging.surface import Patch
+from feintlab.viewer.staging.anatomy.rig import MeasuredRig
+from feintlab.viewer.staging.anatomy.surface import Patch
 
 MISS_M = 0.05
 _DENT_M = 0.006
@@ -19,7 +19,7 @@ _GUARD = tuple(f"{side}_{part}" for side in SIDES for part in ("forearm", "hand"
 
 
 def landing(
-    contact: Contact, tip: Floats, direction: Floats, victim: Rig, world: Floats
+    contact: Contact, tip: Floats, direction: Floats, victim: MeasuredRig, world: Floats
 ) -> tuple[Floats, Patch]:
     """Where the centre of the striking `tip` stops, and the point of the victim that it meets.
 
@@ -46,7 +46,12 @@ def landing(
 
 
 def near_miss(
-    contact: Contact, tip: Floats, direction: Floats, victim: Rig, world: Floats, dodge: Floats
+    contact: Contact,
+    tip: Floats,
+    direction: Floats,
+    victim: MeasuredRig,
+    world: Floats,
+    dodge: Floats,
 ) -> Floats:
     """Where the tip's centre passes a victim who has moved by `dodge`: on the side that they came
     from, or short of them if they hardly moved."""
@@ -70,7 +75,7 @@ def _split(vectors: Floats, direction: Floats) -> tuple[Floats, Floats]:
     return along, vectors - along[:, None] * direction
 
 
-def _part(contact: Contact, victim: Rig, world: Floats, towards: Floats) -> Patch:
+def _part(contact: Contact, victim: MeasuredRig, world: Floats, towards: Floats) -> Patch:
     if contact.level != "legs":
         return victim.surface.patch("head" if contact.level == "head" else "torso")
     legs = [victim.surface.patch(f"{side}_thigh", f"{side}_shin") for side in SIDES]

@@ -1,0 +1,1 @@
+"""What one fighter plays, and when, on the spot."""

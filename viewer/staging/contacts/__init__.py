@@ -1,0 +1,1 @@
+"""Making each blow land, or miss, as the replay says it did."""
