@@ -9,13 +9,10 @@ import numpy as np
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length
 from feintlab.animation.kinematics import transform_points, world_positions
+from feintlab.animation.limb import ARM, FEET, LEG, SIDES, Limb
 from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
 
-SIDES = ("left", "right")
-ARM = ("upper_arm", "forearm", "hand")
-LEG = ("thigh", "shin", "foot")
-LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot")
 REQUIRED_ROLES = ("hips", "chest", "head", *(f"{s}_{part}" for s in SIDES for part in ARM + LEG))
 OPTIONAL_ROLES = ("neck", *(f"{s}_{part}" for s in SIDES for part in ("clavicle", "toe")))
 
@@ -42,11 +39,19 @@ class Body:
     to_stage: Floats
     bind: Pose
 
-    def chain(self, limb: str) -> tuple[int, int, int]:
-        """The root, middle and end node of one of LIMBS."""
-        side, end = limb.split("_")
-        root, middle, tip = (self.roles[f"{side}_{p}"] for p in (ARM if end == "hand" else LEG))
-        return root, middle, tip
+    def chain(self, limb: Limb) -> tuple[int, int, int]:
+        """The root, middle and end node of the whole arm or leg."""
+        root, middle, end = (self.roles[role] for role in limb.roles)
+        return root, middle, end
+
+    def node(self, limb: Limb) -> int:
+        """The joint that leads: a wrist, an ankle, an elbow or a knee."""
+        return self.chain(limb)[1 if limb.is_joint else 2]
+
+    @property
+    def ankles(self) -> list[int]:
+        """Left first."""
+        return [self.node(foot) for foot in FEET]
 
     def stage_positions(self, pose: Pose) -> Floats:
         """(..., nodes, 3) in stage metres."""
@@ -71,6 +76,6 @@ class Body:
 def stature(roles: Mapping[str, int], positions: Floats) -> float:
     """The height of a person with this leg and trunk, in any pose."""
     thighs = (positions[roles["left_thigh"]] + positions[roles["right_thigh"]]) / 2
-    legs = positions[[[roles[f"{side}_{part}"] for part in LEG] for side in SIDES]]
+    legs = positions[[[roles[role] for role in foot.roles] for foot in FEET]]
     leg = length(np.diff(legs, axis=1)).sum() / 2
     return float(leg + length(positions[roles["head"]] - thighs)) / _ANKLE_TO_HEAD_JOINT

@@ -15,8 +15,8 @@ from scipy.ndimage import find_objects, label
 from scipy.spatial import ConvexHull, KDTree
 from trimesh.triangles import closest_point
 
-from feintlab.animation.body import LIMBS, SIDES
 from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.limb import EXTREMITIES, SIDES
 from feintlab.fights.bouts import play_bouts
 from feintlab.solutions.solving import solve
 from feintlab.viewer.scene.costume import dressed
@@ -214,7 +214,7 @@ def motion_errors(bout, side, world) -> Iterator[tuple[str, float]]:
         if strike and strike.limb.endswith("hand"):
             path = at[max(contact.tick - 15, 0) : contact.tick + 2, strike.node]
             yield "fist_m_s", np.linalg.norm(np.diff(path, axis=0), axis=1).max() * 60
-    for limb in LIMBS:
+    for limb in EXTREMITIES:
         root, middle, end = performer.body.chain(limb)
         bones = np.diff(at[:, [root, middle, end]], axis=1)
         bones /= np.linalg.norm(bones, axis=-1, keepdims=True)

@@ -14,8 +14,9 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
+from feintlab.animation.limb import FEET, SIDES, Limb
 from feintlab.animation.motion.feet import ball_of_foot, with_hips_shifted
 from feintlab.animation.pose import Pose, concatenate
 from feintlab.feint.cuts.join import joined
@@ -73,7 +74,7 @@ class Chain:
 def lead_foot(body: Body, pose: Pose, heading_rad: float = 0.0) -> Literal["left", "right"] | None:
     at = body.stage_positions(pose) / body.stature_m
     ahead = np.array([np.sin(heading_rad), 0, np.cos(heading_rad)])
-    lead = (at[body.roles["left_foot"]] - at[body.roles["right_foot"]]) @ ahead
+    lead = (at[body.node(Limb.LEFT_FOOT)] - at[body.node(Limb.RIGHT_FOOT)]) @ ahead
     return None if abs(lead) < _SQUARE else "left" if lead > 0 else "right"
 
 
@@ -152,7 +153,7 @@ def _joins(
     move stands on one of the feet where it is, by choice the one that has moved less, and the other
     foot steps to its place.
     """
-    balls = [ball_of_foot(body, side) for side in SIDES]
+    balls = [ball_of_foot(body, foot) for foot in FEET]
     stance = body.stage_positions(clip.poses[0])[balls]
     lengths = trial_lengths(_JOIN_S, clip.fps, 4)
     last = len(poses) - 1

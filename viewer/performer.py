@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
+from feintlab.animation.limb import Limb
 from feintlab.animation.mesh import Mesh
 
 
@@ -17,14 +18,14 @@ class StrikeClip:
     is free. An attack's first active tick maps to `contact_s`. A feint has no `contact_s`, and
     shares its attack's map up to the reveal.
 
-    `limb` is `left_hand`, `right_foot`, `left_elbow`, `right_knee` and so on; `node` is its joint.
-    `heading_rad` is the direction of the opponent in the clip: the turn about +Y from stage +Z.
+    `node` is the limb's joint. `heading_rad` is the direction of the opponent in the clip: the turn
+    about +Y from stage +Z.
     """
 
     clip: Clip
     ticks: tuple[float, ...]
     times_s: tuple[float, ...]
-    limb: str
+    limb: Limb
     node: int
     heading_rad: float
     contact_s: float | None

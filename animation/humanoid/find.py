@@ -7,7 +7,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, length, unit
-from feintlab.animation.body import ARM, LEG, LIMBS, OPTIONAL_ROLES, REQUIRED_ROLES, SIDES, Body
+from feintlab.animation.body import OPTIONAL_ROLES, REQUIRED_ROLES, Body
 from feintlab.animation.character import Character
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.humanoid.names import named_extremities, part_of
@@ -19,10 +19,12 @@ from feintlab.animation.kinematics import (
     world_positions,
     world_rotations,
 )
+from feintlab.animation.limb import ARM, EXTREMITIES, LEG, SIDES
 from feintlab.animation.pose import Pose, concatenate, from_matrices
 from feintlab.animation.skeleton import Skeleton
 
-_EXTREMITIES = (*LIMBS, "head")
+_LIMB_ROLES = tuple(limb.value for limb in EXTREMITIES)
+_EXTREMITIES = (*_LIMB_ROLES, "head")
 _SAMPLED_POSES = 240
 _UPRIGHT_COSINE = np.cos(np.radians(60))
 
@@ -69,7 +71,7 @@ def _extremities(skeleton: Skeleton, samples: Floats, moves: Floats) -> Iterator
         yield from whole
     yield (named := named_extremities(skeleton, joints))
     shaped = shaped_extremities(skeleton, samples, moves)
-    if named.keys() >= set(LIMBS):
+    if named.keys() >= set(_LIMB_ROLES):
         yield shaped | named
     yield shaped
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from feintlab.animation.body import SIDES
+from feintlab.animation.limb import SIDES
 from feintlab.animation.skeleton import Skeleton
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from feintlab.animation.arrays import Floats, dot, length, unit
-from feintlab.animation.body import SIDES, STAGE_HEIGHT_M, stature
+from feintlab.animation.body import STAGE_HEIGHT_M, stature
 from feintlab.animation.character import Character
 from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.limb import SIDES
 from feintlab.animation.mesh import posed_vertices
 
 

@@ -10,8 +10,9 @@ from functools import lru_cache
 import numpy as np
 
 from feintlab.animation.arrays import Ints, length
-from feintlab.animation.body import LIMBS, SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.limb import EXTREMITIES, SIDES
 from feintlab.animation.pose import Pose, from_matrices
 from feintlab.animation.skeleton import Skeleton
 
@@ -59,7 +60,7 @@ def connected(body: Body) -> Connected | None:
         trunk["neck"] = neck[0]
 
     parents = skeleton.parents.copy()
-    limb_roots = {body.chain(limb)[0]: "chest" if "hand" in limb else "hips" for limb in LIMBS}
+    limb_roots = {body.chain(limb)[0]: "chest" if limb.is_arm else "hips" for limb in EXTREMITIES}
     attached = {*line, *(n for root in (spine[0], *limb_roots) for n in skeleton.subtree(root))}
     for node in np.flatnonzero(skeleton.is_joint).tolist():
         if node not in attached:  # The face, the collarbones and any controls.

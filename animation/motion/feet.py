@@ -4,15 +4,16 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.kinematics import parent_matrices, transform_points, world_matrices
+from feintlab.animation.limb import FEET, SIDES, Limb
 from feintlab.animation.motion.ik import reach
 from feintlab.animation.pose import Pose
 
 
-def ball_of_foot(body: Body, side: str) -> int:
+def ball_of_foot(body: Body, foot: Limb) -> int:
     """The joint on which a foot stands and pivots: the toe, or without one the ankle."""
-    return body.roles.get(f"{side}_toe", body.roles[f"{side}_foot"])
+    return body.roles.get(f"{foot.side}_toe", body.node(foot))
 
 
 def with_ankles_at(body: Body, pose: Pose, ankles: Floats) -> Pose:
@@ -22,14 +23,14 @@ def with_ankles_at(body: Body, pose: Pose, ankles: Floats) -> Pose:
     left, right = (at[..., body.roles[f"{side}_thigh"], :] for side in SIDES)
     facing = np.cross(left - right, at[..., body.roles["head"], :] - left)
     ahead = quaternion.rotate(quaternion.inverse(body.stage_rotation), facing)
-    for index, side in enumerate(SIDES):
-        pose = reach(body.skeleton, pose, body.chain(f"{side}_foot"), targets[..., index, :], ahead)
+    for index, foot in enumerate(FEET):
+        pose = reach(body.skeleton, pose, body.chain(foot), targets[..., index, :], ahead)
     return pose
 
 
 def drop_to_reach(body: Body, pose: Pose, ankles: Floats) -> Floats:
     """How far the hips must sink, in stage metres, for both legs to reach (..., 2, 3) ankles."""
-    legs = body.stage_positions(pose)[..., [body.chain(f"{s}_foot") for s in SIDES], :]
+    legs = body.stage_positions(pose)[..., [body.chain(foot) for foot in FEET], :]
     span = length(np.diff(legs, axis=-2)).sum(axis=-1)
     down = legs[..., 0, :] - ankles
     height_allowed = np.sqrt(np.maximum(span**2 - down[..., 0] ** 2 - down[..., 2] ** 2, 0))

@@ -11,7 +11,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, Ints, length
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.humanoid.names import side_and_stem
 from feintlab.animation.kinematics import (
@@ -20,6 +20,7 @@ from feintlab.animation.kinematics import (
     world_matrices,
     world_rotations,
 )
+from feintlab.animation.limb import SIDES
 from feintlab.animation.motion.t_pose import t_pose
 
 _TWIN_TOLERANCE = 0.05  # body heights between a node and its twin's reflection

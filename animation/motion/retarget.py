@@ -11,10 +11,11 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.humanoid.names import fingers
 from feintlab.animation.kinematics import local_rotations, world_rotations
+from feintlab.animation.limb import FEET, HANDS, SIDES
 from feintlab.animation.motion.connected import connected
 from feintlab.animation.motion.feet import (
     ball_of_foot,
@@ -78,8 +79,8 @@ def _drivers(source: Body, target: Body) -> dict[int, tuple[int, int, float]]:
         for node, place in zip(ours, np.linspace(0, len(theirs) - 1, len(ours)), strict=True):
             drivers[node] = (theirs[int(place)], theirs[int(np.ceil(place))], place % 1)
     pairs = [(node, source.roles[r]) for r, node in target.roles.items() if r in source.roles]
-    for side in SIDES:
-        given, wanted = (fingers(b.skeleton, b.roles[f"{side}_hand"]) for b in (source, target))
+    for hand in HANDS:
+        given, wanted = (fingers(b.skeleton, b.node(hand)) for b in (source, target))
         for finger, nodes in wanted.items():
             pairs.extend(zip(nodes[:3], given.get(finger, []), strict=False))
     return drivers | {node: (other, other, 0.0) for node, other in pairs}
@@ -95,8 +96,8 @@ def _follow_feet(clip: Clip, poses: Pose, source: Body, target: Body) -> Pose:
 
     def landmarks(body: Body, pose: Pose) -> tuple[Floats, Floats, Floats]:
         at = body.stage_positions(pose)
-        ankles = [body.roles[f"{side}_foot"] for side in SIDES]
-        balls = [ball_of_foot(body, side) for side in SIDES] if toes else ankles
+        ankles = body.ankles
+        balls = [ball_of_foot(body, foot) for foot in FEET] if toes else ankles
         pelvis = at[..., [body.roles[f"{side}_thigh"] for side in SIDES], :].mean(axis=-2)
         return pelvis, at[..., ankles, :], at[..., balls, :]
 
@@ -123,7 +124,7 @@ def _standing_heights(
     """The leg's length, and the height of ankle and ball when the foot is flat on the floor."""
     rest = body.stage_positions(body.skeleton.rest)
     above_ball = float((ankles - balls)[:, 1].mean())
-    ankle = float(min(rest[body.roles[f"{side}_foot"], 1] for side in SIDES))
+    ankle = float(rest[body.ankles, 1].min())
     if not 0 < ankle < 0.15 * body.stature_m:  # the rest pose does not stand on the floor
         ankle = max(above_ball + 0.012 * body.stature_m, 0.04 * body.stature_m)
     return float(length(pelvis - ankles.mean(axis=0))), ankle, ankle - above_ball

@@ -6,9 +6,10 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, unit
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.humanoid.names import fingers
 from feintlab.animation.kinematics import turned
+from feintlab.animation.limb import FEET, HANDS, Limb
 from feintlab.animation.pose import Pose
 
 _LEFT, _UP, _FORWARD = np.eye(3)
@@ -26,9 +27,9 @@ def t_pose(body: Body) -> Pose:
         poser.aim(roles["hips"], trunk, _UP, about=_LEFT)
     if roles["chest"] != roles["hips"]:
         poser.aim(roles["chest"], poser.across("upper_arm"), _LEFT)
-    for side, outwards in zip(SIDES, (_LEFT, -_LEFT), strict=True):
-        _straighten_arm(poser, side, outwards)
-        _straighten_leg(poser, side)
+    for hand, foot, outwards in zip(HANDS, FEET, (_LEFT, -_LEFT), strict=True):
+        _straighten_arm(poser, hand, outwards)
+        _straighten_leg(poser, foot)
     return poser.pose
 
 
@@ -66,8 +67,8 @@ class _Poser:
         self.at = self.body.stage_positions(self.pose)
 
 
-def _straighten_arm(poser: _Poser, side: str, outwards: Floats) -> None:
-    shoulder, elbow, wrist = poser.body.chain(f"{side}_hand")
+def _straighten_arm(poser: _Poser, hand: Limb, outwards: Floats) -> None:
+    shoulder, elbow, wrist = poser.body.chain(hand)
     poser.aim(shoulder, poser.bone(shoulder, elbow), outwards)
     forearm = unit(poser.bone(elbow, wrist))
     if dot(forearm, outwards) < np.cos(np.radians(30)):  # an elbow bends forwards
@@ -80,11 +81,11 @@ def _straighten_arm(poser: _Poser, side: str, outwards: Floats) -> None:
         poser.aim(wrist, spread, _FORWARD, about=outwards)
 
 
-def _straighten_leg(poser: _Poser, side: str) -> None:
-    hip, knee, ankle = poser.body.chain(f"{side}_foot")
+def _straighten_leg(poser: _Poser, foot: Limb) -> None:
+    hip, knee, ankle = poser.body.chain(foot)
     at_hip = poser.aim(hip, poser.bone(hip, knee), -_UP)
     at_knee = poser.aim(knee, poser.bone(knee, ankle), -_UP)
     poser.turn(ankle, quaternion.inverse(quaternion.multiply(at_knee, at_hip)))
-    toe = poser.body.roles.get(f"{side}_toe")
+    toe = poser.body.roles.get(f"{foot.side}_toe")
     if toe is not None and np.hypot(*unit(poser.bone(ankle, toe))[[0, 2]]) > 0.3:
         poser.aim(hip, poser.bone(ankle, toe), _FORWARD, about=_UP)

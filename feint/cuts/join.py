@@ -3,7 +3,8 @@
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length, smoothstep
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
+from feintlab.animation.limb import FEET
 from feintlab.animation.motion.feet import ball_of_foot, with_ankles_at
 from feintlab.animation.motion.inertialization import decaying, inertialized
 from feintlab.animation.pose import Pose, concatenate
@@ -26,8 +27,8 @@ def joined(body: Body, head: Pose, tail: Pose, frames: int) -> Pose:
     before, after = body.stage_positions(head[-2:]), body.stage_positions(tail)
     now = body.stage_positions(eased)
     ankles = []
-    for side in SIDES:
-        ball, ankle = ball_of_foot(body, side), body.roles[f"{side}_foot"]
+    for foot in FEET:
+        ball, ankle = ball_of_foot(body, foot), body.node(foot)
         astray = length((before[1] - after[1])[[ball, ankle]][:, [0, 2]]).max() / body.stature_m
         path = _foot_path(before[:, ball], after[:, ball], frames, astray, body.stature_m)
         ankles.append(path + now[:, ankle] - now[:, ball])

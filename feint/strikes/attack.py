@@ -9,6 +9,7 @@ import numpy as np
 from feintlab.animation.arrays import Floats, Ints
 from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
+from feintlab.animation.limb import Limb
 from feintlab.animation.motion.mirror import mirrored
 from feintlab.animation.motion.retarget import retargeted
 from feintlab.animation.pose import Pose
@@ -25,7 +26,7 @@ class Strike:
     about +Y from stage +Z.
     """
 
-    limb: str
+    limb: Limb
     node: int
     start: int
     contact: int
@@ -78,20 +79,14 @@ def cut_attack(body: Body, clip: Clip, strike: Strike, name: str) -> AttackClip:
     return AttackClip(body, replace(clip.trimmed(first, strike.end), name=name), shifted)
 
 
-def striking_node(body: Body, limb: str) -> int:
-    return body.roles[limb.replace("elbow", "forearm").replace("knee", "shin")]
-
-
 def carried_to(body: Body, attack: AttackClip) -> AttackClip:
     if body is attack.body:
         return attack
-    strike = replace(attack.strike, node=striking_node(body, attack.strike.limb))
+    strike = replace(attack.strike, node=body.node(attack.strike.limb))
     return AttackClip(body, retargeted(attack.clip, attack.body, body), strike)
 
 
 def other_handed(attack: AttackClip) -> AttackClip:
-    side, part = attack.strike.limb.split("_")
-    limb = f"{'right' if side == 'left' else 'left'}_{part}"
-    node, heading = striking_node(attack.body, limb), -attack.strike.heading_rad
-    strike = replace(attack.strike, limb=limb, node=node, heading_rad=heading)
+    limb, heading = attack.strike.limb.opposite, -attack.strike.heading_rad
+    strike = replace(attack.strike, limb=limb, node=attack.body.node(limb), heading_rad=heading)
     return AttackClip(attack.body, mirrored(attack.body, attack.clip), strike)

@@ -7,7 +7,7 @@ being knocked back. Lengths are in body heights and speeds in heights a second.
 import numpy as np
 
 from feintlab.animation.arrays import dot, length, unit
-from feintlab.animation.body import LIMBS
+from feintlab.animation.limb import EXTREMITIES, FEET
 from feintlab.feint.strikes.thrusts import THROW_S, Thrust, thrusts
 from feintlab.feint.strikes.track import Track
 
@@ -20,7 +20,7 @@ def find_blows(track: Track) -> list[Thrust]:
     """In order of contact."""
     if len(track.clip) < 4:
         return []
-    found = [t for limb in LIMBS for t in thrusts(track, limb) if _is_blow(track, t)]
+    found = [t for limb in EXTREMITIES for t in thrusts(track, limb) if _is_blow(track, t)]
     clear = [blow for blow in found if is_beyond_doubt(blow) and not blow.straight]
     # A punch can be found twice. A fast one is timed along the facing, a slow one along its line.
     found = _without_twins(found, clear, track)
@@ -34,7 +34,7 @@ def find_blows(track: Track) -> list[Thrust]:
 
 def is_beyond_doubt(blow: Thrust) -> bool:
     """Whether a blow clears the tests by so much that no gesture or stumble would match it."""
-    reach = 0.3 if blow.limb.endswith("hand") and not blow.with_joint else 0.25
+    reach = 0.3 if blow.limb.is_arm and not blow.with_joint else 0.25
     return blow.forward_speed > 1.7 and blow.gain > 0.2 and blow.reach > reach
 
 
@@ -42,13 +42,11 @@ def is_ruled_out(track: Track, thrust: Thrust) -> bool:
     """Whether its height, or what the body is doing, shows a thrust of any speed to be no blow."""
     if any(test(track, thrust) for test in (_is_low, _is_falling, _is_striding)):
         return True
-    return thrust.limb.endswith("hand") and _is_recoiling(track, thrust)
+    return thrust.limb.is_arm and _is_recoiling(track, thrust)
 
 
 def _is_blow(track: Track, thrust: Thrust) -> bool:
-    gentle = (
-        _leg_is_gentle(thrust) if thrust.limb.endswith("foot") else _arm_is_gentle(track, thrust)
-    )
+    gentle = _leg_is_gentle(thrust) if thrust.limb in FEET else _arm_is_gentle(track, thrust)
     return not (gentle or _is_held(track, thrust) or is_ruled_out(track, thrust))
 
 
@@ -86,7 +84,7 @@ def _leg_is_gentle(thrust: Thrust) -> bool:
 def _is_low(track: Track, thrust: Thrust) -> bool:
     height = track.positions[thrust.contact, thrust.node, 1]
     hips = max(track["hips"][thrust.contact, 1], 0.85 * track.leg_length)
-    if thrust.limb.endswith("hand"):
+    if thrust.limb.is_arm:
         return bool(height < max(hips - 0.1, 0.3))
     return bool(height < (hips - 0.04 if thrust.with_joint else 0.16))
 
@@ -117,7 +115,7 @@ def _is_striding(track: Track, thrust: Thrust) -> bool:
     swing = dot(track["right_hand"][nearby] - track["left_hand"][nearby], track.facing[nearby])
     in_step = np.cov(lead, swing, bias=True)[0, 1] > 0.6 * lead.std() * swing.std()
     knee_high = track.positions[thrust.contact, thrust.node, 1] < track.leg_length
-    return bool(in_step or (thrust.limb.endswith("foot") and (knee_high or thrust.with_joint)))
+    return bool(in_step or (thrust.limb in FEET and (knee_high or thrust.with_joint)))
 
 
 def _is_recoiling(track: Track, thrust: Thrust) -> bool:

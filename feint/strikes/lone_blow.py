@@ -9,7 +9,7 @@ body heights.
 from dataclasses import replace
 
 from feintlab.animation.arrays import dot, unit
-from feintlab.animation.body import LIMBS
+from feintlab.animation.limb import EXTREMITIES
 from feintlab.feint.strikes.blows import is_ruled_out
 from feintlab.feint.strikes.thrusts import Thrust, furthest_thrust
 from feintlab.feint.strikes.track import Track
@@ -27,7 +27,7 @@ def lone_blow(track: Track, named_as_attack: bool) -> Thrust | None:
         return None
     found = [
         thrust
-        for limb in LIMBS
+        for limb in EXTREMITIES
         if (thrust := furthest_thrust(track, limb))
         and thrust.gain > _LEAST_GAIN
         and thrust.reach > _LEAST_REACH
@@ -47,12 +47,12 @@ def _is_cut_short(track: Track, thrust: Thrust) -> bool:
 
 
 def _is_punch_shaped(track: Track, thrust: Thrust) -> bool:
-    if not thrust.limb.endswith("hand"):
+    if not thrust.limb.is_arm:
         return False
     shoulder, elbow, wrist = track.positions[thrust.contact, list(track.body.chain(thrust.limb))]
     straight = dot(unit(elbow - shoulder), unit(wrist - elbow)) > 2 * _STRAIGHT_ARM**2 - 1
     ahead = dot(unit(wrist - shoulder), track.facing[thrust.contact]) > _AHEAD_COSINE
-    other_hand = track["right_hand" if thrust.limb == "left_hand" else "left_hand"]
+    other_hand = track[thrust.limb.opposite]
     other_reach = dot(other_hand - track["hips"], track.facing)
     alone = other_reach[thrust.contact] - other_reach[0] < thrust.gain / 2
     swung = thrust.speed > _SWING_SPEED and thrust.release < len(track.clip) - 1

@@ -5,6 +5,7 @@ import numpy as np
 from feintlab.animation.arrays import Floats, Ints, length
 from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
+from feintlab.animation.limb import Limb
 from feintlab.feint.strikes.attack import Level, Strike
 from feintlab.feint.strikes.blows import find_blows
 from feintlab.feint.strikes.thrusts import Thrust
@@ -46,13 +47,15 @@ def strikes_of(track: Track, thrusts: list[Thrust]) -> list[Strike]:
         start = stances.calmest(starts or [earliest], thrust, edge=0)
         end = stances.calmest(ends or [latest], thrust, edge=last)
         strikes.append(
-            described(track, thrust.weapon, thrust.node, start, thrust.contact, thrust.release, end)
+            described(
+                track, thrust.striker, thrust.node, start, thrust.contact, thrust.release, end
+            )
         )
     return strikes
 
 
 def described(
-    track: Track, limb: str, node: int, start: int, contact: int, release: int, end: int
+    track: Track, limb: Limb, node: int, start: int, contact: int, release: int, end: int
 ) -> Strike:
     """The strike with these stages, with its level and heading measured."""
     facing = track.facing[contact]

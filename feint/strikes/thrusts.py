@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.limb import Limb
 from feintlab.feint.strikes.track import Track
 
 THROW_S = 0.35  # the stretch before a peak in which speed and gain are measured
@@ -31,7 +32,7 @@ class Thrust:
     shortened on the way, and `held_s` how long it stays most of the way out.
     """
 
-    limb: str
+    limb: Limb
     node: int
     with_joint: bool  # the elbow or the knee leads
     straight: bool  # shaped like a straight punch
@@ -50,26 +51,21 @@ class Thrust:
         return self.speed * self.gain * self.reach
 
     @property
-    def weapon(self) -> str:
-        """`left_hand`, `right_elbow`, `left_knee` and so on."""
-        return (
-            self.limb.replace("hand", "elbow").replace("foot", "knee")
-            if self.with_joint
-            else self.limb
-        )
+    def striker(self) -> Limb:
+        return self.limb.joint if self.with_joint else self.limb
 
 
-def thrusts(track: Track, limb: str) -> Iterator[Thrust]:
+def thrusts(track: Track, limb: Limb) -> Iterator[Thrust]:
     """The peaks of one limb's reach along the facing and, for straight punches, along the punch."""
     arm = _LimbMotion(track, limb)
     ahead = {node: dot(arm.paths[node], track.facing) for node in (arm.middle, arm.end)}
-    can_lead = (arm.span < _FOLDED) | limb.endswith("foot")
+    can_lead = (arm.span < _FOLDED) | (not limb.is_arm)
     joint_leads = (ahead[arm.middle] > ahead[arm.end]) & can_lead
     reach = np.where(joint_leads, ahead[arm.middle], ahead[arm.end])
     for peak in _peaks(reach, arm.within):
         node = arm.middle if joint_leads[peak] else arm.end
         yield arm.thrust(node, reach, peak, track.facing[peak], straight=False)
-    if limb.endswith("hand"):
+    if limb.is_arm:
         level = arm.paths[arm.end] * [1, 0, 1]
         distance = length(level)
         for peak in _peaks(distance, arm.within):
@@ -78,7 +74,7 @@ def thrusts(track: Track, limb: str) -> Iterator[Thrust]:
                 yield arm.thrust(arm.end, distance, peak, aim, straight=True)
 
 
-def furthest_thrust(track: Track, limb: str) -> Thrust | None:
+def furthest_thrust(track: Track, limb: Limb) -> Thrust | None:
     """The limb's greatest reach along the facing, with all that it gained since the first frame."""
     arm = _LimbMotion(track, limb)
     reach = dot(arm.paths[arm.end], track.facing)
@@ -91,7 +87,7 @@ def furthest_thrust(track: Track, limb: str) -> Thrust | None:
 
 
 class _LimbMotion:
-    def __init__(self, track: Track, limb: str) -> None:
+    def __init__(self, track: Track, limb: Limb) -> None:
         self.track, self.limb = track, limb
         self.within = track.frames(_LONGEST_PLATEAU_S)
         self.root, self.middle, self.end = chain = track.body.chain(limb)

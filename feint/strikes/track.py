@@ -8,12 +8,13 @@ from scipy.ndimage import gaussian_filter1d
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length, unit
-from feintlab.animation.body import LIMBS, Body
+from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import world_rotations
+from feintlab.animation.limb import EXTREMITIES, FEET, Limb
 from feintlab.animation.motion.t_pose import t_pose
 
-_LANDMARKS = ("hips", "head", *LIMBS)
+_LANDMARKS = ("hips", "head", *EXTREMITIES)
 _PELVIS_REACH = 0.15
 _FACING_SMOOTHING_S = 0.6
 _NOISE_SMOOTHING_S = 0.012
@@ -47,7 +48,7 @@ class Track:
     @cached_property
     def leg_length(self) -> float:
         return float(
-            length(np.diff(self.positions[0, list(self.body.chain("left_foot"))], axis=0)).sum()
+            length(np.diff(self.positions[0, list(self.body.chain(Limb.LEFT_FOOT))], axis=0)).sum()
         )
 
     @cached_property
@@ -69,7 +70,7 @@ class Track:
     @cached_property
     def foot_speeds(self) -> Floats:
         """(frames, 2): of each foot against the hips."""
-        feet = np.stack([self["left_foot"], self["right_foot"]], axis=1)
+        feet = np.stack([self[foot] for foot in FEET], axis=1)
         return length(self.velocity(feet - self["hips"][:, None]))
 
     @cached_property

@@ -94,7 +94,7 @@ def _clip_info(entry: Entry) -> ClipInfo:
     fps = entry.clip.fps
     strikes = tuple(
         StrikeInfo(
-            strike.limb,
+            strike.limb.value,
             entry.rig.character.skeleton.names[strike.node],
             strike.level,
             *(

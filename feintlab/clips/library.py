@@ -17,7 +17,7 @@ from feintlab.animation.humanoid.names import side_and_stem
 from feintlab.animation.motion.retarget import retargeted
 from feintlab.assets.paths import BOXER_GLB
 from feintlab.errors import InputError, blaming
-from feintlab.feint.strikes.attack import AttackClip, Strike, cut_attack, striking_node
+from feintlab.feint.strikes.attack import AttackClip, Strike, cut_attack
 from feintlab.feint.strikes.kinds import Kind, Sorting, sort_clip
 from feintlab.feint.strikes.track import Track
 from feintlab.files.earlier_files import EARLIER, listed_clip_files
@@ -72,9 +72,7 @@ class Entry:
         if rig is self.rig:
             return self
         source, target = self.rig.humanoid(), rig.humanoid()
-        strikes = tuple(
-            replace(strike, node=striking_node(target, strike.limb)) for strike in self.strikes
-        )
+        strikes = tuple(replace(strike, node=target.node(strike.limb)) for strike in self.strikes)
         return replace(self, rig=rig, clip=retargeted(self.clip, source, target), strikes=strikes)
 
 

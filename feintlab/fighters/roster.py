@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
+from feintlab.animation.limb import HANDS
 from feintlab.animation.motion.mirror import mirrored
 from feintlab.animation.pose import Pose
+from feintlab.animation.props import held_props
 from feintlab.assets import BOXER_GLB
 from feintlab.clips.library import Entry, Library, Rig, load_library
 from feintlab.errors import InputError
@@ -19,7 +21,6 @@ from feintlab.feint.strikes.attack import (
     carried_to,
     cut_attack,
     other_handed,
-    striking_node,
 )
 from feintlab.feint.strikes.stages import described
 from feintlab.feint.strikes.track import Track
@@ -113,18 +114,14 @@ class Roster:
     def _with_own_fists(self, clip: Clip) -> Clip:
         """The boxer has gloves and no fingers, so its clips would leave a fighter's hands open."""
         poses = clip.poses.copy()
-        for side in SIDES:
-            fingers = self.body.skeleton.subtree(self.body.roles[f"{side}_hand"])[1:]
+        for hand in HANDS:
+            fingers = self.body.skeleton.subtree(self.body.node(hand))[1:]
             poses.rotation[:, fingers] = self._fighting_pose.rotation[fingers]
         return replace(clip, poses=poses)
 
     @cached_property
     def _is_armed(self) -> bool:
-        skeleton, roles = self.body.skeleton, self.body.roles
-        held = {*skeleton.subtree(roles["left_hand"]), *skeleton.subtree(roles["right_hand"])}
-        return any(
-            not mesh.skinned and mesh.bones[0] in held for mesh in self.host.character.meshes
-        )
+        return bool(held_props(self.body, self.host.character.meshes))
 
 
 def strike_of(name: str, table: AttackTable, entry: Entry) -> Strike:
@@ -142,6 +139,6 @@ def strike_of(name: str, table: AttackTable, entry: Entry) -> Strike:
             f"attacks.{name}: start_s, contact_s, release_s and end_s must be in that order, "
             f"within the {clip.duration_s:.3f} s of {entry.name!r}"
         )
-    track, node = Track(body, clip.trimmed(start, end)), striking_node(body, table.limb)
+    track, node = Track(body, clip.trimmed(start, end)), body.node(table.limb)
     strike = described(track, table.limb, node, 0, contact - start, release - start, end - start)
     return replace(strike, start=start, contact=contact, release=release, end=end)

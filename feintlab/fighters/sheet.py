@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from feintlab.animation.limb import Limb
 from feintlab.assets.paths import FIGHTERS, bundled
 from feintlab.errors import InputError
 from feintlab.files.documents import WORKBOOKS, checked
@@ -19,10 +20,6 @@ BORROWED = "boxer:"  # before a clip's name, it means the bundled boxer's clip
 Document = dict[str, Any]  # a fighter file, or one of its tables, before it is checked
 Stance = Literal["orthodox", "southpaw"]
 Seconds = Annotated[float, Field(ge=0, le=1e6)]
-Weapon = Literal[
-    "left_hand", "right_hand", "left_foot", "right_foot",
-    "left_elbow", "right_elbow", "left_knee", "right_knee",
-]  # fmt: skip
 
 
 class AttackTable(Record):
@@ -30,7 +27,7 @@ class AttackTable(Record):
 
     use: bool = True
     clip: str | None = None
-    limb: Weapon | None = None
+    limb: Limb | None = None
     start_s: Seconds | None = None
     contact_s: Seconds | None = None
     release_s: Seconds | None = None

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length
-from feintlab.animation.body import ARM, LEG, SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
+from feintlab.animation.limb import FEET, HANDS, SIDES, Limb
 from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.strikes.attack import AttackClip
 
@@ -107,17 +108,15 @@ def _projected(positions: Floats, heading_rad: float) -> Floats:
     return 100 * positions @ np.array([[np.sin(angle), 0], [0, -1], [np.cos(angle), 0]])
 
 
-def _figure(body: Body, limb: str, at: Floats) -> Figure:
+def _figure(body: Body, limb: Limb, at: Floats) -> Figure:
     def line(*roles: str) -> str:
         return _path(at[[body.roles[role] for role in roles if role in body.roles]])
 
-    limbs = {}
-    for side in SIDES:
-        limbs[side, "arm"] = line("chest", *(f"{side}_{part}" for part in ARM))
-        limbs[side, "leg"] = line("hips", *(f"{side}_{part}" for part in (*LEG, "toe")))
-    side, part = limb.split("_")
-    striker = limbs.pop((side, "arm" if part in ("hand", "elbow") else "leg"))
-    far, near = ("".join(path for (s, _), path in limbs.items() if s == wanted) for wanted in SIDES)
+    arms = {hand: line("chest", *hand.roles) for hand in HANDS}
+    legs = {foot: line("hips", *foot.roles, f"{foot.side}_toe") for foot in FEET}
+    paths = {end.joint: path for end, path in (arms | legs).items()}
+    striker = paths.pop(limb.joint)
+    far, near = ("".join(paths[each] for each in paths if each.side == side) for side in SIDES)
     head, below = at[body.roles["head"]], at[body.roles.get("neck", body.roles["chest"])]
     centre = head + 4 * (head - below) / max(float(length(head - below)), 1e-9)
     return Figure(far, line("hips", "chest", "neck", "head") + near, striker, _point(centre))

@@ -88,9 +88,7 @@ def _entry_show(entry: Entry, subject: Subject) -> ClipShow:
             Band(strike.contact / fps, retracts / fps, PINK, "damage"),
             Band(retracts / fps, strike.end / fps, STEEL, "retract"),
         ]
-        moments.append(
-            CaptionedMoment(strike.contact / fps, f"contact, {strike.limb.replace('_', ' ')}")
-        )
+        moments.append(CaptionedMoment(strike.contact / fps, f"contact, {strike.limb.label}"))
     kind = entry.kind if entry.rig.body else "not a humanoid"
     note = f"{kind} · {_timing(entry.clip)}"
     nodes = sorted({strike.node for strike in entry.strikes})

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from feintlab.animation.arrays import length, unit
-from feintlab.animation.body import SIDES
 from feintlab.animation.formats import read
 from feintlab.animation.humanoid import find_body
 from feintlab.animation.kinematics import world_positions, world_rotations
+from feintlab.animation.limb import HANDS, SIDES, Limb
 from feintlab.animation.motion.ik import reach
 from feintlab.animation.motion.mirror import mirrored
 from feintlab.animation.motion.retarget import retargeted
@@ -97,7 +97,7 @@ def test_retargeting_onto_the_same_body_in_disguise_changes_nothing():
 def test_another_rest_pose_is_corrected():
     source, clip = rigs.body_and_clip(rigs.boxer("lead_hook"))
     skeleton, rest = source.skeleton, source.skeleton.rest
-    for limb in "left_hand", "right_hand":
+    for limb in HANDS:
         shoulder = world_positions(skeleton, rest)[source.chain(limb)[0]]
         rest = reach(
             skeleton, rest, source.chain(limb), shoulder * [2, 0.65, 1], np.array([0, 0, -1.0])
@@ -127,7 +127,7 @@ def test_a_mixamo_jab_on_each_open_pack_and_the_boxer(clips):
 
 def test_ik_reaches_the_target_and_keeps_the_ends_rotation():
     body, clip = rigs.body_and_clip(rigs.rolled(rigs.boxer("jab")))
-    chain, skeleton = body.chain("left_foot"), body.skeleton
+    chain, skeleton = body.chain(Limb.LEFT_FOOT), body.skeleton
     target = world_positions(skeleton, clip.poses)[:, chain[2]] + np.array([0.03, 0.12, -0.05])
     posed = reach(skeleton, clip.poses, chain, target)
     assert np.allclose(world_positions(skeleton, posed)[:, chain[2]], target, atol=1e-6)

@@ -7,7 +7,6 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, smoothstep
-from feintlab.animation.body import SIDES
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.motion.feet import with_ankles_at
 from feintlab.animation.motion.montage import Slot
@@ -59,7 +58,7 @@ class Puppet:
         self._phase_s = own.idle_phase_s(side)
         self._cues: list[Cue] = []
         self._peak_tick, self._stop_tick = 0, NEVER
-        self._ankles = [own.rig.body.roles[f"{foot}_foot"] for foot in SIDES]
+        self._ankles = own.rig.body.ankles
         self._ankle_heights_m = own.rig.body.stage_positions(own.idle.clip.poses[0])[
             self._ankles, 1
         ]

@@ -1,14 +1,14 @@
 """What a body wears on screen: its meshes, in the colours of its corner."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from feintlab.animation.arrays import Floats
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.mesh import Material, Mesh, posed_vertices
+from feintlab.animation.props import without_spare_props
 from feintlab.viewer.colours import CORNERS, Colour, to_linear
 from feintlab.viewer.scene.figure import figure
 
@@ -32,7 +32,7 @@ def dressed(body: Body, meshes: Sequence[Mesh], side: int | None = None) -> Cost
     Materials named `team...` are red and turn blue. A character without them keeps its textures:
     it is edged with its corner's light, and tinted only if it has no texture at all.
     """
-    worn = _without_spare_props(body, meshes) or figure(body)
+    worn = without_spare_props(body, meshes) or figure(body)
     if side is None:
         return Costume(worn)
     if any(_is_team(mesh.material) for mesh in worn):
@@ -60,20 +60,3 @@ def _tinted(mesh: Mesh, corner: Colour) -> Mesh:
 def _coloured(mesh: Mesh, rgb: Sequence[float]) -> Mesh:
     colour = (rgb[0], rgb[1], rgb[2], mesh.material.colour[3])
     return replace(mesh, material=replace(mesh.material, colour=colour))
-
-
-def _without_spare_props(body: Body, meshes: Sequence[Mesh]) -> tuple[Mesh, ...]:
-    """Game characters ship with every weapon in one grip, for the engine to choose from.
-
-    So where a skinned body has several rigid objects on one node of a hand, it keeps the first.
-    """
-    if not any(mesh.skinned for mesh in meshes):
-        return tuple(meshes)
-    skeleton = body.skeleton
-    hands = {node for side in SIDES for node in skeleton.subtree(body.roles[f"{side}_hand"])}
-    held: dict[int, list[int]] = defaultdict(list)
-    for mesh in meshes:
-        if not mesh.skinned and skeleton.parents[mesh.bones[0]] in hands:
-            held[skeleton.parents[mesh.bones[0]]].append(mesh.bones[0])
-    spare = {node for nodes in held.values() for node in nodes if node != nodes[0]}
-    return tuple(mesh for mesh in meshes if mesh.skinned or mesh.bones[0] not in spare)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length, unit
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.limb import SIDES
 from feintlab.animation.mesh import Material, Mesh
 from feintlab.viewer.scene.shapes import Shape, capsule, loft
 

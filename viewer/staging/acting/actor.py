@@ -7,7 +7,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Flags, Floats, Ints, length, unit
-from feintlab.animation.body import SIDES
+from feintlab.animation.limb import FEET
 from feintlab.animation.motion.montage import Slot
 from feintlab.animation.pose import Pose
 from feintlab.strategy.bouts.replay import Contact, Replay
@@ -76,9 +76,9 @@ class Actor:
         for fell, rose in zip_longest(self._notified("down"), self._notified("up")):
             self.down[fell:rose] = True
         self.kicking: Flags = np.zeros((len(self.ticks), 2), bool)
-        for foot, name in enumerate(SIDES):
-            for tick in self._notified(f"{name}_foot") + self._notified(f"{name}_knee"):
-                self.kicking[max(tick - _KICK_TICKS, 0) : tick + _KICK_TICKS, foot] = True
+        for side_index, foot in enumerate(FEET):
+            for tick in self._notified(foot) + self._notified(foot.joint):
+                self.kicking[max(tick - _KICK_TICKS, 0) : tick + _KICK_TICKS, side_index] = True
         self.tracks = self._tracks()
 
     @property
@@ -136,7 +136,7 @@ class Actor:
 
     def _tracks(self) -> Tracks:
         rig = self.rig
-        legs = np.searchsorted(rig.core, [rig.body.chain(f"{side}_foot") for side in SIDES])
+        legs = np.searchsorted(rig.core, [rig.body.chain(foot) for foot in FEET])
         batches = []
         for first in range(0, len(self.ticks), _BATCH_TICKS):
             ticks = self.ticks[first : first + _BATCH_TICKS]

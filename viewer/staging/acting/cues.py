@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from feintlab.animation.limb import FEET
 from feintlab.animation.motion.montage import Montage
 from feintlab.strategy.bouts.replay import Contact, MoveSpan, Replay, Span, Stun
 from feintlab.strategy.fight.moves import Defence
@@ -103,7 +104,7 @@ def _reaction(own: MontageRepertoire, hit: Contact, blow: Blow) -> PoseClip:
     sided = "hit_head_right" if across < -0.3 else "hit_head_left" if across > 0.3 else "hit_head"
     names = {
         "head": (sided, "hit_head"),
-        "body": ("hit_centre" if blow.limb.endswith("foot") else "hit_body", "hit_body"),
+        "body": ("hit_centre" if blow.limb in FEET else "hit_body", "hit_body"),
         "legs": ("hit_body",),
     }[hit.level]
     return next(own.performer.extras[name] for name in names if name in own.performer.extras)

@@ -8,6 +8,7 @@ import numpy as np
 
 from feintlab.animation.arrays import Floats, unit
 from feintlab.animation.clip import Clip
+from feintlab.animation.limb import Limb
 from feintlab.animation.motion.montage import Montage, Notify, Section
 from feintlab.strategy.fight.moves import Attack, Feint
 from feintlab.viewer.performer import Performer, PoseClip, StrikeClip
@@ -27,7 +28,7 @@ _SNAP_S = 0.07
 class Blow:
     """How an attack arrives. `direction` is the limb's, in the attacker's own frame."""
 
-    limb: str
+    limb: Limb
     direction: Floats
 
 

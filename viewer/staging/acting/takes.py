@@ -6,7 +6,6 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length, smoothstep
-from feintlab.animation.body import SIDES
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import moved, parent_matrices, world_matrices
 from feintlab.animation.motion.feet import with_ankles_at, with_hips_shifted
@@ -85,7 +84,7 @@ def improvised_rise(rig: MeasuredRig, lying: Pose, guard: Pose) -> RingTake:
     """For a fighter with no get-up: sit up into a crouch over the feet, then stand."""
     body, hips = rig.body, rig.body.roles["hips"]
     at = body.stage_positions(guard)
-    ankles = at[[body.roles[f"{side}_foot"] for side in SIDES]]
+    ankles = at[body.ankles]
     bow = np.eye(4)
     bow[:3, :3] = quaternion.to_matrix(quaternion.from_rotation_vector(np.array([0.7, 0, 0])))
     bow[:3, 3] = 0.45 * at[hips] - bow[:3, :3] @ at[hips]
@@ -137,8 +136,7 @@ def _shortened(rig: MeasuredRig, take: RingTake, kept: float) -> RingTake:
     """Hips and standing feet travel less by one factor, so that planted feet stay planted."""
     if kept == 1:
         return take
-    feet = [rig.body.roles[f"{side}_foot"] for side in SIDES]
-    ankles = rig.body.stage_positions(take.clip.poses)[:, feet]
+    ankles = rig.body.stage_positions(take.clip.poses)[:, rig.body.ankles]
     standing = 1 - smoothstep((ankles[..., 1:2] - ankles[0, :, 1:2] - 0.1) / 0.25)
     ankles = ankles - (1 - kept) * standing * (ankles - ankles[0]) * FLAT
     poses = with_ankles_at(rig.body, take.clip.poses, ankles)

@@ -11,8 +11,8 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, unit
-from feintlab.animation.body import LIMBS
 from feintlab.animation.clip import Clip
+from feintlab.animation.limb import EXTREMITIES
 from feintlab.viewer.staging.anatomy.rig import MeasuredRig
 
 _EASE_RAD = 0.06
@@ -43,7 +43,7 @@ class Hinge:
 
 def hinges(rig: MeasuredRig, clips: Iterable[Clip]) -> list[Hinge]:
     """Each stops at straight, or where the clips do if they go further."""
-    chains = [rig.body.chain(limb) for limb in LIMBS]
+    chains = [rig.body.chain(limb) for limb in EXTREMITIES]
     turns = np.concatenate([clip.poses.rotation[:, [c[1] for c in chains]] for clip in clips])
     found = []
     for chain, rotations in zip(chains, turns.swapaxes(0, 1), strict=True):

@@ -7,8 +7,9 @@ from itertools import product
 import numpy as np
 
 from feintlab.animation.arrays import Floats, Ints, length
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.limb import FEET, HANDS, Limb
 from feintlab.animation.mesh import Mesh
 from feintlab.animation.motion.feet import ball_of_foot
 from feintlab.animation.pose import Pose
@@ -20,7 +21,6 @@ _AROUND = np.array([d for d in product((-1, 0, 1), repeat=3) if any(d)], float)
 _SLOPES = (-8, -2, -0.7, -0.15, 0.15, 0.7, 2, 8)
 _BELOW = np.array([(x, -1, z) for x in _SLOPES[2:-2] for z in _SLOPES])
 _TORSO_SLICES = 4
-_JOINED_AT = {"elbow": ("upper_arm", "forearm"), "knee": ("thigh", "shin")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +53,14 @@ class MeasuredRig:
         skeleton = body.skeleton
         self.core = np.unique([n for role in body.roles.values() for n in skeleton.lineage(role)])
         self._core_skeleton = _pruned(skeleton, self.core)
-        self._limbs: dict[str, MeasuredLimb] = {}
+        self._limbs: dict[Limb, MeasuredLimb] = {}
         self.rest = self.matrices(skeleton.rest)
         self._carriers = np.arange(len(skeleton))
         for node in np.setdiff1d(self._carriers, self.core):
             self._carriers[node] = self._carriers[max(skeleton.parents[node], 0)]
 
-        balls = np.array([ball_of_foot(body, side) for side in SIDES])
-        self.soles = [self._sole(side) for side in SIDES]
+        balls = np.array([ball_of_foot(body, foot) for foot in FEET])
+        self.soles = [self._sole(foot) for foot in FEET]
         floor = [(0, sole.at(self.rest)[:, 1].min(), 0) for sole in self.soles]
         self.balls = Patch.bound(balls, self.rest[balls, :3, 3] * FLAT + floor, self.rest)
         self.soles = [
@@ -68,8 +68,8 @@ class MeasuredRig:
             for sole, node, ball in zip(self.soles, balls, self.balls.points, strict=True)
         ]
 
-        arms = [f"{side}_{part}" for side in SIDES for part in ("forearm", "hand")]
-        legs = [f"{side}_{part}" for side in SIDES for part in ("shin", "foot")]
+        arms = [role for hand in HANDS for role in hand.roles[1:]]
+        legs = [role for foot in FEET for role in foot.roles[1:]]
         pieces = [*self._torso_slices(), *map(self.surface.patch, ("head", *arms, *legs))]
         self.spheres, self.radii_m = self._spheres(pieces)
         self.upper = len(pieces) - len(legs)
@@ -87,30 +87,28 @@ class MeasuredRig:
         """A patch that rides on core nodes, renumbered for `core_matrices`."""
         return Patch(np.searchsorted(self.core, patch.nodes), patch.points)
 
-    def limb(self, name: str) -> MeasuredLimb:
-        """`left_hand`, `right_foot`, `left_elbow`, `right_knee` and so on."""
-        if name not in self._limbs:
-            self._limbs[name] = self._measure_limb(*name.split("_"))
-        return self._limbs[name]
+    def limb(self, limb: Limb) -> MeasuredLimb:
+        if limb not in self._limbs:
+            self._limbs[limb] = self._measure_limb(limb)
+        return self._limbs[limb]
 
-    def _measure_limb(self, side: str, end: str) -> MeasuredLimb:
-        chain = self.body.chain(f"{side}_{'hand' if end in ('hand', 'elbow') else 'foot'}")
-        bends = end not in _JOINED_AT
-        tip = self.surface.patch(*(f"{side}_{part}" for part in _JOINED_AT.get(end, (end,))))
+    def _measure_limb(self, limb: Limb) -> MeasuredLimb:
+        chain, bends = self.body.chain(limb), not limb.is_joint
+        tip = self.surface.patch(*(limb.roles[2:] if bends else limb.roles[:2]))
         if not bends:
             nearest = np.argsort(length(tip.at(self.rest) - self.rest[chain[1], :3, 3]))
             tip = tip[np.sort(nearest[: len(tip) // 4 + 1])]
         points = tip.at(self.rest)
         middle = points.mean(axis=0)
-        centre = Patch.bound(np.array([chain[2 if bends else 1]]), middle[None], self.rest)
+        centre = Patch.bound(np.array([self.body.node(limb)]), middle[None], self.rest)
         outermost = (points @ _AROUND.T).argmax(axis=0)
         outline = tip[np.union1d(outermost, np.arange(min(len(tip), 12)))]
         return MeasuredLimb(
             chain, bends, tip, centre, outline, float(np.median(length(points - middle)))
         )
 
-    def _sole(self, side: str) -> Patch:
-        foot = self.surface.vertices(f"{side}_foot")
+    def _sole(self, limb: Limb) -> Patch:
+        foot = self.surface.vertices(limb)
         points = foot.at(self.rest)
         chosen = (points @ _BELOW.T).argmax(axis=0)
         return Patch.bound(self._carriers[foot.nodes[chosen]], points[chosen], self.rest)

@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length, smoothstep, unit
-from feintlab.animation.body import SIDES
+from feintlab.animation.limb import HANDS, Limb
 from feintlab.strategy.bouts.replay import Contact
 from feintlab.viewer.staging.anatomy.rig import MeasuredLimb, MeasuredRig
 from feintlab.viewer.staging.anatomy.surface import Patch
@@ -75,7 +75,7 @@ class Encounter:
         ]
         self._ahead = unit((hips[1] - hips[0]) * FLAT)
 
-    def landed(self, busy_limb: str | None) -> Impact:
+    def landed(self, busy_limb: Limb | None) -> Impact:
         """A hit or a block. A hit finds the guard open, but for a limb that is `busy` striking."""
         offset, world = np.zeros(3), self._mine
         for _ in range(_TRIES):  # the tip turns as its limb swings, so aim again
@@ -152,17 +152,17 @@ class Encounter:
             -smoothed(drawn, 2)[:, None] * window(self._ages, 0, 4, 99, 100)[:, None] * self._ahead
         )
 
-    def _open_guard(self, world: Floats, busy_limb: str | None) -> Iterator[Warp]:
+    def _open_guard(self, world: Floats, busy_limb: Limb | None) -> Iterator[Warp]:
         """A hand in the way of a clean hit drifts aside, or the hit would look blocked."""
         fist = self._limb.centre.at(world)[0]
         line = world[self._limb.chain[1 if self._limb.bends else 0], :3, 3] - fist
         weights = window(self._ages, -14, -2, 4, AFTER_TICKS)[:, None]
-        for side, outwards in zip(SIDES, (-1, 1), strict=True):
-            hand = self._victim.limb(f"{side}_hand")
+        for limb, outwards in zip(HANDS, (-1, 1), strict=True):
+            hand = self._victim.limb(limb)
             away = hand.centre.at(self._theirs[self._now])[0] - fist
             away -= np.clip(away @ line / (line @ line), 0, 1.3) * line
             room_m = min(hand.radius_m + self._limb.radius_m, 0.2)
-            if length(away) < room_m and f"{side}_hand" != busy_limb:
+            if length(away) < room_m and limb != busy_limb:
                 way = unit(away + 0.04 * (outwards * np.cross(UP, self._ahead) - UP))
                 offsets = weights * (room_m * way - away)
                 yield warp_by(self._other, hand, offsets, self._contact.tick)

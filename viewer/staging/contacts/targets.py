@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from feintlab.animation.arrays import Floats, length, unit
-from feintlab.animation.body import SIDES
+from feintlab.animation.limb import FEET, HANDS
 from feintlab.strategy.bouts.replay import Contact
 from feintlab.viewer.staging.anatomy.rig import MeasuredRig
 from feintlab.viewer.staging.anatomy.surface import Patch
@@ -15,7 +15,7 @@ _SHORT_M = 0.06  # a miss stops this far before the middle of what it passes
 _IN_LINE = 8
 _GRAIN_M = 0.015  # surface points this near each other's line would meet
 _HEIGHTS = {"head": (0.3, 0.55), "body": (0.35, 0.75), "legs": (0.35, 0.85)}  # shares of the part
-_GUARD = tuple(f"{side}_{part}" for side in SIDES for part in ("forearm", "hand"))
+_GUARD = tuple(role for hand in HANDS for role in hand.roles[1:])
 
 
 def landing(
@@ -78,7 +78,7 @@ def _split(vectors: Floats, direction: Floats) -> tuple[Floats, Floats]:
 def _part(contact: Contact, victim: MeasuredRig, world: Floats, towards: Floats) -> Patch:
     if contact.level != "legs":
         return victim.surface.patch("head" if contact.level == "head" else "torso")
-    legs = [victim.surface.patch(f"{side}_thigh", f"{side}_shin") for side in SIDES]
+    legs = [victim.surface.patch(*foot.roles[:2]) for foot in FEET]
     return min(legs, key=lambda leg: float(length(leg.at(world).mean(axis=0) - towards)))
 
 

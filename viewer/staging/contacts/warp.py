@@ -6,7 +6,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, length, smoothstep, unit
-from feintlab.animation.body import SIDES, Body
+from feintlab.animation.body import Body
 from feintlab.animation.kinematics import transform_points, world_matrices, world_rotations
 from feintlab.animation.motion.ik import reach
 from feintlab.animation.pose import Pose
@@ -71,7 +71,7 @@ def warp_by(run: PoseRun, limb: MeasuredLimb, offsets: Floats, tick: int) -> War
     hinge, bends_rad = _hinge(world, limb)
     overstretch = -(turns[:, 1] @ hinge) - np.maximum(bends_rad - _LEAST_BEND_RAD, 0)
     turns[:, 1] += np.maximum(overstretch, 0)[:, None] * hinge
-    if limb.chain[2] in (run.body.roles[f"{side}_foot"] for side in SIDES):
+    if limb.chain[2] in run.body.ankles:
         heights_m = limb.outline.at(world)[..., 1].min(axis=1)  # a foot on the canvas stays put
         turns *= smoothstep(heights_m / np.clip(heights_m[row], 0.05, 0.25))[:, None, None]
     return Warp(run.side, limb.chain, run.first_tick, quaternion.from_rotation_vector(turns))
