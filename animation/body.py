@@ -16,6 +16,8 @@ from feintlab.animation.skeleton import Skeleton
 REQUIRED_ROLES = ("hips", "chest", "head", *(f"{s}_{part}" for s in SIDES for part in ARM + LEG))
 OPTIONAL_ROLES = ("neck", *(f"{s}_{part}" for s in SIDES for part in ("clavicle", "toe")))
 
+LEFT, UP, AHEAD = np.eye(3)  # the axes of stage space
+FLAT = LEFT + AHEAD  # times a vector, it drops the height
 STAGE_HEIGHT_M = 1.8
 _ANKLE_TO_HEAD_JOINT = 0.84  # of a person's height
 
@@ -52,6 +54,10 @@ class Body:
     def ankles(self) -> list[int]:
         """Left first."""
         return [self.node(foot) for foot in FEET]
+
+    def midway(self, positions: Floats, part: str) -> Floats:
+        """(..., 3): between the left and the right `part`, for (..., nodes, 3) positions."""
+        return positions[..., [self.roles[f"{side}_{part}"] for side in SIDES], :].mean(axis=-2)
 
     def stage_positions(self, pose: Pose) -> Floats:
         """(..., nodes, 3) in stage metres."""

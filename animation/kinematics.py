@@ -1,5 +1,7 @@
 """Forward kinematics. Results are in the file's world space and keep the pose's leading axes."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from feintlab.animation import quaternion
@@ -79,10 +81,14 @@ def moved(skeleton: Skeleton, pose: Pose, node: int, transform: Floats) -> Pose:
     return out
 
 
-def turned(skeleton: Skeleton, pose: Pose, node: int, turn: Floats) -> Pose:
-    """The pose with `node` and all below it turned about that node by a world-space quaternion."""
-    own = world_rotations(skeleton, pose)[..., node, :]
-    local = quaternion.multiply(quaternion.inverse(own), quaternion.multiply(turn, own))
+def turned(pose: Pose, world: Floats, turns: Mapping[int, Floats]) -> Pose:
+    """The pose with each node of `turns`, and all below it, turned about that node.
+
+    Turns are quaternions in world space, and `world` holds the pose's `world_rotations`.
+    """
     out = pose.copy()
-    out.rotation[..., node, :] = quaternion.multiply(pose.rotation[..., node, :], local)
+    for node, turn in turns.items():
+        own = world[..., node, :]
+        local = quaternion.multiply(quaternion.inverse(own), quaternion.multiply(turn, own))
+        out.rotation[..., node, :] = quaternion.multiply(pose.rotation[..., node, :], local)
     return out

@@ -14,7 +14,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length
-from feintlab.animation.body import Body
+from feintlab.animation.body import FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import FEET, SIDES, Limb
 from feintlab.animation.motion.feet import ball_of_foot, with_hips_shifted
@@ -81,9 +81,8 @@ def lead_foot(body: Body, pose: Pose, heading_rad: float = 0.0) -> Literal["left
 def posture(body: Body, pose: Pose, heading_rad: float = 0.0) -> Posture:
     at = body.stage_positions(pose) / body.stature_m
     nodes = [node for role, node in body.roles.items() if role not in ("hips", "chest")]
-    pelvis = at[[body.roles[f"{side}_thigh"] for side in SIDES]].mean(axis=0)
     turn = quaternion.from_rotation_vector(np.array([0, -heading_rad, 0]))
-    parts = quaternion.rotate(turn, at[nodes] - pelvis * [1, 0, 1])
+    parts = quaternion.rotate(turn, at[nodes] - body.midway(at, "thigh") * FLAT)
     return Posture(
         parts, [body.skeleton.names[n] for n in nodes], lead_foot(body, pose, heading_rad)
     )
@@ -159,7 +158,7 @@ def _joins(
     last = len(poses) - 1
     timings = [(int(at), bridge) for at in np.unique(np.linspace(earliest, last, 5).round())]
     for at, wait in [*timings, (last, bridge + lengths[-1])]:
-        offsets = (body.stage_positions(poses[at])[balls] - stance) * [1, 0, 1]
+        offsets = (body.stage_positions(poses[at])[balls] - stance) * FLAT
         placed = [
             with_hips_shifted(body, clip.poses, offset)
             for offset in sorted(offsets, key=np.linalg.norm)

@@ -12,7 +12,7 @@ import numpy as np
 from feintlab.animation.arrays import Ints, length
 from feintlab.animation.body import Body
 from feintlab.animation.kinematics import world_matrices
-from feintlab.animation.limb import EXTREMITIES, SIDES
+from feintlab.animation.limb import EXTREMITIES
 from feintlab.animation.pose import Pose, from_matrices
 from feintlab.animation.skeleton import Skeleton
 
@@ -42,10 +42,7 @@ def connected(body: Body) -> Connected | None:
     skeleton, roles = body.skeleton, body.roles
     at = body.stage_positions(skeleton.rest) / body.stature_m
     line = skeleton.lineage(roles["head"])
-    pelvis, shoulders = (
-        at[[roles[f"{side}_{part}"] for side in SIDES]].mean(axis=0)
-        for part in ("thigh", "upper_arm")
-    )
+    pelvis, shoulders = body.midway(at, "thigh"), body.midway(at, "upper_arm")
     hangs_from_root = roles["chest"] == roles["hips"] and (
         length(at[roles["hips"]] - pelvis) > _PELVIS_REACH
     )

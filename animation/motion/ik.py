@@ -4,7 +4,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, length, unit
-from feintlab.animation.kinematics import world_positions, world_rotations
+from feintlab.animation.kinematics import turned, world_positions, world_rotations
 from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
 
@@ -38,12 +38,5 @@ def reach(
     bend = quaternion.between(lower, bent)
     swing = quaternion.between(upper + bent * b[..., None], target - root)
 
-    world = world_rotations(skeleton, pose)
-    out = pose.copy()
-    for node, turn in zip(
-        chain, (swing, bend, quaternion.inverse(quaternion.multiply(swing, bend))), strict=True
-    ):
-        own = world[..., node, :]
-        local_turn = quaternion.multiply(quaternion.inverse(own), quaternion.multiply(turn, own))
-        out.rotation[..., node, :] = quaternion.multiply(pose.rotation[..., node, :], local_turn)
-    return out
+    turns = (swing, bend, quaternion.inverse(quaternion.multiply(swing, bend)))
+    return turned(pose, world_rotations(skeleton, pose), dict(zip(chain, turns, strict=True)))

@@ -11,7 +11,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length
-from feintlab.animation.body import Body
+from feintlab.animation.body import FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.humanoid.names import fingers
 from feintlab.animation.kinematics import local_rotations, world_rotations
@@ -98,7 +98,7 @@ def _follow_feet(clip: Clip, poses: Pose, source: Body, target: Body) -> Pose:
         at = body.stage_positions(pose)
         ankles = body.ankles
         balls = [ball_of_foot(body, foot) for foot in FEET] if toes else ankles
-        pelvis = at[..., [body.roles[f"{side}_thigh"] for side in SIDES], :].mean(axis=-2)
+        pelvis = body.midway(at, "thigh")
         return pelvis, at[..., ankles, :], at[..., balls, :]
 
     (their_leg, their_ankle, their_ball), (our_leg, our_ankle, our_ball) = (
@@ -112,7 +112,7 @@ def _follow_feet(clip: Clip, poses: Pose, source: Body, target: Body) -> Pose:
     poses = with_hips_shifted(target, poses, pelvis - landmarks(target, poses)[0])
 
     _, free_ankles, free_balls = landmarks(target, poses)
-    stance = (free_balls[0] - balls[0]) * [1, 0, 1]  # wider hips or longer feet, fixed once
+    stance = (free_balls[0] - balls[0]) * FLAT  # wider hips or longer feet, fixed once
     ankles = balls + stance + free_ankles - free_balls
     sink = _smooth_cover(drop_to_reach(target, poses, ankles), round(_SINK_SMOOTHING_S * clip.fps))
     return with_ankles_at(target, with_hips_shifted(target, poses, -sink[:, None] * up), ankles)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from feintlab.animation.arrays import Floats
-from feintlab.animation.body import Body
+from feintlab.animation.body import FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.kinematics import parent_matrices, world_matrices
@@ -49,7 +49,7 @@ def _pelvis(body: Body) -> int:
 def _travel(body: Body, poses: Pose, node: int) -> Floats:
     """(frames, 3): a node's way over the ground since the first frame, in the file's world."""
     path = body.stage_positions(poses)[:, node]
-    return (path - path[0]) * (1, 0, 1) @ np.linalg.inv(body.to_stage[:3, :3]).T
+    return (path - path[0]) * FLAT @ np.linalg.inv(body.to_stage[:3, :3]).T
 
 
 def _shifted(body: Body, poses: Pose, siblings: list[int], shift: Floats) -> Pose:

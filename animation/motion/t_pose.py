@@ -6,13 +6,12 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, unit
-from feintlab.animation.body import Body
+from feintlab.animation.body import AHEAD, LEFT, UP, Body
 from feintlab.animation.humanoid.names import fingers
-from feintlab.animation.kinematics import turned
+from feintlab.animation.kinematics import turned, world_rotations
 from feintlab.animation.limb import FEET, HANDS, Limb
 from feintlab.animation.pose import Pose
 
-_LEFT, _UP, _FORWARD = np.eye(3)
 _NATURAL_LEAN_COSINE = np.cos(np.radians(15))
 
 
@@ -21,13 +20,13 @@ def t_pose(body: Body) -> Pose:
     """The bind pose straightened: facing stage +Z, arms out with palms down, feet as they stood."""
     poser = _Poser(body)
     roles = body.roles
-    poser.aim(roles["hips"], poser.across("thigh"), _LEFT)
+    poser.aim(roles["hips"], poser.across("thigh"), LEFT)
     trunk = poser.middle("upper_arm") - poser.middle("thigh")
-    if dot(unit(trunk), _UP) < _NATURAL_LEAN_COSINE:
-        poser.aim(roles["hips"], trunk, _UP, about=_LEFT)
+    if dot(unit(trunk), UP) < _NATURAL_LEAN_COSINE:
+        poser.aim(roles["hips"], trunk, UP, about=LEFT)
     if roles["chest"] != roles["hips"]:
-        poser.aim(roles["chest"], poser.across("upper_arm"), _LEFT)
-    for hand, foot, outwards in zip(HANDS, FEET, (_LEFT, -_LEFT), strict=True):
+        poser.aim(roles["chest"], poser.across("upper_arm"), LEFT)
+    for hand, foot, outwards in zip(HANDS, FEET, (LEFT, -LEFT), strict=True):
         _straighten_arm(poser, hand, outwards)
         _straighten_leg(poser, foot)
     return poser.pose
@@ -63,7 +62,9 @@ class _Poser:
     def turn(self, node: int, turn: Floats) -> None:
         back = quaternion.inverse(self.body.stage_rotation)
         in_file = np.append(quaternion.rotate(back, turn[:3]), turn[3])
-        self.pose = turned(self.body.skeleton, self.pose, node, in_file)
+        self.pose = turned(
+            self.pose, world_rotations(self.body.skeleton, self.pose), {node: in_file}
+        )
         self.at = self.body.stage_positions(self.pose)
 
 
@@ -72,20 +73,20 @@ def _straighten_arm(poser: _Poser, hand: Limb, outwards: Floats) -> None:
     poser.aim(shoulder, poser.bone(shoulder, elbow), outwards)
     forearm = unit(poser.bone(elbow, wrist))
     if dot(forearm, outwards) < np.cos(np.radians(30)):  # an elbow bends forwards
-        poser.aim(shoulder, forearm, _FORWARD, about=outwards)
+        poser.aim(shoulder, forearm, AHEAD, about=outwards)
     poser.aim(elbow, poser.bone(elbow, wrist), outwards)
     knuckles = {name: nodes[0] for name, nodes in fingers(poser.body.skeleton, wrist).items()}
     if {"index", "middle", "little"} <= knuckles.keys():
         poser.aim(wrist, poser.bone(wrist, knuckles["middle"]), outwards)
         spread = poser.bone(knuckles["little"], knuckles["index"])
-        poser.aim(wrist, spread, _FORWARD, about=outwards)
+        poser.aim(wrist, spread, AHEAD, about=outwards)
 
 
 def _straighten_leg(poser: _Poser, foot: Limb) -> None:
     hip, knee, ankle = poser.body.chain(foot)
-    at_hip = poser.aim(hip, poser.bone(hip, knee), -_UP)
-    at_knee = poser.aim(knee, poser.bone(knee, ankle), -_UP)
+    at_hip = poser.aim(hip, poser.bone(hip, knee), -UP)
+    at_knee = poser.aim(knee, poser.bone(knee, ankle), -UP)
     poser.turn(ankle, quaternion.inverse(quaternion.multiply(at_knee, at_hip)))
     toe = poser.body.roles.get(f"{foot.side}_toe")
     if toe is not None and np.hypot(*unit(poser.bone(ankle, toe))[[0, 2]]) > 0.3:
-        poser.aim(hip, poser.bone(ankle, toe), _FORWARD, about=_UP)
+        poser.aim(hip, poser.bone(ankle, toe), AHEAD, about=UP)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length, smoothstep
-from feintlab.animation.body import Body
+from feintlab.animation.body import FLAT, Body
 from feintlab.animation.limb import FEET
 from feintlab.animation.motion.feet import ball_of_foot, with_ankles_at
 from feintlab.animation.motion.inertialization import decaying, inertialized
@@ -40,7 +40,7 @@ def _foot_path(
 ) -> Floats:
     """For the ball of a foot whose ball or heel is `astray` heights from its place."""
     offsets = before - after[:2]
-    ground = offsets[1] * [1, 0, 1]
+    ground = offsets[1] * FLAT
     floor = min(before[:, 1].min(), after[:, 1].min())
     path = after + decaying(offsets - ground, frames, len(after))
     path[:, 1] = np.maximum(path[:, 1], floor)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from feintlab.animation.arrays import Floats, Ints, length
-from feintlab.animation.body import Body
+from feintlab.animation.body import FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import Limb
 from feintlab.feint.strikes.attack import Level, Strike
@@ -46,18 +46,13 @@ def strikes_of(track: Track, thrusts: list[Thrust]) -> list[Strike]:
         )
         start = stances.calmest(starts or [earliest], thrust, edge=0)
         end = stances.calmest(ends or [latest], thrust, edge=last)
-        strikes.append(
-            described(
-                track, thrust.striker, thrust.node, start, thrust.contact, thrust.release, end
-            )
-        )
+        strikes.append(described(track, thrust.striker, start, thrust.contact, thrust.release, end))
     return strikes
 
 
-def described(
-    track: Track, limb: Limb, node: int, start: int, contact: int, release: int, end: int
-) -> Strike:
+def described(track: Track, limb: Limb, start: int, contact: int, release: int, end: int) -> Strike:
     """The strike with these stages, with its level and heading measured."""
+    node = track.body.node(limb)
     facing = track.facing[contact]
     heading = float(np.arctan2(facing[0], facing[2]))
     heading = 0.0 if abs(heading) < _STRAIGHT_AHEAD_RAD else heading
@@ -78,7 +73,7 @@ class _Stances:
 
     def __init__(self, track: Track) -> None:
         self.track = track
-        self.shapes = track.landmarks - track["hips"][:, None] * [1, 0, 1]
+        self.shapes = track.landmarks - track["hips"][:, None] * FLAT
         self.speeds = np.sqrt((length(track.velocity(track.landmarks)) ** 2).mean(axis=1))
 
     def calmest(self, frames: range | list[int], thrust: Thrust, edge: int) -> int:

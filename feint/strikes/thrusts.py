@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.body import FLAT
 from feintlab.animation.limb import Limb
 from feintlab.feint.strikes.track import Track
 
@@ -66,7 +67,7 @@ def thrusts(track: Track, limb: Limb) -> Iterator[Thrust]:
         node = arm.middle if joint_leads[peak] else arm.end
         yield arm.thrust(node, reach, peak, track.facing[peak], straight=False)
     if limb.is_arm:
-        level = arm.paths[arm.end] * [1, 0, 1]
+        level = arm.paths[arm.end] * FLAT
         distance = length(level)
         for peak in _peaks(distance, arm.within):
             if arm.is_straight_punch(peak):
@@ -102,7 +103,7 @@ class _LimbMotion:
         track = self.track
         out, back = track.around(peak, _STRAIGHT_S), track.around(peak, 0, _STRAIGHT_S)
         pointing = unit(self.paths[self.end][peak] - self.paths[self.root][peak])
-        in_front = unit(self.paths[self.end][peak] * [1, 0, 1]) @ track.facing[peak] > 0.5
+        in_front = unit(self.paths[self.end][peak] * FLAT) @ track.facing[peak] > 0.5
         folds = max(self.span[out].min(), self.span[back].min()) < self.span[peak] - 0.22
         return bool(folds and self.span[peak] > 0.85 and abs(pointing[1]) < 0.7 and in_front)
 

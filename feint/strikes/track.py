@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length, unit
-from feintlab.animation.body import Body
+from feintlab.animation.body import AHEAD, FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import world_rotations
 from feintlab.animation.limb import EXTREMITIES, FEET, Limb
@@ -59,7 +59,7 @@ class Track:
     @cached_property
     def _pelvis(self) -> Floats:
         hips = self.positions[:, self.body.roles["hips"]]
-        between_thighs = (self["left_thigh"] + self["right_thigh"]) / 2
+        between_thighs = self.body.midway(self.positions, "thigh")
         return hips if length(hips - between_thighs).max() < _PELVIS_REACH else between_thighs
 
     @cached_property
@@ -81,12 +81,12 @@ class Track:
         """
         body, head = self.body, self.body.roles["head"]
         neutral = world_rotations(body.skeleton, t_pose(body))[head]
-        ahead = quaternion.rotate(quaternion.inverse(body.stage_rotation), np.array([0.0, 0, 1]))
+        ahead = quaternion.rotate(quaternion.inverse(body.stage_rotation), AHEAD)
         gaze = quaternion.rotate(
             world_rotations(body.skeleton, self.clip.poses)[:, head],
             quaternion.rotate(quaternion.inverse(neutral), ahead),
         )
-        level = quaternion.rotate(body.stage_rotation, gaze) * [1, 0, 1]
+        level = quaternion.rotate(body.stage_rotation, gaze) * FLAT
         return unit(smoothed(level, _FACING_SMOOTHING_S * self.clip.fps))
 
 

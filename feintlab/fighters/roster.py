@@ -139,6 +139,6 @@ def strike_of(name: str, table: AttackTable, entry: Entry) -> Strike:
             f"attacks.{name}: start_s, contact_s, release_s and end_s must be in that order, "
             f"within the {clip.duration_s:.3f} s of {entry.name!r}"
         )
-    track, node = Track(body, clip.trimmed(start, end)), body.node(table.limb)
-    strike = described(track, table.limb, node, 0, contact - start, release - start, end - start)
+    track = Track(body, clip.trimmed(start, end))
+    strike = described(track, table.limb, 0, contact - start, release - start, end - start)
     return replace(strike, start=start, contact=contact, release=release, end=end)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length
-from feintlab.viewer.staging.ring import UP
+from feintlab.animation.body import UP
 
 _STEP_TICKS = 9
 _STRAY_M = 0.04  # A foot this far behind takes a step.

@@ -9,6 +9,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats
+from feintlab.animation.body import FLAT
 from feintlab.strategy.bouts.replay import Contact, Replay
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.fight.moves import Fighter
@@ -18,7 +19,7 @@ from feintlab.viewer.performer import Performer
 from feintlab.viewer.staging import StagedBout, stage
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
 from feintlab.viewer.staging.anatomy.rig import MeasuredLimb
-from feintlab.viewer.staging.ring import FLAT, TICK_S
+from feintlab.viewer.staging.ring import TICK_S
 
 _REST_TICKS = 25
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length
+from feintlab.animation.body import AHEAD
 from feintlab.strategy.bouts.replay import MAX_REPLAY_TICKS, Contact, Stun
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.fight.moves import Attack, Defence
@@ -18,7 +19,6 @@ from feintlab.viewer.live.rehearsal import Aim
 from feintlab.viewer.performer import Performer
 from feintlab.viewer.staging.acting.cues import Cue, stun_cues
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
-from feintlab.viewer.staging.ring import AHEAD
 
 _WAITING_M = 0.12  # further apart than where most blows land
 _GUARD_M = 0.14  # A blow stops this much sooner on a guard.

@@ -3,9 +3,9 @@
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length, unit
-from feintlab.animation.body import Body
+from feintlab.animation.body import AHEAD, FLAT, LEFT, UP, Body
 from feintlab.animation.kinematics import world_matrices
-from feintlab.animation.limb import SIDES
+from feintlab.animation.limb import FEET, HANDS, Limb
 from feintlab.animation.mesh import Material, Mesh
 from feintlab.viewer.scene.shapes import Shape, capsule, loft
 
@@ -13,7 +13,6 @@ SKIN = Material("figure", (0.52, 0.45, 0.38, 1.0), roughness=0.55)
 TEAM = Material("team", (0.70, 0.035, 0.035, 1.0), roughness=0.35)
 DARK = Material("trim", (0.025, 0.028, 0.04, 1.0), roughness=0.3)
 
-LEFT, UP, FORWARD = np.eye(3)
 HEAD_RADIUS_M = 0.104
 
 # Each row: the share of the way from the hip joints to the shoulders, the half width as a share of
@@ -39,9 +38,9 @@ def figure(body: Body) -> tuple[Mesh, ...]:
     builder = _FigureBuilder(body)
     _add_trunk(builder)
     _add_head(builder)
-    for side in SIDES:
-        _add_arm(builder, side)
-        _add_leg(builder, side)
+    for hand, foot in zip(HANDS, FEET, strict=True):
+        _add_arm(builder, hand)
+        _add_leg(builder, foot)
     return tuple(builder.meshes)
 
 
@@ -57,7 +56,7 @@ class _FigureBuilder:
         return self.rest[self.body.roles[role], :3, 3]
 
     def between_sides(self, part: str) -> Floats:
-        return (self.at(f"left_{part}") + self.at(f"right_{part}")) / 2
+        return self.body.midway(self.rest[:, :3, 3], part)
 
     def add(self, shape: Shape, material: Material, *roles: str) -> None:
         """Bind each vertex, by its height, to the nodes from the first role to the last."""
@@ -80,7 +79,7 @@ def _add_trunk(builder: _FigureBuilder) -> None:
     half_width_m = np.clip(0.85 * length(builder.at("left_upper_arm") - shoulders), 0.13, 0.175)
     for rows, material in ((TRUNKS, TEAM), (BELT, DARK), (TORSO, SKIN)):
         share, width, depth = np.array(rows).T
-        centres = hips + np.outer(share, shoulders - hips) + np.outer(share, FORWARD * 0.025)
+        centres = hips + np.outer(share, shoulders - hips) + np.outer(share, AHEAD * 0.025)
         radii = half_width_m * np.stack([width, width * depth], axis=1)
         builder.add(loft(centres, radii, 18, LEFT), material, "hips", "chest")
 
@@ -88,19 +87,19 @@ def _add_trunk(builder: _FigureBuilder) -> None:
 def _add_head(builder: _FigureBuilder) -> None:
     base = builder.at("head")
     radius_m = HEAD_RADIUS_M
-    jaw = base + (UP * 0.35 + FORWARD * 0.35) * radius_m
-    crown = base + (UP * 1.0 + FORWARD * 0.2) * radius_m
+    jaw = base + (UP * 0.35 + AHEAD * 0.35) * radius_m
+    crown = base + (UP * 1.0 + AHEAD * 0.2) * radius_m
     builder.add(capsule(jaw, crown, (0.76 * radius_m, radius_m), 18), SKIN, "head")
-    eyes = crown + (FORWARD * 0.72 - UP * 0.15) * radius_m
+    eyes = crown + (AHEAD * 0.72 - UP * 0.15) * radius_m
     temple = LEFT * 0.4 * radius_m
     visor = np.array([0.24, 0.3, 0.32, 0.3, 0.24]) * radius_m
     builder.add(capsule(eyes - temple, eyes + temple, list(visor)), DARK, "head")
-    collar = builder.between_sides("upper_arm") + FORWARD * 0.015
+    collar = builder.between_sides("upper_arm") + AHEAD * 0.015
     builder.add(capsule(collar, jaw, (0.06, 0.05)), SKIN, "chest", "head")
 
 
-def _add_arm(builder: _FigureBuilder, side: str) -> None:
-    upper, fore, hand = (f"{side}_{part}" for part in ("upper_arm", "forearm", "hand"))
+def _add_arm(builder: _FigureBuilder, limb: Limb) -> None:
+    upper, fore, hand = limb.roles
     shoulder, elbow, wrist = builder.at(upper), builder.at(fore), builder.at(hand)
     builder.add(capsule(shoulder, elbow, (0.074, 0.064, 0.062, 0.047)), SKIN, upper)
     builder.add(capsule(elbow, wrist, (0.046, 0.053, 0.044, 0.035)), SKIN, fore)
@@ -109,8 +108,8 @@ def _add_arm(builder: _FigureBuilder, side: str) -> None:
     builder.add(capsule(wrist + out * 0.045, wrist + out * 0.09, (0.056, 0.068)), TEAM, hand)
 
 
-def _add_leg(builder: _FigureBuilder, side: str) -> None:
-    thigh, shin, foot = (f"{side}_{part}" for part in ("thigh", "shin", "foot"))
+def _add_leg(builder: _FigureBuilder, limb: Limb) -> None:
+    thigh, shin, foot = limb.roles
     hip, knee, ankle = builder.at(thigh), builder.at(shin), builder.at(foot)
     builder.add(capsule(hip + (knee - hip) * 0.3, knee, (0.08, 0.08, 0.061)), SKIN, thigh)
     down, width_m = np.array(SHORTS).T
@@ -118,8 +117,9 @@ def _add_leg(builder: _FigureBuilder, side: str) -> None:
     builder.add(loft(shorts, np.stack([width_m, width_m], axis=1)), TEAM, thigh)
     builder.add(capsule(knee, ankle, (0.06, 0.068, 0.053, 0.04)), SKIN, shin)
     builder.add(capsule(ankle + (knee - ankle) * 0.25, ankle, (0.05, 0.046)), DARK, shin)
-    toe = builder.at(f"{side}_toe") if f"{side}_toe" in builder.body.roles else ankle + FORWARD
-    ahead = unit((toe - ankle) * (1, 0, 1))
+    toe_role = f"{limb.side}_toe"
+    toe = builder.at(toe_role) if toe_role in builder.body.roles else ankle + AHEAD
+    ahead = unit((toe - ankle) * FLAT)
     heel = ankle - UP * np.clip(ankle[1] - toe[1] - 0.03, 0.03, 0.09)
     tip = heel + ahead * 0.17 - UP * 0.014
     builder.add(capsule(heel - ahead * 0.01, tip, (0.05, 0.047, 0.036)), DARK, foot)

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from feintlab.animation.arrays import Floats, smoothstep, unit
+from feintlab.animation.body import UP
 from feintlab.viewer.colours import BLUE, RED, Colour, mixed, to_bytes
 from feintlab.viewer.overlay.stamps import font
 from feintlab.viewer.scene.setting import FLOOR_PIXELS, Scenery, Setting, floor_radii_m
@@ -24,8 +25,6 @@ PLATFORM_HEIGHT_M = 1.0
 ROPE_HEIGHTS_M = (0.42, 0.73, 1.04, 1.35)
 CROWD_PIXELS = (1024, 512)
 CORNER_PADS = (((-1, -1), RED), ((1, -1), BLUE), ((1, 1), ROPE), ((-1, 1), ROPE))
-
-UP = np.array([0.0, 1.0, 0.0])
 
 
 @cache

@@ -4,12 +4,11 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats
+from feintlab.animation.body import UP
+from feintlab.animation.pose import Pose
 
 RING_HALF_WIDTH_M = 2.9
 TICK_S = 1 / 60
-
-LEFT, UP, AHEAD = np.eye(3)
-FLAT = np.array([1.0, 0.0, 1.0])
 
 
 def turn(yaws_rad: Floats | float) -> Floats:
@@ -23,8 +22,4 @@ def yaw_of(directions: Floats) -> Floats:
 
 def placement(positions: Floats, yaws_rad: Floats | float) -> Floats:
     """(..., 4, 4): a turn about +Y, then a move to (..., 3) positions."""
-    out = np.zeros((*positions.shape[:-1], 4, 4))
-    out[..., :3, :3] = quaternion.to_matrix(turn(yaws_rad))
-    out[..., :3, 3] = positions
-    out[..., 3, 3] = 1
-    return out
+    return Pose(positions, turn(yaws_rad), np.ones(3)).matrices()

@@ -6,6 +6,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats
+from feintlab.animation.body import UP
 from feintlab.animation.kinematics import transform_points, world_matrices
 from feintlab.animation.motion.feet import with_ankles_at
 from feintlab.animation.pose import Pose, concatenate, mix
@@ -17,7 +18,7 @@ from feintlab.viewer.staging.contacts.aim import AFTER_TICKS, BEFORE_TICKS, Enco
 from feintlab.viewer.staging.contacts.warp import PoseRun, warped
 from feintlab.viewer.staging.ground.footwork import plan_footwork
 from feintlab.viewer.staging.ground.spacing import plan_paths
-from feintlab.viewer.staging.ring import UP, placement, turn
+from feintlab.viewer.staging.ring import placement, turn
 
 _STRETCH_TICKS = 32
 _STRETCHES_KEPT = 24

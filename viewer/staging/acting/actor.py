@@ -7,6 +7,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Flags, Floats, Ints, length, unit
+from feintlab.animation.body import UP
 from feintlab.animation.limb import FEET
 from feintlab.animation.motion.montage import Slot
 from feintlab.animation.pose import Pose
@@ -15,7 +16,7 @@ from feintlab.viewer.staging.acting.cues import cues
 from feintlab.viewer.staging.acting.repertoire import MontageRepertoire
 from feintlab.viewer.staging.anatomy.rig import MeasuredLimb
 from feintlab.viewer.staging.curves import window
-from feintlab.viewer.staging.ring import TICK_S, UP
+from feintlab.viewer.staging.ring import TICK_S
 
 _RECOIL_TICKS = (8, 26)  # to its fullest, and until it is gone
 _RECOIL_RAD = {

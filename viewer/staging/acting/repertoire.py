@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from feintlab.animation.arrays import Floats, unit
+from feintlab.animation.body import AHEAD
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import Limb
 from feintlab.animation.motion.montage import Montage, Notify, Section
@@ -17,7 +18,7 @@ from feintlab.viewer.staging.acting import takes
 from feintlab.viewer.staging.acting.takes import RingTake
 from feintlab.viewer.staging.anatomy.hinges import hinges
 from feintlab.viewer.staging.anatomy.rig import MeasuredRig
-from feintlab.viewer.staging.ring import AHEAD, TICK_S
+from feintlab.viewer.staging.ring import TICK_S
 
 _REACH_RATE = 1.1  # a defence or reaction that would need more skips its beginning instead
 _FASTEST_RATE = 1.4

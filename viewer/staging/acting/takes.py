@@ -6,6 +6,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length, smoothstep
+from feintlab.animation.body import AHEAD, FLAT, UP
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import moved, parent_matrices, world_matrices
 from feintlab.animation.motion.feet import with_ankles_at, with_hips_shifted
@@ -13,7 +14,7 @@ from feintlab.animation.pose import Pose, at_frames, concatenate, from_matrices
 from feintlab.viewer.performer import StrikeClip
 from feintlab.viewer.staging.anatomy.rig import MeasuredRig
 from feintlab.viewer.staging.curves import envelope, window
-from feintlab.viewer.staging.ring import AHEAD, FLAT, UP, placement, turn, yaw_of
+from feintlab.viewer.staging.ring import placement, turn, yaw_of
 
 _LONGEST_TRAVEL_M = 0.4
 _OFF_LINE_M = 0.15

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from feintlab.animation.arrays import Floats, Ints, length
-from feintlab.animation.body import Body
+from feintlab.animation.body import FLAT, Body
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.limb import FEET, HANDS, Limb
 from feintlab.animation.mesh import Mesh
@@ -15,7 +15,6 @@ from feintlab.animation.motion.feet import ball_of_foot
 from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
 from feintlab.viewer.staging.anatomy.surface import Patch, Surface
-from feintlab.viewer.staging.ring import FLAT
 
 _AROUND = np.array([d for d in product((-1, 0, 1), repeat=3) if any(d)], float)
 _SLOPES = (-8, -2, -0.7, -0.15, 0.15, 0.7, 2, 8)

@@ -13,6 +13,7 @@ from scipy.spatial import KDTree
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length, smoothstep, unit
+from feintlab.animation.body import FLAT, UP
 from feintlab.animation.limb import HANDS, Limb
 from feintlab.strategy.bouts.replay import Contact
 from feintlab.viewer.staging.anatomy.rig import MeasuredLimb, MeasuredRig
@@ -20,7 +21,6 @@ from feintlab.viewer.staging.anatomy.surface import Patch
 from feintlab.viewer.staging.contacts.targets import landing, near_miss
 from feintlab.viewer.staging.contacts.warp import PoseRun, Warp, warp_by, warped
 from feintlab.viewer.staging.curves import smoothed, window
-from feintlab.viewer.staging.ring import FLAT, UP
 
 BEFORE_TICKS, AFTER_TICKS = 22, 24  # how far from its contact a warp reaches
 _PASSING_TICKS = (-7, 9)  # when an evaded limb must be clear

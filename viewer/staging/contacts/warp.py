@@ -7,7 +7,7 @@ import numpy as np
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, length, smoothstep, unit
 from feintlab.animation.body import Body
-from feintlab.animation.kinematics import transform_points, world_matrices, world_rotations
+from feintlab.animation.kinematics import transform_points, turned, world_matrices, world_rotations
 from feintlab.animation.motion.ik import reach
 from feintlab.animation.pose import Pose
 from feintlab.viewer.staging.anatomy.rig import MeasuredLimb
@@ -95,9 +95,10 @@ def _moved(body: Body, poses: Pose, limb: MeasuredLimb, offsets: Floats) -> Pose
         offsets = offsets * smoothstep(length(end - root) / (_FOLDED * span))[:, None] ** 2
     now = transform_points(world[:, limb.centre.nodes[0]], limb.centre.points[0]) - root
     swing = quaternion.between(now, now + offsets)
-    own = world_rotations(skeleton, poses)[:, chain[0]]
+    rotations = world_rotations(skeleton, poses)
+    own = rotations[:, chain[0]]
     swung = quaternion.multiply(swing, own)
-    out = _turned(poses, chain[0], own, swing)
+    out = turned(poses, rotations, {chain[0]: swing})
     if not limb.bends:
         return out
 
@@ -117,12 +118,4 @@ def _pointed(body: Body, poses: Pose, limb: MeasuredLimb, targets: Floats) -> Po
     world = world_matrices(body.skeleton, poses)
     grip = world[:, wrist, :3, 3]
     turn = quaternion.between(limb.centre.at(world)[:, 0] - grip, targets - grip)
-    return _turned(poses, wrist, world_rotations(body.skeleton, poses)[:, wrist], turn)
-
-
-def _turned(poses: Pose, node: int, own: Floats, turn: Floats) -> Pose:
-    """`turn` is in the world, in which the node's rotation is `own`."""
-    out = poses.copy()
-    local = quaternion.multiply(quaternion.inverse(own), quaternion.multiply(turn, own))
-    out.rotation[:, node] = quaternion.multiply(poses.rotation[:, node], local)
-    return out
+    return turned(poses, world_rotations(body.skeleton, poses), {wrist: turn})

@@ -13,10 +13,11 @@ from scipy.special import softmax
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Flags, Floats, length, smoothstep
+from feintlab.animation.body import FLAT, UP
 from feintlab.viewer.staging.acting.actor import Actor, Tracks
 from feintlab.viewer.staging.curves import envelope, smoothed, window
 from feintlab.viewer.staging.ground.spacing import Path
-from feintlab.viewer.staging.ring import FLAT, UP, turn
+from feintlab.viewer.staging.ring import turn
 
 _STRAY_M = 0.13  # how far a planted foot may be from where the clip wants it
 _SETTLE_M = 0.075  # the same, on average over the time looked ahead

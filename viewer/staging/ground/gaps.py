@@ -10,12 +10,13 @@ import numpy as np
 from scipy.ndimage import minimum_filter1d
 
 from feintlab.animation.arrays import Floats, length
+from feintlab.animation.body import AHEAD, LEFT
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.fight.moves import Feint
 from feintlab.viewer.staging.acting.actor import Actor
 from feintlab.viewer.staging.contacts.targets import MISS_M, landing, near_miss
 from feintlab.viewer.staging.curves import during, least_effort, smoothed
-from feintlab.viewer.staging.ring import AHEAD, LEFT, placement
+from feintlab.viewer.staging.ring import placement
 
 _OPPOSITE = np.array([-1.0, 1.0, -1.0])
 _STEP_IN_M = 0.16  # from where fighters wait in an exchange to where blows land

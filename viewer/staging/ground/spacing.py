@@ -12,12 +12,13 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats
+from feintlab.animation.body import AHEAD, FLAT, LEFT
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.viewer.staging.acting.actor import Actor
 from feintlab.viewer.staging.acting.cues import busy_spans
 from feintlab.viewer.staging.curves import during, least_effort, smoothed
 from feintlab.viewer.staging.ground.gaps import plan_gaps
-from feintlab.viewer.staging.ring import AHEAD, FLAT, LEFT, RING_HALF_WIDTH_M, TICK_S, turn
+from feintlab.viewer.staging.ring import RING_HALF_WIDTH_M, TICK_S, turn
 
 _CIRCLING_M_S = (0.25, 0.5)
 _CIRCLING_TICKS = 110
