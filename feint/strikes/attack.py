@@ -86,6 +86,15 @@ def carried_to(body: Body, attack: AttackClip) -> AttackClip:
     return AttackClip(body, retargeted(attack.clip, attack.body, body), strike)
 
 
+def resampled(attack: AttackClip, fps: float) -> AttackClip:
+    if fps == attack.clip.fps:
+        return attack
+    clip, strike, ratio = attack.clip.resampled(fps), attack.strike, fps / attack.clip.fps
+    contact, release = round(strike.contact * ratio), round(strike.release * ratio)
+    strike = replace(strike, contact=contact, release=release, end=len(clip) - 1)
+    return AttackClip(attack.body, clip, strike)
+
+
 def other_handed(attack: AttackClip) -> AttackClip:
     limb, heading = attack.strike.limb.opposite, -attack.strike.heading_rad
     strike = replace(attack.strike, limb=limb, node=attack.body.node(limb), heading_rad=heading)

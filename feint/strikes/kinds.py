@@ -82,6 +82,12 @@ def peak_frame(track: Track) -> int:
     return int((away >= 0.9 * away.max()).argmax())
 
 
+def stirring_frame(track: Track) -> int:
+    """The end of the idle lead-in: just before the pose has gone 8% of the way to its furthest."""
+    away = length(track.landmarks - track.landmarks[0]).max(axis=1)
+    return max(int(np.argmax(away > 0.08 * away.max())) - track.frames(0.05), 0)
+
+
 def _by_motion(track: Track) -> tuple[Kind, str | None]:
     drop_speed = -track.velocity(track["head"])[:, 1].min()
     if _is_standing(track, 0) and _is_lying(track, -1) and drop_speed > 1.2:

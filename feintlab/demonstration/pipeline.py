@@ -10,7 +10,7 @@ from feintlab.demonstration.report import FeintWorth, demo_report
 from feintlab.errors import InputError
 from feintlab.feints.feint_set import REPORT, FeintSet
 from feintlab.feints.making import FeintRequest, feints_from
-from feintlab.feints.sources import Material, load_material, material_of
+from feintlab.feints.sources import Footage, footage_of, load_footage
 from feintlab.fighters.loading import load_fighter
 from feintlab.fighters.sheet import is_built_in, is_table
 from feintlab.fights.bouts import BoutSeries, play_bouts
@@ -73,8 +73,8 @@ def demo(
         force,
     )
     log.info("Cutting feints")
-    material = _material(path, character)
-    feints, fighter = feints_from(material, FeintRequest()), material.fighter
+    footage = _footage(path, character)
+    feints, fighter = feints_from(footage, FeintRequest()), footage.fighter
     log.info("Solving the fight")
     solution = solve(fighter)
     worth = FeintWorth(
@@ -100,11 +100,11 @@ def demo(
     return Demo(folder / REPORT, feints, bouts, worth, cast)
 
 
-def _material(path: Path | str, character: Path | str | None) -> Material:
+def _footage(path: Path | str, character: Path | str | None) -> Footage:
     """A fighter without clips of its own is shown with the boxer's feints."""
     if not (is_built_in(path) or is_table(path) or Path(path).suffix.lower() == ".toml"):
-        return load_material([path], character)
+        return load_footage([path], character)
     fighter = load_fighter(path, character=character)
     if fighter.sheet.has_own_clips:
-        return material_of(fighter, path, character)
-    return replace(load_material([BOXER_GLB], character), given=fighter)
+        return footage_of(fighter, path, character)
+    return replace(load_footage([BOXER_GLB], character), given=fighter)

@@ -18,7 +18,7 @@ from feintlab.feint.cuts.result import METHODS, Method, Pattern
 from feintlab.feint.cuts.style import Style, parse_amount
 from feintlab.feints.chaining import chain_of, follow_table, follow_ups
 from feintlab.feints.feint_set import Cutting, FeintSet
-from feintlab.feints.sources import Material, Source, load_material, select
+from feintlab.feints.sources import Footage, Source, load_footage, select
 from feintlab.fighters.sheet import BOXER
 from feintlab.files.feint_records import Comparison, RefusalRecord
 
@@ -75,17 +75,17 @@ def make_feints(
     usual = METHODS if pattern == "single" else tuple(m for m in METHODS if m != "splice")
     methods = [method] if method else usual
     request = FeintRequest(methods, order, then, export or ExportOptions(), clip)
-    return feints_from(load_material(paths or (BOXER,), character), request)
+    return feints_from(load_footage(paths or (BOXER,), character), request)
 
 
-def feints_from(material: Material, request: FeintRequest) -> FeintSet:
-    library, sources, export = material.library, material.sources, request.export
-    with blaming(", ".join(map(str, material.paths)), InputError, AnimationError):
+def feints_from(footage: Footage, request: FeintRequest) -> FeintSet:
+    library, sources, export = footage.library, footage.sources, request.export
+    with blaming(", ".join(map(str, footage.paths)), InputError, AnimationError):
         carried = _carried(sources, export)
         cuttings = [_cut(s, carried, request) for s in select(library, carried, request.clip)]
-    comparisons = _character_check(library) if material.character else ()
+    comparisons = _character_check(library) if footage.character else ()
     made = FeintSet(tuple(cuttings), follow_table(sources), library, export, comparisons)
-    return _with_npc(made, material) if export.engine == "unreal" else made
+    return _with_npc(made, footage) if export.engine == "unreal" else made
 
 
 def _carried(sources: list[Source], export: ExportOptions) -> list[Source]:
@@ -114,13 +114,13 @@ def _character_check(library: Library) -> tuple[Comparison, ...]:
     return comparisons
 
 
-def _with_npc(made: FeintSet, material: Material) -> FeintSet:
+def _with_npc(made: FeintSet, footage: Footage) -> FeintSet:
     from feintlab.engines.npc import make_npc  # The solver is slow to import.
     from feintlab.solutions.solving import solve
 
     taken = (record.name for record in made.manifest.clips)
     try:
-        return replace(made, npc=make_npc(solve(material.fighter), made.export, taken=taken))
+        return replace(made, npc=make_npc(solve(footage.fighter), made.export, taken=taken))
     except InputError as error:
         log.warning("no DataTables are written, since the clips make no fighter: %s", error)
         return made

@@ -8,7 +8,7 @@ from pathlib import Path
 from feintlab.assets import BOXER_GLB
 from feintlab.clips.library import Entry, Library, Rig, clip_named, clip_path, load_library
 from feintlab.errors import InputError, blaming
-from feintlab.feint.strikes.attack import AttackClip, carried_to, cut_attack
+from feintlab.feint.strikes.attack import AttackClip, carried_to, cut_attack, resampled
 from feintlab.fighters.loading import LoadedFighter, fighter_from, load_fighter
 from feintlab.fighters.roster import boxer_library, strike_of
 from feintlab.files.names import named
@@ -26,21 +26,11 @@ class Source:
         entry = self.entry
         attack = cut_attack(entry.rig.humanoid(), entry.clip, entry.strikes[0], self.name)
         attack = carried_to((rig or entry.rig).humanoid(), attack)
-        if fps is None or fps == attack.clip.fps:
-            return attack
-        clip, ratio = attack.clip.resampled(fps), fps / attack.clip.fps
-        contact, release = (
-            round(f * ratio) for f in (attack.strike.contact, attack.strike.release)
-        )
-        return AttackClip(
-            attack.body,
-            clip,
-            replace(attack.strike, contact=contact, release=release, end=len(clip) - 1),
-        )
+        return resampled(attack, fps) if fps else attack
 
 
 @dataclass(frozen=True, eq=False)
-class Material:
+class Footage:
     """What a user's paths hold, read once for every step that needs it.
 
     `given` is the fighter, where the path names one and not merely its clips.
@@ -57,10 +47,10 @@ class Material:
         return self.given or fighter_from(self.library, self.paths, self.character)
 
 
-def load_material(paths: Sequence[Path | str], character: Path | str | None) -> Material:
+def load_footage(paths: Sequence[Path | str], character: Path | str | None) -> Footage:
     """From clip files and folders, or from one fighter file."""
     if len(paths) == 1 and Path(paths[0]).suffix.lower() == ".toml":
-        return material_of(load_fighter(paths[0], character=character), paths[0], character)
+        return footage_of(load_fighter(paths[0], character=character), paths[0], character)
     is_boxer = [clip_path(path) for path in paths] == [BOXER_GLB]
     library = boxer_library() if is_boxer else load_library(paths, character=character)
     sources = [
@@ -68,7 +58,7 @@ def load_material(paths: Sequence[Path | str], character: Path | str | None) -> 
         for entry in library.entries
         for attack, strike in zip(entry.attacks(), entry.strikes, strict=True)
     ]
-    return Material(paths, character, library, sources)
+    return Footage(paths, character, library, sources)
 
 
 def select(library: Library, sources: list[Source], name: str | None) -> list[Source]:
@@ -104,7 +94,7 @@ _A_KIND = {
 }
 
 
-def material_of(fighter: LoadedFighter, file: Path | str, character: Path | str | None) -> Material:
+def footage_of(fighter: LoadedFighter, file: Path | str, character: Path | str | None) -> Footage:
     """The attacks as the fighter's file has them."""
     with blaming(file, InputError):
         library, sources = fighter.roster.library, []
@@ -114,4 +104,4 @@ def material_of(fighter: LoadedFighter, file: Path | str, character: Path | str 
                 entry = entries[named(table.clip, entries, "clip")]
                 strike = strike_of(name, table, entry)
                 sources.append(Source(name, replace(entry, strikes=(strike,))))
-    return Material([file], character, library, sources, fighter)
+    return Footage([file], character, library, sources, fighter)

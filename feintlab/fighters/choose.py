@@ -2,11 +2,10 @@
 
 from typing import Any, get_args
 
-import numpy as np
-
-from feintlab.animation.arrays import Floats, length
+from feintlab.animation.arrays import length
 from feintlab.clips.library import Entry
 from feintlab.feint.strikes.attack import AttackClip
+from feintlab.feint.strikes.likeness import is_same_motion, stance_gap
 from feintlab.feint.strikes.track import Track
 from feintlab.fighters.roster import Roster, boxer_library
 from feintlab.fighters.sheet import BORROWED, Poses
@@ -15,7 +14,6 @@ from feintlab.strategy.fight.rules import DefenceStyle
 
 _ENOUGH_ATTACKS = 4
 _MOST_ATTACKS = 24
-_SAME_MOTION = 0.01  # heights
 # Heights from an idle to the stance that the attacks start from; more if it is named for fighting.
 _IDLE_GAP, _FIGHTING_IDLE_GAP = 0.14, 0.3
 _FIGHTING_WORDS = ("fight", "combat", "guard", "box", "stance", "unarmed")
@@ -39,12 +37,7 @@ def found_attacks(roster: Roster) -> dict[str, dict[str, Any]]:
 
 def adds_to(attack: AttackClip, chosen: list[AttackClip]) -> bool:
     """Whether there is room for it, and it is not another's mirror image or root-motion twin."""
-    if len(chosen) >= _MOST_ATTACKS:
-        return False
-    alike = [_shape(other) for other in chosen if len(other.clip) == len(attack.clip)]
-    return not alike or bool(
-        length(np.array(alike) - _shape(attack)).max(axis=(1, 2)).min() > _SAME_MOTION
-    )
+    return len(chosen) < _MOST_ATTACKS and not any(is_same_motion(attack, c) for c in chosen)
 
 
 def spare_pieces(roster: Roster, tables: dict[str, dict[str, Any]]) -> set[str]:
@@ -100,25 +93,15 @@ def _best(roster: Roster, purpose: str) -> Entry | None:
 
 def _guard_idle(roster: Roster, attacks: list[AttackClip]) -> Entry | None:
     """The idle that is nearest to where most attacks start, if it is near at all."""
-    starts = np.array([_shape(attack)[0] for attack in attacks])
 
     def misfit(entry: Entry) -> tuple[float, bool]:
-        shape = _landmark_shape(Track(roster.body, roster.clip(entry).trimmed(0, 0)))
-        gaps = np.sort(length(starts - shape).max(axis=1))
+        gap = stance_gap(roster.body, roster.clip(entry), attacks)
         fighting = any(word in entry.name.casefold() for word in _FIGHTING_WORDS)
-        share = gaps[(len(gaps) - 1) // 2] / (_FIGHTING_IDLE_GAP if fighting else _IDLE_GAP)
-        return round(float(share), 1), roster.needs_mirror(entry)
+        share = gap / (_FIGHTING_IDLE_GAP if fighting else _IDLE_GAP)
+        return round(share, 1), roster.needs_mirror(entry)
 
     idles = [entry for entry in roster.library.entries if entry.purpose == "idle"]
     best = min(
         (e for e in idles if e.clip.duration_s >= _SHORTEST_IDLE_S), key=misfit, default=None
     )
     return best if best and misfit(best)[0] < 1 else None
-
-
-def _shape(attack: AttackClip) -> Floats:
-    return _landmark_shape(Track(attack.body, attack.clip))
-
-
-def _landmark_shape(track: Track) -> Floats:
-    return track.landmarks - track["hips"][:, None] * [1, 0, 1]

@@ -4,14 +4,11 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
-from feintlab.animation.arrays import length
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
 from feintlab.errors import InputError, blaming
 from feintlab.feint.strikes.attack import AttackClip
-from feintlab.feint.strikes.kinds import peak_frame
+from feintlab.feint.strikes.kinds import peak_frame, stirring_frame
 from feintlab.feint.strikes.track import Track
 from feintlab.fighters.from_numbers import nearest_style
 from feintlab.fighters.game_clips import feint_revealed_by, in_game_time
@@ -23,7 +20,6 @@ from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.fight import moves
 from feintlab.viewer.performer import Performer, PoseClip, StrikeClip
 
-_STIRRING = 0.08  # share of a clip's whole movement, before which it is idle lead-in
 _STAND_INS = {
     "head": ("jab", "cross", "lead_hook", "rear_hook", "uppercut"),
     "body": ("body_shot", "front_kick"),
@@ -149,8 +145,7 @@ def _defence_clip(sheet: Sheet, move: moves.Defence) -> str:
 
 def _pose_clip(roster: Roster, clip: Clip) -> PoseClip:
     track = Track(roster.body, clip)
-    away = length(track.landmarks - track.landmarks[0]).max(axis=1)
-    first = max(int(np.argmax(away > _STIRRING * away.max())) - track.frames(0.05), 0)
+    first = stirring_frame(track)
     return PoseClip(
         clip.trimmed(first, len(clip) - 1), max(peak_frame(track) - first, 1) / clip.fps
     )
