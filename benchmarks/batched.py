@@ -13,11 +13,11 @@ STEPS = 2000
 def ticks_per_s(npc: str | None, count: int) -> float:
     """The learners press a random move on a tenth of the ticks. Only `step` is timed."""
     env = BatchEnv(count=count, npc=npc, seed=0)
-    chance, shape = np.random.default_rng(0), env.reset()[1].shape
+    rng, shape = np.random.default_rng(0), env.reset()[1].shape
     env.step(np.zeros(shape[:-1], int))
     spent_s = 0.0
     for _ in range(STEPS):
-        actions = chance.integers(shape[-1], size=shape[:-1]) * (chance.random(shape[:-1]) < 0.1)
+        actions = rng.integers(shape[-1], size=shape[:-1]) * (rng.random(shape[:-1]) < 0.1)
         started = time.process_time()
         env.step(actions)
         spent_s += time.process_time() - started

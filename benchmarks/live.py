@@ -13,7 +13,7 @@ import numpy as np
 from feintlab.fights.pupil_file import save_pupil
 from feintlab.live.sparring import Gym
 from feintlab.strategy.npc.pupil.progress import STATS, Progress
-from feintlab.viewer.live.game import Game
+from feintlab.viewer.live.game import LiveGame
 from feintlab.viewer.player import DEFAULT_SIZE
 from feintlab.viewing.casting import performer
 
@@ -22,14 +22,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "pupil.json"
         save_pupil(Progress.at_levels(dict.fromkeys(STATS, 10)), path)
-        gym, chance = Gym(path, None, seed=0), np.random.default_rng(0)
+        gym, rng = Gym(path, None, seed=0), np.random.default_rng(0)
         boxer = performer(gym.mettle)
-        game, frames_ms = Game(gym, (boxer, boxer)), []
+        game, frames_ms = LiveGame(gym, (boxer, boxer)), []
         game.press("Enter")
         while game.screen != "ending":
             start_s = time.process_time()
-            if chance.random() < 2 / 60:
-                game.press(chance.choice(["A", "S", "J", "K", "L", "Space"]))
+            if rng.random() < 2 / 60:
+                game.press(rng.choice(["A", "S", "J", "K", "L", "Space"]))
             game.advance(1 / 60)
             game.shot(DEFAULT_SIZE)
             frames_ms.append(1000 * (time.process_time() - start_s))

@@ -5,14 +5,38 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
+import numpy as np
 from numba.core import event
+from numba.extending import register_jitable
 
 from feintlab.strategy.source_digest import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# No reference counts, and no calls between kernels.
+_OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "forceinline": True}
+_SCALARS = {bool: "?", int: "i4", float: "f8"}
+
+
+def record_type(declared: type) -> np.dtype:
+    """The dtype of an array of `declared`, a class whose annotations name and type its fields.
+
+    A kernel reads a record of that array just as Python reads an instance of the class. A field is
+    a bool, an int, a float, another such class, or anything `Annotated` with its dtype.
+    """
+    fields = [
+        (name, _SCALARS.get(kind) or getattr(kind, "__metadata__", [0])[0] or record_type(kind))
+        for name, kind in get_type_hints(declared, include_extras=True).items()
+    ]
+    return np.dtype(fields, align=True)
+
+
+def also_in_kernels(function: Function) -> Function:
+    """Let kernels call a function, which stays plain Python for everyone else."""
+    return register_jitable(**_OPTIONS)(function)
 
 
 def kernel(function: Function) -> Function:
@@ -22,12 +46,10 @@ def kernel(function: Function) -> Function:
     functions that it calls. So the cache entry is named for the source of the whole package.
     """
     function.__qualname__ += f"_{source_digest()}"
-    # No reference counts, and no calls between kernels.
-    options: dict[str, Any] = {"nogil": True, "_nrt": False, "forceinline": True}
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # Neither the install nor the user's cache folder can be written to.
-        return cast(Function, numba.njit(**options)(function))
+        return cast(Function, numba.njit(**_OPTIONS)(function))
 
 
 @cache

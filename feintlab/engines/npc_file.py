@@ -7,7 +7,7 @@ from feintlab.solutions.solving import Solution
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.fight import moves
 from feintlab.strategy.fight.moves import Level
-from feintlab.strategy.fight.step import NO_MOVE
+from feintlab.strategy.fight.state import NO_MOVE
 from feintlab.strategy.plans.steps import Stance, resting_stance
 from feintlab.strategy.plans.tree import Plan
 from feintlab.strategy.record import TICKS_PER_SECOND, Record

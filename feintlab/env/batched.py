@@ -9,17 +9,15 @@ from numpy.typing import ArrayLike
 from feintlab.errors import InputError
 from feintlab.fighters.loading import LoadedFighter, load_sides
 from feintlab.fighters.rules_file import load_rules, own_rules, rules_inputs
-from feintlab.fights.live_bouts import corner, seated
-from feintlab.fights.npcs import Npc, PolicySpec, load_npc
-from feintlab.fights.pupil_file import METTLE
+from feintlab.fights.npcs import PolicySpec, load_npc, seated
 from feintlab.solutions.solving import solve
-from feintlab.strategy.bouts.batch import DRAWN, Batch
+from feintlab.strategy.bouts.agent import BatchAgent, Corner, NewBatchAgent
+from feintlab.strategy.bouts.batch import Batch
 from feintlab.strategy.bouts.observation import feature_names, move_names, observe
+from feintlab.strategy.fight.clock import DRAWN, winners
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.step import FEINT, NO_MOVE
-from feintlab.strategy.npc.opponents import AgentOpponents, Opponents, PlanOpponents
+from feintlab.strategy.fight.state import FEINT, NO_MOVE
 from feintlab.strategy.plans.matchup import Feinters
-from feintlab.strategy.plans.situations import SolvedMatchup
 
 MAX_COUNT = 65_536
 MAX_TICKS = 120  # of a reaction, and of a step
@@ -67,7 +65,7 @@ class BatchEnv:
         opponent = None
         if npc is not None:
             b, opponent = seated(a if b is None else b, load_npc(npc))
-        base = METTLE if opponent and opponent.pupil else own_rules(a, b)
+        base = (opponent.home if opponent else None) or own_rules(a, b)
         read = (*rules_inputs(rules), *(opponent.inputs if opponent else ()))
         first, second, rules = load_sides(a, b, rules=load_rules(rules, base=base))
         self.inputs = (*first.inputs, *second.inputs, *read)
@@ -75,18 +73,22 @@ class BatchEnv:
             reaction_ticks = rules.reaction_ticks[np.argmax(rules.reaction_weights)]
         _check_range("reaction_ticks", reaction_ticks, MAX_TICKS)
         self.count, self.ticks_per_step, self.fighters = count, ticks_per_step, (first, second)
-        self._opponents: Opponents | None = None
-        if opponent is None:
-            self.batch = Batch((first.moves, second.moves), rules, count, reaction_ticks)
-        else:
+
+        def learner(corner: Corner) -> BatchAgent:
+            return BatchAgent(reaction_ticks)
+
+        other = second.moves
+        agent: NewBatchAgent = learner
+        if opponent:
             solved = solve(first, second, feints=feints, rules=rules).solved
-            self.batch, self._opponents = _against(opponent, solved, count, reaction_ticks)
+            other, agent, _ = opponent.contender(solved, 1)
+        self.batch = Batch((first.moves, other), rules, (learner, agent), count)
         for moves, side in zip(self.batch.moves, "ab", strict=True):
             if feints not in (side, "both"):
                 moves["total_ticks"][moves["kind"] == FEINT] = 0
-        self._played: Any = 0 if self._opponents else slice(None)
-        self._inputs = np.zeros((count, 2), np.int64)
-        self.chance = np.random.default_rng(seed)
+        self._played: Any = 0 if opponent else slice(None)
+        self._inputs = self.batch.inputs.T[:, self._played]
+        self.rng = np.random.default_rng(seed)
 
     def action_names(self, side: int = 0) -> tuple[str, ...]:
         return ("wait", *move_names(self.batch, side))
@@ -97,7 +99,7 @@ class BatchEnv:
     def reset(self, seed: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """Start every bout afresh, and return the observations and masks."""
         if seed is not None:
-            self.chance = np.random.default_rng(seed)
+            self.rng = np.random.default_rng(seed)
         self.batch.restart(np.arange(self.count))
         return self.observe()
 
@@ -109,33 +111,26 @@ class BatchEnv:
         return BatchStep(*self.observe(), rewards, done, outcomes)
 
     def observe(self) -> tuple[np.ndarray, np.ndarray]:
-        features, masks = observe(self.batch, 1 if self._opponents else 2)
+        features, masks = observe(self.batch, self._inputs.ndim)
         return features[:, self._played], masks[:, self._played]
 
-    def play_tick(self, actions: ArrayLike | None) -> np.ndarray:
-        """One tick of a step. Returns the raw inputs of both sides."""
-        self._inputs[:] = NO_MOVE
-        if actions is not None:
-            self._inputs[:, self._played] = self._checked(actions) - 1
-        if self._opponents:
-            self._opponents.play_tick(self._inputs, self.chance)
-        else:
-            self.batch.advance(self._inputs)
-        return self._inputs
+    def play_tick(self, actions: ArrayLike | None) -> None:
+        self._inputs[:] = NO_MOVE if actions is None else self._checked(actions) - 1
+        self.batch.advance((self.rng, self.rng))
 
     def take_results(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The rewards since the last call, the bouts that are done, and their outcomes."""
         clocks, signs = self.batch.clocks, np.array([1, -1])[self._played]
-        rewards = np.multiply.outer(clocks["score"], signs)
-        clocks["score"] = 0
-        done, outcomes = clocks["is_over"] > 0, np.zeros(self.count, np.int8)
+        rewards = np.multiply.outer(self.batch.scores, signs)
+        self.batch.scores[:] = 0
+        done, outcomes = clocks["is_over"].copy(), np.zeros(self.count, np.int8)
         if done.any():
-            winners = self.batch.winners(done)
-            outcomes[done] = np.where(winners == DRAWN, 0, 1 - 2 * winners)
+            won = winners(self.batch.fighters, self.batch.sides[done])
+            outcomes[done] = np.where(won == DRAWN, 0, 1 - 2 * won)
         return rewards, done, np.multiply.outer(outcomes, signs)
 
     def _checked(self, actions: ArrayLike) -> np.ndarray:
-        given, shape = np.asarray(actions), self._inputs[:, self._played].shape
+        given, shape = np.asarray(actions), self._inputs.shape
         if given.shape != shape or given.dtype.kind not in "iu":
             raise InputError(
                 f"actions: expected whole numbers of shape {shape}, "
@@ -145,18 +140,6 @@ class BatchEnv:
             wrong = given.min() if given.min() < 0 else given.max()
             raise InputError(f"actions: expected 0 to {self.batch.moves.shape[1]}, not {wrong}")
         return given.astype(np.int64)
-
-
-def _against(
-    npc: Npc, solved: SolvedMatchup, count: int, reaction_ticks: int
-) -> tuple[Batch, Opponents]:
-    matchup = solved.matchup
-    if npc.pupil is None:
-        batch = Batch(matchup.fighters, matchup.rules, count, reaction_ticks)
-        return batch, PlanOpponents(batch, matchup, npc.policy(solved, 1))
-    pupil = corner(solved, npc, 1)
-    batch = Batch((matchup.fighters[0], pupil.fighter), matchup.rules, count, reaction_ticks)
-    return batch, AgentOpponents(batch, pupil.agent)
 
 
 def _check_range(name: str, value: int, most: int) -> None:

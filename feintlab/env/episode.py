@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike
 
 from feintlab.env.batched import BatchEnv, BatchStep
 from feintlab.errors import InputError
+from feintlab.fights.bouts import with_cast
 from feintlab.files.output import json_bytes, write_files
+from feintlab.strategy.bouts.agent import Script
 from feintlab.strategy.bouts.observation import LONGEST_S
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
-from feintlab.strategy.fight.step import NO_MOVE, Fight
+from feintlab.strategy.fight.state import NO_MOVE
 
 try:
     import gymnasium
@@ -28,14 +30,15 @@ class Episode:
 
     def __init__(self, a: Any, b: Any, **options: Any) -> None:
         self.env = BatchEnv(a, b, count=1, **options)
-        self._scripts, self._is_done = (_Script(), _Script()), True
+        self._inputs: tuple[dict[int, int], ...] = {}, {}  # each side's, by tick
+        self._is_done = True
 
     def feature_space(self) -> gymnasium.spaces.Box:
         highs = [LONGEST_S if name.endswith("_s") else 1 for name in self.env.feature_names()]
         return gymnasium.spaces.Box(0, np.array(highs, np.float32), dtype=np.float32)
 
     def reset(self, seed: int | None) -> tuple[np.ndarray, np.ndarray]:
-        self._scripts, self._is_done = (_Script(), _Script()), False
+        self._inputs, self._is_done = ({}, {}), False
         observations, masks = self.env.reset(seed)
         return observations[0], masks[0]
 
@@ -45,10 +48,10 @@ class Episode:
         batch = self.env.batch
         for number in range(self.env.ticks_per_step):
             tick = int(batch.clocks["tick"][0])
-            inputs = self.env.play_tick(None if number else np.asarray(actions)[None])[0].tolist()
-            for script, index, own in zip(self._scripts, inputs, batch.sides[0], strict=True):
-                if index != NO_MOVE and own["input_tick"] == tick and own["end_tick"] > 0:
-                    script.inputs[tick] = index
+            self.env.play_tick(None if number else np.asarray(actions)[None])
+            for inputs, taken in zip(self._inputs, batch.inputs[:, 0].tolist(), strict=True):
+                if taken != NO_MOVE:
+                    inputs[tick] = taken
         step = BatchStep(*(part[0] for part in (*self.env.observe(), *self.env.take_results())))
         self._is_done = bool(step.done)
         return step
@@ -56,29 +59,9 @@ class Episode:
     def replay(self) -> Replay:
         """The bout so far, stopped as if at the last bell if it is still going."""
         batch = self.env.batch
-        bout = LiveBout(batch.fighters, batch.rules, self._scripts)
-        while bout.result is None and bout.tick < batch.clocks["tick"][0]:
-            bout.advance()
-        cast = {"fighters": [fighter.origin for fighter in self.env.fighters]}
-        return bout.replay(seed=0).model_copy(update={"cast": cast})
+        bout = LiveBout(batch.fighters, batch.rules, [Script(inputs) for inputs in self._inputs])
+        bout.play_until(batch.clocks["tick"][0])
+        return with_cast(bout.replay(seed=0), self.env.fighters)
 
     def save_replay(self, path: str | Path, force: bool) -> None:
         write_files({Path(path): json_bytes(self.replay().to_dict())}, force, self.env.inputs)
-
-
-class _Script:
-    """An agent that repeats the inputs which the step took, by tick."""
-
-    is_guessing = False
-
-    def __init__(self) -> None:
-        self.inputs: dict[int, int] = {}
-
-    def begin_round(self, tick: int, ticks_left: int) -> None:
-        pass
-
-    def act(self, fight: Fight) -> int:
-        return self.inputs.get(fight.tick, NO_MOVE)
-
-    def observe(self, fight: Fight) -> None:
-        pass

@@ -32,13 +32,13 @@ class GymEnv(gymnasium.Env):
         self.feature_names = self._episode.env.feature_names()
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
         self.observation_space = self._episode.feature_space()
-        self.np_random = self._episode.env.chance
+        self.np_random = self._episode.env.rng
 
     def reset(
         self, *, seed: int | None = None, options: Any = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
         super().reset(seed=seed)
-        self._episode.env.chance = self.np_random
+        self._episode.env.rng = self.np_random
         observation, mask = self._episode.reset(None)
         return observation, {"action_mask": mask}
 

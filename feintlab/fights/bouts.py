@@ -2,25 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from feintlab.errors import InputError
+from feintlab.errors import InputError, check_seed
 from feintlab.fighters.rules_file import load_rules
-from feintlab.fights.live_bouts import live_series, seated
-from feintlab.fights.npcs import Npc, PolicySpec, load_npcs
-from feintlab.fights.pupil_file import METTLE
+from feintlab.fights.npcs import LoadedNpc, PolicySpec, load_npcs, seated
 from feintlab.files.documents import checked, read_json
 from feintlab.files.output import json_bytes, write_files
 from feintlab.solutions.solving import Solution, solve
-from feintlab.strategy.bouts.recording import replay_of
 from feintlab.strategy.bouts.replay import REPLAY_VERSION, Replay
 from feintlab.strategy.bouts.statistics import Statistics, summarise
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.plans.bout import play_bout
+from feintlab.strategy.npc.contender import bouts_between
 from feintlab.strategy.plans.matchup import Feinters
-from feintlab.strategy.plans.policies.pairing import Pairing
 
 if TYPE_CHECKING:
     from feintlab.fighters.loading import LoadedFighter
@@ -38,7 +35,7 @@ class BoutSeries:
     statistics: Statistics
     replay: Replay
     solution: Solution
-    npcs: tuple[Npc, Npc]
+    npcs: tuple[LoadedNpc, LoadedNpc]
     seed: int
 
     def to_dict(self) -> dict[str, Any]:
@@ -70,8 +67,8 @@ def bout(
     npcs = load_npcs(npc)
     (a, first), (b, second) = seated(a, npcs[0]), seated(a if b is None else b, npcs[1])
     npcs = first, second
-    if first.pupil or second.pupil:
-        rules = load_rules(rules, base=METTLE)
+    if home := first.home or second.home:
+        rules = load_rules(rules, base=home)
     solution = solve(
         a,
         b,
@@ -102,18 +99,21 @@ def play_bouts(
     return _series(solution, load_npcs(npc), count, seed)
 
 
-def _series(solution: Solution, npcs: tuple[Npc, Npc], count: int, seed: int) -> BoutSeries:
-    solved, matchup = solution.solved, solution.solved.matchup
-    cast = {"fighters": [fighter.origin for fighter in solution.fighters]}
-    if npcs[0].pupil or npcs[1].pupil:
-        totals, live = live_series(solved, npcs, count, seed)
-        return BoutSeries(totals, live.model_copy(update={"cast": cast}), solution, npcs, seed)
-    odds = Pairing(solved, npcs[0].policy(solved, 0), npcs[1].policy(solved, 1))
-    first = play_bout(matchup, odds, seed)
-    others = (play_bout(matchup, odds, seed, number) for number in range(1, count))
-    statistics = summarise(matchup.fighters, chain([first], others))
-    replay = replay_of(first).model_copy(update={"cast": cast})
+def _series(
+    solution: Solution, npcs: tuple[LoadedNpc, LoadedNpc], count: int, seed: int
+) -> BoutSeries:
+    a, b = (npc.contender(solution.solved, side) for side, npc in enumerate(npcs))
+    bouts = map(partial(bouts_between(solution.solved, a, b), seed), range(count))
+    first = next(bouts)
+    statistics = summarise(
+        (a.fighter, b.fighter), (each.account() for each in chain([first], bouts))
+    )
+    replay = with_cast(first.replay(seed), solution.fighters)
     return BoutSeries(statistics, replay, solution, npcs, seed)
+
+
+def with_cast(replay: Replay, sides: "Sequence[LoadedFighter]") -> Replay:
+    return replay.model_copy(update={"cast": {"fighters": [side.origin for side in sides]}})
 
 
 def load_replay(path: str | Path) -> Replay:
@@ -126,5 +126,4 @@ def load_replay(path: str | Path) -> Replay:
 def _check_series(count: int, seed: int) -> None:
     if not 1 <= count <= MAX_BOUTS:
         raise InputError(f"count: expected 1 to {MAX_BOUTS:,} bouts, not {count}")
-    if seed < 0:
-        raise InputError(f"seed: expected a whole number from 0, not {seed}")
+    check_seed(seed)

@@ -120,7 +120,7 @@ class Asker:
             plans=self.plans,
             minimax=self.minimax[moment.situation],
             opponent_plans=tuple(self.opponent_plans[past.plans[other]] for past in moment.past),
-            chance=moment.chance,
+            chance=moment.rng,
         )
 
     def _mix(self, weights: tuple[tuple[str, float], ...]) -> Mix:

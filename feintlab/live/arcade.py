@@ -15,14 +15,14 @@ from feintlab.viewer.colours import CORNERS, WHITE, Colour, mixed
 from feintlab.viewer.display import RECORD_ADVICE, has_display
 from feintlab.viewer.errors import GraphicsError
 from feintlab.viewer.live import window
-from feintlab.viewer.live.game import Game, Host
+from feintlab.viewer.live.game import Host, LiveGame
 from feintlab.viewing.casting import performers_of
 from feintlab.viewing.watch import check_size
 
 YOU = "you"
 
 
-class ReplayShelf:
+class ReplayWriter:
     """Keeps each fight's replay. The first goes to `path`, and later ones to `NAME-2.json` and on.
 
     With `is_default`, the user did not choose the name, so not even the first replaces a file.
@@ -72,14 +72,10 @@ def open_game(
     """`moves` are the person's: those of `sides[0]`, and perhaps more feints."""
     cast = performers_of(replace(sides[0], moves=moves), sides[1])
     try:
-        window.play(Game(host, cast), title, size)
+        window.play(LiveGame(host, cast), title, size)
     except GraphicsError as error:
         cause = str(error).removesuffix(RECORD_ADVICE).removesuffix("or ").removesuffix("; ")
         raise InputError(cause) from error
-
-
-def with_cast(replay: Replay, sides: Sequence[LoadedFighter]) -> Replay:
-    return replay.model_copy(update={"cast": {"fighters": [side.origin for side in sides]}})
 
 
 def verdict(result: Result) -> tuple[str, Colour]:

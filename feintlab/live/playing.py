@@ -3,27 +3,25 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from feintlab.errors import InputError
+from feintlab.errors import check_seed
 from feintlab.fighters.loading import LoadedFighter
 from feintlab.fighters.rules_file import load_rules
-from feintlab.fights.live_bouts import corner, seated
-from feintlab.fights.npcs import Npc, PolicySpec, load_npc
-from feintlab.fights.pupil_file import METTLE, is_pupil_file
-from feintlab.live.arcade import YOU, ReplayShelf, check_window, open_game, verdict, with_cast
+from feintlab.fights.bouts import with_cast
+from feintlab.fights.npcs import LoadedNpc, PolicySpec, load_npc, seated
+from feintlab.fights.pupil_file import is_pupil_file
+from feintlab.live.arcade import YOU, ReplayWriter, check_window, open_game, verdict
 from feintlab.solutions.solving import Solution, solve
 from feintlab.strategy.bouts.habits import habits
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
-from feintlab.strategy.fight.defaults import feint_of
 from feintlab.strategy.fight.moves import LEVELS, Fighter
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.npc.person import Person
+from feintlab.strategy.npc.person import Person, for_a_person
 from feintlab.viewer.live.cards import Card
 from feintlab.viewer.live.game import Match
 from feintlab.viewer.live.keys import Keymap
@@ -75,48 +73,33 @@ def play(
     `you` is the boxer by default, and `opponent` the same as you. A pupil's file may stand for the
     opponent or for `npc`. Without a `seed`, the NPC makes other choices every time.
     """
-    if seed is not None and seed < 0:
-        raise InputError(f"seed: expected a whole number from 0, not {seed}")
+    check_seed(seed)
     if is_pupil_file(you) and opponent is None:
         you, opponent = None, you
     opponent, policy = seated(opponent, load_npc(npc))
-    if policy.pupil:
-        you, opponent, rules = you or METTLE, opponent or METTLE, load_rules(rules, base=METTLE)
+    if home := policy.home:
+        you, opponent, rules = you or home, opponent or home, load_rules(rules, base=home)
     check_window(size, "`feintlab bout -o replay.json` lets two NPCs fight without one")
     solution = solve(you or "boxer", opponent, rules=rules, character=character, moves=moves)
     inputs = (*solution.inputs, *policy.inputs)
-    shelf = ReplayShelf(Path(output or DEFAULT_REPLAY), force, inputs, is_default=output is None)
-    host = Challenge(solution, policy, shelf, seed)
+    writer = ReplayWriter(Path(output or DEFAULT_REPLAY), force, inputs, is_default=output is None)
+    host = Challenge(solution, policy, writer, seed)
     open_game(host, solution.fighters, host.own, "feintlab play", size)
     return host.fights
 
 
-def with_every_feint(fighter: Fighter, rules: Rules) -> Fighter:
-    """A person may pull any attack back, until its wind-up ends. An NPC has fewer feints."""
-    names, more = {move.name for move in fighter.moves}, []
-    for attack in fighter.attacks:
-        last_tick = max(rules.windup_ticks(attack) - 1, 0)
-        known = [feint for feint in fighter.feints if feint.attack == attack.name]
-        latest_tick = max((feint.reveal_tick for feint in known), default=-1)
-        fresh = (name for n in count(1) if (name := f"{attack.name} feint {n}") not in names)
-        for tick in sorted({round(0.6 * last_tick), last_tick} if not known else {last_tick}):
-            if tick > latest_tick:
-                return_ticks = max(tick, rules.timing.cancel_delay_ticks)
-                more.append(feint_of(attack, next(fresh), tick, return_ticks, rules))
-    return fighter.model_copy(update={"feints": (*fighter.feints, *more)})
-
-
 class Challenge:
-    """The host of `play`. Cancelling a wind-up is always allowed, as it is how a person feints."""
+    """The host of `play`."""
 
-    def __init__(self, solution: Solution, npc: Npc, shelf: ReplayShelf, seed: int | None) -> None:
-        self._sides, self._shelf, self._npc = solution.fighters, shelf, npc
-        self._rules = solution.rules.model_copy(update={"cancel_windup": True})
+    def __init__(
+        self, solution: Solution, npc: LoadedNpc, writer: ReplayWriter, seed: int | None
+    ) -> None:
+        self._sides, self._writer = solution.fighters, writer
+        own, self._rules = for_a_person(solution.fighters[0].moves, solution.rules)
         self._seed = int(np.random.default_rng().integers(2**31)) if seed is None else seed
-        self._corner = corner(solution.solved, npc, 1)
-        own, other = solution.fighters[0].moves, self._corner.fighter
-        self.own = with_every_feint(own, self._rules).model_copy(update={"name": YOU})
-        name = other.name if npc.pupil else f"{other.name} ({npc.name})"
+        other, self._opponent, _ = npc.contender(solution.solved, 1)
+        self.own = own.model_copy(update={"name": YOU})
+        name = other.name if npc.home else f"{other.name} ({npc.name})"
         self._other = other.model_copy(update={"name": name})
         self.fights: list[PlayedFight] = []
         keymap = Keymap.of(own)
@@ -136,14 +119,14 @@ class Challenge:
         )
 
     def begin(self) -> Match:
-        chance, person = np.random.default_rng([self._seed, len(self.fights)]), Person(self.own, 0)
-        agents = person, self._corner.agent(chance)
-        return Match(LiveBout((self.own, self._other), self._rules, agents), person)
+        rng, person = np.random.default_rng([self._seed, len(self.fights)]), Person()
+        agents = person, self._opponent
+        return Match(LiveBout((self.own, self._other), self._rules, agents, (rng, rng)), person)
 
     def finish(self, match: Match) -> tuple[Card, Replay]:
         finished = match.bout.result is not None
         replay = with_cast(match.bout.replay(self._seed), self._sides)
-        fight = PlayedFight(replay, self._shelf.keep(replay), habits(replay, 0), finished)
+        fight = PlayedFight(replay, self._writer.keep(replay), habits(replay, 0), finished)
         self.fights.append(fight)
         title, colour = verdict(replay.result)
         detail = f"by {replay.result.by}. The replay is in {fight.path.name}"

@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from feintlab.errors import InputError
+from feintlab.errors import InputError, check_seed
 from feintlab.fighters.loading import load_fighter
 from feintlab.fighters.rules_file import load_rules
+from feintlab.fights.bouts import with_cast
 from feintlab.fights.pupil_file import METTLE, is_pupil_file, load_pupil, save_pupil
 from feintlab.files.names import named
 from feintlab.live.arcade import (
     YOU,
-    ReplayShelf,
+    ReplayWriter,
     check_window,
     check_writable,
     open_game,
     verdict,
-    with_cast,
 )
 from feintlab.live.report_card import between_fights, welcome
 from feintlab.strategy.bouts.replay import Replay
@@ -74,12 +74,11 @@ def spar(
         raise InputError(f"{path}: a pupil's file ends in .json")
     if fights is not None and (teacher is None or not 1 <= fights <= MAX_FIGHTS):
         raise InputError(f"fights: expected 1 to {MAX_FIGHTS} fights, and a scripted teacher")
-    if seed is not None and seed < 0:
-        raise InputError(f"seed: expected a whole number from 0, not {seed}")
+    check_seed(seed)
     if output is not None and Path(output).resolve() == path.resolve():
         raise InputError(f"{output}: is the pupil's own file; choose another name for the replay")
     check_writable(path)
-    gym = Gym(path, None if output is None else ReplayShelf(Path(output), force, [path]), seed)
+    gym = Gym(path, None if output is None else ReplayWriter(Path(output), force, [path]), seed)
     before = gym.progress
     if teacher is None:
         check_window(size, "`feintlab spar --teacher thorough` trains a pupil without one")
@@ -92,8 +91,8 @@ def spar(
 class Gym:
     """The host of `spar`."""
 
-    def __init__(self, path: Path, shelf: ReplayShelf | None, seed: int | None) -> None:
-        self._path, self._shelf = path, shelf
+    def __init__(self, path: Path, writer: ReplayWriter | None, seed: int | None) -> None:
+        self._path, self._writer = path, writer
         self._seed = int(np.random.default_rng().integers(2**31)) if seed is None else seed
         self.progress = Progress()
         self._reload()
@@ -104,25 +103,25 @@ class Gym:
         return welcome(self.progress, self._path)
 
     def begin(self) -> Match:
-        person, (pupil, _) = Person(self.mettle.moves, 0), self._pupil()
-        return Match(LiveBout(self._fighters(YOU), self._rules, (person, pupil)), person, pupil)
+        person, pupil, rng = Person(), Pupil(self.progress), self._rng()
+        bout = LiveBout(self._fighters(YOU), self._rules, (person, pupil), (rng, rng))
+        return Match(bout, person, pupil)
 
     def finish(self, match: Match) -> tuple[Card, Replay]:
-        assert match.pupil is not None
-        before, replay = self._learn(match.bout, match.pupil)
+        bout, _, pupil = match
+        assert pupil
+        before, replay = self._learn(bout, pupil)
         return between_fights(before, self.progress, self._path, *verdict(replay.result)), replay
 
     def run_course(self, teacher: str, fights: int) -> None:
         for _ in range(fights):
             if self.progress.has_mastered_all:
                 return
-            pupil, chance = self._pupil()
-            fighters = self._fighters("teacher")
-            self._learn(teach(TEACHERS[teacher], pupil, fighters, self._rules, chance), pupil)
+            pupil, fighters = Pupil(self.progress), self._fighters("teacher")
+            self._learn(teach(TEACHERS[teacher], pupil, fighters, self._rules, self._rng()), pupil)
 
-    def _pupil(self) -> tuple[Pupil, np.random.Generator]:
-        chance = np.random.default_rng([self._seed, self.progress.fights])
-        return Pupil(self.progress, self.mettle.moves, self._rules, 1, chance), chance
+    def _rng(self) -> np.random.Generator:
+        return np.random.default_rng([self._seed, self.progress.fights])
 
     def _fighters(self, teacher: str) -> tuple[Fighter, Fighter]:
         moves = self.mettle.moves
@@ -137,8 +136,8 @@ class Gym:
         gains = lessons(replay, 1, pupil.orders, is_finished)
         self.progress = before.after_fight(gains, won=is_finished and replay.result.winner == 1)
         save_pupil(self.progress, self._path)
-        if self._shelf:
-            self.replays.append(self._shelf.keep(replay))
+        if self._writer:
+            self.replays.append(self._writer.keep(replay))
         return before, replay
 
     def _reload(self) -> Progress:

@@ -1,99 +1,112 @@
-"""Many bouts between the same two fighters, advanced together a tick at a time.
+"""The one loop that plays bouts a tick at a time: many at once, between the same two fighters."""
 
-The clock is that of a live bout: after the bell no move starts, and the round ends once both
-fighters are free. Nothing can happen in a break, so it passes at once.
-"""
+from collections.abc import Sequence
+from dataclasses import astuple
 
 import numpy as np
 
+from feintlab.strategy.bouts.agent import Corner, NewBatchAgent, OneByOne
 from feintlab.strategy.compiled import kernel
+from feintlab.strategy.fight.clock import CLOCK, fresh_clock, is_fighting, keep_time
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.step import (
-    NO_MOVE,
-    NOTHING,
-    Row,
-    fresh_sides,
-    move_table,
-    record_type,
-    step,
-)
-
-DRAWN = -1
-
-# `tick` is played next. `score` is A's damage dealt less taken, since the caller last cleared it.
-# The last contact was on `contact_tick`, and its outcomes are those of each side's attack.
-CLOCK = record_type(
-    "tick round_start_tick bell_tick rounds_left is_over contact_tick outcome_a outcome_b", "score"
-)
+from feintlab.strategy.fight.sight import EYES, THREAT, THREATS_KEPT, VIEW, look, take_in
+from feintlab.strategy.fight.state import NO_MOVE, SIDE, fresh_sides, move_table
+from feintlab.strategy.fight.step import may_start, step
 
 
 class Batch:
-    """`sides` is by bout and side. `past` keeps it as of each of the last `memory_ticks` ticks."""
+    """`sides` is by bout and side; `views` and `inputs` are by side and bout.
+
+    After a tick, `inputs` holds those that the step took. `scores` sums A's damage dealt less
+    taken in each bout, until the caller clears it.
+    """
 
     def __init__(
-        self, fighters: tuple[Fighter, Fighter], rules: Rules, count: int, memory_ticks: int
+        self,
+        fighters: tuple[Fighter, Fighter],
+        rules: Rules,
+        new_agents: Sequence[NewBatchAgent],
+        count: int,
     ) -> None:
-        self.fighters, self.rules = fighters, rules
-        self.moves = move_table(fighters, rules)
-        self._fresh = fresh_sides(fighters)
-        self.clocks = np.zeros(count, CLOCK)
-        self.sides = np.zeros((count, 2), self._fresh.dtype)
-        self.past = np.zeros((count, memory_ticks, 2), self._fresh.dtype)
+        self.fighters, self.rules, self.moves = fighters, rules, move_table(fighters, rules)
+        self.corners = [Corner(fighters, rules, self.moves, side, count) for side in (0, 1)]
+        self.agents = [new(corner) for new, corner in zip(new_agents, self.corners, strict=True)]
+        reactions_ticks = [agent.reaction_ticks for agent in self.agents]
+        self._fresh = _first_views(fighters, rules, reactions_ticks)
+        self.sides, self.clocks = np.zeros((count, 2), SIDE), np.zeros(count, CLOCK)
+        self.views, self.inputs = np.zeros((2, count), VIEW), np.full((2, count), NO_MOVE)
+        self.scores = np.zeros(count)
+        self._eyes = np.zeros((2, count), EYES)
+        self._threats = np.zeros((2, count, THREATS_KEPT), THREAT)
+        self._past = np.zeros((2, count, max(reactions_ticks)), SIDE)
         self.restart(np.arange(count))
 
     def restart(self, bouts: np.ndarray) -> None:
-        self.sides[bouts] = self.past[bouts] = self._fresh
-        self.clocks[bouts] = 0
-        self.clocks["rounds_left"][bouts] = self.rules.rounds
-        self.clocks["bell_tick"][bouts] = self.rules.round_ticks
+        if len(bouts):
+            self.sides[bouts], self.clocks[bouts] = self._fresh["own"], self._fresh["clock"][0]
+            self.views[:, bouts] = self._fresh[:, None]
+            self._past[:, bouts] = self._fresh["own"][::-1, None, None]
+            self._eyes[:, bouts] = self.scores[bouts] = 0
 
-    def advance(self, inputs: np.ndarray) -> None:
-        """Play one tick of each bout that is not over, from raw inputs by bout and side."""
-        ticks = self.rules.round_ticks, self.rules.round_break_ticks
-        _advance(self.moves, self.sides, self.past, self.clocks, inputs, *ticks)
+    def advance(self, rngs: Sequence[np.random.Generator]) -> None:
+        """Ask each side's agent for its inputs, and play a tick of each bout that is not over."""
+        for side, agent in enumerate(self.agents):
+            agent.act(self.views[side], self.inputs[side], rngs[side])
+        sight = self.views, self._eyes, self._threats, self._past
+        _advance(self.moves, self.sides, self.clocks, self.inputs, self.scores, *sight)
+        for side, agent in enumerate(self.agents):
+            if isinstance(agent, OneByOne):
+                link_ticks, levels = (
+                    self.sides["link_tick"][:, side],
+                    self._eyes["begun_level"][side],
+                )
+                agent.roll_ahead(link_ticks.tolist(), levels.tolist())
 
-    def winners(self, bouts: np.ndarray) -> np.ndarray:
-        """The side with the larger share of its health left, or DRAWN."""
-        a, b = (self.sides["health"][bouts] / self._fresh["health"]).round(9).T
-        return np.where(a == b, DRAWN, b > a)
+
+def _first_views(
+    fighters: tuple[Fighter, Fighter], rules: Rules, reactions_ticks: Sequence[int]
+) -> np.ndarray:
+    views = np.zeros(2, VIEW)
+    views["own"], views["clock"] = fresh_sides(fighters), astuple(fresh_clock(rules))
+    views["reaction_ticks"], views["felt"]["tick"] = reactions_ticks, -1
+    views["felt"]["health"] = views["seen"]["health"] = views["own"]["health"][::-1]
+    views["seen"]["move"] = views["threat"]["move"] = NO_MOVE
+    return views
 
 
 @kernel
 def _advance(
     moves: np.ndarray,
     sides: np.ndarray,
-    past: np.ndarray,
     clocks: np.ndarray,
     inputs: np.ndarray,
-    round_ticks: int,
-    break_ticks: int,
+    scores: np.ndarray,
+    views: np.ndarray,
+    eyes: np.ndarray,
+    threats: np.ndarray,
+    past: np.ndarray,
 ) -> None:
+    memory_ticks = past.shape[2]
     for bout in range(len(clocks)):
-        clock, a, b = clocks[bout], sides[bout, 0], sides[bout, 1]
+        clock, pair, tick = clocks[bout], sides[bout], clocks[bout].tick
+        for side in range(2):
+            index = inputs[side, bout]
+            is_asked = is_fighting(clock) and 0 <= index < moves.shape[1]
+            if not (is_asked and may_start(pair[side], moves[side, index], index, tick)):
+                inputs[side, bout] = NO_MOVE
         if clock.is_over:
             continue
-        input_a = input_b = NO_MOVE
-        if clock.tick < clock.bell_tick:
-            input_a, input_b = inputs[bout, 0], inputs[bout, 1]
-        step(moves, sides[bout], clock.tick, input_a, input_b)
-        clock.score += b.damage_taken - a.damage_taken
-        if a.outcome != NOTHING or b.outcome != NOTHING:
-            clock.contact_tick, clock.outcome_a, clock.outcome_b = clock.tick, a.outcome, b.outcome
-        _remember(past[bout], a, b, clock.tick)
+        step(moves, pair, tick, inputs[0, bout], inputs[1, bout])
+        scores[bout] += pair[1].damage_taken - pair[0].damage_taken
         clock.tick += 1
-        if a.health == 0 or b.health == 0:
-            clock.is_over = True
-        elif clock.tick >= max(clock.bell_tick, a.ready_tick, b.ready_tick):
-            clock.rounds_left -= 1
-            clock.is_over = clock.rounds_left == 0
-            for _ in range(0 if clock.is_over else break_ticks):
-                _remember(past[bout], a, b, clock.tick)
-                clock.tick += 1
-            clock.round_start_tick, clock.bell_tick = clock.tick, clock.tick + round_ticks
-
-
-@kernel
-def _remember(past: np.ndarray, a: Row, b: Row, tick: int) -> None:
-    slot = tick % len(past)
-    past[slot, 0], past[slot, 1] = a, b
+        keep_time(clock, pair[0], pair[1])
+        for side in range(2):
+            view, own, other = views[side, bout], pair[side], pair[1 - side]
+            take_in(view, eyes[side, bout], threats[side, bout], moves[1 - side], own, other)
+            for passed in range(max(tick, clock.tick - memory_ticks), clock.tick):
+                past[side, bout, passed % memory_ticks] = other
+            view.tick, view.clock, view.own = clock.tick, clock, own
+            if clock.tick == clock.round_start_tick:
+                view.felt.health = other.health
+            look(view, eyes[side, bout], threats[side, bout], moves[1 - side], past[side, bout])

@@ -1,14 +1,32 @@
-"""Feints and bites, read from a timeline. An attack cancelled in its wind-up is a feint too."""
+"""What a commentator would call in a timeline. An attack cancelled in its wind-up is a feint."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
-from feintlab.strategy.bouts.replay import Bite, MoveSpan
+from feintlab.strategy.bouts.replay import Bite, Contact, MoveSpan
 from feintlab.strategy.fight.moves import Attack, Defence, Feint, Fighter
 from feintlab.strategy.fight.rules import Rules
 
 QUICKEST_PERSON_TICKS = 9  # A defence any sooner was under way before the strike could be seen.
+
+EventKind = Literal[
+    "feint", "bite", "block", "parry", "evade", "hit", "counter", "knockdown", "knockout"
+]
+
+
+class Event(NamedTuple):
+    """`side` did it, and `move` is the attack feinted or met, or the defence that bit.
+
+    A feint is called at its reveal. It turns back, and a defence is fully up, on `peak_tick`.
+    """
+
+    tick: int
+    peak_tick: int
+    side: int
+    kind: EventKind
+    move: str
+    contact: Contact | None = None
 
 
 class Fake(NamedTuple):
@@ -17,6 +35,45 @@ class Fake(NamedTuple):
     span: MoveSpan
     attack: Attack
     shown_ticks: int
+
+
+def spoken(move: str) -> str:
+    return move.replace("_", " ")
+
+
+def find_events(
+    fighters: tuple[Fighter, Fighter],
+    spans: Sequence[MoveSpan],
+    contacts: Iterable[Contact],
+    bites: Iterable[Bite],
+) -> list[Event]:
+    """In order of time. A feint that was cut short before its reveal is left out."""
+    events = [_contact_event(fighters, contact) for contact in contacts]
+    fakes = [fake for side in (0, 1) for fake in find_fakes(fighters[side], side, spans)]
+    for span, attack, _ in sorted(fakes, key=lambda fake: fake.span.start_tick):
+        tick = peak_tick = span.end_tick
+        if isinstance(feint := fighters[span.side].move(span.move), Feint):
+            tick = span.start_tick + feint.reveal_tick
+            peak_tick = min(span.start_tick + feint.cancel_tick, span.end_tick)
+        if tick <= span.end_tick:
+            events.append(Event(tick, peak_tick, span.side, "feint", attack.name))
+    for bite in bites:
+        defence = fighters[bite.side].move(bite.defence)
+        assert isinstance(defence, Defence)
+        peak_tick = bite.tick + defence.raise_ticks + defence.cover_ticks // 2
+        events.append(Event(bite.tick, peak_tick, bite.side, "bite", bite.defence))
+    return sorted(events, key=lambda event: event.tick)
+
+
+def _contact_event(fighters: tuple[Fighter, Fighter], contact: Contact) -> Event:
+    side, victim = contact.attacker, 1 - contact.attacker
+    kind: EventKind = "knockdown" if contact.knockdown else "counter" if contact.counter else "hit"
+    if contact.outcome != "hit":
+        defence = fighters[victim].move(contact.defence) if contact.defence else None
+        side, kind = victim, defence.kind if isinstance(defence, Defence) else "evade"
+    elif contact.healths[victim] <= 0:
+        kind = "knockout"
+    return Event(contact.tick, contact.tick, side, kind, contact.move, contact)
 
 
 def find_fakes(fighter: Fighter, side: int, spans: Sequence[MoveSpan]) -> Iterator[Fake]:

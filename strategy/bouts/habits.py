@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from feintlab.strategy.bouts.events import find_fakes
+from feintlab.strategy.bouts.events import find_fakes, spoken
 from feintlab.strategy.bouts.replay import Bite, Replay
 
 PAYOFF_TICKS = 70  # A hit this soon after a bite is put down to it.
@@ -28,7 +28,7 @@ def _attacking(replay: Replay, side: int) -> str:
         return "You never attacked."
     landed = sum((c.attacker, c.outcome) == (side, "hit") for c in replay.contacts)
     move, count = thrown.most_common(1)[0]
-    favourite = f" Your favourite was {_spoken(move)} ({count / thrown.total():.0%})."
+    favourite = f" Your favourite was {spoken(move)} ({count / thrown.total():.0%})."
     return f"You landed {landed} of {_counted(thrown.total(), 'attack')}.{favourite * (count > 1)}"
 
 
@@ -37,12 +37,12 @@ def _patterns(replay: Replay, side: int) -> Iterator[str]:
     spans = [span for span in replay.moves if span.side == side]
     stunned = [s.start_tick for s in replay.stuns if s.side == side and s.kind != "block"]
     fakes = find_fakes(replay.fighters[side], side, spans)
-    feinted = {fake.span: f"a feinted {_spoken(fake.attack.name)}" for fake in fakes}
+    feinted = {fake.span: f"a feinted {spoken(fake.attack.name)}" for fake in fakes}
     sequels: dict[str, Counter[str]] = {}
     for first, second in pairwise(spans):
         was_hit = any(first.start_tick <= tick < second.start_tick for tick in stunned)
-        cause = "being hit" if was_hit else feinted.get(first, _spoken(first.move))
-        sequels.setdefault(cause, Counter())[feinted.get(second, _spoken(second.move))] += 1
+        cause = "being hit" if was_hit else feinted.get(first, spoken(first.move))
+        sequels.setdefault(cause, Counter())[feinted.get(second, spoken(second.move))] += 1
     found = [
         (count, cause, move, moves.total())
         for cause, moves in sequels.items()
@@ -61,9 +61,9 @@ def _defending(replay: Replay, side: int) -> str:
     stops = Counter(contact.defence for contact in faced if contact.defence)
     hits = Counter(contact.move for contact in faced if not contact.defence)
     line = f"You stopped {stops.total()} of {_counted(len(faced), 'attack')}"
-    line += f", most with {_spoken(stops.most_common(1)[0][0])}." if stops else "."
+    line += f", most with {spoken(stops.most_common(1)[0][0])}." if stops else "."
     for move, count in hits.most_common(1):
-        line += f" Hit most by {_spoken(move)} ({count})."
+        line += f" Hit most by {spoken(move)} ({count})."
     return line
 
 
@@ -84,7 +84,7 @@ def _fooled(replay: Replay, side: int) -> str:
     if not bites:
         count = _counted(len(fakes), "feint")
         return f"They made {count}, and you fell for none." if fakes else "They never feinted."
-    attacks = {fake.span.move: _spoken(fake.attack.name) for fake in fakes}
+    attacks = {fake.span.move: spoken(fake.attack.name) for fake in fakes}
     kinds = Counter(attacks[bite.feint] for bite in bites).most_common()
     return (
         f"You fell for {len(bites)} of {_counted(len(fakes), 'feint')}, for "
@@ -109,7 +109,3 @@ def _cost(replay: Replay, bites: list[Bite]) -> float:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def _spoken(move: str) -> str:
-    return move.replace("_", " ")

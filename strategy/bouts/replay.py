@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
-from feintlab.strategy.fight.moves import Attack, Defence, Feint, Fighter, Level
+from feintlab.strategy.fight.moves import Attack, Defence, Feint, Fighter, Level, Move
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.record import Record, Share
 
@@ -23,6 +23,12 @@ Ending = Literal["finished", "cancelled", "linked", "interrupted", "released"]
 Outcome = Literal["hit", "blocked", "evaded"]
 StunKind = Literal["hit", "block", "down", "out"]
 Situation = Literal["neutral", "a_ahead", "b_ahead"]
+
+_KINDS: dict[type, MoveKind] = {Attack: "attack", Feint: "feint", Defence: "defence"}
+
+
+def kind_of(move: Move) -> MoveKind:
+    return _KINDS[type(move)]
 
 
 class Span(Record):
@@ -145,7 +151,7 @@ class Replay(Record):
 
     @model_validator(mode="after")
     def _check_moves(self) -> Self:
-        kinds = {"attack": Attack, "feint": Feint, "defence": Defence}
+        kinds = {name: kind for kind, name in _KINDS.items()}
         uses: list[tuple[int, str, Any]] = [(s.side, s.move, kinds[s.kind]) for s in self.moves]
         uses += [(c.attacker, c.move, Attack) for c in self.contacts]
         uses += [(1 - c.attacker, c.defence, Defence) for c in self.contacts if c.defence]

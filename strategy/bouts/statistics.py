@@ -1,20 +1,33 @@
-"""Totals over a series of bouts."""
+"""Totals over a series of bouts, whether of plans or played tick by tick."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
 
-from feintlab.strategy.fight.moves import Feint, Fighter
-from feintlab.strategy.fight.step import NO_MOVE
-from feintlab.strategy.plans.bout import PlayedBout
+from feintlab.strategy.bouts.replay import Replay, Result
+from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.ratings.intervals import Z_95
 from feintlab.strategy.record import TICKS_PER_SECOND, Record
+
+Act = tuple[int, str, str]  # a side, a kind of move or "bite", and the move's name
+
+
+class Account(NamedTuple):
+    """What one bout adds to the totals."""
+
+    result: Result
+    exchanges: Iterable[tuple[float, float | None, tuple[int, int]]]  # score, predicted, hits
+    acts: Counter[Act]
+    longest_idle_ticks: int
 
 
 class Score(Record):
     """A's score. `predicted` is what the matrices expect of the exchanges played.
 
-    `ci95` is the half-width of the 95% interval for the difference between the two.
+    `ci95` is the half-width of the 95% interval for the difference between the two, or for the
+    mean where nothing is predicted.
     """
 
     mean: float
@@ -65,26 +78,27 @@ class Statistics(Record):
         return self.trades / self.exchanges
 
 
-def summarise(fighters: tuple[Fighter, Fighter], bouts: Iterable[PlayedBout]) -> Statistics:
+def summarise(fighters: tuple[Fighter, Fighter], accounts: Iterable[Account]) -> Statistics:
     """Takes one bout at a time, so a series of any length fits in memory. It must not be empty."""
     winners: Counter[int | None] = Counter()
     hits: Counter[tuple[int, int]] = Counter()
-    presses: Counter[tuple[int, ...]] = Counter()
-    knockouts = idle_ticks = 0
+    acts: Counter[Act] = Counter()
+    knockouts = idle_ticks = predictions = 0
     score = predicted = squared_surprise = 0.0
-    for bout in bouts:
-        winners[bout.result.winner] += 1
-        knockouts += bout.result.by == "knockout"
-        idle_ticks = max(idle_ticks, bout.longest_idle_ticks)
-        presses.update(press[1:] for press in bout.presses)
-        for exchange in bout.exchanges:
-            expected = exchange.predicted
-            hits[exchange.hits] += 1
-            score += exchange.score
-            predicted += expected
-            squared_surprise += (exchange.score - expected) ** 2
-    count, trades = hits.total(), sum(times for both, times in hits.items() if all(both))
-    landed = [sum(both[side] * times for both, times in hits.items()) for side in (0, 1)]
+    for account in accounts:
+        winners[account.result.winner] += 1
+        knockouts += account.result.by == "knockout"
+        idle_ticks = max(idle_ticks, account.longest_idle_ticks)
+        acts.update(account.acts)
+        for scored, expected, landed in account.exchanges:
+            hits[landed] += 1
+            score += scored
+            predicted += expected or 0.0
+            predictions += expected is not None
+            squared_surprise += (scored - (expected or 0.0)) ** 2
+    count = max(hits.total(), 1)
+    if not predictions:  # The surprise is then measured from the mean.
+        squared_surprise = max(squared_surprise - score**2 / count, 0.0)
     # Each surprise has mean zero whatever came before, so their variances add.
     ci95 = Z_95 * math.sqrt(squared_surprise) / count
     return Statistics(
@@ -92,33 +106,56 @@ def summarise(fighters: tuple[Fighter, Fighter], bouts: Iterable[PlayedBout]) ->
         wins=(winners[0], winners[1]),
         draws=winners[None],
         knockouts=knockouts,
-        exchanges=count,
-        trades=trades,
+        exchanges=hits.total(),
+        trades=sum(times for both, times in hits.items() if all(both)),
         longest_idle_s=idle_ticks / TICKS_PER_SECOND,
-        score_per_exchange=Score(mean=score / count, ci95=ci95, predicted=predicted / count),
-        fighters=(
-            _totals(fighters, 0, presses, landed[0]),
-            _totals(fighters, 1, presses, landed[1]),
+        score_per_exchange=Score(
+            mean=score / count, ci95=ci95, predicted=predicted / count if predictions else None
         ),
+        fighters=(_totals(fighters[0], 0, acts, hits), _totals(fighters[1], 1, acts, hits)),
     )
+
+
+def account_of(replay: Replay) -> Account:
+    """For a bout without plans, in which each tick with a contact counts as an exchange."""
+    exchanges = []
+    for _, group in groupby(replay.contacts, lambda contact: contact.tick):
+        contacts = list(group)
+        a, b = (sum((c.attacker, c.outcome) == (side, "hit") for c in contacts) for side in (0, 1))
+        exchanges.append((sum(c.damage * (-1) ** c.attacker for c in contacts), None, (a, b)))
+    acts = [(bite.side, "bite", bite.feint) for bite in replay.bites]
+    for span in replay.moves:
+        is_cancelled = (span.kind, span.ending) == ("attack", "cancelled")
+        acts.append((span.side, "feint" if is_cancelled else span.kind, span.move))
+    idle_ticks = max(ticks for side in (0, 1) for ticks in _idle_ticks(replay, side))
+    return Account(replay.result, exchanges, Counter(acts), idle_ticks)
 
 
 def _totals(
-    fighters: tuple[Fighter, Fighter], side: int, presses: Counter[tuple[int, ...]], landed: int
+    fighter: Fighter, side: int, acts: Counter[Act], hits: Counter[tuple[int, int]]
 ) -> FighterTotals:
-    fighter, own_moves, other_moves = fighters[side], fighters[side].moves, fighters[1 - side].moves
-    started: Counter[str] = Counter()
-    bites = 0
-    for (presser, move, cause), count in presses.items():
-        if presser == side:
-            started[own_moves[move].name] += count
-            if cause != NO_MOVE and isinstance(other_moves[cause], Feint):
-                bites += count
+    def counted(kind: str) -> Counter[str]:
+        return Counter({act[2]: n for act, n in acts.items() if n and act[:2] == (side, kind)})
+
     return FighterTotals(
         name=fighter.name,
-        thrown={a.name: started[a.name] for a in fighter.attacks if started[a.name]},
-        landed=landed,
-        feints=sum(started[feint.name] for feint in fighter.feints),
-        defences=sum(started[defence.name] for defence in fighter.defences),
-        bites=bites,
+        thrown=counted("attack"),
+        landed=sum(both[side] * times for both, times in hits.items()),
+        feints=counted("feint").total(),
+        defences=counted("defence").total(),
+        bites=counted("bite").total(),
     )
+
+
+def _idle_ticks(replay: Replay, side: int) -> Iterator[int]:
+    spans = [
+        *(span for span in replay.moves if span.side == side),
+        *(stun for stun in replay.stuns if stun.side == side or stun.kind == "down"),
+    ]
+    busy = sorted((span.start_tick, span.end_tick) for span in spans)
+    for fought in replay.rounds:
+        free_tick = fought.start_tick
+        for start, end in (pair for pair in busy if fought.start_tick <= pair[0] < fought.end_tick):
+            yield start - free_tick
+            free_tick = max(free_tick, end)
+        yield fought.end_tick - free_tick

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from feintlab.strategy.fight.moves import Attack, Fighter, Level
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.step import move_numbers
+from feintlab.strategy.fight.state import move_numbers
 
 
 @dataclass(frozen=True)

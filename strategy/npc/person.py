@@ -1,59 +1,68 @@
 """A person's key presses, as one side of a live fight."""
 
-from feintlab.strategy.fight.moves import Feint, Fighter
-from feintlab.strategy.fight.step import NO_MOVE, Fight, may_start
+from feintlab.strategy.bouts.agent import Agent
+from feintlab.strategy.fight.defaults import Cut, default_feints
+from feintlab.strategy.fight.moves import Attack, Feint, Fighter
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.sight import View
+from feintlab.strategy.fight.state import NO_MOVE
 
 BUFFER_TICKS = 10
 
 
-class Person:
+def for_a_person(fighter: Fighter, rules: Rules) -> tuple[Fighter, Rules]:
+    """A person feints by cancelling, and may pull any attack back until its wind-up ends."""
+
+    def missing_cuts(attack: Attack) -> list[Cut]:
+        last_tick = max(rules.windup_ticks(attack) - 1, 0)
+        known = [feint.reveal_tick for feint in fighter.feints if feint.attack == attack.name]
+        ticks = {last_tick} if known else {round(0.6 * last_tick), last_tick}
+        later = sorted(tick for tick in ticks if tick > max(known, default=-1))
+        return [(tick, max(tick, rules.timing.cancel_delay_ticks)) for tick in later]
+
+    more = default_feints(fighter.attacks, rules, missing_cuts, [m.name for m in fighter.moves])
+    own = fighter.model_copy(update={"feints": (*fighter.feints, *more)})
+    return own, rules.model_copy(update={"cancel_windup": True})
+
+
+class Person(Agent):
     """A press that comes up to BUFFER_TICKS too early is kept until its move can start."""
 
-    is_guessing = False
-
-    def __init__(self, fighter: Fighter, side: int) -> None:
-        self._moves, self._side = fighter.moves, side
-        self._indices = {move.name: index for index, move in enumerate(fighter.moves)}
-        self._presses: list[int | None] = []
-        self._waiting, self._ticks_left = NO_MOVE, 0
+    def __init__(self) -> None:
+        self._presses: list[str | None] = []
+        self._waiting, self._last_tick = NO_MOVE, 0
 
     def press(self, move: str) -> None:
-        self._presses.append(self._indices[move])
+        self._presses.append(move)
 
     def pull_back(self) -> None:
         """Turn the attack that is winding up into its next feint."""
         self._presses.append(None)
 
-    def begin_round(self, tick: int, ticks_left: int) -> None:
-        self._presses.clear()
-        self._ticks_left = 0
+    def begin_round(self, view: View) -> None:
+        if view.tick:  # Drop what was pressed in the break.
+            self._presses, self._waiting = [], NO_MOVE
 
-    def act(self, fight: Fight) -> int:
+    def act(self, view: View) -> int:
         """Presses are taken one a tick, so that none is lost to a slow frame."""
-        own = fight.sides[self._side]
         if self._presses:
             press = self._presses.pop(0)
-            self._waiting = self._feint(fight) if press is None else press
-            self._ticks_left = 0 if self._waiting == NO_MOVE else BUFFER_TICKS + 1
-        if not self._ticks_left:
+            self._waiting = self._feint(view) if press is None else self.corner.inputs[press]
+            self._last_tick = view.tick + BUFFER_TICKS
+        move = self._waiting
+        if move == NO_MOVE or view.tick > self._last_tick or not self.corner.may_start(view, move):
             return NO_MOVE
-        self._ticks_left -= 1
-        if not may_start(own, fight.moves[self._side, self._waiting], self._waiting, fight.tick):
-            return NO_MOVE
-        self._ticks_left = 0
-        return self._waiting
+        self._waiting = NO_MOVE
+        return move
 
-    def observe(self, fight: Fight) -> None:
-        pass
-
-    def _feint(self, fight: Fight) -> int:
-        own = fight.sides[self._side]
-        if own["move"] == NO_MOVE or fight.tick >= own["commit_tick"]:
+    def _feint(self, view: View) -> int:
+        own, moves = view.own, self.corner.fighter.moves
+        if own.move == NO_MOVE or view.tick >= own.commit_tick:
             return NO_MOVE
-        attack, age = self._moves[own["move"]].name, fight.tick - own["start_tick"]
+        attack, age = moves[own.move].name, view.tick - own.start_tick
         in_time = [
             (move.reveal_tick, index)
-            for index, move in enumerate(self._moves)
+            for index, move in enumerate(moves)
             if isinstance(move, Feint) and move.attack == attack and move.reveal_tick >= age
         ]
         return min(in_time)[1] if in_time else NO_MOVE

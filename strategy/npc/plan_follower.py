@@ -1,93 +1,199 @@
-"""Any policy over plans, as one side of a live fight."""
+"""An NPC that follows plans against an opponent who is not bound to them, a tick at a time.
 
-from bisect import bisect_right
+As in a bout between plans, a hit or the plan's end calls for a new one. Between plans it watches,
+and it follows a hit up with a combo where the rules have them. Only the choice of a plan runs in
+Python.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
 
-from feintlab.strategy.bouts.replay import Situation
-from feintlab.strategy.fight.step import NO_MOVE, Fight, Row
-from feintlab.strategy.npc import follower
-from feintlab.strategy.plans.bout import Moment
-from feintlab.strategy.plans.controller import THREAT, THREATS_KEPT
-from feintlab.strategy.plans.matchup import Matchup
+from feintlab.strategy.bouts.agent import BatchAgent, Corner
+from feintlab.strategy.compiled import kernel, record_type
+from feintlab.strategy.fight.clock import is_fighting
+from feintlab.strategy.fight.sight import THREAT, View
+from feintlab.strategy.fight.state import HIT, NEVER, NO_MOVE, NOTHING, SideState
+from feintlab.strategy.fight.step import may_start
+from feintlab.strategy.npc.contender import Contender, NpcKind
+from feintlab.strategy.plans.bout import Moment, pick
+from feintlab.strategy.plans.controller import UNSET, Controller, decide, plan_is_done
+from feintlab.strategy.plans.matchup import SITUATIONS
+from feintlab.strategy.plans.policies.built_in import POLICIES
 from feintlab.strategy.plans.policies.policy import Policy
+from feintlab.strategy.plans.policies.seat import Seat
 
-_SITUATIONS: tuple[tuple[Situation, ...], ...] = (  # by side and standing
-    ("neutral", "a_ahead", "b_ahead"),
-    ("neutral", "b_ahead", "a_ahead"),
-)
-
-
-class PlanNpc:
-    """The opponent is not bound to plans, and may have other moves than in `matchup`."""
-
-    def __init__(
-        self, matchup: Matchup, side: int, policy: Policy, chance: np.random.Generator
-    ) -> None:
-        self._matchup, self._side, self._policy, self._chance = matchup, side, policy, chance
-        self._npc = np.zeros(1, follower.FOLLOWER)[0]
-        self._threats = np.zeros(THREATS_KEPT, THREAT)
-        self._plan = matchup.plan_tables[side][0]
-        self._last_bell_tick = 0
-
-    @property
-    def is_guessing(self) -> bool:
-        return bool(self._npc["controller"]["cause"] == NO_MOVE)
-
-    def begin_round(self, tick: int, ticks_left: int) -> None:
-        self._last_bell_tick = tick + ticks_left
-        follower.begin_round(self._npc, self._matchup.rules.defence_margin_ticks, tick)
-
-    def act(self, fight: Fight) -> int:
-        if self._npc["wants_plan"]:
-            seat = self._matchup, self._side, self._policy
-            self._plan = take_up_plan(
-                self._npc, *seat, fight.sides, self._last_bell_tick, self._chance
-            )
-        moves, own = fight.moves[self._side], fight.sides[self._side]
-        return follower.act(self._npc, self._threats, self._plan, moves, own, fight.tick)
-
-    def observe(self, fight: Fight) -> None:
-        follower.observe(
-            self._npc,
-            self._threats,
-            self._plan,
-            fight.moves[1 - self._side],
-            fight.sides[self._side],
-            fight.sides[1 - self._side],
-            self._matchup.lead_ticks,
-            fight.tick - 1,
-        )
+EVEN, AHEAD, BEHIND = range(3)  # For side A, these are indices into SITUATIONS.
+_SMALL_LEAD_TICKS = 3
 
 
-def take_up_plan(
-    npc: Row,
-    matchup: Matchup,
-    side: int,
-    policy: Policy,
-    sides: np.ndarray,
-    last_bell_tick: int,
-    chance: np.random.Generator,
-) -> np.ndarray:
-    """Draw a plan, a reaction time and a wait for a FOLLOWER, and return the plan's steps."""
-    rules, standing = matchup.rules, int(npc["standing"])
-    ticks_left = max(last_bell_tick - int(npc["plan_tick"]), 1)
-    # A pupil may have more health than the fighter that the policy was solved for.
-    a, b = np.minimum(sides["health"], [fighter.health for fighter in matchup.fighters]).tolist()
-    healths = a, b
-    index = policy.mix(Moment(_SITUATIONS[side][standing], healths, ticks_left, chance)).pick(
-        chance
-    )
-    plan = matchup.plan_tables[side][index].copy()
-    for at, step in enumerate(matchup.plans[side][index].steps):
-        if len(step.moves) > 1:
-            plan["move"][at] = step.moves[chance.integers(len(step.moves))]
-    if standing == follower.EVEN:
-        wait_ticks = int(chance.integers(*rules.footwork_ticks, endpoint=True))
+@dataclass
+class Follower:
+    controller: Controller
+    wants_plan: bool
+    standing: int  # EVEN, AHEAD or BEHIND, at the start of its plan
+    plan_tick: int  # when the plan starts
+    is_following: bool  # whether it has started
+    footwork_until: int  # An opponent who moves before this rushes it; UNSET once that is known.
+    was_rushed: bool  # when the two were last even. It then takes no time for footwork itself.
+    is_pressed: bool  # `was_rushed`, as it stood when this plan was asked for
+    heeds_from: int  # Threats that began before this are over.
+
+
+FOLLOWER = record_type(Follower)
+
+
+def following(policy_for: Callable[[Seat], Policy]) -> NpcKind:
+    def contender(seat: Seat) -> Contender:
+        policy = policy_for(seat)
+        return Contender(seat.fighter, partial(PlanFollower, seat, policy), policy)
+
+    return contender
+
+
+NPCS = {name: following(policy_for) for name, policy_for in POLICIES.items()}
+
+
+class PlanFollower(BatchAgent):
+    """The opponent may have other moves, and more health, than the policy was solved for."""
+
+    def __init__(self, seat: Seat, policy: Policy, corner: Corner) -> None:
+        super().__init__(reaction_ticks=1)  # Each plan draws its own.
+        self._matchup, self._side, self._policy = seat.matchup, seat.side, policy
+        self._moves = corner.move_table[corner.side]
+        self._npcs, self._waiting = np.zeros(corner.count, FOLLOWER), np.zeros(corner.count, int)
+        self._npcs["controller"]["margin_ticks"] = seat.matchup.rules.defence_margin_ticks
+        self._plans = np.repeat(seat.matchup.plan_tables[seat.side][:1], corner.count, axis=0)
+        self._threat = np.zeros(1, THREAT)
+
+    def act(self, views: np.ndarray, inputs: np.ndarray, rng: np.random.Generator) -> None:
+        state = self._npcs, self._plans, views
+        count = _find_waiting(*state, self._matchup.lead_ticks, self._waiting)
+        for bout in self._waiting[:count].tolist():
+            self._plans[bout] = self._take_up_plan(self._npcs[bout], views[bout], rng)
+        _act_all(*state, self._moves, self._threat, inputs)
+
+    def is_guessing(self, bout: int) -> bool:
+        return bool(self._npcs["controller"]["cause"][bout] == NO_MOVE)
+
+    def _take_up_plan(self, npc: np.void, view: np.void, rng: np.random.Generator) -> np.ndarray:
+        """Draw a plan, a wait before it and a reaction time, and return the plan's steps."""
+        matchup, side, standing, clock = self._matchup, self._side, npc["standing"], view["clock"]
+        last_bell_tick = clock["round_start_tick"] + clock["rounds_left"] * clock["round_ticks"]
+        ticks_left = max(int(last_bell_tick - npc["plan_tick"]), 1)
+        healths = [view["own"]["health"], view["felt"]["health"]][:: -1 if side else 1]
+        a, b = np.minimum(healths, [fighter.health for fighter in matchup.fighters]).tolist()
+        situation = SITUATIONS[(EVEN, BEHIND, AHEAD)[standing] if side else standing]
+        mix = self._policy.mix(Moment(situation, (a, b), ticks_left, rng))
+        steps, rules = matchup.plan_steps(side, mix.pick(rng), rng), matchup.rules
+        if standing == EVEN:
+            footwork_ticks = rng.integers(*rules.footwork_ticks, endpoint=True)
+            npc["footwork_until"] = npc["plan_tick"] + footwork_ticks // 2
+            npc["plan_tick"] += 0 if npc["is_pressed"] else footwork_ticks
+        else:
+            npc["plan_tick"] += rules.start_offset_ticks[
+                rng.integers(len(rules.start_offset_ticks))
+            ]
+        ticks, weights = self._policy.reaction
+        view["reaction_ticks"] = ticks[pick(list(accumulate(weights)), rng)]
+        npc["wants_plan"] = False
+        return steps
+
+
+@kernel
+def _find_waiting(
+    npcs: np.ndarray, plans: np.ndarray, views: np.ndarray, lead_ticks: int, waiting: np.ndarray
+) -> int:
+    """Take in new rounds and contacts, list the bouts whose NPC wants a plan, and count them."""
+    count = 0
+    for bout in range(len(views)):
+        npc, view = npcs[bout], views[bout]
+        if not is_fighting(view.clock):
+            continue
+        if view.tick == view.clock.round_start_tick:
+            npc.heeds_from, npc.was_rushed, npc.footwork_until = view.tick, False, UNSET
+            _ask_for_plan(npc, EVEN, view.tick)
+        elif view.felt.tick == view.tick - 1:
+            _feel(npc, plans[bout], view, lead_ticks)
+        if npc.wants_plan:
+            waiting[count] = bout
+            count += 1
+    return count
+
+
+@kernel
+def _feel(npc: Follower, plan: np.ndarray, view: View, lead_ticks: int) -> None:
+    own, felt = view.own, view.felt
+    is_rushed = felt.first_input_tick < npc.footwork_until
+    if npc.footwork_until != UNSET and (is_rushed or felt.tick >= npc.footwork_until):
+        npc.was_rushed, npc.footwork_until = is_rushed, UNSET
+    if felt.own_outcome == HIT or felt.other_outcome != NOTHING:
+        npc.heeds_from = view.tick
+    has_more_steps = npc.is_following and not plan_is_done(npc.controller, plan)
+    if has_more_steps and felt.own_outcome != HIT and felt.other_outcome != HIT:
+        return
+    both_free, lead = max(own.ready_tick, felt.ready_tick), felt.ready_tick - own.ready_tick
+    # Footwork evens out a small lead, so without it a small lead counts.
+    least_lead = _SMALL_LEAD_TICKS if npc.was_rushed else lead_ticks
+    if max(own.up_tick, felt.up_tick) > felt.tick:
+        npc.was_rushed = False  # A blow may be on its way as it gets up, so it watches first.
+        _ask_for_plan(npc, EVEN, both_free)
+    elif abs(lead) < least_lead:
+        _ask_for_plan(npc, EVEN, both_free)
+    elif lead > 0:
+        _ask_for_plan(npc, AHEAD, both_free - min(lead, lead_ticks))
     else:
-        wait_ticks = rules.start_offset_ticks[chance.integers(len(rules.start_offset_ticks))]
-    cumulative = list(accumulate(policy.reaction.weights))
-    reaction = bisect_right(cumulative, chance.random() * cumulative[-1])
-    follower.adopt(npc, policy.reaction.ticks[reaction], wait_ticks)
-    return plan
+        _ask_for_plan(npc, BEHIND, both_free)
+
+
+@kernel
+def _ask_for_plan(npc: Follower, standing: int, tick: int) -> None:
+    npc.wants_plan, npc.standing, npc.plan_tick = True, standing, min(tick, NEVER)
+    npc.is_following, npc.controller.step, npc.controller.step_due = False, 0, UNSET
+    npc.is_pressed = npc.was_rushed
+
+
+@kernel
+def _act_all(
+    npcs: np.ndarray,
+    plans: np.ndarray,
+    views: np.ndarray,
+    moves: np.ndarray,
+    threat: np.ndarray,
+    inputs: np.ndarray,
+) -> None:
+    for bout in range(len(views)):
+        threat[0] = views[bout].threat
+        inputs[bout] = _act(npcs[bout], plans[bout], views[bout], moves, threat)
+
+
+@kernel
+def _act(npc: Follower, plan: np.ndarray, view: View, moves: np.ndarray, threat: np.ndarray) -> int:
+    """`threat` is the view's, as the array of one that the controller reads."""
+    own, tick, controller = view.own, view.tick, npc.controller
+    if own.link_tick + view.reaction_ticks <= tick < own.ready_tick:
+        controller.cause = NO_MOVE
+        return _hardest_link(moves, own, tick)
+    is_threatened = view.threat.move != NO_MOVE and view.threat.input_tick >= npc.heeds_from
+    controller.threats = int(is_threatened)
+    if not npc.is_following:
+        is_wary = npc.standing == EVEN and not npc.is_pressed and is_threatened
+        if tick < max(npc.plan_tick, own.ready_tick) or (
+            is_wary and tick <= view.threat.impact_tick
+        ):
+            return decide(controller, threat, plan[-1:], moves, own, tick)
+        npc.is_following, controller.step_due = True, UNSET
+    return decide(controller, threat, plan, moves, own, tick)
+
+
+@kernel
+def _hardest_link(moves: np.ndarray, own: SideState, tick: int) -> int:
+    best = NO_MOVE
+    for index in range(len(moves)):
+        is_harder = best == NO_MOVE or moves[index].damage > moves[best].damage
+        if is_harder and may_start(own, moves[index], index, tick):
+            best = index
+    return best

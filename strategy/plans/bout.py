@@ -5,17 +5,35 @@ waits for it to end. So the expected score of each exchange is the one its matri
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from feintlab.strategy.bouts.replay import Result, Round, Situation
-from feintlab.strategy.fight.step import fresh_sides
-from feintlab.strategy.plans.exchange import aftermath, new_workspace, play_exchange
+from feintlab.strategy.bouts.recording import record, result_of
+from feintlab.strategy.bouts.replay import (
+    Bite,
+    Exchange,
+    Input,
+    Replay,
+    Result,
+    Round,
+    Situation,
+    kind_of,
+)
+from feintlab.strategy.bouts.statistics import Account, Act
+from feintlab.strategy.fight.clock import Clock, end_round, fresh_clock
+from feintlab.strategy.fight.moves import Feint
+from feintlab.strategy.fight.state import NO_MOVE, fresh_sides
+from feintlab.strategy.plans.exchange import Press, aftermath, new_workspace, play_exchange
 from feintlab.strategy.plans.matchup import SITUATIONS, Matchup
+
+
+def pick(cumulative_weights: Sequence[float], rng: np.random.Generator) -> int:
+    return bisect_right(cumulative_weights, rng.random() * cumulative_weights[-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +50,8 @@ class Mix:
         shares = weights[plans] / weights.max()
         return cls(plans, shares / shares.sum())
 
-    def pick(self, chance: np.random.Generator) -> int:
-        cumulative = self._cumulative
-        return int(self.plans[bisect_right(cumulative, chance.random() * cumulative[-1])])
+    def pick(self, rng: np.random.Generator) -> int:
+        return int(self.plans[pick(self._cumulative, rng)])
 
     def probability(self, plan: int) -> float:
         return min(float(self.probabilities[self.plans.searchsorted(plan)]), 1.0)
@@ -50,7 +67,7 @@ class Moment(NamedTuple):
     situation: Situation
     healths: tuple[float, float]
     ticks_left: int
-    chance: np.random.Generator
+    rng: np.random.Generator
     past: "Sequence[PlayedExchange]" = ()
 
 
@@ -68,15 +85,6 @@ class Start(NamedTuple):
 
     healths: tuple[float, float]
     ticks_left: int
-
-
-class Press(NamedTuple):
-    """A raw input. `cause` is the opponent's move that it answered, or NO_MOVE."""
-
-    tick: int
-    side: int
-    move: int
-    cause: int
 
 
 class PlayedExchange(NamedTuple):
@@ -100,12 +108,45 @@ class PlayedBout:
     """
 
     matchup: Matchup
-    seed: int
     rounds: Sequence[Round]
     exchanges: Sequence[PlayedExchange]
     presses: Sequence[Press]
     result: Result
     longest_idle_ticks: int
+
+    def account(self) -> Account:
+        started = Counter(press[1:3] for press in self.presses)
+        acts: Counter[Act] = Counter((side, "bite", feint) for _, side, _, feint in self._bites())
+        for side, fighter in enumerate(self.matchup.fighters):
+            for index, move in enumerate(fighter.moves):
+                acts[side, kind_of(move), move.name] = started[side, index]
+        exchanges = [(each.score, each.predicted, each.hits) for each in self.exchanges]
+        return Account(self.result, exchanges, acts, self.longest_idle_ticks)
+
+    def replay(self, seed: int) -> Replay:
+        fighters, rules, plans = self.matchup.fighters, self.matchup.rules, self.matchup.plans
+        inputs = [
+            Input(tick=tick, side=side, move=fighters[side].moves[move].name)
+            for tick, side, move, _ in self.presses
+        ]
+        bites = [
+            Bite(tick=tick, side=side, defence=fighters[side].moves[move].name, feint=feint)
+            for tick, side, move, feint in self._bites()
+        ]
+        exchanges = []
+        for played in self.exchanges:
+            names = [plans[side][plan].name for side, plan in enumerate(played.plans)]
+            fields = {key: getattr(played, key) for key in Exchange.model_fields}
+            exchanges.append(Exchange.model_validate(fields | {"plans": names}))
+        recorder = record(fighters, rules, inputs, self.result.tick + 1)
+        return recorder.replay(seed, self.rounds, self.result, bites, exchanges)
+
+    def _bites(self) -> Iterator[tuple[int, int, int, str]]:
+        """The presses that answered a feint, each with the feint's name for its cause."""
+        moves = [fighter.moves for fighter in self.matchup.fighters]
+        for tick, side, move, cause in self.presses:
+            if cause != NO_MOVE and isinstance(feint := moves[1 - side][cause], Feint):
+                yield tick, side, move, feint.name
 
 
 def play_bout(
@@ -116,37 +157,27 @@ def play_bout(
     start: Start | None = None,
 ) -> PlayedBout:
     """Bout `number` of the series `seed`. It does not depend on which others are played."""
-    rules, ring = matchup.rules, _Ring(matchup, odds, np.random.default_rng([seed, number]))
-    ticks_left = rules.rounds * rules.round_ticks
+    ring = _Ring(matchup, odds, np.random.default_rng([seed, number]))
+    clock = fresh_clock(matchup.rules, start.ticks_left if start else None)
     if start:
-        ring.sides["health"], ticks_left = start
+        ring.sides["health"] = start.healths
     rounds: list[Round] = []
-    while ticks_left and not ring.is_over:
-        start_tick = rounds[-1].end_tick + rules.round_break_ticks if rounds else 0
-        round_ticks = ticks_left % rules.round_ticks or rules.round_ticks
-        ticks_left -= round_ticks
-        end_tick = ring.play_round(start_tick, round_ticks, ticks_left)
-        rounds.append(Round(number=len(rounds) + 1, start_tick=start_tick, end_tick=end_tick))
-    healths = ring.sides["health"].tolist()
-    # A decision goes by the share of health left, since fighters may start with unequal amounts.
-    a, b = (round(h / f.health, 9) for h, f in zip(healths, matchup.fighters, strict=True))
-    result = Result(
-        winner=None if a == b else int(b > a),
-        by="knockout" if ring.is_over else "decision",
-        tick=rounds[-1].end_tick - ring.is_over,
-        healths=healths,
-    )
+    while not clock.is_over:
+        start_tick, clock.tick = clock.tick, ring.play_round(clock)
+        rounds.append(Round(number=len(rounds) + 1, start_tick=start_tick, end_tick=clock.tick))
+        end_round(clock, ring.is_over)
+    result = result_of(matchup.fighters, ring.sides, rounds[-1])
     idle_ticks = int(ring.work.tally["idle_ticks"][0])
-    return PlayedBout(matchup, seed, rounds, ring.exchanges, ring.presses, result, idle_ticks)
+    return PlayedBout(matchup, rounds, ring.exchanges, ring.presses, result, idle_ticks)
 
 
 class _Ring:
     """The state of a bout in progress."""
 
     def __init__(
-        self, matchup: Matchup, odds: Callable[[Moment], Odds], chance: np.random.Generator
+        self, matchup: Matchup, odds: Callable[[Moment], Odds], rng: np.random.Generator
     ) -> None:
-        self.matchup, self.odds, self.chance = matchup, odds, chance
+        self.matchup, self.odds, self.rng = matchup, odds, rng
         self.sides = fresh_sides(matchup.fighters)
         self.work = new_workspace()
         self.exchanges: list[PlayedExchange] = []
@@ -156,9 +187,10 @@ class _Ring:
     def is_over(self) -> bool:
         return min(self.sides["health"].tolist()) == 0
 
-    def play_round(self, start_tick: int, round_ticks: int, later_ticks: int) -> int:
+    def play_round(self, clock: Clock) -> int:
         """Play at least one exchange, and return the tick on which the round ends."""
-        bell_tick = start_tick + round_ticks
+        start_tick, bell_tick = clock.round_start_tick, clock.bell_tick
+        later_ticks = (clock.rounds_left - 1) * clock.round_ticks
         self.work.tally["idle_from"] = start_tick
         situation: Situation = "neutral"
         tick = start_tick + self._footwork_ticks()
@@ -177,10 +209,10 @@ class _Ring:
 
     def _play_exchange(self, situation: Situation, tick: int, ticks_left: int) -> int:
         healths = tuple(self.sides["health"].tolist())
-        odds = self.odds(Moment(situation, healths, ticks_left, self.chance, self.exchanges))
-        draw = odds.draws[self._pick(odds.draws["weight"].cumsum().tolist())]
-        plans = self._plan(0, odds.plans[0]), self._plan(1, odds.plans[1])
-        score = play_exchange(self.matchup.moves, self.sides, *plans, draw, tick, self.work)
+        odds = self.odds(Moment(situation, healths, ticks_left, self.rng, self.exchanges))
+        draw = odds.draws[pick(odds.draws["weight"].cumsum().tolist(), self.rng)]
+        a, b = (self.matchup.plan_steps(side, odds.plans[side], self.rng) for side in (0, 1))
+        score = play_exchange(self.matchup.moves, self.sides, a, b, draw, tick, self.work)
         tally = self.work.tally[0]
         hits = int(tally["hits_a"]), int(tally["hits_b"])
         end_tick = int(tally["end_tick"])
@@ -199,16 +231,5 @@ class _Ring:
         )
         return end_tick
 
-    def _plan(self, side: int, index: int) -> np.ndarray:
-        """The plan's row of the table, with any one of each step's interchangeable moves."""
-        row = self.matchup.plan_tables[side][index].copy()
-        for at, step in enumerate(self.matchup.plans[side][index].steps):
-            if len(step.moves) > 1:
-                row["move"][at] = step.moves[self.chance.integers(len(step.moves))]
-        return row
-
-    def _pick(self, cumulative: list[float]) -> int:
-        return bisect_right(cumulative, self.chance.random() * cumulative[-1])
-
     def _footwork_ticks(self) -> int:
-        return int(self.chance.integers(*self.matchup.rules.footwork_ticks, endpoint=True))
+        return int(self.rng.integers(*self.matchup.rules.footwork_ticks, endpoint=True))

@@ -1,35 +1,50 @@
 """An NPC, outside the step: it follows a plan, and sees its opponent a reaction time late.
 
-A strike or feint that the opponent starts becomes a threat, seen over the ticks on which, one
-reaction time earlier, it was visible and still looked like a strike. A watching NPC starts the
-defence for that level once the impact is near. It cannot tell a feint from the real thing, and
-nothing else gives a feint any worth.
+A watching NPC that sees a threat starts the defence for its level once the impact is near. It
+cannot tell a feint from the real thing, and nothing else gives a feint any worth.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from feintlab.strategy.compiled import kernel
-from feintlab.strategy.fight.step import FEINT, NEVER, NO_MOVE, Row, record_type
+from feintlab.strategy.compiled import kernel, record_type
+from feintlab.strategy.fight.sight import THREATS_KEPT, notice
+from feintlab.strategy.fight.state import FEINT, NEVER, NO_MOVE, MoveNumbers, SideState
 
 UNSET = -1
-THREATS_KEPT = 8
 
-# A step waits `wait_ticks` and then starts `move`. One without a move watches for that long, ready
-# with a defence for each level. Each plan closes with a watch that lasts for NEVER.
-PLAN_STEP = record_type("move wait_ticks head_defence body_defence legs_defence")
-THREAT = record_type("move level seen_from seen_until impact_tick")
 
-# `steps_read` is how much of the plan has had any bearing. `decide` need not be called before
-# `wake_tick`. `cause` is the opponent's move that the last input answered, or NO_MOVE.
-# A reaction up to `spare_ticks` slower would have changed none of the inputs so far.
-NPC = record_type(
-    "start_tick reaction_ticks margin_ticks step step_due steps_read threats wake_tick cause "
-    "spare_ticks"
-)
+@dataclass
+class PlanStep:
+    """A wait and then a move, or a watch. Each plan closes with a watch that lasts for NEVER."""
+
+    move: int  # NO_MOVE for a watch
+    wait_ticks: int
+    head_defence: int  # the input with which a watch answers a threat at each level, or NO_MOVE
+    body_defence: int
+    legs_defence: int
+
+
+@dataclass
+class Controller:
+    start_tick: int  # It does nothing before this.
+    reaction_ticks: int
+    margin_ticks: int  # how much sooner than it must it starts a defence
+    step: int  # its place in the plan
+    step_due: int  # when that step's wait ends, or UNSET before the wait begins
+    steps_read: int  # how much of the plan has had any bearing
+    threats: int  # how many it has been told of
+    wake_tick: int  # `decide` need not be called before this
+    cause: int  # the opponent's move that its last input answered, or NO_MOVE
+    spare_ticks: int  # A reaction up to this much slower would have changed no input so far.
+
+
+PLAN_STEP = record_type(PlanStep)
 
 
 @kernel
-def begin(npc: Row, start_tick: int, reaction_ticks: int, margin_ticks: int) -> None:
+def begin(npc: Controller, start_tick: int, reaction_ticks: int, margin_ticks: int) -> None:
     npc.start_tick = npc.wake_tick = start_tick
     npc.reaction_ticks, npc.margin_ticks = reaction_ticks, margin_ticks
     npc.step = npc.steps_read = npc.threats = 0
@@ -37,22 +52,22 @@ def begin(npc: Row, start_tick: int, reaction_ticks: int, margin_ticks: int) -> 
 
 
 @kernel
-def notice(npc: Row, threats: np.ndarray, index: int, move: Row, tick: int) -> None:
-    """Tell the NPC that its opponent started a move on `tick`. It will see that in due course."""
-    if move.kind > FEINT or move.looks_until < move.visible_tick:
-        return
+def expect(npc: Controller, threats: np.ndarray, index: int, move: MoveNumbers, tick: int) -> None:
+    """The opponent started `move` on `tick`. If that is a threat, wake when it comes into sight."""
     threat = threats[npc.threats % THREATS_KEPT]
-    threat.move, threat.level = index, move.level
-    threat.seen_from = tick + move.visible_tick + npc.reaction_ticks
-    threat.seen_until = tick + move.looks_until + npc.reaction_ticks
-    threat.impact_tick = tick + move.startup_ticks
-    npc.threats += 1
-    npc.wake_tick = min(npc.wake_tick, threat.seen_from)
+    if notice(threat, index, move, tick, 0, npc.reaction_ticks):
+        npc.threats += 1
+        npc.wake_tick = min(npc.wake_tick, threat.seen_from)
 
 
 @kernel
 def decide(
-    npc: Row, threats: np.ndarray, plan: np.ndarray, moves: np.ndarray, side: Row, tick: int
+    npc: Controller,
+    threats: np.ndarray,
+    plan: np.ndarray,
+    moves: np.ndarray,
+    side: SideState,
+    tick: int,
 ) -> int:
     """The NPC's raw input on `tick`. `moves` and `side` are its own."""
     npc.cause = NO_MOVE
@@ -81,19 +96,21 @@ def decide(
 
 
 @kernel
-def plan_is_done(npc: Row, plan: np.ndarray) -> bool:
+def plan_is_done(npc: Controller, plan: np.ndarray) -> bool:
     npc.steps_read = npc.step + 1
     return plan[npc.step].wait_ticks == NEVER
 
 
 @kernel
-def _next_step(npc: Row) -> None:
+def _next_step(npc: Controller) -> None:
     npc.step += 1
     npc.step_due = UNSET
 
 
 @kernel
-def _watch(npc: Row, threats: np.ndarray, stance: Row, moves: np.ndarray, tick: int) -> int:
+def _watch(
+    npc: Controller, threats: np.ndarray, stance: PlanStep, moves: np.ndarray, tick: int
+) -> int:
     """The defence to start now, if any. Brings `wake_tick` forward to the next one that is due."""
     for number in range(max(npc.threats - THREATS_KEPT, 0), npc.threats):
         threat = threats[number % THREATS_KEPT]

@@ -6,10 +6,15 @@ import numpy as np
 
 from feintlab.strategy.fight.moves import Attack, Feint, Fighter
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.step import NEVER, NO_MOVE, fresh_sides, move_table
-from feintlab.strategy.plans.bout import Press
+from feintlab.strategy.fight.state import NEVER, NO_MOVE, fresh_sides, move_table
 from feintlab.strategy.plans.controller import PLAN_STEP
-from feintlab.strategy.plans.exchange import Reaction, draws, new_workspace, play_exchange
+from feintlab.strategy.plans.exchange import (
+    Press,
+    ReactionTimes,
+    draws,
+    new_workspace,
+    play_exchange,
+)
 from feintlab.strategy.plans.steps import resting_stance
 
 Fate = Literal["blocked", "landed", "traded", "beaten"]
@@ -36,7 +41,7 @@ class DualAction:
         self._fresh = fresh_sides(self.fighters)
         self._fresh["health"] = np.inf
         at_once = rules.model_copy(update={"start_offset_ticks": (0,), "scoring": "first_hit"})
-        reaction = Reaction((reaction_ticks,), (1.0,))
+        reaction = ReactionTimes((reaction_ticks,), (1.0,))
         self._draw = draws(at_once, 0, (reaction, reaction))[0]
 
     def play(self, follow_up: Attack, counter: Attack | None) -> Duel:

@@ -1,40 +1,57 @@
 """One exchange: two NPCs feed the step until the first clean hit, or until both plans end."""
 
+from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from feintlab.strategy.compiled import kernel
+from feintlab.strategy.compiled import kernel, record_type
 from feintlab.strategy.fight.rules import MAX_PLAN_STEPS, Rules
-from feintlab.strategy.fight.step import HIT, NEVER, NO_MOVE, NOTHING, Row, record_type, step
-from feintlab.strategy.plans.controller import (
-    NPC,
-    THREAT,
-    THREATS_KEPT,
-    begin,
-    decide,
-    notice,
-    plan_is_done,
-)
+from feintlab.strategy.fight.sight import THREAT, THREATS_KEPT
+from feintlab.strategy.fight.state import HIT, NEVER, NO_MOVE, NOTHING, SideState
+from feintlab.strategy.fight.step import step
+from feintlab.strategy.plans.controller import Controller, begin, decide, expect, plan_is_done
 
-# What chance decides in an exchange: how late each side starts, and how fast it reacts. If
-# `summed`, a hit ends the exchange only when it knocks down.
-# If `counts_lead`, the score includes the worth of the lead that A is left with: `lead_worth` at
-# each of LEADS_TICKS, and straight lines between.
 LEADS_TICKS = (-64, -32, -16, -8, 0, 8, 16, 32, 64)
-_DRAWN = record_type(
-    "delay_a delay_b reaction_a reaction_b margin_ticks summed counts_lead", "weight"
-)
-DRAW = np.dtype(
-    [("lead_worth", "f8", len(LEADS_TICKS)), *(field for field in _DRAWN.descr if field[0])],
-    align=True,
-)
-PRESS = record_type("tick side move cause")
 
-# `idle_ticks` is the longest that a side was free and did nothing. Time before `idle_from` is not
-# counted.
-TALLY = record_type("presses idle_from idle_ticks end_tick hits_a hits_b")
+
+@dataclass
+class Draw:
+    """One way in which chance may set an exchange up, and how the exchange is scored."""
+
+    # What each of LEADS_TICKS is worth to A afterwards, with straight lines between.
+    lead_worth: Annotated[np.ndarray, ("f8", len(LEADS_TICKS))]
+    weight: float  # its probability
+    delay_a: int  # how late each side starts
+    delay_b: int
+    reaction_a: int  # how late each side sees
+    reaction_b: int
+    margin_ticks: int  # see Controller
+    summed: bool  # A hit ends the exchange only if it knocks down.
+    counts_lead: bool  # The score includes `lead_worth`.
+
+
+class Press(NamedTuple):
+    """A raw input. `cause` is the opponent's move that it answered, or NO_MOVE."""
+
+    tick: int
+    side: int
+    move: int
+    cause: int
+
+
+@dataclass
+class ExchangeTally:
+    presses: int
+    idle_from: int  # Time before this does not count as idle.
+    idle_ticks: int  # the longest that a side was free and did nothing
+    end_tick: int
+    hits_a: int
+    hits_b: int
+
+
+DRAW, _CONTROLLER, _PRESS, _TALLY = map(record_type, (Draw, Controller, Press, ExchangeTally))
 
 
 class Workspace(NamedTuple):
@@ -50,32 +67,34 @@ def new_workspace() -> Workspace:
     # For each side: its steps, an answer to each of theirs, and one more after each contact.
     most_presses = 2 * 3 * MAX_PLAN_STEPS
     return Workspace(
-        np.zeros(2, NPC),
+        np.zeros(2, _CONTROLLER),
         np.zeros((2, THREATS_KEPT), THREAT),
-        np.zeros(most_presses, PRESS),
-        np.zeros(1, TALLY),
+        np.zeros(most_presses, _PRESS),
+        np.zeros(1, _TALLY),
     )
 
 
-class Reaction(NamedTuple):
+class ReactionTimes(NamedTuple):
     """A side's reaction times, of which one is drawn for each exchange."""
 
     ticks: tuple[int, ...]
     weights: tuple[float, ...]
 
     @classmethod
-    def of(cls, rules: Rules) -> "Reaction":
+    def of(cls, rules: Rules) -> "ReactionTimes":
         return cls(rules.reaction_ticks, rules.reaction_weights)
 
-    def slower(self, by_ticks: int) -> "Reaction":
-        return Reaction(tuple(ticks + by_ticks for ticks in self.ticks), self.weights)
+    def slower(self, by_ticks: int) -> "ReactionTimes":
+        return ReactionTimes(tuple(ticks + by_ticks for ticks in self.ticks), self.weights)
 
 
 def draws(
-    rules: Rules, lead_ticks: int, reactions: tuple[Reaction, Reaction] | None = None
+    rules: Rules, lead_ticks: int, reactions: tuple[ReactionTimes, ReactionTimes] | None = None
 ) -> np.ndarray:
     """Every DRAW of an exchange in which A is free `lead_ticks` before B. The weights sum to 1."""
-    of_a, of_b = (list(zip(*side, strict=True)) for side in reactions or [Reaction.of(rules)] * 2)
+    of_a, of_b = (
+        list(zip(*side, strict=True)) for side in reactions or [ReactionTimes.of(rules)] * 2
+    )
     offsets = sorted({sign * ticks for ticks in rules.start_offset_ticks for sign in (-1, 1)})
     table = np.zeros(len(offsets) * len(of_a) * len(of_b), DRAW)
     for draw, (offset, a, b) in zip(table, product(offsets, of_a, of_b), strict=True):
@@ -94,7 +113,7 @@ def play_exchange(
     sides: np.ndarray,
     plan_a: np.ndarray,
     plan_b: np.ndarray,
-    draw: Row,
+    draw: Draw,
     tick: int,
     work: Workspace,
 ) -> float:
@@ -121,11 +140,11 @@ def play_exchange(
         if input_a != NO_MOVE:
             _note(work.presses, tally, tick, 0, input_a, npc_a.cause)
             npc_a.wake_tick = a.ready_tick
-            notice(npc_b, threats_b, input_a, moves_a[input_a], tick)
+            expect(npc_b, threats_b, input_a, moves_a[input_a], tick)
         if input_b != NO_MOVE:
             _note(work.presses, tally, tick, 1, input_b, npc_b.cause)
             npc_b.wake_tick = b.ready_tick
-            notice(npc_a, threats_a, input_b, moves_b[input_b], tick)
+            expect(npc_a, threats_a, input_b, moves_b[input_b], tick)
         if a.outcome == NOTHING and b.outcome == NOTHING:
             continue
         if a.outcome == HIT or b.outcome == HIT:
@@ -144,7 +163,7 @@ def play_exchange(
 
 
 @kernel
-def _lead_ticks(a: Row, b: Row, end_tick: int) -> int:
+def _lead_ticks(a: SideState, b: SideState, end_tick: int) -> int:
     """By how much A is free first. A knockdown leads to an even start."""
     if max(a.up_tick, b.up_tick) >= end_tick:
         return 0
@@ -172,7 +191,9 @@ def aftermath(sides: np.ndarray, end_tick: int, lead_ticks: int) -> tuple[int, i
 
 
 @kernel
-def _note(presses: np.ndarray, tally: Row, tick: int, side: int, move: int, cause: int) -> None:
+def _note(
+    presses: np.ndarray, tally: ExchangeTally, tick: int, side: int, move: int, cause: int
+) -> None:
     press = presses[tally.presses]
     press.tick, press.side, press.move, press.cause = tick, side, move, cause
     tally.presses += 1

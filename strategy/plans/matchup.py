@@ -8,7 +8,7 @@ import numpy as np
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.step import move_table
+from feintlab.strategy.fight.state import move_table
 from feintlab.strategy.plans.exchange import draws
 from feintlab.strategy.plans.steps import resting_stance
 from feintlab.strategy.plans.tree import Plan, check_plan_counts, list_plans, plan_table
@@ -34,6 +34,14 @@ class Matchup:
     def is_symmetric(self) -> bool:
         same_moves = np.array_equal(self.moves[0], self.moves[1])
         return same_moves and np.array_equal(*self.plan_tables)
+
+    def plan_steps(self, side: int, plan: int, rng: np.random.Generator) -> np.ndarray:
+        """The plan's row of its table, with any one of each step's interchangeable moves."""
+        row = self.plan_tables[side][plan].copy()
+        for at, step in enumerate(self.plans[side][plan].steps):
+            if len(step.moves) > 1:
+                row["move"][at] = step.moves[rng.integers(len(step.moves))]
+        return row
 
 
 def match(a: Fighter, b: Fighter, rules: Rules, feints: Feinters = "both") -> Matchup:

@@ -8,12 +8,14 @@ also holds for the slower reactions that would have changed nothing.
 import math
 import os
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 import numpy as np
 
 from feintlab.strategy.bouts.replay import Situation
-from feintlab.strategy.compiled import kernel
-from feintlab.strategy.fight.step import NEVER, NO_MOVE, SIDE, Row, record_type
+from feintlab.strategy.compiled import kernel, record_type
+from feintlab.strategy.fight.state import NEVER, NO_MOVE, SIDE
+from feintlab.strategy.plans.controller import Controller
 from feintlab.strategy.plans.exchange import Workspace, new_workspace, play_exchange
 from feintlab.strategy.plans.matchup import Matchup
 
@@ -21,8 +23,14 @@ MOST_TILES = 32
 LEAST_TILE_CELLS = 8000
 DECIMALS = 12  # Sums that differ only by the order of their terms should tie.
 
-# A column's weighted score under one draw, which holds for the rows before `until_row`.
-KNOWN = record_type("until_row", "score")
+
+@dataclass
+class _Known:
+    score: float  # a column's weighted score under one draw
+    until_row: int  # It holds for the rows before this.
+
+
+KNOWN = record_type(_Known)
 
 
 def reward_matrix(matchup: Matchup, situation: Situation, workers: int | None = None) -> np.ndarray:
@@ -120,7 +128,7 @@ def _fill(
 
 
 @kernel
-def _acts_alike(npc: Row, reaction_ticks: int) -> bool:
+def _acts_alike(npc: Controller, reaction_ticks: int) -> bool:
     return 0 <= reaction_ticks - npc.reaction_ticks <= npc.spare_ticks
 
 

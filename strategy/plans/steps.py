@@ -7,7 +7,7 @@ import numpy as np
 
 from feintlab.strategy.fight.moves import LEVELS, Defence, Feint, Fighter, Move
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.step import NO_MOVE, move_numbers
+from feintlab.strategy.fight.state import NO_MOVE, move_numbers
 
 Stance = tuple[int, ...]  # The input that answers a strike at each level, or NO_MOVE.
 Chains = Mapping[tuple[int, int], int | None]  # Ticks between two inputs; None if forbidden.
@@ -142,10 +142,10 @@ def _move_steps(
 
 
 def _pauses(feints: Sequence[Step], chains: Chains) -> list[Step]:
-    """Standing still for just as long as each feint takes, its bridges included.
+    """A pause as long as each feint, with the same bridges, which every fighter may use.
 
-    Both sides may pause. Otherwise leave to feint would also be leave to wait for new lengths of
-    time, which can be worth as much as the deceit.
+    A feint also delays the next move, and a new length of delay can be worth as much as the deceit.
+    With pauses, a side that may not feint has the same delays, so a feint's value is deceit alone.
     """
     distinct = {(feint.ticks, _links(feint.chains_as, chains)): feint for feint in feints}
     pauses: list[Step] = []

@@ -17,7 +17,7 @@ import numpy as np
 from feintlab.strategy.errors import FightError
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import MAX_PLAN_STEPS, Rules
-from feintlab.strategy.fight.step import NEVER, NO_MOVE
+from feintlab.strategy.fight.state import NEVER, NO_MOVE
 from feintlab.strategy.plans.controller import PLAN_STEP
 from feintlab.strategy.plans.steps import Repertoire, Step, repertoire
 

@@ -5,14 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from feintlab import InputError, load_fighter, load_replay, solve
+from feintlab import InputError, load_fighter, load_replay
 from feintlab.env import BatchEnv
 from feintlab.fighters.rules_file import load_rules
-from feintlab.fights.live_bouts import corner
-from feintlab.fights.npcs import load_npc
 from feintlab.fights.pupil_file import save_pupil
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.npc.opponents import AgentOpponents
 from feintlab.strategy.npc.pupil.progress import STATS, Progress
 
 pettingzoo_tests = pytest.importorskip("pettingzoo.test")
@@ -28,8 +25,8 @@ def boxer():
     return load_fighter("boxer")
 
 
-def legal_action(mask, chance, rate=0.1):
-    return int(chance.choice(np.flatnonzero(mask))) if chance.random() < rate else 0
+def legal_action(mask, rng, rate=0.1):
+    return int(rng.choice(np.flatnonzero(mask))) if rng.random() < rate else 0
 
 
 def seen_by_b(fighter, move, ticks, **options):
@@ -81,14 +78,14 @@ def test_invisible_feints_are_not_seen(boxer):
 
 @pytest.mark.parametrize("fighter", ["boxer", "mettle"])
 def test_a_mask_allows_exactly_the_moves_that_start(fighter):
-    env, chance = BatchEnv(fighter, count=50, feints="a"), np.random.default_rng(0)
+    env, rng = BatchEnv(fighter, count=50, feints="a"), np.random.default_rng(0)
     env.reset()
     masks, outcomes = env.step(np.zeros((50, 2), int)).masks, set()
     feints = [1 + env.fighters[1].moves.moves.index(f) for f in env.fighters[1].moves.feints]
     for tick in range(1, 300):
-        actions = chance.integers(1, masks.shape[-1], (50, 2))
+        actions = rng.integers(1, masks.shape[-1], (50, 2))
         allowed = np.take_along_axis(masks, actions[..., None], -1)[..., 0]
-        masks = env.step(actions * (pressed := chance.random((50, 2)) < 0.2)).masks
+        masks = env.step(actions * (pressed := rng.random((50, 2)) < 0.2)).masks
         started = env.batch.sides["input_tick"] == tick
         assert np.array_equal(started[pressed], allowed[pressed])
         assert not masks[:, 1, feints].any()
@@ -98,12 +95,11 @@ def test_a_mask_allows_exactly_the_moves_that_start(fighter):
 
 @pytest.mark.parametrize(("fighter", "ticks_per_step"), [("boxer", 1), ("boxer", 7), ("mettle", 2)])
 def test_a_bout_agrees_with_its_replay(fighter, ticks_per_step, tmp_path):
-    """The replay is played again by a live bout, which keeps its own clock."""
     rules = load_rules(base="mettle") if fighter == "mettle" else SHORT
     env = ParallelEnv(fighter, rules=rules, ticks_per_step=ticks_per_step)
-    chance, (observations, _), score = np.random.default_rng(0), env.reset(), 0.0
+    rng, (observations, _), score = np.random.default_rng(0), env.reset(), 0.0
     while env.agents:
-        actions = {a: legal_action(observations[a]["action_mask"], chance) for a in env.agents}
+        actions = {a: legal_action(observations[a]["action_mask"], rng) for a in env.agents}
         observations, rewards, _, _, infos = env.step(actions)
         assert all(env.observation_space(a).contains(seen) for a, seen in observations.items())
         assert rewards["a"] == -rewards["b"]
@@ -128,18 +124,6 @@ def test_a_batch_plays_each_bout_as_if_alone_and_restarts_it(boxer):
         if one.done[0]:
             ended += 1
             assert np.array_equal(one.observations[0], first)
-    assert ended >= 2
-
-
-def test_compiled_npcs_act_as_the_live_one_does(boxer):
-    quick, plain = (BatchEnv(boxer, count=1, npc="hard", rules=SHORT, seed=1) for _ in range(2))
-    live = corner(solve(boxer, rules=SHORT).solved, load_npc("hard"), 1)
-    plain._opponents = AgentOpponents(plain.batch, live.agent)
-    chance, ended = np.random.default_rng(0), 0
-    for action in chance.integers(1, 22, 3000) * (chance.random(3000) < 0.05):
-        ours, theirs = quick.step([action]), plain.step([action])
-        assert all(map(np.array_equal, ours, theirs))
-        ended += ours.done[0]
     assert ended >= 2
 
 

@@ -8,13 +8,13 @@ import pytest
 
 from feintlab import InputError, load_pupil, load_replay, spar
 from feintlab.fights.pupil_file import save_pupil
-from feintlab.live.arcade import ReplayShelf
-from feintlab.live.playing import with_every_feint
+from feintlab.live.arcade import ReplayWriter
 from feintlab.live.sparring import Gym
 from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.npc.person import for_a_person
 from feintlab.strategy.npc.pupil.progress import STATS, Progress
+from tests.strategy.bouts.mettle import fought
 from tests.strategy.fighters import made_fighter
-from tests.strategy.live.mettle import fought
 
 
 @pytest.fixture(autouse=True)
@@ -118,12 +118,12 @@ def test_mettle_solves_and_its_feints_are_worth_something(cli):
 def test_no_fight_replaces_the_replay_of_another():
     replay = fought({}, {}, 10)
     Path("fight.json").write_text("mine")
-    shelf = ReplayShelf(Path("fight.json"), False, [], is_default=True)
-    assert [shelf.keep(replay).name for _ in range(2)] == ["fight-2.json", "fight-3.json"]
+    writer = ReplayWriter(Path("fight.json"), False, [], is_default=True)
+    assert [writer.keep(replay).name for _ in range(2)] == ["fight-2.json", "fight-3.json"]
     with pytest.raises(InputError, match="did not write"):
-        ReplayShelf(Path("fight.json"), False, [])
-    shelf = ReplayShelf(Path("fight.json"), True, [])
-    assert [shelf.keep(replay).name for _ in range(2)] == ["fight.json", "fight-4.json"]
+        ReplayWriter(Path("fight.json"), False, [])
+    writer = ReplayWriter(Path("fight.json"), True, [])
+    assert [writer.keep(replay).name for _ in range(2)] == ["fight.json", "fight-4.json"]
     assert json.loads(Path("fight.json").read_text())["format"] == "feintlab-replay"
 
 
@@ -131,7 +131,7 @@ def test_a_person_can_pull_any_attack_back_for_all_of_its_windup():
     rules, fighter = Rules(), made_fighter()
     late = fighter.feints[1].model_copy(update={"reveal_tick": 10, "cancel_tick": 16})
     for given in (fighter, fighter.model_copy(update={"feints": (late,)})):
-        own = with_every_feint(given, rules)
+        own, _ = for_a_person(given, rules)
         assert set(given.moves) <= set(own.moves)
         for attack in own.attacks:
             reveals = [feint.reveal_tick for feint in own.feints if feint.attack == attack.name]

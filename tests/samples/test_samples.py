@@ -12,7 +12,7 @@ import pytest
 
 import feintlab
 from feintlab.engines.npc_file import NpcFile, npc_file
-from feintlab.experiments.tournaments.progress import Progress
+from feintlab.experiments.tournaments.progress import SavedBlocks
 from feintlab.files.feint_records import read_feints
 
 SAMPLES = Path(__file__).parent
@@ -25,7 +25,10 @@ READ = {
     "feints.json": (lambda path: read_feints(path.parent)[0].clip, "jab_splice_23"),
     "replay.json": (lambda path: feintlab.load_replay(path).result.healths, (85, 90)),
     "pupil.json": (lambda path: feintlab.load_pupil(path).points("health"), 17),
-    "progress.json": (lambda path: [*Progress(path.parent, False).blocks.values()], ["aa", "bb"]),
+    "progress.json": (
+        lambda path: [*SavedBlocks(path.parent, False).blocks.values()],
+        ["aa", "bb"],
+    ),
 }
 
 

@@ -5,7 +5,7 @@ import pytest
 from feintlab.strategy.bouts.statistics import summarise
 from feintlab.strategy.fight.defaults import feint_of
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.plans.bout import play_bout
+from feintlab.strategy.plans.bout import PlayedBout, play_bout
 from feintlab.strategy.plans.matchup import match
 from feintlab.strategy.plans.matrix import reward_matrix
 from feintlab.strategy.plans.policies.built_in import policy_odds
@@ -33,7 +33,7 @@ def with_twitches(fighter):
 def series(solved, count):
     odds = policy_odds(solved, ("minimax", "minimax"))
     bouts = (play_bout(solved.matchup, odds, 0, number) for number in range(count))
-    return summarise(solved.matchup.fighters, bouts)
+    return summarise(solved.matchup.fighters, map(PlayedBout.account, bouts))
 
 
 def assert_feints_pay_only_when_seen(fighter):

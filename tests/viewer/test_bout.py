@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from feintlab.animation.mesh import Material
-from feintlab.viewer.bout.events import find_events, liveliest
+from feintlab.strategy.bouts.events import find_events
 from feintlab.viewer.bout.frame_data import dual_action, find_runs
+from feintlab.viewer.bout.highlights import liveliest
 from feintlab.viewer.bout.score import Scorer
 from feintlab.viewer.bout.show import BoutShow
 from feintlab.viewer.colours import BLUE
@@ -17,13 +18,17 @@ SIZE = (1280, 720)
 EVERYTHING = Look(chosen_layers(meter=True, skeleton=False))
 
 
+def events_of(replay):
+    return find_events(replay.fighters, replay.moves, replay.contacts, replay.bites)
+
+
 def words(show, tick, look=EVERYTHING):
     stamps = show.shot(tick / 60, SIZE, look).overlay.stamps
     return {stamp.text for stamp in stamps if isinstance(stamp, Lettering)}
 
 
 def test_events_are_called_when_they_can_be_seen(scripted):
-    assert [(event.tick, event.side, event.kind) for event in find_events(scripted)] == [
+    assert [(event.tick, event.side, event.kind) for event in events_of(scripted)] == [
         (72, 0, "feint"),
         (80, 1, "bite"),
         (108, 0, "hit"),
@@ -115,7 +120,7 @@ def test_the_camera_holds_both_fighters_and_never_jumps(show, boxers, size):
 def test_a_filmstrip_and_a_highlight_favour_the_feint_that_worked(scripted, show):
     captions = [moment.caption for moment in show.moments(0, 10, 3)]
     assert captions == ["Red feints: jab", "Blue bites: block high", "Red lands: jab"]
-    assert 0 <= liveliest(find_events(scripted), 170, 600) < 60
+    assert 0 <= liveliest(events_of(scripted), 170, 600) < 60
 
 
 def test_a_stretch_with_no_event_still_has_moments(show):

@@ -9,7 +9,7 @@ from feintlab.strategy.fight.moves import Attack, Defence
 Phase = Literal["startup", "active", "recovery", "guard", "feint", "stun"]
 
 
-class Run(NamedTuple):
+class PhaseSpan(NamedTuple):
     """A half-open span of ticks. The first run of a move carries its name."""
 
     start_tick: int
@@ -19,7 +19,7 @@ class Run(NamedTuple):
 
 
 @dataclass(frozen=True)
-class DualAction:
+class BiteTimes:
     """The paper's times for one bite. A is `feinter`, in whichever corner, and B the one who bit.
 
     `b1_tick`: B's defence stops covering. `a2_tick`: A's next attack arrives, if A throws one.
@@ -34,12 +34,12 @@ class DualAction:
     b2_thrown: bool
 
 
-def find_runs(replay: Replay, side: int) -> list[Run]:
+def find_runs(replay: Replay, side: int) -> list[PhaseSpan]:
     """In order of time. A block stun cuts short the block that it belongs to."""
-    stuns = [Run(s.start_tick, s.end_tick, "stun") for s in replay.stuns if s.side == side]
+    stuns = [PhaseSpan(s.start_tick, s.end_tick, "stun") for s in replay.stuns if s.side == side]
     runs = [run for span in replay.moves if span.side == side for run in _phases(replay, span)]
     runs = sorted(runs + stuns, key=lambda run: (run.start_tick, run.phase == "stun"))
-    kept: list[Run] = []
+    kept: list[PhaseSpan] = []
     for run in runs:
         if kept and run.start_tick < kept[-1].end_tick:
             if kept[-1].phase == "stun" and run.phase != "stun":
@@ -51,14 +51,14 @@ def find_runs(replay: Replay, side: int) -> list[Run]:
     return [run for run in kept if run.start_tick < run.end_tick]
 
 
-def dual_action(replay: Replay, bite: Bite, until_tick: int) -> DualAction:
+def dual_action(replay: Replay, bite: Bite, until_tick: int) -> BiteTimes:
     """Only attacks begun before `until_tick`, the end of the bite's exchange, count."""
     biter = replay.fighters[bite.side]
     defence = biter.move(bite.defence)
     assert isinstance(defence, Defence)
     reply = _next_arrival(replay, bite.side, bite.tick, until_tick)
     fastest_ticks = min(attack.startup_ticks for attack in biter.attacks)
-    return DualAction(
+    return BiteTimes(
         bite_tick=bite.tick,
         feinter=1 - bite.side,
         b1_tick=bite.tick + defence.raise_ticks + defence.cover_ticks,
@@ -81,7 +81,7 @@ def _next_arrival(replay: Replay, side: int, after_tick: int, until_tick: int) -
     return None
 
 
-def _phases(replay: Replay, span: MoveSpan) -> list[Run]:
+def _phases(replay: Replay, span: MoveSpan) -> list[PhaseSpan]:
     move = replay.fighters[span.side].move(span.move)
     lengths: list[tuple[Phase, int]]
     if isinstance(move, Attack):
@@ -94,11 +94,11 @@ def _phases(replay: Replay, span: MoveSpan) -> list[Run]:
     else:
         lengths = [("feint", move.cancel_tick)]
     lengths.append(("recovery", span.end_tick - span.start_tick))
-    runs: list[Run] = []
+    runs: list[PhaseSpan] = []
     tick = span.start_tick
     for phase, ticks in lengths:
         end = min(tick + ticks, span.end_tick)
         if end > tick:
-            runs.append(Run(tick, end, phase, "" if runs else span.move))
+            runs.append(PhaseSpan(tick, end, phase, "" if runs else span.move))
         tick = end
     return runs

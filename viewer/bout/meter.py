@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
+from feintlab.strategy.bouts.events import spoken
 from feintlab.strategy.bouts.replay import Exchange, Replay
-from feintlab.viewer.bout.events import spoken
-from feintlab.viewer.bout.frame_data import DualAction, Phase, Run, dual_action, find_runs
+from feintlab.viewer.bout.frame_data import BiteTimes, Phase, PhaseSpan, dual_action, find_runs
 from feintlab.viewer.colours import (
     CORNERS,
     CYAN,
@@ -44,7 +44,7 @@ class Meter:
         self._replay = replay
         self._runs = [find_runs(replay, side) for side in (0, 1)]
         self._starts = [exchange.start_tick for exchange in replay.exchanges]
-        self._duals: dict[int, list[DualAction]] = {}
+        self._duals: dict[int, list[BiteTimes]] = {}
 
     def exchange(self, tick: float) -> Exchange | None:
         """The last one to have begun."""
@@ -67,7 +67,7 @@ class Meter:
         if dual:
             page.draw_times(dual)
 
-    def _dual(self, start: int, end: int, tick: float) -> DualAction | None:
+    def _dual(self, start: int, end: int, tick: float) -> BiteTimes | None:
         if start not in self._duals:
             bites = [bite for bite in self._replay.bites if start <= bite.tick < end]
             self._duals[start] = [dual_action(self._replay, bite, end) for bite in bites]
@@ -97,7 +97,7 @@ class _Page:
             canvas.box(x, y - 4, 9, 9, colour)
             x += 28 + canvas.text(phase, x + 12, y, 11, MUTED)
 
-    def draw_row(self, side: int, runs: Sequence[Run], now: float) -> None:
+    def draw_row(self, side: int, runs: Sequence[PhaseSpan], now: float) -> None:
         canvas, y = self._canvas, self._row_top(side)
         canvas.box(self._left - 14, y, 7, ROW_HEIGHT, CORNERS[side])
         canvas.box(self._left, y, WIDTH, ROW_HEIGHT, mixed(SLATE, INK, 0.4))
@@ -120,7 +120,7 @@ class _Page:
             top = self._row_top(0) - 3
             self._canvas.box(self._x(int(tick) + 1) - 1, top, 2, 2 * ROW_HEIGHT + 9, WHITE)
 
-    def draw_times(self, dual: DualAction) -> None:
+    def draw_times(self, dual: BiteTimes) -> None:
         self._draw_time("B1", dual.b1_tick, 1 - dual.feinter, WHITE, align=1)
         self._draw_time("B2", dual.b2_tick, 1 - dual.feinter, WHITE if dual.b2_thrown else MUTED)
         if dual.a2_tick is None:

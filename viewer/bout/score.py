@@ -6,7 +6,7 @@ from feintlab.animation.arrays import smoothstep
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.fight.moves import Feint
 from feintlab.strategy.record import TICKS_PER_SECOND
-from feintlab.viewer.bout.events import CORNER_NAMES
+from feintlab.viewer.bout.highlights import CORNER_NAMES
 from feintlab.viewer.colours import CORNERS, WHITE, mixed
 from feintlab.viewer.overlay.canvas import Canvas
 from feintlab.viewer.overlay.scoreboard import Scoreboard, draw_banner

@@ -7,19 +7,19 @@ from functools import cache
 import numpy as np
 
 from feintlab.animation.arrays import Floats
+from feintlab.strategy.bouts.events import Event, EventKind, find_events
 from feintlab.strategy.bouts.replay import Contact, Replay
 from feintlab.strategy.record import TICKS_PER_SECOND
 from feintlab.viewer import colours
-from feintlab.viewer.bout.events import (
+from feintlab.viewer.bout.follow import FollowCamera
+from feintlab.viewer.bout.highlights import (
     FALL_TICKS,
-    Event,
-    Kind,
     between,
-    find_events,
+    caption,
     liveliest,
+    shown_tick,
     telling,
 )
-from feintlab.viewer.bout.follow import FollowCamera
 from feintlab.viewer.bout.impacts import draw_impact, flash, force, shake_m
 from feintlab.viewer.bout.meter import Meter, draw_plans
 from feintlab.viewer.bout.score import Scorer
@@ -37,7 +37,7 @@ from feintlab.viewer.scene.shot import PosedCostume, Shot
 from feintlab.viewer.show import Band, CaptionedMoment, Layer, Look, Pace
 from feintlab.viewer.staging import RING_HALF_WIDTH_M, stage
 
-MARKS: dict[Kind, tuple[str, Colour]] = {
+MARKS: dict[EventKind, tuple[str, Colour]] = {
     "feint": ("FEINT", colours.VIOLET),
     "bite": ("BITES", colours.GOLD),
     "block": ("BLOCK", colours.CYAN),
@@ -66,7 +66,7 @@ class BoutShow:
         self._staged = stage(replay, performers)
         self._bodies = [performer.body for performer in performers]
         self._costumes = [dressed(p.body, p.meshes, side) for side, p in enumerate(performers)]
-        self._events = find_events(replay)
+        self._events = find_events(replay.fighters, replay.moves, replay.contacts, replay.bites)
         self._scorer, self._meter = Scorer(replay), Meter(replay)
         self._impact_point = cache(self._staged.impact_point)
         standing = self._staged.world_matrices(0)
@@ -126,7 +126,7 @@ class BoutShow:
                 CaptionedMoment(float(time_s), "") for time_s in np.linspace(start_s, end_s, count)
             ]
         return sorted(
-            CaptionedMoment(min(e.shown_tick / self.fps, end_s), e.caption) for e in events
+            CaptionedMoment(min(shown_tick(e) / self.fps, end_s), caption(e)) for e in events
         )
 
     def highlight(self, length_s: float) -> tuple[float, float]:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
-from feintlab.strategy.fight.step import may_start
+from feintlab.strategy.fight.sight import read_view
 from feintlab.strategy.npc.person import Person
 from feintlab.strategy.npc.pupil.agent import Pupil
 from feintlab.strategy.record import TICKS_PER_SECOND
@@ -30,11 +30,11 @@ PAUSE_CARD = Card("PAUSED", "Leaving ends the fight as it stands.")
 
 
 class Match(NamedTuple):
-    """The person is side 0. Orders go to `pupil`, if there is one."""
+    """The person is side 0. Orders go to `trainee`, if there is one."""
 
     bout: LiveBout
     person: Person
-    pupil: Pupil | None = None
+    trainee: Pupil | None = None
 
 
 class Host(Protocol):
@@ -48,7 +48,7 @@ class Host(Protocol):
         """Called once for each fight that has started, even one that is left unfinished."""
 
 
-class Game:
+class LiveGame:
     """`watching` is set when the person asks for the replay, for the window to take and play."""
 
     def __init__(self, host: Host, performers: tuple[Performer, Performer]) -> None:
@@ -109,7 +109,7 @@ class Game:
     def shot(self, size: Size) -> Shot:
         canvas, footer = Canvas(size), bar_height(self.keymap)
         shot = self.scene.shot(canvas, footer)
-        draw_keys(canvas, self.keymap, self._lights(), self.match.pupil is not None)
+        draw_keys(canvas, self.keymap, self._lights(), self.match.trainee is not None)
         age_s = (self._clock - self._screen_from) / TICKS_PER_SECOND
         if self.screen == "welcome":
             draw_card(canvas, self._card, [("Enter", "fight"), ("Esc", "quit")], age_s, footer)
@@ -156,15 +156,14 @@ class Game:
 
     def _lights(self) -> dict[str, Colour]:
         """Keys just pressed, the feint key while it would work, and keys that would combo."""
-        fight, lights = self.match.bout.fight, {}
-        own = fight.sides[0]
-        if self.screen == "fighting" and fight.tick < own["ready_tick"] and own["move"] >= 0:
-            if fight.tick < own["commit_tick"]:
+        bout, lights = self.match.bout, {}
+        view, corner = read_view(bout.batch.views[0, 0].item()), bout.batch.corners[0]
+        if self.screen == "fighting" and view.tick < view.own.ready_tick and view.own.move >= 0:
+            if view.tick < view.own.commit_tick:
                 lights[FEINT_KEY] = VIOLET
-            elif fight.tick >= own["link_tick"]:
-                names = [move.name for move in self.match.bout.fighters[0].moves]
+            elif view.tick >= view.own.link_tick:
                 for key, name in self.keymap.attacks.items():
-                    if may_start(own, fight.moves[0, (at := names.index(name))], at, fight.tick):
+                    if corner.may_start(view, corner.inputs[name]):
                         lights[key] = GOLD
         fresh = (key for key, at in self._pressed.items() if self._clock - at < KEY_LIGHT_TICKS)
         return lights | dict.fromkeys(fresh, WHITE)

@@ -12,7 +12,7 @@ from feintlab.animation.motion.feet import with_ankles_at
 from feintlab.animation.motion.montage import Slot
 from feintlab.animation.pose import Pose
 from feintlab.strategy.fight.moves import Attack, Defence, Feint
-from feintlab.strategy.fight.step import NEVER
+from feintlab.strategy.fight.state import NEVER
 from feintlab.viewer.live.feet import Feet
 from feintlab.viewer.live.rehearsal import Aim
 from feintlab.viewer.staging.acting.cues import Cue
@@ -28,7 +28,7 @@ _LIFTED_M = (0.05, 0.15)  # A foot that its clip lifts this far is no longer hel
 
 
 @dataclass(eq=False)
-class Strike:
+class ShownStrike:
     """An attack or a feint, shown from `start_tick` until it is given up on `cut_tick`."""
 
     aim: Aim
@@ -53,7 +53,7 @@ class Puppet:
         self.repertoire, self._aims = own, aims
         self.frame = placement(np.array([gap_m * (side - 0.5), 0, 0]), np.pi * (0.5 - side))
         self.tick = 0
-        self._strikes: list[Strike] = []
+        self._strikes: list[ShownStrike] = []
         self._slot, self._feet = Slot(own.idle.clip, own.idle.root_motion), Feet()
         self._phase_s = own.idle_phase_s(side)
         self._cues: list[Cue] = []
@@ -68,7 +68,7 @@ class Puppet:
         return self.frame[:3, 3]
 
     @property
-    def strike_ahead(self) -> Strike | None:
+    def strike_ahead(self) -> ShownStrike | None:
         """The strike that seems to be on its way."""
         last = self._strikes[-1] if self._strikes else None
         return last if last and self.tick < min(last.arrival_tick, last.cut_tick) else None
@@ -80,7 +80,7 @@ class Puppet:
         self.perform([Cue(self.tick, self.repertoire.strike(move, 0, age))])
         cut_tick = self.tick - age + move.reveal_tick if isinstance(move, Feint) else NEVER
         arrival_tick = self.tick - age + len(aim.targets) - 1
-        self._strikes = [*self._strikes[-1:], Strike(aim, start_tick, arrival_tick, cut_tick)]
+        self._strikes = [*self._strikes[-1:], ShownStrike(aim, start_tick, arrival_tick, cut_tick)]
 
     def overreach(self, move: Attack, late_ticks: int) -> None:
         """The attack that has just been stopped comes back more slowly."""

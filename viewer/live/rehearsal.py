@@ -65,16 +65,15 @@ def _drill(fighters: tuple[Fighter, Fighter], sides: tuple[int, ...]) -> Replay:
         )
         for fighter in fighters
     )
-    people = Person(a, 0), Person(b, 1)
+    people = Person(), Person()
     rules = Rules().model_copy(update={"round_ticks": 10**6, "closing_ticks": _REST_TICKS})
     bout = LiveBout((a, b), rules, people)
     for side in sides:
         for attack in fighters[side].attacks:
-            for _ in range(_REST_TICKS):
-                bout.advance()
+            bout.play_until(bout.tick + _REST_TICKS)
             people[side].press(attack.name)
-            for _ in range(max(attack.total_ticks, attack.startup_ticks + attack.hit_stun_ticks)):
-                bout.advance()
+            busy_ticks = max(attack.total_ticks, attack.startup_ticks + attack.hit_stun_ticks)
+            bout.play_until(bout.tick + busy_ticks)
     return bout.replay(seed=0)
 
 

@@ -88,14 +88,15 @@ class LiveScene:
         return Shot(ring(RING_HALF_WIDTH_M), camera, tuple(actors), canvas)
 
     def _healths(self) -> Floats:
-        return self._bout.fight.sides["health"] / [f.health for f in self._bout.fighters]
+        return self._bout.sides["health"] / [f.health for f in self._bout.fighters]
 
     def _score(self) -> Scoreboard:
         bout = self._bout
         is_running = bout.phase in ("fighting", "bell")
+        last = None if is_running else bout.rounds[-1]
         elapsed_ticks = (
-            bout.tick if is_running else bout.rounds[-1].end_tick
-        ) - bout.round_start_tick
+            last.end_tick - last.start_tick if last else bout.tick - bout.round_start_tick
+        )
         return Scoreboard(
             (bout.fighters[0].name, bout.fighters[1].name),
             tuple(self._healths().tolist()),

@@ -10,10 +10,10 @@ import numpy as np
 
 from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import AHEAD
-from feintlab.strategy.bouts.replay import MAX_REPLAY_TICKS, Contact, Stun
+from feintlab.strategy.bouts.replay import Contact
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.fight.moves import Attack, Defence
-from feintlab.strategy.fight.step import NO_MOVE
+from feintlab.strategy.fight.state import NO_MOVE
 from feintlab.viewer.live.puppet import Puppet
 from feintlab.viewer.live.rehearsal import Aim
 from feintlab.viewer.performer import Performer
@@ -66,15 +66,15 @@ class LiveStage:
 
     def _start_moves(self) -> None:
         bout = self._bout
-        for press in bout.inputs[self._inputs_seen :]:
+        for press in bout.recorder.inputs[self._inputs_seen :]:
             move, puppet = bout.fighters[press.side].move(press.move), self.puppets[press.side]
-            state = bout.fight.sides[press.side]
+            state = bout.sides[press.side]
             if isinstance(move, Defence):
                 puppet.defend(move)
             else:
                 begun_ticks = press.tick - int(state["start_tick"])
                 puppet.throw(move, begun_ticks + int(state["skipped_ticks"]), begun_ticks > 0)
-        self._inputs_seen = len(bout.inputs)
+        self._inputs_seen = len(bout.recorder.inputs)
 
     def _meet_contacts(self) -> None:
         recorder = self._bout.recorder
@@ -82,8 +82,7 @@ class LiveStage:
         for contact in contacts:
             if contact.defence:
                 self._stop(contact, contact.defence)
-        for span in recorder.stuns[self._stuns_seen :]:
-            stun = Stun.model_validate(span | {"end_tick": min(span["end_tick"], MAX_REPLAY_TICKS)})
+        for stun in recorder.stuns[self._stuns_seen :]:
             own, other = self.puppets[stun.side], self.puppets[1 - stun.side]
             hit = next(contact for contact in contacts if contact.attacker != stun.side)
             if cues := stun_cues(stun, hit, own.repertoire, other.repertoire):
@@ -111,7 +110,7 @@ class LiveStage:
     def _step(self, side: int) -> Floats:
         """How far the fighter would like to move in this tick, besides its clip's own travel."""
         own, other = self.puppets[side], self.puppets[1 - side]
-        is_down = self._bout.fight.sides["up_tick"] > self._bout.tick
+        is_down = self._bout.sides["up_tick"] > self._bout.tick
         turn, answer = own.frame[:3, :3], self._answer_to(side)
         if answer is None or answer.kind != "evade":  # An evaded blow goes where its target was.
             self._marks[1 - side] = other.position.copy()
@@ -126,7 +125,7 @@ class LiveStage:
             return crowding + (self._marks[1 - side] - own.position - wanted) / max(
                 ticks_left - 6, 2
             )
-        if other.strike_ahead or self._bout.tick < self._bout.fight.sides["end_tick"][side]:
+        if other.strike_ahead or self._bout.tick < self._bout.sides["end_tick"][side]:
             return crowding
         gap_m = self._gap_m + _STAND_OFF_M * is_down[1 - side]
         centre = (own.position + other.position) / 2
@@ -136,16 +135,16 @@ class LiveStage:
     def _off_the_ropes(self) -> Floats:
         """A step for both, whatever they are doing, once the fight has strayed from the middle."""
         centre = (self.puppets[0].position + self.puppets[1].position) / 2
-        is_upright = self._bout.fight.sides["up_tick"].max() <= self._bout.tick
+        is_upright = self._bout.sides["up_tick"].max() <= self._bout.tick
         return -_SETTLING * (centre - np.clip(centre, -_ROOM_M, _ROOM_M)) * is_upright
 
     def _answer_to(self, side: int) -> Defence | None:
         """The defence that the opponent is in, if it suits the level of this side's move."""
-        fight = self._bout.fight
-        own, other = fight.sides[side], fight.sides[1 - side]
-        if NO_MOVE in (own["move"], other["move"]) or fight.tick >= other["end_tick"]:
+        bout = self._bout
+        own, other = bout.sides[side], bout.sides[1 - side]
+        if NO_MOVE in (own["move"], other["move"]) or bout.tick >= other["end_tick"]:
             return None
-        level = fight.moves["level"][side, own["move"]]
-        suits = fight.moves["levels"][1 - side, other["move"]] >> level & 1
+        level = bout.batch.moves["level"][side, own["move"]]
+        suits = bout.batch.moves["levels"][1 - side, other["move"]] >> level & 1
         move = self._bout.fighters[1 - side].moves[other["move"]]
         return move if suits and isinstance(move, Defence) else None

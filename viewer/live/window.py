@@ -4,7 +4,7 @@ import time
 from contextlib import closing
 from typing import Any
 
-from feintlab.viewer.live.game import Game
+from feintlab.viewer.live.game import LiveGame
 from feintlab.viewer.player import DEFAULT_SIZE, ShowPlayer
 from feintlab.viewer.window import FRAME_S, opened, run
 
@@ -17,7 +17,7 @@ _CAPS = {
 }
 
 
-def play(game: Game, title: str, size: tuple[int, int] | None) -> None:
+def play(game: LiveGame, title: str, size: tuple[int, int] | None) -> None:
     """Return when the person leaves. However that comes about, the fight in hand is finished."""
     with closing(game), opened(size or DEFAULT_SIZE, title) as (window, renderer):
         events = _Events(game)  # pyglet keeps only a weak reference.
@@ -42,7 +42,7 @@ def play(game: Game, title: str, size: tuple[int, int] | None) -> None:
 
 
 class _Events:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: LiveGame) -> None:
         from pyglet.window import key
 
         self._game = game

@@ -1,6 +1,6 @@
 """A tournament's unit of work: a run of bouts between two entrants in fixed seats.
 
-A bout's chance comes from the seed, the two full names and its number. So it depends neither on
+A bout's luck comes from the seed, the two full names and its number. So it depends neither on
 where or when it is played, nor on who else has entered.
 """
 
@@ -14,13 +14,10 @@ from itertools import permutations
 from feintlab.errors import InputError, blaming
 from feintlab.experiments.tournaments.entrants import Entrant
 from feintlab.fighters.loading import LoadedFighter
-from feintlab.fights.live_bouts import corner, live_bout
-from feintlab.fights.npcs import Npc, load_npc
+from feintlab.fights.npcs import load_npc
 from feintlab.solutions.solving import solve
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.plans.bout import play_bout
-from feintlab.strategy.plans.policies.pairing import Pairing
-from feintlab.strategy.plans.policies.policy import Policy
+from feintlab.strategy.npc.contender import Contender, bouts_between
 from feintlab.strategy.plans.situations import SolvedMatchup
 from feintlab.strategy.source_digest import source_digest
 
@@ -71,19 +68,11 @@ def schedule(entrants: Sequence[Entrant], rules: Rules, count: int, seed: int) -
 def play_block(block: Block) -> str:
     """A letter for each bout: `a` or `b` for the seat that won, or `d` for a draw."""
     with blaming(f"{block.a.name} against {block.b.name}", InputError):
-        solved, npcs = _solved(block.fixture), (block.a.policy.load(), block.b.policy.load())
-        if npcs[0].pupil or npcs[1].pupil:
-            a, b = corner(solved, npcs[0], 0), corner(solved, npcs[1], 1)
-            rules = solved.matchup.rules
-            results = [live_bout(a, b, rules, block.seed, n).play_out() for n in block.numbers]
-        else:
-            first, second = (
-                _policy(solved, block.a, npcs[0], 0),
-                _policy(solved, block.b, npcs[1], 1),
-            )
-            odds = Pairing(solved, first, second, predicts=False)
-            results = [play_bout(solved.matchup, odds, block.seed, n).result for n in block.numbers]
-    return "".join(_LETTERS[result.winner] for result in results)
+        solved = _solved(block.fixture)
+        a, b = _contender(solved, block.a, 0), _contender(solved, block.b, 1)
+        play = bouts_between(solved, a, b, predicts=False)
+        results = [play(block.seed, number).result for number in block.numbers]
+    return "".join(_LETTERS[result.winner] for result in results if result)
 
 
 @lru_cache(2)
@@ -91,13 +80,15 @@ def _solved(fixture: Fixture) -> SolvedMatchup:
     return solve(*fixture.fighters, rules=fixture.rules, workers=1).solved
 
 
-def _policy(solved: SolvedMatchup, entrant: Entrant, npc: Npc, side: int) -> Policy:
-    return npc.policy(solved, side) if entrant.policy.is_own else _built_in(solved, npc.name, side)
+def _contender(solved: SolvedMatchup, entrant: Entrant, side: int) -> Contender:
+    if entrant.policy.is_own or entrant.policy.inputs:
+        return entrant.policy.load().contender(solved, side)
+    return _built_in(solved, entrant.policy.name, side)
 
 
 @lru_cache(32)
-def _built_in(solved: SolvedMatchup, name: str, side: int) -> Policy:
-    return load_npc(name).policy(solved, side)
+def _built_in(solved: SolvedMatchup, name: str, side: int) -> Contender:
+    return load_npc(name).contender(solved, side)
 
 
 def _digest(*parts: object) -> str:

@@ -14,8 +14,8 @@ from feintlab.errors import InputError
 from feintlab.experiments.rating.games import player_key
 from feintlab.fighters.loading import LoadedFighter, load_sides
 from feintlab.fighters.rules_file import load_rules, own_rules
-from feintlab.fights.npcs import Npc, PolicySpec, load_npc
-from feintlab.fights.pupil_file import METTLE, is_pupil_file
+from feintlab.fights.npcs import LoadedNpc, PolicySpec, load_npc
+from feintlab.fights.pupil_file import METTLE, is_pupil_file, load_pupil
 from feintlab.strategy.fight.rules import Rules
 
 MAX_ENTRANTS = 100
@@ -32,7 +32,7 @@ class PolicyEntry:
     """
 
     name: str
-    load: Callable[[], Npc]
+    load: Callable[[], LoadedNpc]
     digest: str
     is_own: bool
     inputs: tuple[Path, ...]
@@ -99,8 +99,8 @@ def _entry(spec: PolicySpec) -> PolicyEntry:
     npc = load_npc(spec)
     if callable(spec):
         return _callable_entry(npc.name, spec)
-    if npc.pupil:
-        progress = npc.pupil.model_dump_json()
+    if is_pupil_file(spec):
+        progress = load_pupil(spec).model_dump_json()
         return PolicyEntry(Path(spec).stem, lambda: npc, progress, False, npc.inputs)
     if not npc.inputs:
         return PolicyEntry(npc.name, partial(load_npc, npc.name), npc.name, False, ())

@@ -24,7 +24,7 @@ class _Stored(Record):
     blocks: dict[str, Annotated[str, Field(pattern=r"^[abd]+$")]]
 
 
-class Progress:
+class SavedBlocks:
     """Without a folder it is kept in memory alone. `force` starts afresh from a damaged file."""
 
     def __init__(self, folder: Path | None, force: bool) -> None:

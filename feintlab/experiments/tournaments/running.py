@@ -6,10 +6,10 @@ from contextlib import closing
 from itertools import permutations
 from pathlib import Path
 
-from feintlab.errors import InputError
+from feintlab.errors import InputError, check_seed
 from feintlab.experiments.tournaments.blocks import Block, play_block, schedule
 from feintlab.experiments.tournaments.entrants import Entrant, FighterSpec, enter
-from feintlab.experiments.tournaments.progress import PROGRESS_FILE, Progress
+from feintlab.experiments.tournaments.progress import PROGRESS_FILE, SavedBlocks
 from feintlab.experiments.tournaments.results import (
     REPORT_FILE,
     RESULTS_FILE,
@@ -46,8 +46,7 @@ def tournament(
     same call resumes. `workers`, or the Dask cluster at `scheduler`, does not change the result.
     """
     check_workers(workers, scheduler)
-    if seed < 0:
-        raise InputError(f"seed: expected a whole number from 0, not {seed}")
+    check_seed(seed)
     if isinstance(npc, str):
         npc = npc.split(",")
     entrants, chosen = enter(
@@ -60,7 +59,7 @@ def tournament(
     read = [path for e in entrants for path in (*e.fighter.inputs, *e.policy.inputs)]
     inputs = tuple(dict.fromkeys([*read, *rules_inputs(rules)]))
     folder = None if output is None else Path(output)
-    progress = Progress(folder, force)
+    progress = SavedBlocks(folder, force)
     if folder:
         written = PROGRESS_FILE, SUMMARY_FILE, RESULTS_FILE, REPORT_FILE
         check_replaceable([folder / name for name in written], force, inputs)
@@ -82,7 +81,7 @@ def tournament(
 
 
 def _play(
-    blocks: Sequence[Block], progress: Progress, workers: int | None, scheduler: str | None
+    blocks: Sequence[Block], progress: SavedBlocks, workers: int | None, scheduler: str | None
 ) -> None:
     left = [b for b in blocks if len(progress.blocks.get(b.key, "")) != len(b.numbers)]
     total, to_play = (sum(len(block.numbers) for block in some) for some in (blocks, left))

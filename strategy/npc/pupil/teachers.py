@@ -1,7 +1,7 @@
 """Scripted teachers. Each fights as a pupil of some levels would, and may give orders."""
 
 from collections.abc import Mapping
-from itertools import cycle
+from itertools import count, cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -31,14 +31,17 @@ def teach(
     pupil: Pupil,
     fighters: tuple[Fighter, Fighter],
     rules: Rules,
-    chance: np.random.Generator,
+    rng: np.random.Generator,
 ) -> LiveBout:
     """One fight, played to its result. The teacher is side A, and the pupil B."""
-    agent = Pupil(Progress.at_levels(teacher.levels), fighters[0], rules, 0, chance)
-    bout = LiveBout(fighters, rules, (agent, pupil))
-    orders = cycle(chance.permutation(teacher.orders).tolist())
-    while bout.result is None:
-        if teacher.orders and bout.tick % ORDER_EVERY_TICKS == 0:
-            pupil.order(next(orders), bout.tick)
-        bout.advance()
+    agent = Pupil(Progress.at_levels(teacher.levels))
+    bout = LiveBout(fighters, rules, (agent, pupil), (rng, rng))
+    bout.advance()
+    orders = cycle(rng.permutation(teacher.orders).tolist())
+    for tick, order in zip(count(0, ORDER_EVERY_TICKS), orders):
+        if bout.result:
+            break
+        pupil.order(order, tick)
+        bout.play_until(tick + ORDER_EVERY_TICKS)
+    bout.play_out()
     return bout

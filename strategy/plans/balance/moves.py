@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from feintlab.strategy.fight.moves import LEVELS, Attack, Fighter
-from feintlab.strategy.fight.step import NO_MOVE, fresh_sides
+from feintlab.strategy.fight.state import NO_MOVE, fresh_sides
 from feintlab.strategy.plans.balance.outlook import Outlook, Supports, outlook
 from feintlab.strategy.plans.exchange import new_workspace, play_exchange
 from feintlab.strategy.plans.matchup import Matchup

@@ -21,7 +21,7 @@ from feintlab.strategy.solve.player import Mixes, Player, Players
 Supports = Mapping[int | None, Choices]  # By A's lead; None is the first exchange.
 
 
-class Game(NamedTuple):
+class PlanGame(NamedTuple):
     draws: np.ndarray
     players: Players
     mixes: Mixes
@@ -33,8 +33,8 @@ class Outlook:
     """`worth` is A's score from each of LEADS_TICKS. A longer lead is never worth less."""
 
     matchup: Matchup
-    first: Game
-    following: Mapping[int, Game]
+    first: PlanGame
+    following: Mapping[int, PlanGame]
     worth: np.ndarray
 
     @property
@@ -43,7 +43,7 @@ class Outlook:
 
     @property
     def supports(self) -> Supports:
-        games: dict[int | None, Game] = {None: self.first}
+        games: dict[int | None, PlanGame] = {None: self.first}
         games.update(self.following.items())
         return {
             lead: (np.flatnonzero(game.mixes[0]), np.flatnonzero(game.mixes[1]))
@@ -60,7 +60,7 @@ def outlook(
         tables = matchup.plan_tables[0][rows], matchup.plan_tables[1]
         matchup = replace(matchup, plans=plans, plan_tables=tables)
 
-    def solved(lead: int | None, table: np.ndarray) -> Game:
+    def solved(lead: int | None, table: np.ndarray) -> PlanGame:
         own, other = hints[lead] if hints else (np.zeros(1, int), np.zeros(1, int))
         if rows is not None:
             own = np.flatnonzero(np.isin(rows, own))
@@ -104,7 +104,7 @@ def same_moves(a: Fighter, b: Fighter) -> bool:
     return outline(a) == outline(b)
 
 
-def _solve(matchup: Matchup, table: np.ndarray, start: Choices, is_even: bool) -> Game:
+def _solve(matchup: Matchup, table: np.ndarray, start: Choices, is_even: bool) -> PlanGame:
     rows, columns = matchup.plan_tables
 
     def cells(own: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -115,4 +115,4 @@ def _solve(matchup: Matchup, table: np.ndarray, start: Choices, is_even: bool) -
     if is_even and matchup.is_symmetric:
         players, start = (first, first), (start[0], start[0])
     row, column = double_oracle(players, start)
-    return Game(table, players, (row, column), float(row @ players[1].conceded(column).payoffs))
+    return PlanGame(table, players, (row, column), float(row @ players[1].conceded(column).payoffs))

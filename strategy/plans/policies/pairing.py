@@ -35,7 +35,7 @@ class Pairing:
 
     def __call__(self, moment: Moment) -> Odds:
         a, b = (policy.mix(moment) for policy in self.policies)
-        plans = a.pick(moment.chance), b.pick(moment.chance)
+        plans = a.pick(moment.rng), b.pick(moment.rng)
         probabilities = a.probability(plans[0]), b.probability(plans[1])
         if len(a.plans) * len(b.plans) > MAX_CELLS:
             a, b = (Mix(np.array([plan]), np.ones(1)) for plan in plans)

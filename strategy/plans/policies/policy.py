@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.plans.bout import Mix, Moment
-from feintlab.strategy.plans.exchange import Reaction
+from feintlab.strategy.plans.exchange import ReactionTimes
 
 
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """One side of one solved matchup. `mix(moment).pick(chance)` is its plan for an exchange.
+    """One side of one solved matchup. `mix(moment).pick(rng)` is its plan for an exchange.
 
-    `mix` keeps no state and draws only on the moment's `chance`, so a seed fixes the bout.
+    `mix` keeps no state and draws only on the moment's `rng`, so a seed fixes the bout.
     """
 
     mix: Callable[[Moment], Mix]
-    reaction: Reaction
+    reaction: ReactionTimes
 
 
-def by_situation(mixes: Mapping[Situation, Mix], reaction: Reaction) -> Policy:
+def by_situation(mixes: Mapping[Situation, Mix], reaction: ReactionTimes) -> Policy:
     """A policy that heeds neither health nor the clock."""
     return Policy(lambda moment: mixes[moment.situation], reaction)

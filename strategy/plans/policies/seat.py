@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from feintlab.strategy.bouts.replay import Situation
-from feintlab.strategy.plans.exchange import Reaction
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.plans.exchange import ReactionTimes
 from feintlab.strategy.plans.matchup import Matchup
 from feintlab.strategy.plans.matrix import score_plans
 from feintlab.strategy.plans.situations import SolvedMatchup
@@ -22,6 +23,10 @@ class Seat:
         return self.solved.matchup
 
     @property
+    def fighter(self) -> Fighter:
+        return self.matchup.fighters[self.side]
+
+    @property
     def opponent(self) -> "Seat":
         return Seat(self.solved, 1 - self.side)
 
@@ -30,8 +35,8 @@ class Seat:
         return self.matchup.plans[self.side]
 
     @property
-    def reaction(self) -> Reaction:
-        return Reaction.of(self.matchup.rules)
+    def reaction(self) -> ReactionTimes:
+        return ReactionTimes.of(self.matchup.rules)
 
     def minimax(self, situation: Situation) -> np.ndarray:
         found = self.solved.equilibria[situation]

@@ -109,8 +109,9 @@ def test_kernels_run_from_an_install_that_cannot_be_written_to(tmp_path, has_use
         (tmp_path / "cache").touch()
     environment = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"}
     script = (
-        "from feintlab.strategy.fight.step import SIDE, _graze, np; sides = np.zeros(2, SIDE);"
-        "sides['health'] = 9; _graze(sides[0], 2.0); print(sides['health'])"
+        "from feintlab.strategy.fight.state import SIDE, np; sides = np.zeros(2, SIDE);"
+        "from feintlab.strategy.fight.step import _chip_damage as chip;"
+        "sides['health'] = 9; chip(sides[0], 2.0); print(sides['health'])"
     )
     printed = subprocess.check_output(
         [sys.executable, "-c", script],

@@ -14,7 +14,7 @@ import pytest
 import feintlab
 from feintlab.animation import formats
 from feintlab.animation.kinematics import world_positions
-from feintlab.strategy.fight.step import NO_MOVE, fresh_sides, move_table
+from feintlab.strategy.fight.state import NO_MOVE, fresh_sides, move_table
 from feintlab.strategy.plans import controller
 from feintlab.strategy.plans.steps import resting_stance
 from feintlab.strategy.plans.tree import list_plans, plan_table

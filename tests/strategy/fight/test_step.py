@@ -7,7 +7,8 @@ from feintlab.strategy.bouts.recording import timeline
 from feintlab.strategy.bouts.replay import Input
 from feintlab.strategy.fight.moves import Attack, Defence, Feint, Fighter
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.step import NO_MOVE, Fight
+from feintlab.strategy.fight.state import NO_MOVE
+from feintlab.strategy.fight.step import Fight
 
 A, B = 0, 1
 

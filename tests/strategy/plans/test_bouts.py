@@ -3,12 +3,12 @@ from itertools import pairwise
 
 import pytest
 
-from feintlab.strategy.bouts.recording import replay_of, timeline
+from feintlab.strategy.bouts.recording import timeline
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.statistics import summarise
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.plans.bout import play_bout
+from feintlab.strategy.plans.bout import PlayedBout, play_bout
 from feintlab.strategy.plans.matchup import match
 from feintlab.strategy.plans.policies.built_in import policy_odds
 from feintlab.strategy.plans.situations import solve_matchup
@@ -30,12 +30,14 @@ def bouts(solved, policies, count, seed=0):
 
 @pytest.fixture(scope="module")
 def replays(solved):
-    return [(bout, replay_of(bout)) for bout in bouts(solved, ("random", "minimax"), 12)]
+    return [(bout, bout.replay(0)) for bout in bouts(solved, ("random", "minimax"), 12)]
 
 
 @pytest.mark.parametrize("policies", [MINIMAX, ("minimax", "random"), ("random", "random")])
 def test_the_mean_score_is_the_one_that_the_matrices_predict(solved, policies):
-    totals = summarise(solved.matchup.fighters, bouts(solved, policies, 500))
+    totals = summarise(
+        solved.matchup.fighters, map(PlayedBout.account, bouts(solved, policies, 500))
+    )
     score = totals.score_per_exchange
     assert score.ci95 < 0.2
     assert score.mean == pytest.approx(score.predicted, abs=1.5 * score.ci95)
@@ -44,8 +46,8 @@ def test_the_mean_score_is_the_one_that_the_matrices_predict(solved, policies):
 
 def test_minimax_beats_random_from_either_seat(solved):
     fighters = solved.matchup.fighters
-    first = summarise(fighters, bouts(solved, ("minimax", "random"), 100))
-    second = summarise(fighters, bouts(solved, ("random", "minimax"), 100))
+    first = summarise(fighters, map(PlayedBout.account, bouts(solved, ("minimax", "random"), 100)))
+    second = summarise(fighters, map(PlayedBout.account, bouts(solved, ("random", "minimax"), 100)))
     assert first.wins[0] > 60 < second.wins[1]
 
 
@@ -93,7 +95,7 @@ def test_the_timeline_keeps_its_promises(replays):
 
 def test_the_totals_are_those_of_the_replay(replays):
     for bout, replay in replays:
-        totals = summarise(replay.fighters, [bout])
+        totals = summarise(replay.fighters, map(PlayedBout.account, [bout]))
         for side, fighter in enumerate(totals.fighters):
             kinds = [span.kind for span in replay.moves if span.side == side]
             hits = [c for c in replay.contacts if c.attacker == side and c.outcome == "hit"]
@@ -144,4 +146,4 @@ def test_a_fighter_with_one_attack_and_nothing_else_can_fight():
     plain = Fighter(name="plain", attacks=made_fighter().attacks[:1])
     solved = solve_matchup(match(plain, made_fighter(FOUR_PUNCHES[:1]), Rules()))
     assert solved.equilibria["neutral"].value < 0
-    assert replay_of(bouts(solved, MINIMAX, 1)[0]).result.winner == 1
+    assert bouts(solved, MINIMAX, 1)[0].replay(0).result.winner == 1

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from feintlab.strategy.bouts.recording import replay_of
 from feintlab.strategy.bouts.statistics import summarise
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.plans.bout import Moment, play_bout
+from feintlab.strategy.plans.bout import Moment, PlayedBout, play_bout
 from feintlab.strategy.plans.matchup import SITUATIONS, match
 from feintlab.strategy.plans.policies import pairing
 from feintlab.strategy.plans.policies.built_in import POLICIES, policy_odds
@@ -30,7 +29,7 @@ def solved():
 def totals(solved, names, count):
     odds = policy_odds(solved, names)
     bouts = (play_bout(solved.matchup, odds, 0, number) for number in range(count))
-    return summarise(solved.matchup.fighters, bouts)
+    return summarise(solved.matchup.fighters, map(PlayedBout.account, bouts))
 
 
 def dense_mix(seat, name, situation):
@@ -62,7 +61,7 @@ def test_summed_scoring_lets_an_exchange_go_on_through_hits():
     played = [play_bout(solved.matchup, odds, 0, number) for number in range(8)]
     assert any(sum(exchange.hits) > 1 for bout in played for exchange in bout.exchanges)
     for bout in played:
-        hits = [c for c in replay_of(bout).contacts if c.outcome == "hit"]
+        hits = [c for c in bout.replay(0).contacts if c.outcome == "hit"]
         assert len(hits) == sum(sum(exchange.hits) for exchange in bout.exchanges)
     assert_as_predicted(totals(solved, ("minimax", "random"), 200).score_per_exchange)
 

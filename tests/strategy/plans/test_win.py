@@ -5,7 +5,7 @@ import pytest
 
 from feintlab.strategy.bouts.statistics import summarise
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.plans.bout import Start, play_bout
+from feintlab.strategy.plans.bout import PlayedBout, Start, play_bout
 from feintlab.strategy.plans.matchup import SITUATIONS, match
 from feintlab.strategy.plans.policies.built_in import policy_odds
 from feintlab.strategy.plans.policies.win.endings import endings
@@ -62,7 +62,7 @@ def test_the_last_exchange_is_the_game_of_who_ends_up_ahead(solved):
 def test_it_wins_as_often_as_it_predicts_and_takes_more_from_minimax(solved, start):
     played = bouts(solved, ("win", "win"), start)
     assert win_share(played) == pytest.approx(win_model(solved).chance(start), abs=0.03)
-    score = summarise(solved.matchup.fighters, played).score_per_exchange
+    score = summarise(solved.matchup.fighters, map(PlayedBout.account, played)).score_per_exchange
     assert score.mean == pytest.approx(score.predicted, abs=1.5 * score.ci95)
     as_a, as_b = (win_share(bouts(solved, n, start)) for n in permutations(("win", "minimax")))
     assert as_a > win_share(played) > as_b

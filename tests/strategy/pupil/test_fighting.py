@@ -6,8 +6,8 @@ import pytest
 
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.npc.pupil.progress import REACTION_TICKS, THINKING_TICKS
-from tests.strategy.live.mettle import METTLE, RULES, STURDY, fought, pupil
-from tests.strategy.live.scripts import Script
+from tests.strategy.bouts.mettle import METTLE, RULES, STURDY, fought, pupil
+from tests.strategy.bouts.scripts import script
 
 EVERY_ATTACK = {"high": 10, "low": 10, "thrust": 10}
 
@@ -106,11 +106,11 @@ def test_reactions_go_from_two_seconds_to_a_little_under_a_quarter():
 @pytest.mark.parametrize("reaction", [0, 10])
 def test_it_obeys_one_order_at_a_time_a_reaction_time_later(move, reaction):
     agent = pupil(reaction=reaction)
-    bout = LiveBout((STURDY, STURDY), RULES, (Script(METTLE), agent))
+    bout = LiveBout((STURDY, STURDY), RULES, (script(METTLE), agent))
     assert (agent.order(move, 0), agent.order("high", 0)) == (True, False)
     for _ in range(150):
         bout.advance()
-    assert [(press.side, press.move, press.tick) for press in bout.inputs] == [
+    assert [(press.side, press.move, press.tick) for press in bout.recorder.inputs] == [
         (1, move, REACTION_TICKS[reaction])
     ]
     assert agent.orders == 1

@@ -10,7 +10,7 @@ from feintlab.strategy.npc.pupil.agent import Pupil
 from feintlab.strategy.npc.pupil.lessons import lessons
 from feintlab.strategy.npc.pupil.progress import STATS, TOP_LEVEL, Progress, experience_for
 from feintlab.strategy.npc.pupil.teachers import TEACHERS, teach
-from tests.strategy.live.mettle import METTLE, RULES, fought, pupil
+from tests.strategy.bouts.mettle import METTLE, RULES, fought, pupil
 
 COMBO = {0: "high", 45: "low", 66: "thrust"}
 
@@ -68,11 +68,11 @@ def test_health_comes_a_little_from_damage_and_more_from_losing():
 
 @cache
 def course(teacher, most_fights):
-    progress, replays, chance = Progress(), [], np.random.default_rng(1)
+    progress, replays, rng = Progress(), [], np.random.default_rng(1)
     while len(replays) < most_fights and not progress.has_mastered_all:
-        agent = Pupil(progress, METTLE, RULES, 1, chance)
+        agent = Pupil(progress)
         fighters = METTLE, progress.embodied(METTLE, "pupil")
-        replay = teach(TEACHERS[teacher], agent, fighters, RULES, chance).replay(0)
+        replay = teach(TEACHERS[teacher], agent, fighters, RULES, rng).replay(0)
         progress = progress.after_fight(lessons(replay, 1, agent.orders), replay.result.winner == 1)
         replays.append(replay)
     return progress, replays
@@ -92,7 +92,7 @@ def test_a_thorough_teacher_makes_a_master_who_beats_a_beginner_and_feints():
     fighters = progress.embodied(METTLE, "master"), Progress().embodied(METTLE, "beginner")
     feints = 0
     for seed in range(5):
-        replay = fought(pupil(0, seed, **progress.levels), pupil(), 3600, fighters)
+        replay = fought(pupil(**progress.levels), pupil(), 3600, fighters, seed)
         assert (replay.result.winner, replay.result.by) == (0, "knockout")
         feints += len(list(find_fakes(METTLE, 0, replay.moves)))
     assert feints >= 3

@@ -7,11 +7,11 @@ from feintlab import load_pupil
 from feintlab.animation.arrays import length
 from feintlab.live.sparring import Gym
 from feintlab.strategy.fight.moves import LEVELS
-from feintlab.viewer.live.game import Game
+from feintlab.viewer.live.game import LiveGame
 from feintlab.viewer.live.keys import Keymap
 from feintlab.viewer.overlay.stamps import Lettering
 from feintlab.viewing.casting import performer
-from tests.strategy.live.mettle import METTLE
+from tests.strategy.bouts.mettle import METTLE
 
 TICK_S = 1.00001 / 60
 PARTS = dict(zip(LEVELS, (["head"], ["torso"], ["left_thigh", "left_shin"]), strict=True))
@@ -24,7 +24,7 @@ def boxer(tmp_path_factory):
 
 @pytest.fixture
 def game(boxer, tmp_path):
-    game = Game(Gym(tmp_path / "pupil.json", None, 0), (boxer, boxer))
+    game = LiveGame(Gym(tmp_path / "pupil.json", None, 0), (boxer, boxer))
     game.press("Enter")
     until(game, lambda: game.screen == "fighting")
     return game
@@ -63,7 +63,7 @@ def test_every_move_has_its_key_on_screen(game):
 def test_a_press_starts_its_move_on_the_next_tick(game):
     game.press("S")
     game.advance(TICK_S)
-    assert [(press.tick, press.move) for press in game.match.bout.inputs] == [(0, "parry")]
+    assert [(press.tick, press.move) for press in game.match.bout.recorder.inputs] == [(0, "parry")]
 
 
 @pytest.mark.parametrize("key", "JKL")
@@ -83,7 +83,7 @@ def test_a_blow_reaches_the_part_that_it_hits_and_nothing_jumps(game, key):
 def test_a_feint_looks_like_its_attack_until_it_is_pulled_back(boxer, tmp_path):
     poses = []
     for pulls_back in (False, True):
-        game = Game(Gym(tmp_path / "pupil.json", None, 0), (boxer, boxer))
+        game = LiveGame(Gym(tmp_path / "pupil.json", None, 0), (boxer, boxer))
         game.press("Enter")
         until(game, lambda game=game: game.screen == "fighting")
         game.press("K")
@@ -110,7 +110,7 @@ def test_shift_gives_an_order_in_place_of_the_move(game):
     wait(game, 5)
     assert "“LOW!”" in words(game)
     wait(game, 120)
-    assert [(press.side, press.move) for press in game.match.bout.inputs] == [(1, "low")]
+    assert [(press.side, press.move) for press in game.match.bout.recorder.inputs] == [(1, "low")]
 
 
 def test_a_pause_holds_the_fight_and_leaving_keeps_what_was_learned(game, tmp_path):

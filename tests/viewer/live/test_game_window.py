@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from feintlab import load_pupil, load_replay
-from feintlab.strategy.fight.step import NO_MOVE, Fight
+from feintlab.strategy.fight.state import NO_MOVE
+from feintlab.strategy.fight.step import Fight
 from feintlab.viewer.colours import CORNERS, to_bytes
 from feintlab.viewer.overlay.scoreboard import BAR_BOTTOM
 from feintlab.viewer.window import SMALLEST_SIZE

@@ -1,27 +1,35 @@
 """How exchanges end, in full: the damage to each side, the time taken and the next situation."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from feintlab.strategy.bouts.replay import Situation
-from feintlab.strategy.compiled import kernel
-from feintlab.strategy.fight.step import fresh_sides, record_type
+from feintlab.strategy.compiled import kernel, record_type
+from feintlab.strategy.fight.state import fresh_sides
 from feintlab.strategy.plans.exchange import Workspace, aftermath, new_workspace, play_exchange
 from feintlab.strategy.plans.matchup import Matchup
 
-# `ticks` runs to the next exchange, without the footwork that comes before an even start.
-# `situation` is an index into SITUATIONS.
-ENDING = record_type("hits_a hits_b situation ticks", "damage_to_a damage_to_b")
+
+@dataclass
+class ExchangeEnding:
+    damage_to_a: float
+    damage_to_b: float
+    hits_a: int
+    hits_b: int
+    situation: int  # the next one, as an index into SITUATIONS
+    ticks: int  # to the next exchange, without the footwork that comes before an even start
 
 
 def endings(
     matchup: Matchup, situation: Situation, rows: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
-    """ENDING records by A's plan, B's plan and draw, for fighters too healthy to be knocked out."""
+    """Endings by A's plan, B's plan and draw, for fighters too healthy to be knocked out."""
     draws, fresh = matchup.draws[situation], fresh_sides(matchup.fighters)
     fresh["health"] = 100 * max(
         moves["damage"].max() + moves["cost"].max() + 1 for moves in matchup.moves
     )
-    found = np.zeros((len(rows), len(columns), len(draws)), ENDING)
+    found = np.zeros((len(rows), len(columns), len(draws)), record_type(ExchangeEnding))
     plans = matchup.plan_tables[0][rows], matchup.plan_tables[1][columns]
     _play_all(
         found,

@@ -1,17 +1,30 @@
 """One situation's exchange between two pools of plans, in the form that the solver reads."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from feintlab.strategy.bouts.replay import Situation
-from feintlab.strategy.fight.step import record_type
+from feintlab.strategy.compiled import record_type
 from feintlab.strategy.plans.matchup import Matchup
 from feintlab.strategy.plans.policies.win.endings import endings
 
-# An ending with its time in turns. `hit_a` says that A took a clean hit, which alone can knock out.
-OUTCOME = record_type("hit_a hit_b situation turns", "damage_to_a damage_to_b")
+
+@dataclass
+class Transition:
+    """An exchange's ending, with its time in turns."""
+
+    damage_to_a: float
+    damage_to_b: float
+    hit_a: int  # whether A took a clean hit, which alone can knock out
+    hit_b: int
+    situation: int
+    turns: int
+
+
+OUTCOME = record_type(Transition)
 
 
 class Stage(NamedTuple):

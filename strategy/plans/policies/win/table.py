@@ -16,9 +16,9 @@ import numpy as np
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.compiled import kernel
 from feintlab.strategy.errors import FightError
-from feintlab.strategy.fight.step import LAST_HEALTH, Row
+from feintlab.strategy.fight.step import LAST_HEALTH
 from feintlab.strategy.plans.matchup import SITUATIONS, Matchup
-from feintlab.strategy.plans.policies.win.stage import Stage, stage_of
+from feintlab.strategy.plans.policies.win.stage import Stage, Transition, stage_of
 from feintlab.strategy.solve.small_game import SmallGame, new_small_game, solve_small_game
 
 Pools = dict[Situation, tuple[np.ndarray, np.ndarray]]
@@ -28,7 +28,7 @@ _TIE_BREAK = 1e-5  # The chance that the largest score of an exchange is taken t
 _UNSOLVED = "a state of the bout could not be solved to the accuracy required"
 
 
-class Grid(NamedTuple):
+class ChanceGrid(NamedTuple):
     """`chances` is by turns left, situation, and A's and B's health, from next to none to full."""
 
     chances: np.ndarray
@@ -45,7 +45,7 @@ class WinTable:
         self.turn_ticks, self.turns = turn_ticks, math.ceil(ticks / turn_ticks)
         self.stages = {s: stage_of(matchup, s, pools[s], turn_ticks) for s in SITUATIONS}
         chances = np.zeros((self.turns + 1, len(SITUATIONS), health_steps + 1, health_steps + 1))
-        self.grid = Grid(chances, *(float(fighter.health) for fighter in matchup.fighters))
+        self.grid = ChanceGrid(chances, *(float(fighter.health) for fighter in matchup.fighters))
         is_mirrored = matchup.is_symmetric and self.grid.full_a == self.grid.full_b
         solved = SITUATIONS[:2] if is_mirrored else SITUATIONS
         workers = min(os.cpu_count() or 1, health_steps)
@@ -88,7 +88,7 @@ def _solve_rows(
     game: SmallGame,
     after: np.ndarray,
     stage: Stage,
-    grid: Grid,
+    grid: ChanceGrid,
     turns: int,
     situation: int,
     first: int,
@@ -110,7 +110,13 @@ def _solve_rows(
 
 @kernel
 def _fill(
-    game: SmallGame, after: np.ndarray, stage: Stage, grid: Grid, turns: int, a: float, b: float
+    game: SmallGame,
+    after: np.ndarray,
+    stage: Stage,
+    grid: ChanceGrid,
+    turns: int,
+    a: float,
+    b: float,
 ) -> None:
     _chances_after(after, stage, grid, turns, a, b)
     _weigh(game, after, stage)
@@ -118,7 +124,7 @@ def _fill(
 
 @kernel
 def _chances_after(
-    after: np.ndarray, stage: Stage, grid: Grid, turns: int, health_a: float, health_b: float
+    after: np.ndarray, stage: Stage, grid: ChanceGrid, turns: int, health_a: float, health_b: float
 ) -> tuple[float, float]:
     """Fill in A's chance after each outcome, and return the least and the most."""
     least, most = 1.0, 0.0
@@ -142,7 +148,9 @@ def _health_left(health: float, damage: float, is_hit: int) -> float:
 
 
 @kernel
-def _interpolated(chances: np.ndarray, turns: int, outcome: Row, a: float, b: float) -> float:
+def _interpolated(
+    chances: np.ndarray, turns: int, outcome: Transition, a: float, b: float
+) -> float:
     """Over triangles cut along level healths, the line across which the chance changes fastest."""
     steps, layer = chances.shape[2] - 1, chances[turns, outcome.situation]
     i, j = min(int(a * steps), steps - 1), min(int(b * steps), steps - 1)

@@ -1,6 +1,6 @@
 from feintlab.strategy.bouts.habits import habits
-from feintlab.strategy.bouts.totals import summarise_replays
-from tests.strategy.live.mettle import fought
+from feintlab.strategy.bouts.statistics import account_of, summarise
+from tests.strategy.bouts.mettle import fought
 
 # A draws a dodge with a low and thrusts, twice; then draws nothing; then has a high parried.
 TRICKS = {0: "low", 20: "thrust", 200: "low", 220: "thrust", 400: "high feint", 500: "high"}
@@ -35,7 +35,8 @@ def test_a_repeated_sequel_is_named():
 
 
 def test_totals_count_cancelled_attacks_as_feints():
-    totals = summarise_replays([fought(TRICKS, ANSWERS, 700)] * 2)
+    replay = fought(TRICKS, ANSWERS, 700)
+    totals = summarise(replay.fighters, [account_of(replay)] * 2)
     a, b = totals.fighters
     assert (a.thrown, a.landed, a.feints) == ({"thrust": 4, "high": 2}, 4, 6)
     assert (b.defences, b.bites, totals.wins, totals.exchanges) == (6, 4, (2, 0), 6)

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.strategy.live.mettle import METTLE, fought
+from tests.strategy.bouts.mettle import METTLE, fought
 
 ATTACKS = ("high", "low", "thrust")
 

@@ -8,16 +8,16 @@ from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.npc.person import BUFFER_TICKS, Person
-from feintlab.strategy.npc.plan_follower import PlanNpc
+from feintlab.strategy.npc.plan_follower import following
+from feintlab.strategy.npc.registry import NPCS
 from feintlab.strategy.plans.bout import Mix
-from feintlab.strategy.plans.exchange import Reaction
+from feintlab.strategy.plans.exchange import ReactionTimes
 from feintlab.strategy.plans.matchup import match
-from feintlab.strategy.plans.policies.built_in import POLICIES
 from feintlab.strategy.plans.policies.policy import Policy
 from feintlab.strategy.plans.policies.seat import Seat
-from feintlab.strategy.plans.situations import solve_matchup
+from feintlab.strategy.plans.situations import SolvedMatchup, solve_matchup
+from tests.strategy.bouts.scripts import script
 from tests.strategy.fighters import made_fighter
-from tests.strategy.live.scripts import Script
 
 RULES = Rules(cancel_windup=True, rounds=2, round_ticks=600)
 FIGHTER = made_fighter()  # Its jab is visible from tick 8, and lands on 30.
@@ -29,24 +29,27 @@ def solved():
     return solve_matchup(match(*PAIR, RULES))
 
 
-def npc(name, side, seed):
-    policy = POLICIES[name](Seat(solved(), side))
-    return PlanNpc(solved().matchup, side, policy, np.random.default_rng([seed, side]))
+def npc(name, side):
+    return NPCS[name](Seat(solved(), side)).new_agent
+
+
+def seeded(a, b, seed):
+    return LiveBout(PAIR, RULES, (a, b), [np.random.default_rng([seed, side]) for side in (0, 1)])
 
 
 def watched(presses, reaction_ticks=13):
     """The replay of a script against an NPC whose footwork lasts for the whole fight."""
     rules = RULES.model_copy(update={"footwork_ticks": (999, 999), "round_ticks": 90, "rounds": 1})
-    policy = Policy(lambda moment: Mix.of(np.ones(1)), Reaction((reaction_ticks,), (1.0,)))
-    watcher = PlanNpc(match(*PAIR, rules), 1, policy, np.random.default_rng(0))
-    bout = LiveBout(PAIR, rules, (Script(FIGHTER, presses), watcher))
+    policy = Policy(lambda moment: Mix.of(np.ones(1)), ReactionTimes((reaction_ticks,), (1.0,)))
+    watcher = following(lambda seat: policy)(Seat(SolvedMatchup(match(*PAIR, rules), {}), 1))
+    bout = LiveBout(PAIR, rules, (script(FIGHTER, presses), watcher.new_agent))
     bout.play_out()
     return bout.replay(0)
 
 
 def masher(seed):
-    chance, names = np.random.default_rng(seed), [move.name for move in FIGHTER.moves]
-    return Script(FIGHTER, {int(t): chance.choice(names) for t in chance.integers(0, 1500, 90)})
+    rng, names = np.random.default_rng(seed), [move.name for move in FIGHTER.moves]
+    return script(FIGHTER, {int(t): rng.choice(names) for t in rng.integers(0, 1500, 90)})
 
 
 @pytest.mark.parametrize(("reaction_ticks", "outcome"), [(19, "blocked"), (20, "hit")])
@@ -69,17 +72,17 @@ def test_a_quick_npc_sees_a_cancel_in_time():
 @pytest.mark.parametrize("seed", range(8))
 def test_the_npc_acts_alike_until_it_could_have_seen_a_difference(seed):
     def answers(presses):
-        bout = LiveBout(PAIR, RULES, (Script(FIGHTER, presses), npc("minimax", 1, seed)))
+        bout = seeded(script(FIGHTER, presses), npc("minimax", 1), seed)
         for _ in range(25 + 8 + min(RULES.reaction_ticks)):
             bout.advance()
-        return [press for press in bout.inputs if press.side == 1]
+        return [press for press in bout.recorder.inputs if press.side == 1]
 
     assert answers({}) == answers({25: "jab"}) == answers({25: "slip"})
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_replay_holds_what_happened_and_its_inputs_reproduce_it(seed):
-    bout = LiveBout(PAIR, RULES, (masher(seed), npc("minimax", 1, seed)))
+    bout = seeded(masher(seed), npc("minimax", 1), seed)
     result = bout.play_out()
     replay = Replay.model_validate(bout.replay(seed).to_dict())
     _, contacts, _ = timeline(replay.fighters, replay.rules, replay.inputs, replay.total_ticks)
@@ -91,16 +94,16 @@ def test_the_replay_holds_what_happened_and_its_inputs_reproduce_it(seed):
 
 
 def test_minimax_beats_random_plans_and_knocks_out_a_statue():
-    bouts = [LiveBout(PAIR, RULES, (npc("minimax", 0, s), npc("random", 1, s))) for s in range(30)]
+    bouts = [seeded(npc("minimax", 0), npc("random", 1), s) for s in range(30)]
     assert sum(bout.play_out().winner == 0 for bout in bouts) >= 18
     rules = RULES.model_copy(update={"round_ticks": 3600})
-    result = LiveBout(PAIR, rules, (Script(FIGHTER), npc("minimax", 1, 0))).play_out()
+    result = LiveBout(PAIR, rules, (script(FIGHTER), npc("minimax", 1))).play_out()
     assert (result.winner, result.by) == (1, "knockout")
 
 
 @pytest.mark.parametrize("ticks", [0, 10, 620, 700])
 def test_a_bout_stopped_at_any_time_has_a_whole_replay(ticks):
-    bout = LiveBout(PAIR, RULES, (Script(FIGHTER, {0: "jab"}), Script(FIGHTER)))
+    bout = LiveBout(PAIR, RULES, (script(FIGHTER, {0: "jab"}), script(FIGHTER)))
     for _ in range(ticks):
         bout.advance()
     replay = bout.replay(0)
@@ -109,8 +112,8 @@ def test_a_bout_stopped_at_any_time_has_a_whole_replay(ticks):
 
 
 def pressed(presses):
-    person = Person(FIGHTER, 0)
-    bout = LiveBout(PAIR, RULES, (person, Script(FIGHTER)))
+    person = Person()
+    bout = LiveBout(PAIR, RULES, (person, script(FIGHTER)))
     for tick in range(150):
         for move in presses.get(tick, ()):
             person.press(move) if move else person.pull_back()

@@ -1,19 +1,12 @@
-"""The things in a replay that a commentator would call, and the best of them."""
+"""The best of a replay's events, and their captions."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
 
-from feintlab.strategy.bouts.replay import Contact, MoveSpan, Replay
-from feintlab.strategy.fight.moves import Defence, Feint
-
-Kind = Literal[
-    "feint", "bite", "block", "parry", "evade", "hit", "counter", "knockdown", "knockout"
-]
+from feintlab.strategy.bouts.events import Event, EventKind, spoken
 
 CORNER_NAMES = ("Red", "Blue")
-INTEREST: dict[Kind, float] = {
+INTEREST: dict[EventKind, float] = {
     "feint": 1,
     "bite": 0,
     "block": 1.5,
@@ -24,6 +17,12 @@ INTEREST: dict[Kind, float] = {
     "knockdown": 5,
     "knockout": 5,
 }
+VERBS = {
+    "parry": "parries",
+    "hit": "lands",
+    "knockdown": "scores a knockdown",
+    "knockout": "scores a knockout",
+}
 PAID_OFF_INTEREST = 6
 LEAD_IN_TICKS = 45
 LEAD_OUT_TICKS = 35
@@ -31,41 +30,14 @@ STORY_TICKS = 90
 FALL_TICKS = 30
 
 
-@dataclass(frozen=True)
-class Event:
-    """`side` is the fighter over whom it is marked. A feint is called at its reveal.
-
-    `shown_tick` is when a still picture shows it best.
-    """
-
-    tick: int
-    shown_tick: float
-    side: int
-    kind: Kind
-    caption: str
-    contact: Contact | None = None
+def caption(event: Event) -> str:
+    verb = VERBS.get(event.kind, f"{event.kind}s")
+    return f"{CORNER_NAMES[event.side]} {verb}: {spoken(event.move)}"
 
 
-def spoken(move: str) -> str:
-    return move.replace("_", " ")
-
-
-def find_events(replay: Replay) -> list[Event]:
-    """In order of time."""
-    events = [_contact_event(replay, contact) for contact in replay.contacts]
-    for span in replay.moves:
-        if span.kind == "feint":
-            events += _feint_event(replay, span)
-        elif (span.kind, span.ending) == ("attack", "cancelled"):
-            caption = f"{CORNER_NAMES[span.side]} feints: {spoken(span.move)}"
-            events.append(Event(span.end_tick, span.end_tick, span.side, "feint", caption))
-    for bite in replay.bites:
-        caption = f"{CORNER_NAMES[bite.side]} bites: {spoken(bite.defence)}"
-        defence = replay.fighters[bite.side].move(bite.defence)
-        assert isinstance(defence, Defence)
-        raised = bite.tick + defence.raise_ticks + defence.cover_ticks // 2
-        events.append(Event(bite.tick, raised, bite.side, "bite", caption))
-    return sorted(events, key=lambda event: event.tick)
+def shown_tick(event: Event) -> float:
+    """When a still picture shows it best."""
+    return event.peak_tick + (FALL_TICKS if event.kind == "knockout" else 0.5 * bool(event.contact))
 
 
 def between(events: Sequence[Event], first_tick: float, last_tick: float) -> Sequence[Event]:
@@ -127,36 +99,4 @@ def _muddle(events: Sequence[Event], story: Sequence[Event]) -> tuple[int, int]:
 
 
 def _move(event: Event) -> str:
-    return event.contact.move if event.contact else event.caption
-
-
-def _feint_event(replay: Replay, span: MoveSpan) -> list[Event]:
-    """Nothing for a feint that was knocked out of its user's hands before its reveal."""
-    feint = replay.fighters[span.side].move(span.move)
-    assert isinstance(feint, Feint)
-    tick = span.start_tick + feint.reveal_tick
-    caption = f"{CORNER_NAMES[span.side]} feints: {spoken(feint.attack)}"
-    turning = min(span.start_tick + feint.cancel_tick, span.end_tick)
-    return [Event(tick, turning, span.side, "feint", caption)] if tick <= span.end_tick else []
-
-
-def _contact_event(replay: Replay, contact: Contact) -> Event:
-    attacker, victim = contact.attacker, 1 - contact.attacker
-    move = spoken(contact.move)
-    kind: Kind
-    if contact.outcome != "hit":
-        defence = replay.fighters[victim].move(contact.defence) if contact.defence else None
-        kind = defence.kind if isinstance(defence, Defence) else "evade"
-        side, verb = victim, {"block": "blocks", "parry": "parries", "evade": "evades"}[kind]
-    elif contact.healths[victim] <= 0:
-        kind, side, verb = "knockout", attacker, "scores a knockout"
-    elif contact.knockdown:
-        kind, side, verb = "knockdown", attacker, "scores a knockdown"
-    elif contact.counter:
-        kind, side, verb = "counter", attacker, "counters"
-    else:
-        kind, side, verb = "hit", attacker, "lands"
-    shown_tick = contact.tick + (FALL_TICKS if kind == "knockout" else 0.5)
-    return Event(
-        contact.tick, shown_tick, side, kind, f"{CORNER_NAMES[side]} {verb}: {move}", contact
-    )
+    return event.contact.move if event.contact else caption(event)

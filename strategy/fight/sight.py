@@ -1,0 +1,183 @@
+"""What a fighter knows: itself as it is, and its opponent as they looked a reaction time ago.
+
+A strike is hidden until its visible tick, and up to its reveal a feint looks exactly like its
+attack. A contact is felt at once. A bout shows each agent its `View` on every tick, and nothing
+else. An exchange between plans skips ticks, so it only has each `Threat` noticed.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from feintlab.strategy.compiled import kernel, record_type
+from feintlab.strategy.fight.clock import Clock
+from feintlab.strategy.fight.state import (
+    ATTACK,
+    FEINT,
+    NEVER,
+    NO_MOVE,
+    NOTHING,
+    MoveNumbers,
+    SideState,
+)
+
+THREATS_KEPT = 8
+NO_LEVEL = -1
+
+
+@dataclass
+class Threat:
+    """An attack, or a feint of it. Hitting the attacker does not put it out of sight."""
+
+    move: int  # the opponent's input; in a view, the attack that it looks like, or NO_MOVE
+    level: int
+    input_tick: int  # when it was started
+    impact_tick: int  # when it would arrive
+    seen_from: int  # the first tick on which it is in sight
+    seen_until: int  # the last; in a view, the present
+
+
+@dataclass
+class Seen:
+    """The opponent, a reaction time ago. Times to come suppose that they have kept to that."""
+
+    health: float
+    move: int  # the input that they seem to be in, or NO_MOVE
+    age_ticks: int  # how far into it they were
+    impact_tick: int  # when it arrives, if it is an attack; otherwise 0
+    free_tick: int  # from when they may start any move; 0 if they seem idle
+    is_stunned: bool
+    is_down: bool
+
+
+@dataclass
+class Felt:
+    """The last contact, which left nothing hidden about the opponent."""
+
+    tick: int  # -1 before the first
+    own_outcome: int  # of each side's attack: NOTHING, HIT or STOPPED
+    other_outcome: int
+    health: float  # the opponent's, then or at the start of the round
+    ready_tick: int  # from when they were to be free
+    up_tick: int  # until when they were down
+    first_input_tick: int  # when they first moved in that round since the contact before, or NEVER
+
+
+@dataclass
+class View:
+    """All that an agent knows as it chooses its input for `tick`."""
+
+    tick: int
+    reaction_ticks: int
+    clock: Clock
+    own: SideState
+    felt: Felt
+    seen: Seen
+    threat: Threat  # the one in sight
+
+
+@dataclass
+class Eyes:
+    """What has happened in front of a fighter, and has yet to reach its view."""
+
+    threats: int  # how many have been noticed
+    first_input_tick: int  # see Felt
+    begun_level: int  # of a threat that began on the last tick, or NO_LEVEL
+
+
+THREAT, VIEW, EYES = map(record_type, (Threat, View, Eyes))
+
+
+def read_view(fields: tuple) -> View:
+    """A VIEW record, from its `item()`, for Python to read."""
+    tick, reaction_ticks, clock, own, felt, seen, threat = fields
+    parts = Clock(*clock), SideState(*own), Felt(*felt), Seen(*seen), Threat(*threat)
+    return View(tick, reaction_ticks, *parts)
+
+
+@kernel
+def notice(
+    threat: Threat, index: int, move: MoveNumbers, tick: int, age: int, reaction_ticks: int
+) -> bool:
+    """Whether a move, started on `tick` at `age`, will be seen as a threat. If so, fill it in."""
+    if move.kind > FEINT or move.looks_until < move.visible_tick:
+        return False
+    threat.move, threat.level, threat.input_tick = index, move.level, tick
+    threat.impact_tick = tick - age + move.startup_ticks
+    threat.seen_from = tick + max(move.visible_tick - age, 0) + reaction_ticks
+    threat.seen_until = tick - age + move.looks_until + reaction_ticks
+    return True
+
+
+@kernel
+def take_in(
+    view: View, eyes: Eyes, threats: np.ndarray, moves: np.ndarray, own: SideState, other: SideState
+) -> None:
+    """Note what the step did on `view.tick`. `moves` are the opponent's."""
+    tick, late_ticks, felt = view.tick, view.reaction_ticks, view.felt
+    eyes.begun_level = NO_LEVEL
+    if tick == view.clock.round_start_tick:
+        eyes.first_input_tick = NEVER
+    if other.input_tick == tick:
+        eyes.first_input_tick = min(eyes.first_input_tick, tick)
+    if other.input_tick == tick and other.move != NO_MOVE:
+        move, last = moves[other.move], threats[(eyes.threats - 1) % THREATS_KEPT]
+        if other.start_tick < tick:  # A feint has taken its attack over.
+            last.seen_until = other.start_tick + move.looks_until + late_ticks
+        else:
+            last.seen_until = min(last.seen_until, tick - 1 + late_ticks)
+            new, index = threats[eyes.threats % THREATS_KEPT], _looks_like(move, other.move)
+            if notice(new, index, move, tick, other.skipped_ticks, late_ticks):
+                eyes.threats, eyes.begun_level = eyes.threats + 1, move.level
+    if own.outcome != NOTHING or other.outcome != NOTHING:
+        felt.tick, felt.own_outcome, felt.other_outcome = tick, own.outcome, other.outcome
+        felt.health, felt.ready_tick, felt.up_tick = other.health, other.ready_tick, other.up_tick
+        felt.first_input_tick, eyes.first_input_tick = eyes.first_input_tick, NEVER
+
+
+@kernel
+def look(view: View, eyes: Eyes, threats: np.ndarray, moves: np.ndarray, past: np.ndarray) -> None:
+    """Fill in `threat` and `seen` for `view.tick`. `past` is a ring of the opponent's last states.
+
+    A reaction slower than that ring is long leaves `seen` as it was.
+    """
+    shown, tick = view.threat, view.tick
+    shown.move = NO_MOVE
+    shown.level = shown.input_tick = shown.impact_tick = shown.seen_from = shown.seen_until = 0
+    for back in range(min(eyes.threats, THREATS_KEPT)):
+        threat = threats[(eyes.threats - 1 - back) % THREATS_KEPT]
+        if threat.seen_from <= tick <= threat.seen_until:
+            view.threat = threat
+            shown.seen_until = tick
+            break
+    if view.reaction_ticks <= len(past):
+        then = tick - view.reaction_ticks
+        _see(view.seen, past[then % len(past)], moves, then)
+
+
+@kernel
+def _looks_like(move: MoveNumbers, index: int) -> int:
+    return move.feint_of if move.kind == FEINT else index
+
+
+@kernel
+def _see(seen: Seen, other: SideState, moves: np.ndarray, then: int) -> None:
+    seen.health, seen.move = other.health, NO_MOVE
+    seen.age_ticks = seen.impact_tick = seen.free_tick = 0
+    seen.is_stunned = other.move == NO_MOVE and 0 <= then < other.ready_tick
+    seen.is_down = other.move == NO_MOVE and 0 <= then < other.up_tick
+    if seen.is_stunned:
+        seen.free_tick = other.ready_tick
+    if other.move == NO_MOVE or then >= other.end_tick:
+        return
+    index, move, free_tick = other.move, moves[other.move], other.ready_tick
+    begun_tick = other.start_tick - other.skipped_ticks
+    age = then - begun_tick
+    if move.kind == FEINT and age <= move.looks_until:
+        index, seen.health = move.feint_of, other.health + move.cost
+        free_tick = begun_tick + moves[index].total_ticks
+    if age < move.visible_tick or (move.kind == FEINT and move.looks_until < move.visible_tick):
+        return
+    seen.move, seen.age_ticks, seen.free_tick = index, age, free_tick
+    if moves[index].kind == ATTACK:
+        seen.impact_tick = begun_tick + move.startup_ticks
