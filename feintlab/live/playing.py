@@ -16,6 +16,7 @@ from feintlab.fights.npcs import LoadedNpc, PolicySpec, load_npc, seated
 from feintlab.fights.pupil_file import is_pupil_file
 from feintlab.live.arcade import YOU, ReplayWriter, check_window, open_game, verdict
 from feintlab.solutions.solving import Solution, solve
+from feintlab.strategy.bouts.events import spoken
 from feintlab.strategy.bouts.habits import habits
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
@@ -136,8 +137,7 @@ class Challenge:
 def _stops(fighter: Fighter) -> list[str]:
     """Which defences stop an attack at each level."""
     by_level = {
-        level: [d.name.replace("_", " ") for d in fighter.defences if level in d.levels]
-        for level in LEVELS
+        level: [spoken(d.name) for d in fighter.defences if level in d.levels] for level in LEVELS
     }
     return [
         f"To stop a blow to the {at}: {', '.join(ways)}." for at, ways in by_level.items() if ways

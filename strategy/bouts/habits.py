@@ -1,7 +1,7 @@
 """What a replay says of one side's habits, in a few lines addressed to them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from feintlab.strategy.bouts.events import find_fakes, spoken
@@ -23,7 +23,8 @@ def habits(replay: Replay, side: int) -> tuple[str, ...]:
 
 
 def _attacking(replay: Replay, side: int) -> str:
-    thrown = Counter(_attacks(replay, side))
+    own = (span for span in replay.moves if (span.side, span.kind) == (side, "attack"))
+    thrown = Counter(span.move for span in own if span.ending != "cancelled")
     if not thrown:
         return "You never attacked."
     landed = sum((c.attacker, c.outcome) == (side, "hit") for c in replay.contacts)
@@ -90,11 +91,6 @@ def _fooled(replay: Replay, side: int) -> str:
         f"You fell for {len(bites)} of {_counted(len(fakes), 'feint')}, for "
         f"{_cost(replay, bites):g} damage: {', '.join(f'{name} ({n})' for name, n in kinds)}."
     )
-
-
-def _attacks(replay: Replay, side: int) -> Iterable[str]:
-    own = (span for span in replay.moves if (span.side, span.kind) == (side, "attack"))
-    return (span.move for span in own if span.ending != "cancelled")
 
 
 def _cost(replay: Replay, bites: list[Bite]) -> float:

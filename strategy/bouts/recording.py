@@ -22,8 +22,8 @@ from feintlab.strategy.bouts.replay import (
 from feintlab.strategy.fight.clock import DRAWN, winners
 from feintlab.strategy.fight.moves import Attack, Defence, Fighter, Move
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.state import HIT, NO_MOVE, SideState
-from feintlab.strategy.fight.step import Fight
+from feintlab.strategy.fight.state import HIT, NO_MOVE, SideState, fresh_sides, move_table
+from feintlab.strategy.fight.step import step
 
 Sided = TypeVar("Sided", MoveSpan, Stun)
 
@@ -134,19 +134,13 @@ def record(
     """Feed raw inputs to the bare step for so many ticks."""
     indices = [{move.name: at for at, move in enumerate(fighter.moves)} for fighter in fighters]
     pressed = {(press.tick, press.side): indices[press.side][press.move] for press in inputs}
-    fight, recorder = Fight(fighters, rules), Recorder(fighters, rules)
+    moves, sides = move_table(fighters, rules), fresh_sides(fighters)
+    recorder = Recorder(fighters, rules)
     for tick in range(ticks):
         given = pressed.get((tick, 0), NO_MOVE), pressed.get((tick, 1), NO_MOVE)
-        fight.step(*given)
-        recorder.note(tick, given, fight.sides)
+        step(moves, sides, tick, *given)
+        recorder.note(tick, given, sides)
     return recorder
-
-
-def timeline(
-    fighters: tuple[Fighter, Fighter], rules: Rules, inputs: Iterable[Input], total_ticks: int
-) -> tuple[tuple[MoveSpan, ...], tuple[Contact, ...], tuple[Stun, ...]]:
-    """The moves, contacts and stuns that raw inputs lead to."""
-    return record(fighters, rules, inputs, total_ticks).spans(total_ticks)
 
 
 def result_of(fighters: tuple[Fighter, Fighter], sides: np.ndarray, last: Round) -> Result:

@@ -12,8 +12,6 @@ past its own wind-up.
 import numpy as np
 
 from feintlab.strategy.compiled import also_in_kernels, kernel
-from feintlab.strategy.fight.moves import Fighter
-from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.state import (
     ATTACK,
     BLOCK,
@@ -25,24 +23,9 @@ from feintlab.strategy.fight.state import (
     STOPPED,
     MoveNumbers,
     SideState,
-    fresh_sides,
-    move_table,
 )
 
 LAST_HEALTH = 1.0  # Only a clean hit takes a fighter below this.
-
-
-class Fight:
-    """Two fighters and their state, advanced a tick at a time, with no rounds and no agents."""
-
-    def __init__(self, fighters: tuple[Fighter, Fighter], rules: Rules) -> None:
-        self.moves = move_table(fighters, rules)
-        self.sides = fresh_sides(fighters)
-        self.tick = 0
-
-    def step(self, input_a: int = NO_MOVE, input_b: int = NO_MOVE) -> None:
-        step(self.moves, self.sides, self.tick, input_a, input_b)
-        self.tick += 1
 
 
 @kernel

@@ -72,12 +72,12 @@ class Moment(NamedTuple):
 
 
 class Odds(NamedTuple):
-    """The plans picked, how likely each was, the DRAWs to play them under, and A's mean score."""
+    """The plans picked, how likely each was, A's mean score, and the DRAWs to play them under."""
 
     plans: tuple[int, int]
     probabilities: tuple[float, float]
-    draws: np.ndarray
     predicted: float
+    draws: np.ndarray
 
 
 class Start(NamedTuple):
@@ -95,8 +95,8 @@ class PlayedExchange(NamedTuple):
     situation: Situation
     plans: tuple[int, int]
     probabilities: tuple[float, float]
-    score: float
     predicted: float
+    score: float
     hits: tuple[int, int]
 
 
@@ -217,18 +217,7 @@ class _Ring:
         hits = int(tally["hits_a"]), int(tally["hits_b"])
         end_tick = int(tally["end_tick"])
         self.presses += map(Press._make, self.work.presses[: tally["presses"]].tolist())
-        self.exchanges.append(
-            PlayedExchange(
-                tick,
-                end_tick,
-                situation,
-                odds.plans,
-                odds.probabilities,
-                score,
-                odds.predicted,
-                hits,
-            )
-        )
+        self.exchanges.append(PlayedExchange(tick, end_tick, situation, *odds[:3], score, hits))
         return end_tick
 
     def _footwork_ticks(self) -> int:

@@ -5,31 +5,18 @@ from collections.abc import Sequence
 
 from feintlab.strategy.bouts.events import spoken
 from feintlab.strategy.bouts.replay import Exchange, Replay
+from feintlab.viewer import colours
 from feintlab.viewer.bout.frame_data import BiteTimes, Phase, PhaseSpan, dual_action, find_runs
-from feintlab.viewer.colours import (
-    CORNERS,
-    CYAN,
-    GOLD,
-    GREEN,
-    INK,
-    MUTED,
-    PINK,
-    SLATE,
-    STEEL,
-    VIOLET,
-    WHITE,
-    Colour,
-    mixed,
-)
+from feintlab.viewer.colours import CORNERS, GOLD, INK, MUTED, SLATE, WHITE, Colour, mixed
 from feintlab.viewer.overlay.canvas import Canvas
 
 PHASE_COLOURS: dict[Phase, Colour] = {
-    "startup": GREEN,
-    "active": PINK,
-    "recovery": STEEL,
-    "guard": CYAN,
-    "feint": VIOLET,
-    "stun": GOLD,
+    "startup": colours.GREEN,
+    "active": colours.PINK,
+    "recovery": colours.STEEL,
+    "guard": colours.CYAN,
+    "feint": colours.VIOLET,
+    "stun": colours.GOLD,
 }
 LEAST_TICKS_SHOWN = 150
 WIDTH = 960

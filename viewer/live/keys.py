@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from feintlab.strategy.bouts.events import spoken
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.viewer.colours import INK, MUTED, SLATE, WHITE, Colour, mixed
 from feintlab.viewer.overlay.canvas import Canvas
@@ -51,7 +52,7 @@ def draw_keys(canvas: Canvas, keymap: Keymap, lights: Mapping[str, Colour], orde
         left = middle + _MIDDLE_WIDTH / 2 if on_right else _PAD + room - columns * width
         for at, key in enumerate(sorted(bound, key=_KEYBOARD.index)):
             x, y = left + at % columns * width, top + _PAD + (at // columns + 0.5) * _ROW_HEIGHT
-            draw_key(canvas, key, bound[key].replace("_", " "), x, y, width, lights.get(key))
+            draw_key(canvas, key, spoken(bound[key]), x, y, width, lights.get(key))
     if orders:
         x, y = _PAD + room - 2 * _CELL_WIDTH, top + _PAD + 1.5 * _ROW_HEIGHT
         what = "with a key: order that move"

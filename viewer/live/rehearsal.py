@@ -37,10 +37,11 @@ class Aim:
     targets: Floats
 
 
-def rehearse(
-    fighters: tuple[Fighter, Fighter], performers: tuple[Performer, Performer]
-) -> tuple[dict[str, Aim], dict[str, Aim]]:
-    """Each side's aims, by attack. Every clip is prepared too, so that none stalls the fight."""
+Aims = tuple[dict[str, Aim], dict[str, Aim]]  # by side and attack
+
+
+def rehearse(fighters: tuple[Fighter, Fighter], performers: tuple[Performer, Performer]) -> Aims:
+    """Every clip is prepared too, so that none stalls the fight."""
     for fighter, performer in zip(fighters, performers, strict=True):
         own = repertoire_of(performer)
         for source in (*performer.defences.values(), *performer.extras.values()):

@@ -1,7 +1,6 @@
 """The picture of a live fight: the ring, the camera, the effects and the scoreboard."""
 
 import math
-from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
@@ -12,7 +11,7 @@ from feintlab.strategy.record import TICKS_PER_SECOND
 from feintlab.viewer.bout.follow import GLOVE_M, LEAST_HEIGHT_M, PITCH_RAD, SIDE_MARGIN_M
 from feintlab.viewer.bout.impacts import draw_impact, flash, shake_m
 from feintlab.viewer.live.calls import Caller
-from feintlab.viewer.live.rehearsal import Aim
+from feintlab.viewer.live.rehearsal import Aims
 from feintlab.viewer.live.stage import LiveStage
 from feintlab.viewer.overlay.canvas import Canvas
 from feintlab.viewer.overlay.effects import MARK_TICKS, SPARK_TICKS, draw_mark
@@ -32,12 +31,7 @@ _DRAIN_DELAY_TICKS, _DRAINING = 24, 0.12
 
 
 class LiveScene:
-    def __init__(
-        self,
-        bout: LiveBout,
-        performers: tuple[Performer, Performer],
-        aims: tuple[Mapping[str, Aim], Mapping[str, Aim]],
-    ) -> None:
+    def __init__(self, bout: LiveBout, performers: tuple[Performer, Performer], aims: Aims) -> None:
         self._bout, self._aims = bout, aims
         self.stage, self._caller = LiveStage(bout, performers, aims), Caller(bout)
         self._costumes = [_costume(performer, side) for side, performer in enumerate(performers)]
@@ -91,12 +85,10 @@ class LiveScene:
         return self._bout.sides["health"] / [f.health for f in self._bout.fighters]
 
     def _score(self) -> Scoreboard:
-        bout = self._bout
-        is_running = bout.phase in ("fighting", "bell")
-        last = None if is_running else bout.rounds[-1]
-        elapsed_ticks = (
-            last.end_tick - last.start_tick if last else bout.tick - bout.round_start_tick
-        )
+        bout, is_running = self._bout, self._bout.phase in ("fighting", "bell")
+        elapsed_ticks = bout.tick - bout.round_start_tick
+        if not is_running:
+            elapsed_ticks = bout.rounds[-1].end_tick - bout.rounds[-1].start_tick
         return Scoreboard(
             (bout.fighters[0].name, bout.fighters[1].name),
             tuple(self._healths().tolist()),

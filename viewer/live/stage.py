@@ -3,7 +3,6 @@
 A feint steps in as its attack would, so nothing but the move itself gives it away.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +14,7 @@ from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.fight.moves import Attack, Defence
 from feintlab.strategy.fight.state import NO_MOVE
 from feintlab.viewer.live.puppet import Puppet
-from feintlab.viewer.live.rehearsal import Aim
+from feintlab.viewer.live.rehearsal import Aims
 from feintlab.viewer.performer import Performer
 from feintlab.viewer.staging.acting.cues import Cue, stun_cues
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
@@ -33,12 +32,7 @@ _VICTORY_DELAY_TICKS = 50
 class LiveStage:
     """Its clock runs on while the bout waits, so the fighters never freeze."""
 
-    def __init__(
-        self,
-        bout: LiveBout,
-        performers: tuple[Performer, Performer],
-        aims: tuple[Mapping[str, Aim], Mapping[str, Aim]],
-    ) -> None:
+    def __init__(self, bout: LiveBout, performers: tuple[Performer, Performer], aims: Aims) -> None:
         self._bout = bout
         reaches_m = [float(aim.targets[-1, 2]) for own in aims for aim in own.values()]
         self._gap_m = float(np.quantile(reaches_m, 0.75)) + _WAITING_M

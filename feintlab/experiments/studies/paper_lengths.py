@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from feintlab.experiments.studies.study import Row
-from feintlab.strategy.bouts.recording import timeline
+from feintlab.strategy.bouts.recording import record
 from feintlab.strategy.bouts.replay import Input
 from feintlab.strategy.fight.moves import Attack, Feint, Fighter
 from feintlab.strategy.fight.rules import Rules
@@ -72,7 +72,8 @@ def timelines(fighter: Fighter, rules: Rules, duels: Sequence[Row]) -> list[Row]
             Input(tick=tick, side=side, move=action.fighters[side].moves[move].name)
             for tick, side, move, _ in action.play(first, first).presses
         ]
-        played = timeline(action.fighters, rules, inputs, 3 * first.total_ticks)
+        ticks = 3 * first.total_ticks
+        played = record(action.fighters, rules, inputs, ticks).spans(ticks)
         parts = zip(("moves", "contacts", "stuns"), played, strict=True)
         examples.append(case | {k: [each.model_dump(mode="json") for each in v] for k, v in parts})
     return examples

@@ -8,8 +8,9 @@ from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.plans.bout import Mix, Moment, Odds
 from feintlab.strategy.plans.exchange import draws
 from feintlab.strategy.plans.matchup import SITUATIONS
+from feintlab.strategy.plans.matrix import score_plans
 from feintlab.strategy.plans.policies.policy import Policy
-from feintlab.strategy.plans.policies.seat import Seat, played_scores
+from feintlab.strategy.plans.policies.seat import Seat
 from feintlab.strategy.plans.situations import SolvedMatchup
 
 MAX_CELLS = 2_000_000
@@ -40,7 +41,7 @@ class Pairing:
         if len(a.plans) * len(b.plans) > MAX_CELLS:
             a, b = (Mix(np.array([plan]), np.ones(1)) for plan in plans)
         predicted = self._predicted(moment.situation, a, b) if self._predicts else np.nan
-        return Odds(plans, probabilities, self._draws[moment.situation], predicted)
+        return Odds(plans, probabilities, predicted, self._draws[moment.situation])
 
     def _expected_score(self, situation: Situation, a: Mix, b: Mix) -> float:
         matrix = self._scores(situation, tuple(a.plans.tolist()), tuple(b.plans.tolist()))
@@ -52,4 +53,5 @@ class Pairing:
         seat, plans = self._seat, (np.array(rows), np.array(columns))
         if all(policy.reaction == seat.reaction for policy in self.policies):
             return seat.scores(situation, *plans)
-        return played_scores(seat.matchup, self._draws[situation], *plans)
+        a, b = (table[own] for table, own in zip(seat.matchup.plan_tables, plans, strict=True))
+        return score_plans(seat.matchup.moves, a, b, self._draws[situation], 1)

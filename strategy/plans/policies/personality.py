@@ -61,7 +61,7 @@ def allowance(fighter: Fighter) -> float:
 
 
 def with_personality(seat: Seat, trait: Trait) -> Policy:
-    fighter = seat.matchup.fighters[seat.side]
+    fighter = seat.fighter
     traits = np.array([trait(plan, fighter) for plan in seat.plans], float)
     mixes = {s: _indulged(seat, s, traits, allowance(fighter)) for s in SITUATIONS}
     return by_situation(mixes, seat.reaction)

@@ -8,7 +8,6 @@ from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.plans.exchange import ReactionTimes
 from feintlab.strategy.plans.matchup import Matchup
-from feintlab.strategy.plans.matrix import score_plans
 from feintlab.strategy.plans.situations import SolvedMatchup
 from feintlab.strategy.plans.tree import Plan
 
@@ -50,11 +49,3 @@ class Seat:
         if self.side:
             return -self.opponent.scores(situation, other, own).T
         return self.solved.payoffs(situation, own, other)
-
-
-def played_scores(
-    matchup: Matchup, draws: np.ndarray, rows: np.ndarray, columns: np.ndarray
-) -> np.ndarray:
-    """A's expected scores for these plan numbers, under any draws of chance."""
-    table_a, table_b = matchup.plan_tables
-    return score_plans(matchup.moves, table_a[rows], table_b[columns], draws, 1)

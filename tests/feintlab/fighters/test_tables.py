@@ -9,7 +9,7 @@ from feintlab.fighters.tables import cells, load_table
 from feintlab.fighters.tables.frames import frames
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.state import HIT, NO_MOVE, STOPPED
-from feintlab.strategy.fight.step import Fight
+from tests.strategy.stepping import Fight
 
 TABLE = """Move,Level,Damage,Startup,Active,Recovery,On block,On hit,Comment
 jab,high,6,10,1,18,+1,+8,quick

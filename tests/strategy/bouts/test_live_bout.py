@@ -3,7 +3,6 @@ from functools import cache
 import numpy as np
 import pytest
 
-from feintlab.strategy.bouts.recording import timeline
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.fight.rules import Rules
@@ -18,6 +17,7 @@ from feintlab.strategy.plans.policies.seat import Seat
 from feintlab.strategy.plans.situations import SolvedMatchup, solve_matchup
 from tests.strategy.bouts.scripts import script
 from tests.strategy.fighters import made_fighter
+from tests.strategy.stepping import timeline
 
 RULES = Rules(cancel_windup=True, rounds=2, round_ticks=600)
 FIGHTER = made_fighter()  # Its jab is visible from tick 8, and lands on 30.

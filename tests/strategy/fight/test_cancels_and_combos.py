@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from feintlab.strategy.bouts.recording import timeline
 from feintlab.strategy.bouts.replay import Input
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.plans.matchup import match
 from feintlab.strategy.plans.matrix import reward_matrix
 from tests.strategy.fight.test_step import FIGHTER, A, B, attack
 from tests.strategy.fighters import made_fighter
+from tests.strategy.stepping import timeline
 
 CANCELS = Rules(windup_share=0.5, cancel_windup=True)
 COMBOS = Rules(windup_share=0.5, cancel_windup=True, combo_length=3, knockdown_damage=99)

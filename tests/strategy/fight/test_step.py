@@ -3,12 +3,11 @@
 import pytest
 from pydantic import ValidationError
 
-from feintlab.strategy.bouts.recording import timeline
 from feintlab.strategy.bouts.replay import Input
 from feintlab.strategy.fight.moves import Attack, Defence, Feint, Fighter
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.state import NO_MOVE
-from feintlab.strategy.fight.step import Fight
+from tests.strategy.stepping import Fight, timeline
 
 A, B = 0, 1
 

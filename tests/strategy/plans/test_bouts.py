@@ -3,7 +3,6 @@ from itertools import pairwise
 
 import pytest
 
-from feintlab.strategy.bouts.recording import timeline
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.statistics import summarise
 from feintlab.strategy.fight.moves import Fighter
@@ -13,6 +12,7 @@ from feintlab.strategy.plans.matchup import match
 from feintlab.strategy.plans.policies.built_in import policy_odds
 from feintlab.strategy.plans.situations import solve_matchup
 from tests.strategy.fighters import ALL_DEFENCES, FOUR_PUNCHES, made_fighter
+from tests.strategy.stepping import timeline
 
 MINIMAX = ("minimax", "minimax")
 

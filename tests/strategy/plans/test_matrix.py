@@ -6,10 +6,10 @@ import pytest
 from feintlab.strategy.fight.moves import LEVELS, Attack, Feint, Fighter
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.state import HIT, NEVER, NO_MOVE
-from feintlab.strategy.fight.step import Fight
 from feintlab.strategy.plans.matchup import match
 from feintlab.strategy.plans.matrix import reward_matrix, score_plans
 from tests.strategy.fighters import ALL_DEFENCES, FOUR_PUNCHES, made_fighter
+from tests.strategy.stepping import Fight
 
 FIGHTER = made_fighter(FOUR_PUNCHES[::3])
 JAB, BODY_SHOT = FIGHTER.attacks

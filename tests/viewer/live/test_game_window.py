@@ -8,10 +8,10 @@ import pytest
 
 from feintlab import load_pupil, load_replay
 from feintlab.strategy.fight.state import NO_MOVE
-from feintlab.strategy.fight.step import Fight
 from feintlab.viewer.colours import CORNERS, to_bytes
 from feintlab.viewer.overlay.scoreboard import BAR_BOTTOM
 from feintlab.viewer.window import SMALLEST_SIZE
+from tests.strategy.stepping import Fight
 from tests.viewer.desk import running
 
 SIZE = (520, 360)  # Half a pixel a layout unit.

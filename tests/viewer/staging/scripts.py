@@ -1,8 +1,8 @@
 """Replays from a few raw inputs, played through the real fight step."""
 
-from feintlab.strategy.bouts.recording import timeline
 from feintlab.strategy.bouts.replay import Input, Replay, Result, Round
 from feintlab.strategy.fight.rules import Rules
+from tests.strategy.stepping import timeline
 
 
 def scripted(fighters, presses, ticks=260, **rules):

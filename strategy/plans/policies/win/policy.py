@@ -4,7 +4,7 @@ One table covers the whole bout coarsely. Near the bell a point of health can de
 and finer one covers the last seconds.
 """
 
-from weakref import WeakKeyDictionary
+from functools import lru_cache
 
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.plans.bout import Mix, Moment, Start
@@ -43,14 +43,7 @@ class WinModel:
         return self.late if ticks_left <= LATE_TICKS else self.whole
 
 
-_MODELS: WeakKeyDictionary[SolvedMatchup, WinModel] = WeakKeyDictionary()
-
-
-def win_model(solved: SolvedMatchup) -> WinModel:
-    """Made once for each solved matchup."""
-    if solved not in _MODELS:
-        _MODELS[solved] = WinModel(solved)
-    return _MODELS[solved]
+win_model = lru_cache(1)(WinModel)  # The two sides of a fight share one.
 
 
 def for_the_win(seat: Seat) -> Policy:
