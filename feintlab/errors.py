@@ -10,7 +10,7 @@ class InputError(ValueError):
 
 
 @contextmanager
-def blaming(source: Path | str, *kinds: type[Exception]) -> Iterator[None]:
+def as_input_error(source: Path | str, *kinds: type[Exception]) -> Iterator[None]:
     """Turn OS errors, undecodable text and errors of `kinds` into an InputError about `source`."""
     try:
         yield

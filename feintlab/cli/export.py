@@ -147,7 +147,9 @@ def npc(
     if json:
         return print_json(made.to_dict())
     plans = sum(len(situation.plans) for situation in made.document.situations.values())
-    print(f"Wrote {output / 'npc.json'}, with {plans} plans and {len(made.shipment.items)} clips")
+    print(
+        f"Wrote {output / 'npc.json'}, with {plans} plans and {len(made.clip_export.items)} clips"
+    )
     return print_next_step(engine, output)
 
 

@@ -34,7 +34,7 @@ def frames(
     json: JsonOption = False,
 ) -> None:
     """Show frame data: advantage, punishes, frame traps, and what can be reacted to."""
-    from feintlab.fighters.tables.frames import frames
+    from feintlab.fighters.frame_report import frames
 
     found = frames(
         "boxer" if a is None else a,

@@ -16,7 +16,7 @@ from feintlab.animation.humanoid import NotHumanoidError, find_body
 from feintlab.animation.humanoid.names import side_and_stem
 from feintlab.animation.motion.retarget import retargeted
 from feintlab.assets.paths import BOXER_GLB
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.feint.strikes.attack import AttackClip, Strike, cut_attack
 from feintlab.feint.strikes.kinds import Kind, Sorting, sort_clip
 from feintlab.feint.strikes.track import Track
@@ -106,7 +106,7 @@ def clip_named(wanted: str, clips: Sequence[str], also: Iterable[str] = ()) -> s
 
 def load_rig(path: Path, joints: Mapping[str, str] | None = None) -> Rig:
     """`joints` maps body parts to joint names; those not in this file are passed over."""
-    with blaming(path, AnimationError):
+    with as_input_error(path, AnimationError):
         character = formats.read(path)
         names = character.skeleton.names
         own = {role: name for role, name in (joints or {}).items() if name in names}
@@ -184,7 +184,7 @@ def _clip_files(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
 def _folder_files(folder: Path) -> list[Path]:
     """Clips in and below a folder. Feints written there count only if they are all there is."""
     files = []
-    with blaming(folder):
+    with as_input_error(folder):
         for path in folder.rglob("*"):
             hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
             if path.suffix.lower() in formats.SUFFIXES and not hidden and not path.is_dir():
@@ -218,7 +218,7 @@ def _skinned_neighbour(library: Library, bare: Rig) -> Rig | None:
     folder = bare.path.parent
     rigs = [rig for rig in library.rigs if rig.path.parent == folder]
     read = {rig.path.name for rig in rigs}
-    with blaming(folder):
+    with as_input_error(folder):
         others = [
             path
             for path in folder.iterdir()

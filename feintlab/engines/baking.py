@@ -15,7 +15,7 @@ from feintlab.animation.mesh import Mesh
 from feintlab.animation.pose import Pose, concatenate, from_matrices
 from feintlab.animation.skeleton import Skeleton
 from feintlab.engines.options import ExportOptions
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.fights.bouts import load_replay
 from feintlab.files.output import check_replaceable, write_files
 from feintlab.strategy.bouts.replay import Replay
@@ -54,7 +54,7 @@ def bake(
     if frames * sum(len(own.body.skeleton) for own in cast) > limits.NODE_FRAMES.most:
         raise InputError("the bout is too long for one file; choose a stretch with --from and --to")
     ticks = (start_s + np.arange(frames) / fps) * TICKS_PER_SECOND
-    with blaming(output, AnimationError):
+    with as_input_error(output, AnimationError):
         write_files({output: glb_bytes(_pair(stage(bout, cast), ticks, fps))}, force, inputs)
     return (frames - 1) / fps
 

@@ -9,7 +9,7 @@ from feintlab.animation.formats.rooting import Rooting
 from feintlab.animation.motion import root_motion
 from feintlab.clips.library import Entry, Rig
 from feintlab.engines.options import RootMotion
-from feintlab.errors import blaming
+from feintlab.errors import as_input_error
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ class Carrier:
         if mode == "extract" and root_motion.root_bone(body) is None:
             log.warning("%s: a root bone is added above the hips, to carry root motion", rig.path)
             self._rooting = rooting = Rooting(rig.character, body.roles["hips"])
-            with blaming(rig.path, AnimationError):
+            with as_input_error(rig.path, AnimationError):
                 character = rooting.character
             roles = {role: int(rooting.node(node)) for role, node in body.roles.items()}
             bind = rooting.pose(body.bind)

@@ -11,7 +11,7 @@ from feintlab.animation.motion.retarget import retargeted
 from feintlab.clips.library import clip_named, clip_path, load_rig
 from feintlab.engines.carrier import Carrier
 from feintlab.engines.options import ExportOptions, RootMotion
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.files.output import check_replaceable, write_files
 
 MAX_FPS = 480
@@ -50,7 +50,7 @@ def convert(
 
     clips = source.character.clips
     if clip is not None:
-        with blaming(path, InputError):
+        with as_input_error(path, InputError):
             name = clip_named(clip, [own.name for own in clips])
         clips = tuple(own for own in clips if own.name == name)
     if (mirror or onto) and not clips:
@@ -64,7 +64,7 @@ def convert(
         target, clips = carrier.rig, tuple(map(carrier.clip, clips))
     if fps is not None or (source.body and suffix == ".glb"):  # plain, even keys from time 0
         clips = tuple(own.resampled(fps or own.fps) for own in clips)
-    with blaming(target.path, AnimationError):
+    with as_input_error(target.path, AnimationError):
         character = with_prefix(replace(target.character, clips=clips), prefix)
         write_files({output: file_bytes(character, suffix, mesh=mesh)}, force)
     return tuple(own.name for own in clips)

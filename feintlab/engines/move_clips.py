@@ -7,10 +7,10 @@ import numpy as np
 
 from feintlab.animation.clip import Clip
 from feintlab.engines.carrier import Carrier
+from feintlab.engines.clip_export import Item
 from feintlab.engines.clip_names import free_names
 from feintlab.engines.markers import move_markers
 from feintlab.engines.options import ExportOptions
-from feintlab.engines.shipment import Item
 from feintlab.fighters.loading import LoadedFighter
 from feintlab.files.feint_records import ClipKind
 from feintlab.strategy.fight import moves

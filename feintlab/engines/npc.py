@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from feintlab.engines.clip_export import ClipExport
 from feintlab.engines.move_clips import move_items
 from feintlab.engines.npc_file import NPC_FILE, NpcFile, npc_file
 from feintlab.engines.options import ExportOptions
 from feintlab.engines.scripts import script_files, sidecar
-from feintlab.engines.shipment import Shipment
 from feintlab.engines.unreal_tables import table_files
 from feintlab.files.output import json_bytes, write_files
 from feintlab.solutions.solving import Solution
@@ -17,21 +17,21 @@ from feintlab.solutions.solving import Solution
 
 @dataclass(frozen=True, eq=False)
 class Npc:
-    """`document` is what npc.json holds, and `shipment` has the clips that it names."""
+    """`document` is what npc.json holds, and `clip_export` has the clips that it names."""
 
     document: NpcFile
-    shipment: Shipment
+    clip_export: ClipExport
     inputs: tuple[Path, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        clips = [record.model_dump(mode="json") for record in self.shipment.records.values()]
+        clips = [record.model_dump(mode="json") for record in self.clip_export.records.values()]
         return self.document.model_dump(mode="json") | {"clips": clips}
 
     def files(self, folder: Path) -> dict[Path, bytes]:
         """What `save` would write."""
-        options = self.shipment.options
-        files = self.shipment.files(folder) | sidecar(folder, "feintlab_npc.hpp")
-        files |= script_files(folder, options, self.shipment.records.values())
+        options = self.clip_export.options
+        files = self.clip_export.files(folder) | sidecar(folder, "feintlab_npc.hpp")
+        files |= script_files(folder, options, self.clip_export.records.values())
         if options.engine == "unreal":
             files |= table_files(folder, self.document)
         return files | {folder / NPC_FILE: json_bytes(self.to_dict())}
@@ -49,5 +49,5 @@ def make_npc(
     fighter = solution.fighters[0]
     items = move_items(fighter, options, taken)
     clips = {m.name: item.clip.name for m, item in zip(fighter.moves.moves, items, strict=False)}
-    shipment = Shipment(items, options, "_moves.glb", own_clips=False)
-    return Npc(npc_file(solution, clips), shipment, solution.inputs)
+    clip_export = ClipExport(items, options, "_moves.glb", own_clips=False)
+    return Npc(npc_file(solution, clips), clip_export, solution.inputs)

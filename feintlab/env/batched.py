@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from feintlab.errors import InputError
-from feintlab.fighters.loading import LoadedFighter, load_sides
-from feintlab.fighters.rules_file import load_rules, own_rules, rules_inputs
+from feintlab.fighters.loading import LoadedFighter, load_sides, own_rules
+from feintlab.fighters.rules_file import load_rules, rules_inputs
 from feintlab.fights.npcs import PolicySpec, load_npc, seated
 from feintlab.solutions.solving import solve
 from feintlab.strategy.bouts.agent import BatchAgent, Corner, NewBatchAgent

@@ -10,10 +10,10 @@ from feintlab.animation.clip import Clip
 from feintlab.animation.formats.naming import respelt
 from feintlab.clips.library import Library, Rig
 from feintlab.engines import markers
+from feintlab.engines.clip_export import ClipExport, Item
 from feintlab.engines.clip_names import free_names
 from feintlab.engines.options import ExportOptions
 from feintlab.engines.scripts import IMPORT_LIST, SCRIPTS, script_files
-from feintlab.engines.shipment import Item, Shipment
 from feintlab.feint.chains import Chain
 from feintlab.feint.cuts import measures
 from feintlab.feint.cuts.result import FeintClip
@@ -91,7 +91,7 @@ class FeintSet:
             feints=tuple(self._feint_record(c, feint) for c in self.cuttings for feint in c.feints),
             refused=tuple(refusal for c in self.cuttings for refusal in c.refusals),
             chains=tuple(self._chain_record(chain) for c in self.cuttings for chain in c.chains),
-            clips=tuple(self._shipment.records.values()),
+            clips=tuple(self._clip_export.records.values()),
             follows=self.follows,
             character_check=self.comparisons,
             errors=self.library.errors,
@@ -102,10 +102,10 @@ class FeintSet:
 
     def files(self, folder: Path) -> dict[Path, bytes]:
         """What `save` would write."""
-        files, clips = self._shipment.files(folder), list(self.manifest.clips)
+        files, clips = self._clip_export.files(folder), list(self.manifest.clips)
         if self.npc:
             files |= self.npc.files(folder)
-            clips += self.npc.shipment.records.values()
+            clips += self.npc.clip_export.records.values()
         files |= script_files(folder, self.export, clips)
         return files | {
             folder / REPORT: self._report(),
@@ -151,13 +151,13 @@ class FeintSet:
         return dict(zip(clips, free_names(wanted, own, for_engine=for_engine), strict=True))
 
     @cached_property
-    def _shipment(self) -> Shipment:
+    def _clip_export(self) -> ClipExport:
         items = [replace(i, clip=replace(i.clip, name=self._names[i.clip])) for i in self._items]
-        return Shipment(items, self.export, "_feints.glb", own_clips=True)
+        return ClipExport(items, self.export, "_feints.glb", own_clips=True)
 
     def _feint_record(self, cutting: Cutting, feint: FeintClip) -> FeintRecord:
         attack, fps, window = cutting.attack, feint.clip.fps, cutting.cancel_window
-        written = self._shipment.records[self._names[feint.clip]]
+        written = self._clip_export.records[self._names[feint.clip]]
         times_s = {marker.name: marker.time_s for marker in written.markers}
         return FeintRecord(
             file=written.file,
@@ -183,7 +183,7 @@ class FeintSet:
         )
 
     def _chain_record(self, chain: Chain) -> ChainRecord:
-        written = self._shipment.records[self._names[chain.clip]]
+        written = self._clip_export.records[self._names[chain.clip]]
         return ChainRecord(
             file=written.file,
             clip=written.name,

@@ -11,7 +11,7 @@ from feintlab.clips.library import Library
 from feintlab.engines.carrier import Carrier, with_root_motion
 from feintlab.engines.checking import compared
 from feintlab.engines.options import ExportOptions
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.feint.cuts.batch import Order, cut_feints
 from feintlab.feint.cuts.measures import CONVINCING_TRAVEL
 from feintlab.feint.cuts.result import METHODS, Method, Pattern
@@ -67,7 +67,7 @@ def make_feints(
         raise InputError("give only one of --lengths, --cut and --length")
     if lengths is not None and not 1 <= lengths <= MAX_LENGTHS:
         raise InputError(f"--lengths: expected 1 to {MAX_LENGTHS}, not {lengths}")
-    with blaming("the feint's timing", AnimationError):
+    with as_input_error("the feint's timing", AnimationError):
         amounts = [None if text is None else parse_amount(str(text)) for text in (cut, length)]
         order = Order(
             amounts[0], amounts[1], lengths, Style(parse_amount(str(hold)), return_speed, pattern)
@@ -80,7 +80,7 @@ def make_feints(
 
 def feints_from(footage: Footage, request: FeintRequest) -> FeintSet:
     library, sources, export = footage.library, footage.sources, request.export
-    with blaming(", ".join(map(str, footage.paths)), InputError, AnimationError):
+    with as_input_error(", ".join(map(str, footage.paths)), InputError, AnimationError):
         carried = _carried(sources, export)
         cuttings = [_cut(s, carried, request) for s in select(library, carried, request.clip)]
     comparisons = _character_check(library) if footage.character else ()

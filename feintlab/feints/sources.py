@@ -7,7 +7,7 @@ from pathlib import Path
 
 from feintlab.assets import BOXER_GLB
 from feintlab.clips.library import Entry, Library, Rig, clip_named, clip_path, load_library
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.feint.strikes.attack import AttackClip, carried_to, cut_attack, resampled
 from feintlab.fighters.loading import LoadedFighter, fighter_from, load_fighter
 from feintlab.fighters.roster import boxer_library, strike_of
@@ -96,7 +96,7 @@ _A_KIND = {
 
 def footage_of(fighter: LoadedFighter, file: Path | str, character: Path | str | None) -> Footage:
     """The attacks as the fighter's file has them."""
-    with blaming(file, InputError):
+    with as_input_error(file, InputError):
         library, sources = fighter.roster.library, []
         entries = {entry.name: entry for entry in library.entries}
         for name, table in fighter.sheet.attacks.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.feint.chains import Posture, link, posture_at
 from feintlab.feint.retime import visible_frame
 from feintlab.feint.strikes.attack import AttackClip
@@ -69,7 +69,7 @@ def _check_clips(roster: Roster, given: Sheet) -> None:
         clips |= {f"{group}.{name}.clip": t.clip for name, t in tables.items() if t.use}
     for key, clip in clips.items():
         if clip:
-            with blaming(key, InputError):
+            with as_input_error(key, InputError):
                 roster.entry(clip)
 
 

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from feintlab.animation.errors import AnimationError
-from feintlab.assets.paths import FIGHTERS, bundled
+from feintlab.assets.paths import FIGHTERS, RULES, bundled
 from feintlab.clips.library import Library
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.fighters import merge
 from feintlab.fighters.derive import overlaid, worked_out
 from feintlab.fighters.from_numbers import defaults_for, tables_of, with_given_moves
 from feintlab.fighters.roster import Roster, library_of
-from feintlab.fighters.rules_file import load_rules, own_rules
+from feintlab.fighters.rules_file import load_rules
 from feintlab.fighters.sheet import (
     BORROWED,
     BOXER,
@@ -178,6 +178,23 @@ def write_fighter(
     return fighter
 
 
+def own_rules(
+    a: str | Path | LoadedFighter, b: str | Path | LoadedFighter | None = None
+) -> str | None:
+    """The name of the rules that a built-in fighter brings when it meets itself, if it has any."""
+    first, second = _source(a), _source(b or a)
+    return next((name for name in bundled(RULES) if name == first == second), None)
+
+
+def _source(fighter: str | Path | LoadedFighter) -> object:
+    """A fighter file that was made from a built-in fighter keeps that one's rules."""
+    if not isinstance(fighter, str | Path):
+        return fighter.built_in
+    if Path(fighter).suffix.lower() == ".toml":
+        return read_toml(Path(fighter), VERSION).get("source")
+    return fighter
+
+
 def _head(
     source: str | Path, character: Path | str | None, moves: str | Sequence[str] | None
 ) -> Document:
@@ -229,7 +246,7 @@ def _derive(
     if given.has_own_clips or given.source == BOXER:
         clips = clips or library_of(given)
     propose, inputs, table = _proposer(given, rules, clips)
-    with blaming(blamed, InputError, AnimationError):
+    with as_input_error(blamed, InputError, AnimationError):
         proposed = propose(given)
         if deleted := merge.deleted_moves(document, proposed):
             edits = overlaid(edits, deleted)

@@ -1,15 +1,11 @@
 """The rules file: TOML that holds only the numbers that differ from the defaults."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from feintlab.assets.paths import RULES, bundled
-from feintlab.fighters.sheet import VERSION as FIGHTER_VERSION
 from feintlab.files.documents import checked, read_toml
 from feintlab.strategy.fight.rules import Rules
-
-if TYPE_CHECKING:
-    from feintlab.fighters.loading import LoadedFighter
 
 RULES_VERSION = 1
 
@@ -42,23 +38,6 @@ def load_rules(
 def rules_inputs(rules: Rules | str | Path | None) -> tuple[Path, ...]:
     """The file that `rules` names, if any, which no output may replace."""
     return (Path(rules),) if isinstance(rules, str | Path) else ()
-
-
-def own_rules(
-    a: "str | Path | LoadedFighter", b: "str | Path | LoadedFighter | None" = None
-) -> str | None:
-    """The name of the rules that a built-in fighter brings when it meets itself, if it has any."""
-    first, second = _source(a), _source(b or a)
-    return next((name for name in bundled(RULES) if name == first == second), None)
-
-
-def _source(fighter: "str | Path | LoadedFighter") -> object:
-    """A fighter file that was made from a built-in fighter keeps that one's rules."""
-    if not isinstance(fighter, str | Path):
-        return fighter.built_in
-    if Path(fighter).suffix.lower() == ".toml":
-        return read_toml(Path(fighter), FIGHTER_VERSION).get("source")
-    return fighter
 
 
 def _merged(defaults: Any, changes: Any) -> Any:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.fights.own_policies import Asker, OwnPolicy, function_in
 from feintlab.fights.pupil_file import METTLE, is_pupil_file, load_pupil
 from feintlab.strategy.errors import FightError
@@ -37,7 +37,7 @@ class LoadedNpc:
     home: str | None = None
 
     def contender(self, solved: SolvedMatchup, side: int) -> Contender:
-        with blaming(f"npc {self.name}", FightError):
+        with as_input_error(f"npc {self.name}", FightError):
             return self.kind(Seat(solved, side))
 
 

@@ -14,7 +14,7 @@ from typing import Literal
 
 import numpy as np
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.strategy.plans.bout import Mix, Moment
 from feintlab.strategy.plans.matchup import SITUATIONS
 from feintlab.strategy.plans.policies.seat import Seat
@@ -45,7 +45,7 @@ OwnPolicy = Callable[[Turn], str | Mapping[str, float]]
 
 def function_in(path: Path, name: str) -> OwnPolicy:
     """Runs the file as a module of its own. Its folder does not join `sys.path`."""
-    with blaming(path):
+    with as_input_error(path):
         source = path.read_bytes()
     digest = hashlib.sha256(str(path.resolve()).encode()).hexdigest()[:12]
     module = sys.modules[f"_policy_{digest}"] = ModuleType(f"_policy_{digest}")

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.strategy.spelling import suggestion
 
 MAX_FILE_BYTES = 32 * 2**20
@@ -19,7 +19,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_text(path: Path) -> str:
-    with blaming(path):
+    with as_input_error(path):
         if path.is_dir():
             raise InputError(f"{path}: is a folder; give the name of a file")
         if path.suffix.lower() in WORKBOOKS:

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from feintlab.errors import blaming
+from feintlab.errors import as_input_error
 from feintlab.files.output import is_own_output, write_files
 
 EARLIER = "earlier"
@@ -37,7 +37,7 @@ def write_feint_files(
     Left beside the new files they would pass for current ones, and deleted they would be lost.
     """
     inputs = tuple(inputs)
-    with blaming(folder):
+    with as_input_error(folder):
         old = [*listed_clip_files(folder, CLIP_LISTS[:1]), *(folder / name for name in sidecars)]
         kept = {path.name.casefold() for path in files}
         sources = {path.resolve() for path in inputs}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.files.csv_files import csv_bytes, is_summary, split_rows, unguarded
 from feintlab.files.documents import read_text
 
@@ -44,7 +44,7 @@ def read_matrix(path: Path) -> MatrixTable:
     column names the rows if it has no numbers, or if the cell above it is empty.
     """
     text = read_text(path)
-    with blaming(path, csv.Error):
+    with as_input_error(path, csv.Error):
         separator = _separator(text)
         lines = _table_lines(text, separator)
     if not any(_is_number(cell) for _, cells in lines for cell in cells):

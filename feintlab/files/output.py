@@ -16,7 +16,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 
 LEDGER = ".feintlab-written"
 
@@ -42,7 +42,7 @@ def check_replaceable(paths: Iterable[Path], force: bool, inputs: Iterable[Path]
     """Raise unless every path is free, or is feintlab's own output. Inputs are never replaced."""
     sources = {_identity(source) for source in inputs if source.exists()}
     for path in paths:
-        with blaming(path):
+        with as_input_error(path):
             if not path.exists():
                 nearest = next(above for above in path.absolute().parents if above.exists())
                 if not nearest.is_dir():
@@ -89,10 +89,10 @@ def write_files(
             for path, content in files.items():
                 _write_draft(path, content, durable)
             for path, content in () if users_own else files.items():
-                with blaming(path), (path.parent / LEDGER).open("ab") as ledger:
+                with as_input_error(path), (path.parent / LEDGER).open("ab") as ledger:
                     ledger.write(_line(path, content).encode())
             for path in files:
-                with blaming(path):
+                with as_input_error(path):
                     _draft(path).replace(path)
         except BaseException:
             _clear_up(files, new_folders)
@@ -112,7 +112,7 @@ def _leads_to_own_output(path: Path) -> bool:
 
 
 def _destination(path: Path) -> Path:
-    with blaming(path):
+    with as_input_error(path):
         return path.resolve() if path.is_symlink() and _leads_to_own_output(path) else path
 
 
@@ -141,7 +141,7 @@ def _draft(path: Path) -> Path:
 
 
 def _write_draft(path: Path, content: bytes, durable: bool) -> None:
-    with blaming(path):
+    with as_input_error(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with _draft(path).open("wb") as draft:
             draft.write(content)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from feintlab.assets.paths import GAMES
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.files.documents import checked, read_toml
 from feintlab.files.names import named
 from feintlab.solutions.solving import MatrixSolution, solve_matrix
@@ -50,9 +50,9 @@ def solve_game(
     sequence or with commas between them. By default it is the start of the game.
     """
     loaded = load_game(game)
-    with blaming("--state", InputError):
+    with as_input_error("--state", InputError):
         start = loaded.start if state is None else _state(loaded, state)
-    with blaming(game, FightError):
+    with as_input_error(game, FightError):
         solved = solve_backwards(loaded, start, workers)
     rows, columns = loaded.choices(start.subgame)
     labels = {"row_names": rows, "column_names": columns, "inputs": (_path(game),)}

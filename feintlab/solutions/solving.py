@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from feintlab.errors import InputError, blaming
-from feintlab.fighters.rules_file import load_rules, own_rules, rules_inputs
+from feintlab.errors import InputError, as_input_error
+from feintlab.fighters.rules_file import load_rules, rules_inputs
 from feintlab.files.gambit import nfg_bytes
 from feintlab.files.matrix_table import MatrixTable, matrix_csv, read_matrix, unnamed
 from feintlab.files.output import json_bytes, write_files
@@ -53,7 +53,7 @@ class MatrixSolution:
     @property
     def matrix(self) -> np.ndarray:
         """A fight's is built when first read. Raises InputError if it is too large for that."""
-        with blaming("the matrix", FightError):
+        with as_input_error("the matrix", FightError):
             return self.get_matrix()
 
     @property
@@ -166,7 +166,7 @@ def solve(
     nobody sees them. `workers` is all cores by default, and does not change the result.
     A fighter may also be a frame-data table, whose rows `moves` chooses.
     """
-    from feintlab.fighters.loading import load_sides  # A matrix alone needs no animation code.
+    from feintlab.fighters.loading import load_sides, own_rules  # A matrix needs no clips.
 
     if feints not in get_args(Feinters):
         raise InputError(f"feints: expected none, a, b or both, not {feints!r}")
@@ -197,9 +197,9 @@ def solve_matrix(matrix: str | Path | ArrayLike) -> MatrixSolution:
     """Solve a CSV file, or a two-dimensional array, of payoffs to the row player."""
     if isinstance(matrix, str | Path):
         table = read_matrix(Path(matrix))
-        with blaming(matrix, FightError):
+        with as_input_error(matrix, FightError):
             return _solved_table(table, minimax(table.entries), (Path(matrix),))
-    with blaming("the matrix", ValueError, TypeError):
+    with as_input_error("the matrix", ValueError, TypeError):
         entries = np.array(matrix, dtype=float)
         equilibrium = minimax(entries)
     return _solved_table(unnamed(entries), equilibrium, ())

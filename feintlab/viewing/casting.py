@@ -6,7 +6,7 @@ from pathlib import Path
 
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feint.strikes.kinds import peak_frame, stirring_frame
 from feintlab.feint.strikes.track import Track
@@ -60,7 +60,7 @@ def performers_of(first: LoadedFighter, second: LoadedFighter) -> tuple[Performe
 
 def performer(loaded: LoadedFighter) -> Performer:
     sheet, fighter = loaded.sheet, loaded.moves
-    with blaming(f"the clips of {fighter.name}", AnimationError, InputError):
+    with as_input_error(f"the clips of {fighter.name}", AnimationError, InputError):
         roster = loaded.roster
         named = {k: BORROWED + v for k, v in _POSE_STAND_INS.items()} | sheet.poses.model_dump(
             exclude_none=True

@@ -7,7 +7,7 @@ from pathlib import Path
 from feintlab.animation.clip import Clip
 from feintlab.animation.formats import SUFFIXES
 from feintlab.clips.library import Entry, Rig, clip_path, load_library, load_rig
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.files.feint_records import MANIFEST, FeintRecord, read_feints
 from feintlab.files.names import named
 from feintlab.viewer.colours import GREEN, PINK, STEEL, VIOLET
@@ -31,7 +31,7 @@ def clip_shows(path: Path, name: str | None, character: Path | None) -> list[Cli
     path = clip_path(path)
     listed = list(_feint_shows(path)) or list(_library_shows(path, character))
     if name is not None:
-        with blaming(path, InputError):
+        with as_input_error(path, InputError):
             name = named(name, [alias for _, aliases in listed for alias in aliases], "clip")
     return [show for show, aliases in listed if name is None or name in aliases]
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.files.csv_files import Lines, read_lines
 from feintlab.files.documents import read_text
 from feintlab.strategy.ratings.results import Results
@@ -46,7 +46,7 @@ class GameRow(NamedTuple):
 def read_games(path: Path) -> tuple[tuple[str, ...], Results]:
     """The columns `winner` and `loser`, and optionally `draw` and `count`; or just two columns."""
     text = read_text(path)
-    with blaming(path, InputError, csv.Error):
+    with as_input_error(path, InputError, csv.Error):
         known, _, lines = read_lines(text, lambda cells: len(set(map(_role, cells)) - {None}))
         return numbered(_under_header(lines) if known > 1 else _without_header(text, known))
 

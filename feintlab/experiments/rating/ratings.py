@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from feintlab.errors import InputError, blaming, check_seed
+from feintlab.errors import InputError, as_input_error, check_seed
 from feintlab.experiments.rating.games import numbered, pairs_as_games, read_games
 from feintlab.files.names import named
 from feintlab.files.output import json_bytes, write_files
@@ -206,12 +206,12 @@ def rate(
         inputs: tuple[Path, ...] = (Path(results),)
         names, games = read_games(Path(results))
     else:
-        with blaming("results", InputError):
+        with as_input_error("results", InputError):
             inputs, (names, games) = (), numbered(pairs_as_games(results))
     if games.looks_sorted:
         log.info("The games look sorted, not in the order played, so Elo takes them shuffled")
         games = games.only(np.random.default_rng([seed, 1]).permutation(len(games)))
-    with blaming(inputs[0] if inputs else "results", FightError):
+    with as_input_error(inputs[0] if inputs else "results", FightError):
         held_out, fits = compare(games, seed), fit_models(games, seed)
     chosen = asked or best_model(held_out)
     totals = win_probability(np.exp(fits[chosen])).sum(axis=1)

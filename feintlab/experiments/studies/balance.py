@@ -8,13 +8,13 @@ from operator import call
 from pathlib import Path
 from typing import Any
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.experiments.studies import balance_changes as changes
 from feintlab.experiments.studies.balance_tables import Survey, feint_ranges
 from feintlab.experiments.studies.study import Row, Study
-from feintlab.fighters.loading import LoadedFighter, load_sides
-from feintlab.fighters.rules_file import load_rules, own_rules, rules_inputs
-from feintlab.fighters.tables.frames import frames
+from feintlab.fighters.frame_report import frames
+from feintlab.fighters.loading import LoadedFighter, load_sides, own_rules
+from feintlab.fighters.rules_file import load_rules, rules_inputs
 from feintlab.parallel import check_workers, map_tasks
 from feintlab.reports.balance import balance_report
 from feintlab.strategy.errors import FightError
@@ -53,7 +53,7 @@ def study_balance(
         changed = changes.with_setting(changed, chosen, setting)
     swept = [changes.sweep_of(before, chosen, sweep) for sweep in _listed(sweeps)]
 
-    with blaming(before.name, FightError):
+    with as_input_error(before.name, FightError):
         chosen = _even_handed(before, changed, chosen)
         survey = Survey(before, chosen)
         if not swept:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.experiments.studies.study import Row
 from feintlab.files.documents import checked
 from feintlab.files.names import named
@@ -89,7 +89,7 @@ def dial(fighter: Fighter, rules: Rules, move_name: str, key: str) -> Dial:
 
 def with_setting(fighter: Fighter, rules: Rules, setting: str) -> Fighter:
     """`setting` is MOVE.KEY=VALUE, or the same with += or -=."""
-    with blaming(f"--set {setting}", InputError):
+    with as_input_error(f"--set {setting}", InputError):
         parts = _SPEC.fullmatch(setting.strip())
         if not parts or parts["value"] is None:
             raise InputError("expected MOVE.KEY=VALUE, such as jab.damage=6 or jab.recovery+=2")
@@ -100,7 +100,7 @@ def with_setting(fighter: Fighter, rules: Rules, setting: str) -> Fighter:
 
 def sweep_of(fighter: Fighter, rules: Rules, sweep: str) -> tuple[Dial, dict[float, Fighter]]:
     """`sweep` is MOVE.KEY, or MOVE.KEY=FROM:TO with an optional :STEP. Gives a fighter a value."""
-    with blaming(f"--sweep {sweep}", InputError):
+    with as_input_error(f"--sweep {sweep}", InputError):
         parts = _SPEC.fullmatch(sweep.strip())
         ends = parts["value"].split(":") if parts and parts["value"] is not None else []
         if not parts or parts["sign"] or len(ends) not in (0, 2, 3):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import permutations
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.experiments.tournaments.entrants import Entrant
 from feintlab.fighters.loading import LoadedFighter
 from feintlab.fights.npcs import load_npc
@@ -67,7 +67,7 @@ def schedule(entrants: Sequence[Entrant], rules: Rules, count: int, seed: int) -
 
 def play_block(block: Block) -> str:
     """A letter for each bout: `a` or `b` for the seat that won, or `d` for a draw."""
-    with blaming(f"{block.a.name} against {block.b.name}", InputError):
+    with as_input_error(f"{block.a.name} against {block.b.name}", InputError):
         solved = _solved(block.fixture)
         a, b = _contender(solved, block.a, 0), _contender(solved, block.b, 1)
         play = bouts_between(solved, a, b, predicts=False)

@@ -12,8 +12,8 @@ import cloudpickle
 
 from feintlab.errors import InputError
 from feintlab.experiments.rating.games import player_key
-from feintlab.fighters.loading import LoadedFighter, load_sides
-from feintlab.fighters.rules_file import load_rules, own_rules
+from feintlab.fighters.loading import LoadedFighter, load_sides, own_rules
+from feintlab.fighters.rules_file import load_rules
 from feintlab.fights.npcs import LoadedNpc, PolicySpec, load_npc
 from feintlab.fights.pupil_file import METTLE, is_pupil_file, load_pupil
 from feintlab.strategy.fight.rules import Rules

@@ -6,7 +6,7 @@ advantage = stun - active - recovery.
 
 import re
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.fighters.tables import cells
 from feintlab.fighters.tables.columns import title
 from feintlab.fighters.tables.grid import Grid, Row
@@ -146,7 +146,7 @@ class RowReader:
         cell = self.row["damage"]
         has_hits = "," in self.row["level"] or ", " in cell or cell.count(",") > 1
         is_pair = self.grid.separator == "," and len(cell.rpartition(",")[2]) != 3
-        with blaming(self._place("damage"), InputError):
+        with as_input_error(self._place("damage"), InputError):
             found = cells.damage(cell, commas_part_hits=has_hits or is_pair)
         if found and (not found[1] or "," in cell):
             self._simplified("damage", f"one hit of {found[0]:g}")
@@ -165,7 +165,7 @@ class RowReader:
         if role not in self.columns:
             return None
         read = _TIME_READERS.get(role, cells.time)
-        with blaming(self._place(role), InputError):
+        with as_input_error(self._place(role), InputError):
             found = read(self.row[role], self.columns[role].unit or "frames")
         if found and not (found.is_whole and (role in ("startup", "active") or not found.until)):
             self._simplified(role, found.ticks)

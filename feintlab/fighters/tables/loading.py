@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from feintlab.errors import InputError, blaming
+from feintlab.errors import InputError, as_input_error
 from feintlab.fighters.tables import cells
 from feintlab.fighters.tables.attacks import CANNOT_USE, NO_ATTACK, NO_COLUMN, TOO_QUICK, RowReader
 from feintlab.fighters.tables.columns import TIMES
@@ -87,7 +87,7 @@ def load_table(
     `moves` chooses rows by name, by a pattern like `FLK.*`, or as `plain` (the default) or `all`.
     """
     text = read_text(Path(path))
-    with blaming(path, InputError, csv.Error):
+    with as_input_error(path, InputError, csv.Error):
         return _table(Path(path).stem, read_grid(text), rules or Rules(), moves)
 
 
@@ -141,7 +141,7 @@ def _stated_health(grid: Grid) -> float | None:
     stated = {row["health"] for row in grid.rows if not cells.is_blank(row["health"])}
     if not stated:
         return None
-    with blaming("Health", InputError):
+    with as_input_error("Health", InputError):
         found = cells.damage(min(stated), commas_part_hits=False)
         if len(stated) > 1 or not found or not found[1]:
             raise InputError("expected one number for the whole fighter")

@@ -11,7 +11,7 @@ import feintlab
 from feintlab.animation import formats, quaternion
 from feintlab.animation.humanoid import find_body
 from feintlab.animation.kinematics import world_positions
-from feintlab.engines import shipment
+from feintlab.engines import clip_export
 from feintlab.engines.clip_names import free_names
 from feintlab.engines.scripts import SCRIPTS
 from feintlab.viewer.staging import stage
@@ -195,7 +195,7 @@ def test_mesh_copies_are_dropped_only_when_too_large_and_not_asked_for(tmp_path,
         return [formats.read(tmp_path / name).has_skin for name in (feint.file, feint.own_file)]
 
     assert has_mesh(None) == [True, True]
-    monkeypatch.setattr(shipment, "MAX_MESH_COPIES_BYTES", 1000)
+    monkeypatch.setattr(clip_export, "MAX_MESH_COPIES_BYTES", 1000)
     assert [has_mesh(None), has_mesh(True), has_mesh(False)] == [
         [True, False],
         [True, True],

@@ -4,9 +4,9 @@ import io
 import pytest
 
 from feintlab.errors import InputError
+from feintlab.fighters.frame_report import frames
 from feintlab.fighters.loading import load_sides
 from feintlab.fighters.tables import cells, load_table
-from feintlab.fighters.tables.frames import frames
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.state import HIT, NO_MOVE, STOPPED
 from tests.strategy.stepping import Fight

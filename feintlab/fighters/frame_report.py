@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from feintlab.errors import InputError
-from feintlab.fighters.loading import LoadedFighter, load_sides
-from feintlab.fighters.rules_file import load_rules, own_rules, rules_inputs
+from feintlab.fighters.loading import LoadedFighter, load_sides, own_rules
+from feintlab.fighters.rules_file import load_rules, rules_inputs
 from feintlab.fighters.tables.cells import LEVEL_NAMES, TICKS_PER
 from feintlab.fighters.tables.columns import title
 from feintlab.fighters.tables.notes import Note

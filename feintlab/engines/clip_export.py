@@ -13,7 +13,7 @@ from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats.naming import with_prefix
 from feintlab.clips.library import Rig
 from feintlab.engines.options import ExportOptions
-from feintlab.errors import blaming
+from feintlab.errors import as_input_error
 from feintlab.files.feint_records import ClipKind, ClipRecord, Marker
 from feintlab.files.names import file_name
 
@@ -31,7 +31,7 @@ class Item:
 
 
 @dataclass(frozen=True, eq=False)
-class Shipment:
+class ClipExport:
     """Each character gets one GLB, whose name has `ending`, and most clips a file of their own.
 
     Clip names must differ from each other and, with `own_clips`, from the characters' own.
@@ -65,7 +65,7 @@ class Shipment:
         files = {}
         for rig, name in self._glb_names.items():
             clips = [item.clip for item in self.items if item.rig is rig]
-            with blaming(rig.path, AnimationError):
+            with as_input_error(rig.path, AnimationError):
                 character = with_prefix(rig.character, self.options.prefix)
                 whole = replace(character, clips=(*self._own(character), *clips))
                 files[name] = self._bytes(whole, ".glb", self.options.mesh is not False)
