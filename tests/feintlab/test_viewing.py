@@ -155,8 +155,8 @@ def test_pictures_for_a_report():
 @pytest.mark.skipif(sys.platform != "linux", reason="GL is always there on this system")
 def test_without_gl_there_is_still_a_filmstrip_and_one_line_of_advice(tmp_path):
     program = f"""
-from feintlab.casting import performers
 from feintlab.errors import InputError
+from feintlab.viewing.casting import performers
 from feintlab.viewing import bout_pictures, view
 from tests.viewer.scripted import scripted_replay
 pictures = bout_pictures(scripted_replay(), performers(scripted_replay()))

@@ -14,6 +14,8 @@ import pytest
 import feintlab
 from feintlab.animation import formats
 from feintlab.animation.kinematics import world_positions
+from feintlab.strategy.compiled import record_type
+from feintlab.strategy.fight.sight import THREAT, THREATS_KEPT
 from feintlab.strategy.fight.state import NO_MOVE, fresh_sides, move_table
 from feintlab.strategy.plans import controller
 from feintlab.strategy.plans.steps import resting_stance
@@ -102,10 +104,10 @@ def test_the_cpp_reaction_rule_defends_when_the_fight_model_does(exported, sampl
     expected = []
     for reaction in rules.reaction_ticks:
         for index, move in enumerate(fighter.moves):
-            npc = np.zeros(1, controller.NPC)[0]
-            threats = np.zeros(controller.THREATS_KEPT, controller.THREAT)
+            npc = np.zeros(1, record_type(controller.Controller))[0]
+            threats = np.zeros(THREATS_KEPT, THREAT)
             controller.begin(npc, 0, reaction, rules.defence_margin_ticks)
-            controller.notice(npc, threats, index, moves[index], 0)
+            controller.expect(npc, threats, index, moves[index], 0)
             for age in range(200):
                 if (
                     answer := controller.decide(npc, threats, watching, moves, side, age)
