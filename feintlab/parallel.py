@@ -59,14 +59,14 @@ def finish_tasks(
     if not waiting:
         return
     run = partial(_on_one_thread, function)
-    count = min(workers or loky.cpu_count(), len(waiting))
+    count = min(workers or usable_cores(), len(waiting))
     if scheduler is not None:
         results = _on_cluster(run, waiting, scheduler)
     elif count > 1:
         results = _on_processes(run, waiting, count)
     else:
         results = ((index, run(task)) for index, task in enumerate(waiting))
-    with closing(results), _progress() as progress:
+    with closing(results), progress_bar() as progress:
         bar = progress.add_task(label, total=len(waiting))
         for finished in results:
             progress.advance(bar)
@@ -80,6 +80,17 @@ def check_workers(workers: int | None, scheduler: str | None) -> None:
         raise InputError("give workers or a scheduler, not both: a cluster has its own workers")
     if scheduler is not None and not scheduler.strip():
         raise InputError("scheduler: the address is empty; expected one like tcp://HOST:8786")
+
+
+def usable_cores() -> int:
+    """Those that this process may use, which in a container can be fewer than the machine has."""
+    return int(loky.cpu_count())
+
+
+def process_pool(workers: int) -> loky.ProcessPoolExecutor:
+    return loky.ProcessPoolExecutor(
+        workers, timeout=_IDLE_WORKER_S, initializer=_leave_ctrl_c_to_parent
+    )
 
 
 def _on_one_thread(function: Callable[[Task], Result], task: Task) -> Result:
@@ -97,9 +108,7 @@ def _on_processes(
 ) -> Generator[tuple[int, Result], None, None]:
     waiting, losses = dict(enumerate(tasks)), 0
     while waiting:
-        pool = loky.ProcessPoolExecutor(
-            count, timeout=_IDLE_WORKER_S, initializer=_leave_ctrl_c_to_parent
-        )
+        pool = process_pool(count)
         try:
             futures = {pool.submit(run, task): index for index, task in waiting.items()}
             for future in as_completed(futures):
@@ -140,7 +149,7 @@ def _on_cluster(
             raise InputError(f"{address}: {_LOST}") from error
 
 
-def _progress() -> Progress:
+def progress_bar(transient: bool = False) -> Progress:
     """A bar that redraws on a terminal, and elsewhere is one line at the end."""
     return Progress(
         TextColumn("{task.description}", markup=False),
@@ -149,4 +158,5 @@ def _progress() -> Progress:
         TimeRemainingColumn(elapsed_when_finished=True),
         console=Console(stderr=True),
         redirect_stdout=False,
+        transient=transient,
     )
