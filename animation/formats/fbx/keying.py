@@ -32,7 +32,14 @@ _SAME = 1e-6  # of a value's size, and of a degree or a unit
 
 def add_stack(editor: Editor, name: bytes, stop: int) -> int:
     """An empty take that ends on tick `stop`. Returns its layer."""
-    span = table(time_row(b"LocalStop", stop), time_row(b"ReferenceStop", stop))
+    # The starts too: a file that had no takes has no template to supply them, and ufbx takes a
+    # span only if it finds both ends.
+    span = table(
+        time_row(b"LocalStart", 0),
+        time_row(b"LocalStop", stop),
+        time_row(b"ReferenceStart", 0),
+        time_row(b"ReferenceStop", stop),
+    )
     stack = editor.add_unconnected("AnimationStack", name + b"\0\1AnimStack", b"", span)
     return editor.add("AnimationLayer", b"Layer0\0\1AnimLayer", b"", to=stack)
 

@@ -132,13 +132,18 @@ def _set_clock(editor: Editor, fps: float, stop: int) -> None:
 
 
 def _remove_meshes(editor: Editor, character: Character, source: FbxDocument) -> None:
-    """A mesh's node goes too, unless it is a joint or other nodes hang from it."""
+    """A mesh's node goes too, unless it is a joint or other nodes' paths depend on it."""
     skeleton = character.skeleton
     holders = {
         model: bool(skeleton.children[node] or skeleton.is_joint[node])
         for node, model in enumerate(source.models)
         if model.values[2] == b"Mesh"
     }
+    tops = [source.models[node] for node in np.flatnonzero(skeleton.parents < 0)]
+    staying = [model for model in tops if holders.get(model) is not False]
+    if len(staying) == 1 and not skeleton.is_joint[source.models.index(staying[0])]:
+        # Unity drops a lone empty at the top from every path, so one stays to keep it company.
+        holders |= {model: True for model in [top for top in tops if top not in staying][:1]}
     editor.remove(lambda record: record.name in _SURFACE or holders.get(record) is False)
     for at, record in enumerate(editor.objects):
         if record in holders:
