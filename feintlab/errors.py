@@ -16,8 +16,8 @@ def as_input_error(source: Path | str, *kinds: type[Exception]) -> Iterator[None
         yield
     except OSError as error:
         raise InputError(f"{source}: {error.strerror or error}") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{source}: not UTF-8 text; save it as UTF-8") from error
+    except UnicodeError as error:
+        raise InputError(f"{source}: {error}") from error
     except kinds as error:
         raise InputError(f"{source}: {error}") from error
 

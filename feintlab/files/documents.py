@@ -1,5 +1,6 @@
 """Reading users' TOML and JSON into checked models, with errors that name the file and the key."""
 
+import io
 import json
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -8,6 +9,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from feintlab.animation.text import decoded
 from feintlab.errors import InputError, as_input_error
 from feintlab.strategy.spelling import suggestion
 
@@ -19,14 +21,15 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def read_text(path: Path) -> str:
+    """Every line ends in a plain newline."""
     with as_input_error(path):
         if path.is_dir():
             raise InputError(f"{path}: is a folder; give the name of a file")
         if path.suffix.lower() in WORKBOOKS:
-            raise InputError(f"{path}: is a workbook; save the sheet as CSV UTF-8")
+            raise InputError(f"{path}: is a workbook; save the sheet as CSV")
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
-        text = path.read_text("utf-8-sig")
+        text = io.StringIO(decoded(path.read_bytes()), newline=None).read()
     if not text.strip():
         raise InputError(f"{path}: the file is empty")
     return text

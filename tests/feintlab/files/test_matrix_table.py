@@ -68,7 +68,7 @@ def test_one_row_or_one_column(tmp_path, text, entries):
         ("a,b,c\n1,2\n3,4", "names 3 columns"),
         (",a,a\nx,1,2", "2 columns are named 'a'"),
         (",a,b\nx,1,2\n,3,4", "row 2 has no name"),
-        (b"\xff\xfe1\x00", "UTF-8"),
+        (b"1,2\n\x81\x8d,3", "UTF-8"),
     ],
 )
 def test_a_faulty_or_ambiguous_table_is_refused(tmp_path, text, cause):
