@@ -229,6 +229,8 @@ def fighter(
         rules=load_rules(rules) if rules else None,
         force=force,
     )
+    if made is None:
+        return print_json({"attacks": [], "feints": [], "defences": []}) if json else None
     if json:
         return print_json(made.moves.model_dump(mode="json"))
     print_table(

@@ -100,7 +100,7 @@ def footage_of(fighter: LoadedFighter, file: Path | str, character: Path | str |
         library, sources = fighter.roster.library, []
         entries = {entry.name: entry for entry in library.entries}
         for name, table in fighter.sheet.attacks.items():
-            if table.clip:
+            if table.use and table.clip:
                 entry = entries[named(table.clip, entries, "clip")]
                 strike = strike_of(name, table, entry)
                 sources.append(Source(name, replace(entry, strikes=(strike,))))

@@ -8,7 +8,7 @@ from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feint.strikes.likeness import is_same_motion, stance_gap
 from feintlab.feint.strikes.track import Track
 from feintlab.fighters.roster import Roster, boxer_library
-from feintlab.fighters.sheet import BORROWED, Poses
+from feintlab.fighters.sheet import BORROWED, AttackTable, Poses
 from feintlab.strategy.fight.defaults import NEEDED_DEFENCES
 from feintlab.strategy.fight.rules import DefenceStyle
 
@@ -33,6 +33,20 @@ def found_attacks(roster: Roster) -> dict[str, dict[str, Any]]:
             times = {f"{s}_s": round(getattr(strike, s) / entry.clip.fps, 3) for s in stages}
             tables[attack.clip.name] = {"clip": entry.name, "limb": strike.limb, **times}
     return tables
+
+
+def strike_meant(clip: str, table: AttackTable, found: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """Of the strikes found in `clip`, the one under way at the table's contact, if there is one.
+
+    Without a contact it is the first, preferably of the table's limb.
+    """
+    fitting = [
+        stages
+        for stages in found.values()
+        if stages["clip"] == clip
+        and (table.contact_s is None or stages["start_s"] < table.contact_s < stages["end_s"])
+    ]
+    return min(fitting, key=lambda stages: stages["limb"] != table.limb, default={"clip": clip})
 
 
 def adds_to(attack: AttackClip, chosen: list[AttackClip]) -> bool:

@@ -77,27 +77,37 @@ def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[st
     """Every strike's table, and the attacks that are in use."""
     found = choose.found_attacks(roster)
     spare = choose.spare_pieces(roster, found)
-    added = {
-        name: next((stages for stages in found.values() if stages["clip"] == table.clip), {})
+    own = {
+        name: choose.strike_meant(roster.entry(table.clip or name).name, table, found)
         for name, table in given.attacks.items()
-        if name not in found and table.use and table.clip
+        if table.use and _is_own_strike(roster, name, table, found)
     }
+    replaced = {stages["clip"] for stages in own.values()}
     tables: dict[str, Document] = {}
     attacks: dict[str, AttackClip] = {}
-    for name, stages in (found | added).items():
+    for name, stages in (found | own).items():
         edits = given.attacks[name].model_dump(exclude_unset=True) if name in given.attacks else {}
         attack = roster.attack(name, AttackTable(**stages | edits))
-        use = name in added or (
-            name not in spare and choose.adds_to(attack, list(attacks.values()))
-        )
+        is_spare = name in spare or (stages["clip"] in replaced and name not in given.attacks)
+        use = name in own or (not is_spare and choose.adds_to(attack, list(attacks.values())))
         tables[name] = {"use": use, **stages, "level": attack.strike.level}
-        if name in added:  # The clip stays the user's word, or the next run would drop the table.
-            tables[name].pop("clip", None)
+        if name in own and stages["clip"] != name:
+            del tables[name]["clip"]  # It stays the user's word, or the next run would lose it.
         if edits.get("use", use):
             attacks[name] = attack
     if not attacks:
         raise InputError(_why_no_attack(roster))
     return tables, attacks
+
+
+def _is_own_strike(
+    roster: Roster, name: str, table: AttackTable, found: dict[str, Document]
+) -> bool:
+    """Whether the table describes a strike itself, and is not an edit of one that was found."""
+    if table.clip:
+        return name not in found or roster.entry(table.clip).name != found[name]["clip"]
+    is_clip = any(entry.name == name for entry in roster.library.entries)
+    return is_clip and name not in found and table.contact_s is not None
 
 
 def _why_no_attack(roster: Roster) -> str:

@@ -1,43 +1,50 @@
 """Fighters from a built-in name, a fighter file, a frame-data table, or clips."""
 
 import logging
-import os
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+
 from feintlab.animation.errors import AnimationError
 from feintlab.assets.paths import FIGHTERS, RULES, bundled
 from feintlab.clips.library import Library
 from feintlab.errors import InputError, as_input_error
-from feintlab.fighters import merge
-from feintlab.fighters.derive import overlaid, worked_out
-from feintlab.fighters.from_numbers import defaults_for, tables_of, with_given_moves
+from feintlab.fighters import merge, source_files
+from feintlab.fighters.derive import overlaid
+from feintlab.fighters.from_numbers import with_given_moves
+from feintlab.fighters.proposals import proposer
 from feintlab.fighters.roster import Roster, library_of
-from feintlab.fighters.rules_file import load_rules
+from feintlab.fighters.rules_file import changes_in, load_rules, with_changes
 from feintlab.fighters.sheet import (
     BORROWED,
     BOXER,
+    PATH_KEYS,
     VERSION,
     AttackTable,
-    DefenceTable,
     Document,
-    FeintTable,
     Sheet,
     is_built_in,
     is_table,
     moves_of,
+    with_absolute_paths,
+    with_relative_paths,
 )
 from feintlab.fighters.tables import Table, load_table
+from feintlab.fighters.written import WrittenFile
 from feintlab.files.documents import checked, read_text, read_toml
 from feintlab.files.output import check_replaceable, write_files
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
 
-_PATH_KEYS = ("source", "character")
+_BLANK_ADVICE = """\
+# No strike was found. For each clip that is an attack, uncomment its table, and give the limb
+# (left_hand, right_hand, left_foot or right_foot) and the second at which it lands.
+"""
 _NO_KNOCKDOWNS = {"knockdown_damage": 1e9}
 
 log = logging.getLogger(__name__)
@@ -97,10 +104,9 @@ def load_fighter(
     document = _anchored(read_toml(path, VERSION), path)
     if character:
         document["character"] = str(Path(character).resolve())
-    sheet = checked(Sheet, {k: v for k, v in document.items() if k != merge.RECORD}, path)
-    if merge.RECORD in document and _is_complete(sheet):
-        return LoadedFighter(moves_of(sheet, path), sheet, (path,))
-    head = {key: document[key] for key in ("name", *_PATH_KEYS) if key in document}
+    if merge.Fingerprint(document):
+        return _as_written(document, rules, path)
+    head = {key: document[key] for key in ("name", *PATH_KEYS) if key in document}
     fighter = _derive(head, document, rules, path)[0]
     return replace(fighter, inputs=(path, *fighter.inputs))
 
@@ -123,7 +129,8 @@ def load_sides(
 ) -> tuple[LoadedFighter, LoadedFighter, Rules]:
     """Both sides of a fight, and the rules that it is fought under. `b` is `a` by default.
 
-    A table states what each hit leaves behind, so in its fights damage alone knocks nobody down.
+    A table states what each hit leaves behind, so in its fights damage alone knocks nobody down,
+    unless the rules ask for that.
     """
     if moves and not (is_table(a) or is_table(b)):
         raise InputError("--moves chooses rows of a .csv table, and neither fighter is one")
@@ -137,7 +144,9 @@ def load_sides(
     first = loaded(a)
     second = first if b is None or b == a else loaded(b)
     has_table = is_table(first.sheet.source) or is_table(second.sheet.source)
-    return first, second, rules.model_copy(update=_NO_KNOCKDOWNS) if has_table else rules
+    if has_table and "knockdown_damage" not in rules.model_fields_set:
+        rules = rules.model_copy(update=_NO_KNOCKDOWNS)
+    return first, second, rules
 
 
 def write_fighter(
@@ -149,8 +158,11 @@ def write_fighter(
     moves: str | Sequence[str] | None = None,
     rules: Rules | None = None,
     force: bool = False,
-) -> LoadedFighter:
-    """Work a fighter out and write its file. Edits in the file are kept; `force` starts afresh."""
+) -> LoadedFighter | None:
+    """Work a fighter out and write its file. Edits in the file are kept; `force` starts afresh.
+
+    Clips in which no strike is found give None, and a file in which to describe their strikes.
+    """
     output = Path(output)
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: a fighter file ends in .toml")
@@ -162,18 +174,22 @@ def write_fighter(
     document = _anchored(old, output) if old else {}
     if "name" in old:
         del head["name"]
-    fighter, proposed, final = _derive(
-        head,
-        document | head,
-        rules or load_rules(base=own_rules(source)),
-        output if old else source,
-    )
-    for key in _PATH_KEYS:
-        if key in final and not is_built_in(final[key]):
-            with suppress(ValueError):  # on another drive
-                relative = Path(os.path.relpath(final[key], output.resolve().parent)).as_posix()
-                final[key] = f"./{relative}" if is_built_in(relative) else relative
-    text = merge.merged_text(read_text(output) if old else "", proposed, final)
+    rules = rules or _rules_of(document, load_rules(base=own_rules(source)), output)
+    clips = None
+    if not old and (sheet := checked(Sheet, head, source)).has_own_clips:
+        clips = library_of(sheet)
+        shown = [entry for entry in clips.entries if entry.rig.body]
+        if shown and not any(entry.strikes for entry in shown):
+            _write_blank(head, clips, output)
+            return None
+    blamed = output if old else source
+    fighter, proposed, final = _derive(head, document | head, rules, blamed, clips)
+    record = {
+        "rules": changes_in(rules),
+        "sources": source_files.digests_of(fighter.sheet, fighter.clips),
+    }
+    final = with_relative_paths(final, output)
+    text = merge.merged_text(read_text(output) if old else "", proposed, final, record)
     write_files({output.resolve(): text.encode()}, force=True, inputs=fighter.inputs)
     return fighter
 
@@ -215,22 +231,68 @@ def _head(
 
 def _anchored(document: Document, file: Path) -> Document:
     """With a name, and with its paths, which count from the file's folder, made absolute."""
-    paths = {
-        key: str((file.parent / document[key]).resolve())
-        for key in _PATH_KEYS
-        if isinstance(document.get(key), str) and not is_built_in(document[key])
-    }
-    return {"name": file.stem} | document | paths
+    return {"name": file.stem} | with_absolute_paths(document, file)
 
 
-def _is_complete(sheet: Sheet) -> bool:
-    tables: list[AttackTable | FeintTable | DefenceTable]
-    tables = [*sheet.attacks.values(), *sheet.feints.values(), *sheet.defences.values()]
-    leading: list[AttackTable | FeintTable] = [*sheet.attacks.values(), *sheet.feints.values()]
-    named = {name for table in leading for name in (*table.cannot_lead_to, *table.bridge_ticks)}
-    named |= {feint.attack for feint in sheet.feints.values()}
-    filled = all(None not in dict(table).values() for table in tables if table.use)
-    return filled and named <= sheet.attacks.keys()
+def _rules_of(document: Document, rules: Rules, file: Path) -> Rules:
+    """The rules that the file was worked out under, but for those that `rules` change."""
+    return with_changes(
+        with_changes(rules, merge.recorded(document, "rules"), file), changes_in(rules), file
+    )
+
+
+def _as_written(document: Document, rules: Rules, file: Path) -> LoadedFighter:
+    """The fighter of a file that feintlab wrote: its moves and no others, with its numbers."""
+    written = WrittenFile(document, file)
+    sheet, digests = written.sheet(), merge.recorded(document, "sources")
+    inputs = (file, *source_files.files_of(sheet, digests))
+    clips = table = None
+    with as_input_error(file, InputError, AnimationError):
+        changed = source_files.changed_files(sheet, digests)
+        if changed:
+            log.warning(
+                "%s has changed since %s was written. The file's frame data is played; to work "
+                "it out again, run `feintlab fighter %s -o %s`",
+                ", ".join(path.name for path in changed), file, sheet.source, file,
+            )  # fmt: skip
+        repointed = written.repointed()
+        may_be_stale = changed or repointed or not digests
+        is_at_hand = sheet.has_own_clips and Path(str(sheet.source)).exists()
+        if (may_be_stale and is_at_hand) or (repointed and sheet.source == BOXER):
+            clips = library_of(sheet)
+            written.follow(source_files.moved_strikes(sheet, clips, digests, repointed))
+    rules = _rules_of(document, rules, file)
+    if written.missing():
+        sheet = written.sheet()
+        with as_input_error(file, InputError, AnimationError):
+            if sheet.has_own_clips or sheet.source == BOXER:
+                clips = clips or library_of(sheet)
+            propose, _, table = proposer(sheet, rules, clips)
+            proposed = propose(sheet)
+            if unlisted := proposed["attacks"].keys() - sheet.attacks.keys():
+                left_out = dict.fromkeys(unlisted, AttackTable(use=False))
+                proposed = propose(sheet.model_copy(update={"attacks": sheet.attacks | left_out}))
+        written.fill(with_given_moves(proposed, sheet, rules))
+    elif is_table(sheet.source) and digests and not changed and inputs[1:]:
+        table = load_table(inputs[1], rules=rules, moves=sheet.moves)  # For its notes.
+    sheet = checked(Sheet, written.document, file)
+    inputs += clips.paths if clips else ()
+    return LoadedFighter(moves_of(sheet, file), sheet, tuple(dict.fromkeys(inputs)), table, clips)
+
+
+def _write_blank(head: Document, clips: Library, output: Path) -> None:
+    """A file for clips in which no strike was found, with a table to fill in for each."""
+    tables = (
+        tomlkit.dumps({"attacks": {e.name: {"clip": e.name, "limb": "right_hand"}}})
+        + f"contact_s = ?  # from 0 to {e.clip.duration_s:.2f}"
+        for e in clips.entries
+        if e.rig.body
+    )
+    keys = tomlkit.dumps({"version": VERSION} | with_relative_paths(head, output))
+    text = "\n\n".join(textwrap.indent(table, "# ") for table in tables)
+    content = f"{merge.HEADER}{keys}\n{_BLANK_ADVICE}\n{text}\n".encode()
+    write_files({output.resolve(): content}, force=True, inputs=clips.paths)
+    log.warning("no strike was found; give each attack's limb and contact_s in %s", output)
 
 
 def _derive(
@@ -242,15 +304,15 @@ def _derive(
 ) -> tuple[LoadedFighter, Document, Document]:
     """The fighter, the values that feintlab proposes, and those with the user's edits on top."""
     edits = {"version": VERSION} | head | merge.edits_in(document)
-    given = checked(Sheet, edits, blamed)
+    given = _given(edits, document, blamed)
     if given.has_own_clips or given.source == BOXER:
         clips = clips or library_of(given)
-    propose, inputs, table = _proposer(given, rules, clips)
+    propose, inputs, table = proposer(given, rules, clips)
     with as_input_error(blamed, InputError, AnimationError):
         proposed = propose(given)
         if deleted := merge.deleted_moves(document, proposed):
             edits = overlaid(edits, deleted)
-            given = checked(Sheet, edits, blamed)
+            given = _given(edits, document, blamed)
             proposed = propose(given)
     proposed = with_given_moves(proposed, given, rules)
     top = {key: value for key, value in edits.items() if not isinstance(value, dict)}
@@ -262,19 +324,9 @@ def _derive(
     return LoadedFighter(moves_of(sheet, blamed), sheet, inputs, table, clips), proposed, final
 
 
-def _proposer(
-    given: Sheet, rules: Rules, clips: Library | None
-) -> tuple[Callable[[Sheet], Document], tuple[Path, ...], Table | None]:
-    """What works out this kind of source, the files that it read, and the table if it is one."""
-    if clips:
-        roster = Roster(clips, given.stance)
-        return lambda sheet: worked_out(roster, sheet, rules), clips.paths, None
-    if given.source is None:
-        return lambda sheet: defaults_for(sheet, rules), (), None
-    if is_table(given.source):
-        table = load_table(Path(given.source), rules=rules, moves=given.moves)
-        log.info("%s: %s", Path(given.source).name, table.summary)
-        return lambda _: tables_of(table.fighter), (Path(given.source),), table
-    file = bundled(FIGHTERS)[given.source]
-    own = {k: v for k, v in read_toml(file, VERSION).items() if k not in ("name", "source")}
-    return lambda _: {group: {} for group in merge.MOVE_GROUPS} | own, (file,), None
+def _given(edits: Document, document: Document, blamed: str | Path) -> Sheet:
+    """The edits, with an empty table for each other attack that the file has in use."""
+    given = checked(Sheet, edits, blamed)
+    tables = document.get("attacks", {})
+    in_use = {name: AttackTable() for name, table in tables.items() if table.get("use", True)}
+    return given.model_copy(update={"attacks": in_use | given.attacks})

@@ -28,11 +28,23 @@ def load_rules(
     elif not isinstance(rules, Rules):
         changes = read_toml(Path(rules), RULES_VERSION)
         changes.pop("version", None)
-        rules = checked(Rules, _merged(load_rules(base).model_dump(), changes), rules)
+        rules = with_changes(load_rules(base), changes, rules)
     overrides: dict[str, object] = {"invisible_feints": True} if invisible_feints else {}
     if lookahead is not None:
         overrides["lookahead_ticks"] = lookahead
-    return checked(Rules, rules.model_dump() | overrides, "the lookahead")
+    return with_changes(rules, overrides, "the lookahead")
+
+
+def with_changes(rules: Rules, changes: dict[str, Any], source: Path | str) -> Rules:
+    """`model_fields_set` goes on telling the rules that someone chose from the defaults."""
+    merged = _merged(rules.model_dump(), changes)
+    chosen = rules.model_fields_set | changes.keys()
+    return checked(Rules, {key: value for key, value in merged.items() if key in chosen}, source)
+
+
+def changes_in(rules: Rules) -> dict[str, Any]:
+    """What a rules file would have to say to give these rules."""
+    return _differences(Rules().model_dump(mode="json"), rules.model_dump(mode="json"))
 
 
 def rules_inputs(rules: Rules | str | Path | None) -> tuple[Path, ...]:
@@ -44,3 +56,13 @@ def _merged(defaults: Any, changes: Any) -> Any:
     if not (isinstance(defaults, dict) and isinstance(changes, dict)):
         return changes
     return defaults | {key: _merged(defaults.get(key), value) for key, value in changes.items()}
+
+
+def _differences(defaults: Any, values: Any) -> Any:
+    if not (isinstance(defaults, dict) and isinstance(values, dict)):
+        return values
+    return {
+        key: _differences(defaults.get(key), value)
+        for key, value in values.items()
+        if value not in (defaults.get(key), None)
+    }

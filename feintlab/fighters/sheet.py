@@ -1,5 +1,7 @@
 """A fighter as its file has it: each move's clip, and the numbers that play it."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,6 +18,8 @@ from feintlab.strategy.record import Points, PositiveTicks, Record, Share, Ticks
 VERSION = 1
 BOXER = "boxer"
 BORROWED = "boxer:"  # before a clip's name, it means the bundled boxer's clip
+PATH_KEYS = ("source", "character")
+STRIKE_KEYS = ("limb", "start_s", "contact_s", "release_s", "end_s")  # measured in the clip
 
 Document = dict[str, Any]  # a fighter file, or one of its tables, before it is checked
 Stance = Literal["orthodox", "southpaw"]
@@ -125,6 +129,30 @@ def is_table(spec: object) -> bool:
     """A workbook counts, so that it is refused as a table and not as a clip."""
     suffixes = (".csv", ".tsv", *WORKBOOKS)
     return isinstance(spec, str | Path) and Path(spec).suffix.lower() in suffixes
+
+
+def with_absolute_paths(document: Document, file: Path) -> Document:
+    """A sheet's paths count from the folder of the `file` that holds it."""
+    return document | {
+        key: str((file.resolve().parent / path).resolve()) for key, path in _paths(document).items()
+    }
+
+
+def with_relative_paths(document: Document, file: Path) -> Document:
+    """As they are stored in `file`, so that a project can move, and names no folder above it."""
+    paths = _paths(document)
+    for key, path in paths.items():
+        with suppress(ValueError):  # on another drive
+            relative = Path(os.path.relpath(path, file.resolve().parent)).as_posix()
+            paths[key] = f"./{relative}" if is_built_in(relative) else relative
+    return document | paths
+
+
+def _paths(document: Document) -> dict[str, str]:
+    values = {key: document.get(key) for key in PATH_KEYS}
+    return {
+        k: path for k, path in values.items() if isinstance(path, str) and not is_built_in(path)
+    }
 
 
 def numbers_of(name: str, table: Record, move: type[Record]) -> dict[str, object]:

@@ -143,7 +143,7 @@ def _remove_meshes(editor: Editor, character: Character, source: FbxDocument) ->
     staying = [model for model in tops if holders.get(model) is not False]
     if len(staying) == 1 and not skeleton.is_joint[source.models.index(staying[0])]:
         # Unity drops a lone empty at the top from every path, so one stays to keep it company.
-        holders |= {model: True for model in [top for top in tops if top not in staying][:1]}
+        holders |= dict.fromkeys([top for top in tops if top not in staying][:1], True)
     editor.remove(lambda record: record.name in _SURFACE or holders.get(record) is False)
     for at, record in enumerate(editor.objects):
         if record in holders:

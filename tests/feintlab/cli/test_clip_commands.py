@@ -61,7 +61,7 @@ def test_a_bad_file_is_named_with_its_cause(cli, tmp_path, command, content, cau
     assert not out.exists()
 
 
-@pytest.mark.parametrize("command", ["feint", "fighter", "demo"])
+@pytest.mark.parametrize("command", ["feint", "demo"])
 def test_a_clip_without_a_strike_says_so(cli, folder, tmp_path, command):
     message = cli.error(command, folder / "guard_idle.glb", "-o", tmp_path / "out.toml")
     assert "guard_idle.glb: no strike found" in message

@@ -1,0 +1,98 @@
+"""Noticing that the files which a fighter was worked out from have changed."""
+
+import hashlib
+import os
+from collections.abc import Collection
+from pathlib import Path
+from urllib.parse import unquote_to_bytes
+
+from feintlab.clips.library import Library
+from feintlab.fighters.choose import found_attacks
+from feintlab.fighters.roster import Roster
+from feintlab.fighters.sheet import BORROWED, AttackTable, Document, Sheet, is_table
+
+_DIGEST_LETTERS = 12
+# Where no digests were kept, a contact that is this near to the written one is the same strike.
+_SAME_CONTACT_S = 0.1
+
+
+def digests_of(sheet: Sheet, clips: Library | None) -> dict[str, str]:
+    """A digest of each of the user's files, by its path from the source's folder."""
+    if is_table(sheet.source):
+        files = [Path(str(sheet.source))]
+    else:
+        files = [rig.path for rig in clips.rigs] if clips and sheet.has_own_clips else []
+    return {Path(os.path.relpath(f, _folder(sheet))).as_posix(): _digest(f) for f in files}
+
+
+def files_of(sheet: Sheet, digests: Document) -> list[Path]:
+    """Those of the recorded files that are still there."""
+    return [path for path in _recorded(sheet, digests) if path.is_file()]
+
+
+def changed_files(sheet: Sheet, digests: Document) -> list[Path]:
+    """Files that differ or are gone. A source that is gone altogether has changed nothing."""
+    if sheet.source is None or not Path(sheet.source).exists():
+        return []
+    recorded = _recorded(sheet, digests)
+    return [path for path, old in recorded.items() if not path.is_file() or _digest(path) != old]
+
+
+def moved_strikes(
+    sheet: Sheet, clips: Library, digests: Document, repointed: Collection[str] = ()
+) -> dict[str, Document]:
+    """For each attack whose clip is not the one that it was measured in, the strike there now.
+
+    That is empty if none is found. Attacks that are `repointed` are known to have another clip.
+    """
+    roster = Roster(clips, sheet.stance)
+    found = found_attacks(roster)
+    known = {entry.name.casefold(): entry for entry in clips.entries}
+    new_files = {r.path for r in clips.rigs if _digest(r.path) not in digests.values()}
+    moved = {}
+    for name, table in sheet.attacks.items():
+        if not (table.use and table.clip) or table.clip.startswith(BORROWED):
+            continue
+        if (entry := known.get(table.clip.casefold())) is None:
+            continue  # Whatever needs the clip will say that it is gone.
+        strikes = [stages for stages in found.values() if stages["clip"] == entry.name]
+        nearest = min(
+            strikes, key=lambda s: abs(s["contact_s"] - (table.contact_s or 0)), default={}
+        )
+        is_new = entry.path in new_files if digests else _is_another(nearest, table)
+        if name in repointed or (is_new and sheet.has_own_clips):
+            moved[name] = found[name] if found.get(name) in strikes else nearest
+    return moved
+
+
+def _is_another(strike: Document, table: AttackTable) -> bool:
+    if not strike or table.contact_s is None:
+        return False
+    gap_s = abs(strike["contact_s"] - table.contact_s)
+    return bool(strike["limb"] != table.limb or gap_s > _SAME_CONTACT_S)
+
+
+def _folder(sheet: Sheet) -> Path:
+    source = Path(str(sheet.source))
+    return source if source.is_dir() else source.parent
+
+
+def _recorded(sheet: Sheet, digests: Document) -> dict[Path, object]:
+    source = Path(str(sheet.source))
+    if source.is_file() and digests:  # It may have been renamed, or swapped for another.
+        return {source: digests.get(source.name, next(iter(digests.values())))}
+    return {source / name: digest for name, digest in digests.items()}
+
+
+def _digest(path: Path) -> str:
+    """A .gltf keeps its keys in .bin files beside it."""
+    buffers = []
+    if path.suffix.lower() == ".gltf":
+        text = unquote_to_bytes(path.read_bytes())
+        beside = sorted(path.parent.glob("*.bin"))
+        buffers = [b for b in beside if os.fsencode(b.name) in text]
+    digest = hashlib.sha256()
+    for part in (path, *buffers):
+        with part.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:_DIGEST_LETTERS]
