@@ -13,6 +13,7 @@ class Character:
 
     `document` is the reader's own record of the file, which lets a writer give the user's file back
     with only its animations changed. Code that changes the skeleton or the meshes sets it to None.
+    `notes` tell the user what the reader left out or changed, without the file's name.
     """
 
     name: str
@@ -20,6 +21,7 @@ class Character:
     meshes: tuple[Mesh, ...] = ()
     clips: tuple[Clip, ...] = ()
     document: object = None
+    notes: tuple[str, ...] = ()
 
     @property
     def has_skin(self) -> bool:

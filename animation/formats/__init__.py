@@ -1,4 +1,4 @@
-"""Reading and writing glTF, binary FBX and BVH files."""
+"""Reading and writing glTF, FBX and BVH files."""
 
 from feintlab.animation.formats.gltf.writer import glb_bytes
 from feintlab.animation.formats.reading import SUFFIXES, read

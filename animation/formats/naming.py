@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -10,6 +11,7 @@ import numpy as np
 from feintlab.animation.character import Character
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
+from feintlab.animation.text import NOT_TEXT, decoded
 
 Prefix = Literal["keep", "strip", "underscore"]
 
@@ -19,6 +21,15 @@ _GENERIC = re.compile(
     re.IGNORECASE,
 )
 _PREFIX = re.compile(r"(.*):(?=.)|(mixamorig\d*)_?(?=[A-Z])", re.DOTALL)
+
+
+def joint_name(stored: bytes) -> str:
+    """Names in Asian code pages can pass for Windows-1252, but then as runs of odd signs."""
+    with suppress(UnicodeError):
+        name = stored.decode() if stored.isascii() else decoded(stored)
+        if name.encode() == stored or not re.search(r"[^\0-~]{3}|[^\0-~\xc0-\xff]", name):
+            return name
+    raise AnimationError(f"its joint names are {NOT_TEXT}")
 
 
 def respelt(name: str, prefix: Prefix) -> str:

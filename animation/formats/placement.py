@@ -16,6 +16,7 @@ FEWEST_BODY_JOINTS = 11
 CREATURE_M = (0.4, 6.0)  # a declared unit that gives such a size is believed
 HUMAN_M = (1.15, 2.3)
 USUAL_HUMAN_M = 1.75
+_FRAMES_JUDGED = 120
 _OTHER_UNITS_M = (0.0254, 0.0254 / 0.45, 0.3048)  # inches, the CMU library's unit, feet
 
 
@@ -65,6 +66,16 @@ def body_joints(skeleton: Skeleton) -> list[int]:
     forks = (joint_children[1:] > 1) & skeleton.is_joint
     chosen = with_descendants(skeleton, forks) & skeleton.is_joint
     return np.flatnonzero(chosen if chosen.any() else skeleton.is_joint).tolist()
+
+
+def body_points(skeleton: Skeleton, pose: Pose) -> Floats:
+    """(..., joints, 3) for the `body_joints`, with the hips first."""
+    return world_positions(skeleton, pose)[..., body_joints(skeleton), :]
+
+
+def spread(poses: Pose) -> Pose:
+    """A few frames from all through a run."""
+    return poses[:: -(-len(poses) // _FRAMES_JUDGED)]
 
 
 def unit_for(skeleton: Skeleton, declared_m: float | None) -> float:

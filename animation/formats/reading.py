@@ -12,15 +12,18 @@ from feintlab.animation.character import Character
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats import limits
 from feintlab.animation.formats.bvh.reader import read_bvh
+from feintlab.animation.formats.calibration import without_calibration
 from feintlab.animation.formats.damage import reporting_damage, require_finite
 from feintlab.animation.formats.fbx import tree
 from feintlab.animation.formats.fbx.reader import read_fbx
 from feintlab.animation.formats.gltf.reader import read_gltf
 from feintlab.animation.skeleton import Skeleton
+from feintlab.animation.text import decoded
 
-SUFFIXES = (".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".dae")
+SUFFIXES = (".glb", ".gltf", ".vrm", ".vrma", ".fbx", ".bvh", ".dae")
 
-_DOWNLOAD = 'download it from Mixamo as "FBX Binary", or export it as binary FBX or glTF'
+_EXPORT = "export it as FBX or glTF from the program that made it"
+_ASCII_FBX = rb"\A; fbx|(?<![^\r\n])fbxheaderextension:"
 _UNPACK = "unpack it, and use the files inside"
 _REFUSALS = {
     b"version https://git-lfs": "it is a Git LFS pointer, not the file itself; run `git lfs pull`",
@@ -29,12 +32,15 @@ _REFUSALS = {
     b"rar!": f"it is a RAR archive; {_UNPACK}",
     b"7z\xbc\xaf": f"it is a 7-Zip archive; {_UNPACK}",
     b"blender": "it is a Blender file; export it from Blender as glTF",
+    b"%yaml": "it is a Unity asset; use the FBX that it came from, or Unity's FBX Exporter",
+    b"\xc1\x83\x2a\x9e": "it is an Unreal asset; export it as FBX with Asset Actions > Export",
+    b"//maya ascii": "it is a Maya scene; export it from Maya as FBX",
     b"\x00\x05\x16\x07": "it is a macOS metadata file; use the one without `._` in its name",
 }
 
 
 def read(path: Path) -> Character:
-    """Read a glTF, GLB, binary FBX or BVH file.
+    """Read a glTF, GLB, FBX or BVH file.
 
     Raises OSError, or AnimationError with a cause and a remedy but without the path.
     """
@@ -45,14 +51,17 @@ def read(path: Path) -> Character:
     with reporting_damage():
         character = _parse(path.read_bytes(), path)
         _check(character)
-    return character
+        return without_calibration(character)
 
 
 def _parse(data: bytes, path: Path) -> Character:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        limits.TEXT_BYTES.check(len(data))
+        data = decoded(data).encode()
     start = data[:4096].removeprefix(codecs.BOM_UTF8).lstrip().lower()
     if data.startswith(b"glTF") or start.startswith(b"{"):
         return read_gltf(data, path)
-    if data.startswith(tree.MAGIC):
+    if data.startswith(tree.MAGIC) or re.search(_ASCII_FBX, start):
         return read_fbx(data, path)
     if re.search(rb"^hierarchy\s+root\b", start, re.MULTILINE):
         return read_bvh(data, path)
@@ -66,14 +75,13 @@ def _refusal(start: bytes) -> str:
         if start.startswith(signature):
             return message
     if b"<collada" in start:
-        return f"Collada is not read; {_DOWNLOAD}"
-    if start.startswith(b"; fbx") or b"fbxheaderextension:" in start:
-        return f"ASCII FBX is not read; {_DOWNLOAD}"
+        from_mixamo = b"mixamo" in start
+        return (
+            f"Collada is not read; {'download it from Mixamo as FBX' if from_mixamo else _EXPORT}"
+        )
     if b"<html" in start or b"<!doctype html" in start:
         return "it is a web page, not an animation; download the raw file instead"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "it is UTF-16 text; save it as UTF-8"
-    return f"it is not a glTF, GLB, binary FBX or BVH file; {_DOWNLOAD}"
+    return f"it is not a glTF, GLB, FBX or BVH file; {_EXPORT}"
 
 
 def _check(character: Character) -> None:

@@ -10,7 +10,7 @@ from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length
 from feintlab.animation.character import Character
 from feintlab.animation.clip import Clip
-from feintlab.animation.formats import naming, placement
+from feintlab.animation.formats import calibration, naming, placement
 from feintlab.animation.formats.bvh import stance, text
 from feintlab.animation.formats.bvh.text import Bvh, Joint
 from feintlab.animation.formats.placement import Placement
@@ -35,20 +35,21 @@ def read_bvh(data: bytes, path: Path) -> Character:
     is_body = len(placement.body_joints(skeleton)) >= placement.FEWEST_BODY_JOINTS
     poses = channel_values(bvh)
     up, origins, rests = 1, skeleton.rest.translation, [skeleton.rest]
+    notes: tuple[str, ...] = ()
     if len(poses):
         origins, up = _origins_and_up(bvh, skeleton, poses, is_body)
         poses.translation[:] += origins
     if is_body:
-        if stance.starts_with_calibration(skeleton, poses):
+        if calibration.starts_mocap(skeleton, poses):
             rests.insert(0, poses[0].copy())
-            for track in (poses.translation, poses.rotation, poses.scale):
-                track[0] = track[1]
+            calibration.hold(poses, 1)
+            notes = (calibration.NOTE,)
         skeleton = replace(skeleton, rest=stance.standing_pose(skeleton, rests, poses, up))
     poses = replace(poses, rotation=quaternion.continuous(poses.rotation))
     clips = (Clip(path.stem, bvh.fps, poses),) if len(poses) else ()
     placed = Placement(placement.unit_for(skeleton, None), placement.upright(up))
     document = BvhDocument(bvh, origins, placed)
-    return placed.character(Character(path.stem, skeleton, (), clips, document))
+    return placed.character(Character(path.stem, skeleton, (), clips, document, notes))
 
 
 def _skeleton(joints: list[Joint]) -> Skeleton:
@@ -98,7 +99,7 @@ def _origins_and_up(
     Inner joints take the reading that keeps bones nearer their OFFSET, and roots the one that keeps
     the feet nearer the floor.
     """
-    offsets, values = skeleton.rest.translation, stance.spread(values)
+    offsets, values = skeleton.rest.translation, placement.spread(values)
     driven = np.zeros(offsets.shape, bool)
     for node, axis, _ in channels(bvh.joints, "position"):
         driven[node, axis] = True

@@ -3,24 +3,18 @@
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length
-from feintlab.animation.formats.placement import body_joints
+from feintlab.animation.formats.placement import body_joints, body_points, spread
 from feintlab.animation.kinematics import world_positions
 from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
 
 _Y, _Z = 1, 2
-_FRAMES_JUDGED = 120
-
-
-def spread(poses: Pose) -> Pose:
-    """A few frames from all through a run."""
-    return poses[:: -(-len(poses) // _FRAMES_JUDGED)]
 
 
 def up_axis(skeleton: Skeleton, poses: Pose) -> int:
     """Y or Z, by two of three signs: the longer extent at rest and in motion, and a floor at 0."""
-    at_rest = np.ptp(_points(skeleton, skeleton.rest), axis=0)
-    moving = _points(skeleton, spread(poses))
+    at_rest = np.ptp(body_points(skeleton, skeleton.rest), axis=0)
+    moving = body_points(skeleton, spread(poses))
     extent = np.median(np.ptp(moving, axis=1), axis=0)
     off_floor = np.median(np.abs(moving.min(axis=1)), axis=0)
     signs = (at_rest[_Z] > at_rest[_Y], extent[_Z] > extent[_Y], off_floor[_Z] < off_floor[_Y])
@@ -29,48 +23,20 @@ def up_axis(skeleton: Skeleton, poses: Pose) -> int:
 
 def floor_gap(skeleton: Skeleton, poses: Pose, up: int) -> float:
     """How far the lowest joint usually is from height 0."""
-    return float(np.median(np.abs(_points(skeleton, spread(poses))[..., up].min(axis=1))))
-
-
-def starts_with_calibration(skeleton: Skeleton, poses: Pose) -> bool:
-    """Whether the first frame is a T-pose or the like, from which the body jumps into motion."""
-    if len(poses) < 3:
-        return False
-    points = _points(skeleton, poses[:12])
-    points = points - points[:, :1]
-    size = np.ptp(points[0], axis=0).max()
-    steps = length(np.diff(points, axis=0)).max(axis=1)
-    if steps[0] < max(0.05 * size, 5 * np.median(steps[1:])):
-        return False
-    unturned = np.abs(poses.rotation[0, :, 3]) > 1 - 1e-9
-    turns_later = (np.abs(spread(poses[1:]).rotation[..., 3]) < 1 - 1e-9).any(axis=0)
-    mostly_zero = (unturned & turns_later).sum() >= turns_later.sum() / 2
-    return bool(mostly_zero or _symmetric(points[0, :500], 0.03 * size))
+    return float(np.median(np.abs(body_points(skeleton, spread(poses))[..., up].min(axis=1))))
 
 
 def standing_pose(skeleton: Skeleton, candidates: list[Pose], poses: Pose, up: int) -> Pose:
     """The first candidate that stands, else the most upright frame, on the floor at the origin."""
-    pose = next((pose for pose in candidates if _stands(_points(skeleton, pose), up)), None)
+    pose = next((pose for pose in candidates if _stands(body_points(skeleton, pose), up)), None)
     if pose is None:
         pose = _most_upright(skeleton, spread(poses), up) if len(poses) else candidates[0]
-    points = _points(skeleton, pose)
+    points = body_points(skeleton, pose)
     ground = points[0].copy()
     ground[up] = points[:, up].min()
     pose = pose.copy()
     pose.translation[skeleton.parents < 0] -= ground
     return pose
-
-
-def _points(skeleton: Skeleton, pose: Pose) -> Floats:
-    """(..., joints, 3), with the hips first."""
-    return world_positions(skeleton, pose)[..., body_joints(skeleton), :]
-
-
-def _symmetric(points: Floats, tolerance: float) -> bool:
-    return any(
-        length(points[:, None] - points * mirror).min(axis=1).max() < tolerance
-        for mirror in 1 - 2 * np.eye(3)
-    )
 
 
 def _stands(points: Floats, up: int) -> bool:

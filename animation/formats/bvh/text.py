@@ -11,8 +11,10 @@ from feintlab.animation.arrays import Floats
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats import limits
 from feintlab.animation.formats.damage import cut_off, damaged, require_finite
+from feintlab.animation.formats.naming import joint_name
 from feintlab.animation.formats.sampling import FASTEST_BAKED_FPS, USUAL_FPS
 
+_RAW = "surrogateescape"  # Remarks may be in any encoding, and names are decoded one by one.
 _CHANNELS = {axis + kind for axis in "xyz" for kind in ("position", "rotation", "scale")}
 _MOTION = re.compile(
     rb"\bMOTION\s+Frames[\s:]+(\d{1,18})\s+Frame\s*Time[\s:]++(\S+)", re.IGNORECASE
@@ -52,7 +54,7 @@ def parse(data: bytes) -> Bvh:
     hierarchy = data[: motion.start()] if motion else data
     if motion is None and not re.search(rb"\}\s*(MOTION\s+Frames\s*:\s*0)?\s*$", data[-200:]):
         raise cut_off()
-    joints = _joints(hierarchy.decode("utf-8-sig", "replace"))
+    joints = _joints(hierarchy.decode("utf-8-sig", _RAW))
     width = sum(len(joint.channels) for joint in joints)
     if motion is None or not width:
         return Bvh(hierarchy, joints, USUAL_FPS[0], np.zeros((0, width)))
@@ -63,7 +65,7 @@ def parse(data: bytes) -> Bvh:
 
 def renamed(hierarchy: bytes, names: Iterable[str]) -> bytes:
     """With these names for its ROOTs and JOINTs, in order."""
-    text, new = hierarchy.decode("utf-8-sig", "replace"), iter(names)
+    text, new = hierarchy.decode("utf-8-sig", _RAW), iter(names)
 
     def respelt(found: re.Match[str]) -> str:
         if found["name"] is None:
@@ -71,7 +73,7 @@ def renamed(hierarchy: bytes, names: Iterable[str]) -> bytes:
         keyword = found[0].removesuffix(found["name"])
         return keyword + found["name"].replace(found["name"].strip(), next(new), 1)
 
-    return _STATEMENT.sub(respelt, text).encode()
+    return _STATEMENT.sub(respelt, text).encode(errors=_RAW)
 
 
 def _joints(text: str) -> list[Joint]:
@@ -81,7 +83,7 @@ def _joints(text: str) -> list[Joint]:
     for number, found in enumerate(_STATEMENT.finditer(text)):
         limits.RECORDS.check(number)
         if opened and (found["name"] is not None or found["end"]):
-            name = None if found["end"] else found["name"].strip()
+            name = None if found["end"] else joint_name(found["name"].strip().encode(errors=_RAW))
             joints.append(Joint(name, inside[-1] if inside else -1))
             limits.NODES.check(len(joints))
             opened = False

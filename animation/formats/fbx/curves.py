@@ -6,109 +6,125 @@ from functools import cached_property
 import numpy as np
 
 from feintlab.animation.arrays import Floats, Ints
+from feintlab.animation.formats import limits
 from feintlab.animation.formats.damage import damaged, require_finite
+from feintlab.animation.formats.fbx import tangents
 from feintlab.animation.formats.fbx.scene import Scene
-from feintlab.animation.formats.fbx.tree import FbxRecord
+from feintlab.animation.formats.fbx.tree import Array, FbxRecord
 from feintlab.animation.formats.sampling import segments
 
-_CONSTANT, _CUBIC = 0x2, 0x8
-_AUTO = _HOLD_NEXT = 0x100  # on a cubic key, and on a constant one
-_TCB, _USER, _TIME_INDEPENDENT, _CLAMPED = 0x200, 0x400, 0x2000, 0x4000
-_WEIGHTED_OUT, _WEIGHTED_NEXT_IN = 0x1000000, 0x2000000
+_TIMING = ("KeyTime", "KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    """When a curve's keys are, and how they are joined. In a baked take most curves share one.
+
+    `flags` and `data` describe the stretch after each key. A row of `data` is the slope out, the
+    slope into the next key, two packed weights and two packed velocities; or, for a TCB key,
+    tension, continuity and bias.
+    """
+
+    times_s: Floats
+    flags: Ints
+    data: Floats
+
+    @cached_property
+    def cost(self) -> int:
+        """Of one sample, in plain samples. Weighted tangents are solved by bisection."""
+        return 10 if (self.flags & sum(tangents.WEIGHTED)).any() else 1
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """`flags` and `data` describe the stretch after each key.
-
-    A row of `data` is the slope out, the slope into the next key, two packed weights and two packed
-    velocities; or, for a TCB key, tension, continuity and bias.
-    """
-
-    times_s: Floats
+    timing: Timing
     values: Floats
-    flags: Ints
-    data: Floats
 
-    @property
-    def cost(self) -> int:
-        """Of one sample, in plain samples. Weighted tangents are solved by bisection."""
-        return 10 if (self.flags & (_WEIGHTED_OUT | _WEIGHTED_NEXT_IN)).any() else 1
-
-    def at(self, times_s: Floats) -> Floats:
-        before, after, share = segments(self.times_s, times_s)
-        a, b = self.values[before], self.values[after]
-        if not share.any():
-            return a
-        flags = self.flags[before]
-        held = np.where((flags & _HOLD_NEXT > 0) & (share > 0), b, a)
-        values = np.where(flags & _CONSTANT, held, a + (b - a) * share)
-        cubic = (flags & _CUBIC > 0) & (share > 0)
+    def between(self, before: Ints, after: Ints, share: Floats) -> Floats:
+        """The values at places that `segments` found."""
+        a, b, flags = self.values[before], self.values[after], self.timing.flags[before]
+        held = np.where((flags & tangents.HOLD_NEXT > 0) & (share > 0), b, a)
+        values = np.where(flags & tangents.CONSTANT, held, a + (b - a) * share)
+        cubic = (flags & tangents.CUBIC > 0) & (share > 0)
         if cubic.any():
             values[cubic] = self._cubic(before[cubic], share[cubic])
         return values
 
     def _cubic(self, key: Ints, share: Floats) -> Floats:
-        packed = self.data[key].view("<u2")[:, 4:6] / 9999
-        weighted = self.flags[key, None] & np.array([_WEIGHTED_OUT, _WEIGHTED_NEXT_IN]) > 0
-        weight_out, weight_in = np.where(weighted, packed.clip(0, 1), 1 / 3).T
+        timing = self.timing
+        weight_out, weight_in = tangents.weights(timing.flags[key], timing.data[key]).T
         along = share
-        if weighted.any():
+        if timing.cost > 1:
             along = np.full_like(share, 0.5)
             for halving in range(2, 28):
                 early = _bezier(0, weight_out, 1 - weight_in, 1, along) < share
                 along = along + np.where(early, 1, -1) * 0.5**halving
         slope_out, slope_in = self._slopes[key].T
         a, b = self.values[key], self.values[key + 1]
-        span_s = self.times_s[key + 1] - self.times_s[key]
+        span_s = timing.times_s[key + 1] - timing.times_s[key]
         return _bezier(
             a, a + slope_out * weight_out * span_s, b - slope_in * weight_in * span_s, b, along
         )
 
     @cached_property
     def _slopes(self) -> Floats:
-        """(keys - 1, 2) at both ends of each stretch. Some writers leave automatic ones at 0."""
-        stored = self.data[:-1, :2].astype(float)
-        tcb = self.flags & _TCB > 0
-        automatic = (self.flags & (_AUTO | _USER) == _AUTO) & ~stored.any()
-        spans_s = np.maximum(np.diff(self.times_s), 1e-9)
-        chords = np.pad(np.diff(self.values) / spans_s, 1, "edge")
-        spans_s = np.pad(spans_s, 1, "edge")
-        share = spans_s[:-1] / (spans_s[:-1] + spans_s[1:])  # of the chord behind the key
-        share[tcb | (self.flags & _TIME_INDEPENDENT == 0)] = 0.5
-        share[[0, -1]] = (0, 1)
-        tension, continuity, bias = np.where(tcb[:, None], self.data[:, :3], 0).T
-        behind = chords[:-1] * share * (1 - tension) * (1 + bias)
-        ahead = chords[1:] * (1 - share) * (1 - tension) * (1 - bias)
-        leaving = behind * (1 + continuity) + ahead * (1 - continuity)
-        arriving = behind * (1 - continuity) + ahead * (1 + continuity)
-        steepest = (
-            3 * np.minimum(abs(chords[:-1]), abs(chords[1:])) * (chords[:-1] * chords[1:] > 0)
-        )
-        steepest[[0, -1]] = 0
-        steepest[tcb | (self.flags & _CLAMPED == 0)] = np.inf
-        leaving, arriving = np.clip([leaving, arriving], -steepest, steepest)
-        stored[:, 0] = np.where((tcb | automatic)[:-1], leaving[:-1], stored[:, 0])
-        stored[:, 1] = np.where((tcb | automatic)[:-1], arriving[1:], stored[:, 1])
-        return stored
+        timing = self.timing
+        return tangents.slopes(timing.times_s, self.values, timing.flags, timing.data)
 
 
-def read_curve(scene: Scene, record: FbxRecord) -> Curve | None:
-    """None for a curve without keys."""
-    times_s = scene.array(record, "KeyTime") / scene.ticks_per_s
-    if not len(times_s):
-        return None
-    values = scene.array(record, "KeyValueFloat")
-    require_finite("a curve", times_s, values)
-    if len(values) != len(times_s) or (times_s[1:] < times_s[:-1]).any():
-        raise damaged("a curve's keys are out of order, or do not match their times")
-    flags = scene.array(record, "KeyAttrFlags", int)
-    data = scene.array(record, "KeyAttrDataFloat", np.float32)
-    runs = scene.array(record, "KeyAttrRefCount", int)
-    if not len(runs) or len(flags) != len(runs) or len(data) != 4 * len(runs):
-        flags, data, runs = np.zeros(1, int), np.zeros(4, np.float32), np.ones(1, int)
-    run = np.searchsorted(runs.cumsum()[:-1], np.arange(len(values)), "right")
-    return Curve(times_s, values, flags[run], data.reshape(-1, 4)[run])
+class Sampler:
+    """Gives curves' values at these times. Curves with the same keys share the search."""
+
+    def __init__(self, times_s: Floats) -> None:
+        self.times_s = times_s
+        self._last: tuple[Floats, tuple[Ints, Ints, Floats], bool] | None = None
+
+    def __call__(self, track: Curve | float) -> Floats | float:
+        if not isinstance(track, Curve):
+            return track
+        keys_s = track.timing.times_s
+        if self._last is None or self._last[0] is not keys_s:
+            places = segments(keys_s, self.times_s)
+            self._last = keys_s, places, not places[2].any()
+        _, places, on_keys = self._last
+        return track.values[places[0]] if on_keys else track.between(*places)
+
+
+class CurveReader:
+    """Unpacks what curves have in common only once."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self._times: dict[Array, Floats] = {}
+        self._timings: dict[tuple[Array | None, ...], Timing] = {}
+
+    def read(self, record: FbxRecord) -> Curve | None:
+        """None for a curve without keys."""
+        fields = {field.name: field.values[0] for field in record.children if field.values}
+        stored = tuple(map(fields.get, _TIMING))
+        if stored[0] is None or not stored[0].count:
+            return None
+        timing = self._timings.get(stored) or self._timings.setdefault(stored, self._timing(record))
+        values = fields["KeyValueFloat"].unpacked(self.scene.budget).astype(float)
+        if len(values) != len(timing.times_s):
+            raise damaged("a curve's keys do not match their times")
+        return Curve(timing, values)
+
+    def _timing(self, record: FbxRecord) -> Timing:
+        scene, stored = self.scene, record.value("KeyTime")
+        if stored not in self._times:
+            times_s = self._times[stored] = scene.array(record, "KeyTime") / scene.ticks_per_s
+            require_finite("a curve", times_s)
+            if (times_s[1:] < times_s[:-1]).any():
+                raise damaged("a curve's keys are out of order")
+        scene.budget.spend(limits.UNPACKED_BYTES, 8 * stored.count)
+        flags = scene.array(record, "KeyAttrFlags", int)
+        data = scene.array(record, "KeyAttrDataFloat", np.float32)
+        runs = scene.array(record, "KeyAttrRefCount", int)
+        if not len(runs) or len(flags) != len(runs) or len(data) != 4 * len(runs):
+            flags, data, runs = np.zeros(1, int), np.zeros(4, np.float32), np.ones(1, int)
+        run = np.searchsorted(runs.cumsum()[:-1], np.arange(stored.count), "right")
+        return Timing(self._times[stored], flags[run], data.reshape(-1, 4)[run])
 
 
 def _bezier(a: Floats | float, b: Floats, c: Floats, d: Floats | float, t: Floats) -> Floats:

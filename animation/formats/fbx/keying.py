@@ -14,9 +14,9 @@ from feintlab.animation.formats.fbx.editing import (
     time_row,
     with_child,
 )
+from feintlab.animation.formats.fbx.layers import AXES
 from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
 from feintlab.animation.formats.fbx.scene import Scene
-from feintlab.animation.formats.fbx.takes import AXES
 from feintlab.animation.formats.fbx.tree import Array, FbxRecord
 from feintlab.animation.pose import Pose
 

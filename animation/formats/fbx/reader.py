@@ -1,4 +1,4 @@
-"""A binary FBX file as a Character, in metres with Y up."""
+"""An FBX file as a Character, in metres with Y up."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats import hierarchy, limits, naming, placement, sampling
 from feintlab.animation.formats.damage import require_finite
-from feintlab.animation.formats.fbx import tree
+from feintlab.animation.formats.fbx import ascii, tree, unread, version6
 from feintlab.animation.formats.fbx.materials import Materials
 from feintlab.animation.formats.fbx.meshes import read_meshes
 from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
@@ -22,13 +22,14 @@ from feintlab.animation.formats.placement import Placement
 from feintlab.animation.skeleton import Skeleton
 
 _LIMBS = (b"LimbNode", b"Limb", b"Root")
+_OLD = "it is FBX 6, so what is made from it is a GLB; for FBX, export it as FBX 2011 or later"
 FPS_OF_TIME_MODE = {1: 120, 2: 100, 3: 60, 4: 50, 5: 48, 6: 30, 7: 30, 10: 25, 11: 24}
 
 
 @dataclass(frozen=True, eq=False)
 class FbxDocument:
     """`models` has the record of each skeleton node. `originals` has each clip's stack, and the
-    time of its first key there."""
+    time at which it starts there."""
 
     tree: tree.Tree
     models: list[FbxRecord]
@@ -37,8 +38,9 @@ class FbxDocument:
 
 
 def read_fbx(data: bytes, path: Path) -> Character:
-    parsed = tree.parse(data)
-    scene = Scene(parsed.root, limits.Budget())
+    parsed = tree.parse(data) if data.startswith(tree.MAGIC) else ascii.parse(data)
+    is_old = parsed.version < tree.VERSION_7
+    scene = Scene(version6.upgraded(parsed.root) if is_old else parsed.root, limits.Budget())
     models, parents = _models(scene)
     rig = FbxRig([scene.properties(model) for model in models], parents, scene.budget)
     rest = rig.rest()
@@ -58,6 +60,10 @@ def read_fbx(data: bytes, path: Path) -> Character:
     character = placed.character(
         Character(path.stem, skeleton, meshes, naming.named(clips, path.stem))
     )
+    notes = (*unread.notes(scene, models), *[_OLD] * is_old)
+    character = replace(character, notes=notes)
+    if is_old:
+        return character
     starts = ((stack, take.start_s) for stack, take in takes.items())
     originals = dict(zip(character.clips, starts, strict=True))
     return replace(character, document=FbxDocument(parsed, models, placed, originals))

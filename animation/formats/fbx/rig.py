@@ -13,6 +13,11 @@ from feintlab.animation.formats.transforms import from_euler, to_euler
 from feintlab.animation.pose import Pose
 
 CHANNELS = (b"Lcl Translation", b"Lcl Rotation", b"Lcl Scaling")
+# These are read once for each node, though a file may have keys for them.
+FIXED_PROPERTIES = (
+    *(b"PreRotation", b"PostRotation", b"RotationOffset", b"RotationPivot"),
+    *(b"ScalingOffset", b"ScalingPivot"),
+)
 _ORDERS = ("XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX")
 # Inherit types, which the SDK calls RrSs, RSrs and Rrs.
 _SCALE_BY_AXIS, _WHOLE_MATRIX, _NO_PARENT_SCALE = range(3)

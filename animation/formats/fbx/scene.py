@@ -1,6 +1,5 @@
 """An FBX file's objects, their properties and the connections between them."""
 
-from collections import ChainMap
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,6 +21,10 @@ class Scene:
         self._defaults = {
             text(kind.values[0]): _own_properties(kind.child("PropertyTemplate"))
             for kind in root.child("Definitions").all("ObjectType")
+        }
+        self._listed_ranges = {
+            text(take.values[0]): take.child("LocalTime").values
+            for take in root.child("Takes").all("Take")
         }
         self._inputs: dict[tuple[FbxRecord, str], dict[tuple[FbxRecord, bytes], None]] = {}
         for link in root.child("Connections").all("C"):
@@ -45,8 +48,17 @@ class Scene:
         return [r for r, _ in self.inputs(target, kind) if subkind in (None, r.values[2])]
 
     def properties(self, record: FbxRecord) -> Properties:
-        self.budget.spend(limits.RECORDS, len(record.child("Properties70").children))
-        return ChainMap(_own_properties(record), self._defaults.get(record.name, {}))
+        found = self._defaults.get(record.name, {}) | _own_properties(record)
+        self.budget.spend(limits.RECORDS, 1 + len(found) // 8)
+        return found
+
+    def range_s(self, stack: FbxRecord) -> tuple[float, float]:
+        """A take's start and stop. Older files give them only in their list of takes."""
+        properties = self.properties(stack)
+        start, stop = number(properties, b"LocalStart", 0), number(properties, b"LocalStop", 0)
+        if stop <= start and len(listed := self._listed_ranges.get(name_of(stack), ())) == 2:
+            start, stop = listed
+        return start / self.ticks_per_s, stop / self.ticks_per_s
 
     def array(self, record: FbxRecord, name: str, kind: type = float) -> NDArray[Any]:
         """Empty where the record has no such child."""

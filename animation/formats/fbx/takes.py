@@ -1,34 +1,21 @@
-"""FBX animation stacks, with their layers blended."""
+"""FBX animation stacks, each over its own range of time."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats
 from feintlab.animation.formats import limits
-from feintlab.animation.formats.fbx.curves import Curve, read_curve
+from feintlab.animation.formats.damage import require_finite
+from feintlab.animation.formats.fbx.curves import CurveReader
+from feintlab.animation.formats.fbx.layers import poses_at, read_layer
 from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
 from feintlab.animation.formats.fbx.scene import Scene, name_of, number
 from feintlab.animation.formats.fbx.tree import FbxRecord
-from feintlab.animation.formats.sampling import KeyedTake
-from feintlab.animation.pose import Pose
+from feintlab.animation.formats.sampling import KEY_SLACK_S, KeyedTake
 
-AXES = (b"d|X", b"d|Y", b"d|Z")
-_TRANSLATION, _ROTATION, _SCALE = range(3)
-
-
-@dataclass(frozen=True, eq=False)
-class Layer:
-    """`tracks` has a curve or a constant for each (node, channel, axis) that the layer sets."""
-
-    tracks: dict[tuple[int, int, int], Curve | float]
-    weight: float
-    additive: bool
-    composes_rotation: bool
-    multiplies_scale: bool
+_BLEND_COST = 12  # of one node in one frame of a layer, in curve samples
 
 
 def read_takes(
@@ -41,67 +28,39 @@ def read_takes(
         for group, slot in scene.inputs(model, "AnimationCurveNode")
         if slot in CHANNELS
     }
+    reader = CurveReader(scene)
     for stack in scene.all("AnimationStack"):
         layers = [
-            _layer(scene, record, driven, rig, is_base=position == 0)
+            read_layer(record, reader, driven, rig, is_base=position == 0)
             for position, record in enumerate(scene.attached(stack, "AnimationLayer"))
             if not number(scene.properties(record), b"Mute", 0)
         ]
         layers = [layer for layer in layers if layer.tracks]
         limits.LAYERS.check(len(layers))
-        curves = [t for layer in layers for t in layer.tracks.values() if isinstance(t, Curve)]
-        if curves:
-            samples = sum(curve.cost for curve in curves) + 3 * len(models) * (len(layers) - 1)
-            times, poses_at = [curve.times_s for curve in curves], partial(_poses_at, rig, layers)
-            yield stack, KeyedTake(name_of(stack), times, poses_at, samples_per_frame=samples)
+        if curves := [curve for layer in layers for curve in layer.curves]:
+            require_finite("a curve", np.concatenate([curve.values for curve in curves]))
+            samples = sum(curve.timing.cost for curve in curves)
+            samples += _BLEND_COST * len(models) * (len(layers) - 1)
+            clocks = {id(curve.timing.times_s): curve.timing.times_s for curve in curves}
+            times = _within(list(clocks.values()), *scene.range_s(stack))
+            poses = partial(poses_at, rig, layers)
+            yield stack, KeyedTake(name_of(stack), times, poses, samples_per_frame=samples)
 
 
-def _layer(
-    scene: Scene,
-    record: FbxRecord,
-    driven: dict[FbxRecord, tuple[int, int]],
-    rig: FbxRig,
-    is_base: bool,
-) -> Layer:
-    tracks: dict[tuple[int, int, int], Curve | float] = {}
-    for group in scene.attached(record, "AnimationCurveNode"):
-        if group not in driven:
-            continue
-        curves = {slot: read_curve(scene, c) for c, slot in scene.inputs(group, "AnimationCurve")}
-        if any(curves.values()):
-            constants = scene.properties(group)
-            for axis, slot in enumerate(AXES):
-                track = (*driven[group], axis)
-                tracks[track] = curves.get(slot) or number(constants, slot, rig.defaults[track])
-    properties = scene.properties(record)
-    return Layer(
-        tracks,
-        weight=1 if is_base else number(properties, b"Weight", 100) / 100,
-        additive=not is_base and number(properties, b"BlendMode", 0) == 0,
-        composes_rotation=number(properties, b"RotationAccumulationMode", 0) == 0,
-        multiplies_scale=number(properties, b"ScaleAccumulationMode", 0) == 0,
-    )
+def _within(key_times_s: list[Floats], start_s: float, stop_s: float) -> list[Floats]:
+    """The keys in a take's range, and its ends where they cut a curve.
 
+    Exporters often give the whole timeline as the range, so it never makes a take longer. One that
+    is empty or misses the keys was not filled in.
+    """
+    start_s = max(start_s, min(times[0] for times in key_times_s))
+    stop_s = min(stop_s, max(times[-1] for times in key_times_s))
+    if not stop_s - start_s > KEY_SLACK_S:
+        return key_times_s
 
-def _poses_at(rig: FbxRig, layers: list[Layer], times_s: Floats) -> Pose:
-    values = np.tile(rig.defaults, (len(times_s), 1, 1, 1))
-    added: list[Floats] = []
-    for layer in layers:
-        degrees = np.zeros_like(values[:, :, _ROTATION])
-        for (node, channel, axis), track in layer.tracks.items():
-            value = track.at(times_s) if isinstance(track, Curve) else track
-            below = values[:, node, channel, axis]
-            if not layer.additive:
-                below += (value - below) * layer.weight
-            elif channel == _ROTATION and layer.composes_rotation:
-                degrees[:, node, axis] = value
-            elif channel == _SCALE and layer.multiplies_scale:
-                below *= np.sign(value) * np.abs(value) ** layer.weight
-            else:
-                below += value * layer.weight
-        if degrees.any():
-            added.append(quaternion.slerp(quaternion.IDENTITY, rig.turns(degrees), layer.weight))
-    rotation = rig.turns(values[:, :, _ROTATION])
-    for turn in added:
-        rotation = quaternion.multiply(rotation, turn)
-    return rig.poses(Pose(values[:, :, _TRANSLATION], rotation, values[:, :, _SCALE]))
+    def cut(times_s: Floats) -> Floats:
+        early, late = times_s < start_s + KEY_SLACK_S, times_s > stop_s - KEY_SLACK_S
+        ends = [[end] if any_ else [] for end, any_ in ((start_s, early[0]), (stop_s, late[-1]))]
+        return np.concatenate([ends[0], times_s[~early & ~late], ends[1]])
+
+    return [cut(times_s) for times_s in key_times_s]

@@ -14,6 +14,7 @@ from feintlab.animation.formats import limits
 from feintlab.animation.formats.damage import cut_off, damaged
 
 MAGIC = b"Kaydara FBX Binary  \0"
+VERSION_7 = 7000
 WIDE_OFFSETS_VERSION = 7500
 _SCALARS = {
     kind: struct.Struct("<" + code) for kind, code in zip("ZBCYILFD", "bBBhiqfd", strict=True)
@@ -21,6 +22,8 @@ _SCALARS = {
 _ELEMENTS = {"b": "u1", "c": "u1", "i": "<i4", "l": "<i8", "f": "<f4", "d": "<f8"}
 _SIZE = struct.Struct("<I")
 _ARRAY = struct.Struct("<III")
+_WRONG_LENGTH = "a record has the wrong length"
+_LONGEST_SHARED = 4096  # bytes
 _FOOTER_END = 144  # bytes: four zeros, the version, 120 zeros and a signature
 
 
@@ -65,6 +68,10 @@ class FbxRecord:
     closed: bool = False
     _encoded: bytes | None = field(default=None, init=False, repr=False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Several times quicker than the default, when a worker sends back a file's records."""
+        return FbxRecord, (self.name, self.kinds, self.values, self.children, self.closed)
+
     @property
     def encoded(self) -> bytes:
         """The values as stored. They are kept, since one character is written for many clips."""
@@ -77,7 +84,10 @@ class FbxRecord:
 
     def child(self, name: str) -> "FbxRecord":
         """The first child of that name, or an empty record."""
-        return next(self.all(name), _ABSENT)
+        for child in self.children:
+            if child.name == name:
+                return child
+        return _ABSENT
 
     def value(self, name: str, default: Any = None) -> Any:
         """The first value of the first child of that name."""
@@ -103,10 +113,7 @@ def parse(data: bytes) -> Tree:
     if len(data) < 27:
         raise cut_off()
     (version,) = _SIZE.unpack_from(data, 23)
-    if not 7000 <= version < 8000:
-        raise AnimationError(
-            f"FBX version {version} is not read; export it as binary FBX 2011 or later, or as glTF"
-        )
+    check_version(version)
     parser = _Parser(data, version)
     try:
         records, closed, end = parser.records(27, len(data), 0)
@@ -115,6 +122,13 @@ def parse(data: bytes) -> Tree:
     if not closed:
         raise cut_off()
     return Tree(data[:23], version, FbxRecord("", children=records, closed=True), data[end:], end)
+
+
+def check_version(version: int) -> None:
+    if not 6000 <= version < 8000:
+        raise AnimationError(
+            f"FBX version {version} is not read; export it as FBX 2006 to 2020, or as glTF"
+        )
 
 
 def serialized(tree: Tree) -> bytes:
@@ -161,29 +175,40 @@ class _Parser:
         self.data = data
         self.head = _head(version)
         self.count = 0
+        self._leaves: dict[bytes, FbxRecord] = {}  # Most records without children occur many times.
 
     def records(self, at: int, stop: int, depth: int) -> tuple[tuple[FbxRecord, ...], bool, int]:
         """The records from `at`, whether an empty one closed them, and where they end."""
         limits.RECORD_DEPTH.check(depth)
+        data, leaves, unpack, head_size = (
+            self.data,
+            self._leaves,
+            self.head.unpack_from,
+            self.head.size,
+        )
         found: list[FbxRecord] = []
         while at < stop:
-            end, count, size, name_size = self.head.unpack_from(self.data, at)
-            at += self.head.size
+            end, count, size, name_size = unpack(data, at)
+            at += head_size
             if end == 0:
                 return tuple(found), True, at
-            if end > stop and depth == 0:
-                raise cut_off()
-            start, below = at + name_size, at + name_size + size
+            start = at + name_size
+            below = start + size
             if not below <= end <= stop or count > size:
-                raise damaged("a record has the wrong length")
+                raise cut_off() if end > stop and not depth else damaged(_WRONG_LENGTH)
             self.count += 1 + count // 8
-            limits.RECORDS.check(self.count)
-            name = self.data[at:start].decode("latin-1")
-            kinds, values = self.values(start, count, below)
-            children, closed, _ = (
-                self.records(below, end, depth + 1) if below < end else ((), False, 0)
-            )
-            found.append(FbxRecord(name, kinds, values, children, closed))
+            if self.count > limits.RECORDS.most:
+                limits.RECORDS.check(self.count)
+            stored = data[at - 1 : end] if below == end and size < _LONGEST_SHARED else None
+            record = leaves.get(stored) if stored else None
+            if record is None:
+                kinds, values = self.values(start, count, below)
+                record = FbxRecord(data[at:start].decode("latin-1"), kinds, values)
+                if below < end:
+                    record.children, record.closed, _ = self.records(below, end, depth + 1)
+                elif stored:
+                    leaves[stored] = record
+            found.append(record)
             at = end
         return tuple(found), False, at
 
@@ -205,6 +230,6 @@ class _Parser:
             else:
                 raise damaged("a value is of no known type")
             if at > stop:
-                raise damaged("a record has the wrong length")
+                raise damaged(_WRONG_LENGTH)
             kinds += kind
         return kinds, tuple(values)

@@ -11,7 +11,7 @@ from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats import hierarchy, limits, naming, sampling
 from feintlab.animation.formats.damage import damaged, require_finite
-from feintlab.animation.formats.gltf import container
+from feintlab.animation.formats.gltf import container, pointers
 from feintlab.animation.formats.gltf.accessors import Accessors
 from feintlab.animation.formats.gltf.container import Gltf, Json
 from feintlab.animation.formats.gltf.curves import Animation, read_animation, unit_rotations
@@ -47,6 +47,7 @@ def read_gltf(data: bytes, path: Path) -> Character:
     order, skeleton = _skeleton(gltf)
     place = {node: i for i, node in enumerate(order)}
     limits.CLIPS.check(len(gltf.json.get("animations", [])))
+    notes = (*pointers.resolve(gltf.json), *_unread(gltf))
     animations = [
         animation
         for entry in gltf.json.get("animations", [])
@@ -62,7 +63,14 @@ def read_gltf(data: bytes, path: Path) -> Character:
         for clip, animation in zip(named, animations, strict=True)
     }
     meshes = tuple(read_meshes(accessors, place))
-    return Character(path.stem, skeleton, meshes, named, GltfDocument(gltf, order, originals))
+    document = GltfDocument(gltf, order, originals)
+    return Character(path.stem, skeleton, meshes, named, document, notes)
+
+
+def _unread(gltf: Gltf) -> list[str]:
+    if not any("VRMC_node_constraint" in n.get("extensions", ()) for n in gltf.json["nodes"]):
+        return []
+    return ["its VRM node constraints are not followed; bake the animation when you export it"]
 
 
 def _skeleton(gltf: Gltf) -> tuple[list[int], Skeleton]:
