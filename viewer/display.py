@@ -14,6 +14,7 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from feintlab.viewer.errors import GraphicsError
+from feintlab.viewer.quitting import signal_handlers_kept
 from feintlab.viewer.scene.shot import Painter
 
 USES_X11 = sys.platform.startswith("linux")
@@ -83,7 +84,7 @@ def _window(headless: bool, **options: Any) -> Any:
             pyglet.options.headless = headless
             pyglet.options.shadow_window = False
             pyglet.options.debug_gl = False
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), signal_handlers_kept():
             from pyglet import gl, window
 
             config = gl.Config(double_buffer=True, depth_size=24, major_version=3, minor_version=3)  # type: ignore[abstract]

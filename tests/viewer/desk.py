@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -89,6 +90,8 @@ def running(arguments, size, folder=ROOT):
     """Python with those arguments, on a screen of that size with the pointer in its middle."""
     with x_server(size) as display:
         options = {"cwd": folder, "env": os.environ | {"DISPLAY": display}}
+        # A shell makes its background jobs deaf to Ctrl-C, and they would pass that on.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, **options) as p:
             try:
                 desk = Desk(display, p)

@@ -1,12 +1,12 @@
-"""The game's window. Each frame takes the keys, then plays the ticks that are due, then draws."""
+"""The game in the window."""
 
-import time
-from contextlib import closing
-from typing import Any
-
+from feintlab.viewer import window
+from feintlab.viewer.activity import Activity, Key
 from feintlab.viewer.live.game import LiveGame
+from feintlab.viewer.overlay.canvas import Size
 from feintlab.viewer.player import DEFAULT_SIZE, ShowPlayer
-from feintlab.viewer.window import FRAME_S, opened, run
+from feintlab.viewer.scene.shot import Shot
+from feintlab.viewer.watching import Watching
 
 _CAPS = {
     "SPACE": "Space",
@@ -17,46 +17,33 @@ _CAPS = {
 }
 
 
-def play(game: LiveGame, title: str, size: tuple[int, int] | None) -> None:
+def play(game: LiveGame, title: str, size: Size | None) -> None:
     """Return when the person leaves. However that comes about, the fight in hand is finished."""
-    with closing(game), opened(size or DEFAULT_SIZE, title) as (window, renderer):
-        events = _Events(game)  # pyglet keeps only a weak reference.
-        window.push_handlers(events)
-        last_s = time.perf_counter()
-        while game.screen != "closed":
-            window.switch_to()
-            window.dispatch_events()
-            now_s = time.perf_counter()
-            game.advance(now_s - last_s)
-            last_s = now_s
-            if min(pixels := window.get_framebuffer_size()) > 0:
-                renderer.present(game.shot(pixels))
-                window.flip()
-            if window.caption != (caption := f"{title}: {game.screen}"):
-                window.set_caption(caption)
-            if game.watching:
-                window.set_caption(f"{title}: replay")
-                run(window, renderer, ShowPlayer([game.watching], pixels))
-                game.watching = None
-            time.sleep(max(now_s + FRAME_S - time.perf_counter(), 0))
+    window.run(Playing(game, title, size or DEFAULT_SIZE))
 
 
-class _Events:
-    def __init__(self, game: LiveGame) -> None:
-        from pyglet.window import key
+class Playing(Activity):
+    def __init__(self, game: LiveGame, name: str, size: Size) -> None:
+        self._game, self._name, self.title, self.size = game, name, name, size
 
-        self._game = game
-        self._key: Any = key
-
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        name = self._key.symbol_string(symbol)
-        cap = _CAPS.get(name, name.removeprefix("NUM").removeprefix("_"))
-        self._game.press(cap, bool(modifiers & self._key.MOD_SHIFT))
+    def advance(self, elapsed_s: float) -> bool:
+        game = self._game
+        game.advance(elapsed_s)
+        self.title, self.done = f"{self._name}: {game.screen}", game.screen == "closed"
+        if game.watching:
+            self.guest = Watching(ShowPlayer([game.watching], self.size), f"{self._name}: replay")
+            game.watching = None
         return True
 
-    def on_deactivate(self) -> None:
+    def shot(self) -> Shot:
+        return self._game.shot(self.size)
+
+    def press(self, key: Key) -> None:
+        cap = _CAPS.get(key.name, key.name.removeprefix("NUM").removeprefix("_"))
+        self._game.press(cap, key.shift)
+
+    def lose_focus(self) -> None:
         self._game.pause()
 
-    def on_close(self) -> bool:
+    def close(self) -> None:
         self._game.close()
-        return True

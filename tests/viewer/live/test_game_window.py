@@ -1,6 +1,7 @@
 """`play` and `spar` in the real window, on an X server of the test's own, by key presses."""
 
 import json
+import signal
 from contextlib import contextmanager
 
 import numpy as np
@@ -71,3 +72,14 @@ def test_a_pupil_keeps_a_lesson_when_the_game_is_killed(needs_gl, tmp_path):
     pupil = load_pupil(tmp_path / "pupil.json")
     assert (pupil.fights, pupil.experience.low, pupil.experience.thrust) == (1, 0, 0)
     assert pupil.experience.high > 0 and pupil.experience.reaction > 0
+
+
+def test_a_fight_in_hand_is_saved_on_ctrl_c(needs_gl, tmp_path):
+    with seated(tmp_path, "play --npc easy -o fight.json", SMALLEST_SIZE) as seat:
+        seat.do("key Return")
+        seat.until_titled("fighting")
+        first = seat.screen()
+        seat.sees(lambda screen: not np.array_equal(screen, first))
+        seat.process.send_signal(signal.SIGINT)
+        assert seat.process.wait() == 130
+    assert load_replay(tmp_path / "fight.json").total_ticks > 0
