@@ -9,9 +9,10 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length
+from feintlab.animation.character import Character
+from feintlab.animation.formats import own_suffix
 from feintlab.animation.formats.naming import respelt
 from feintlab.animation.kinematics import world_positions, world_rotations
-from feintlab.animation.skeleton import Skeleton
 from feintlab.clips.library import Rig, load_rig, read_library
 from feintlab.files.feint_records import Comparison, Difference
 
@@ -45,11 +46,9 @@ def check(*paths: Path | str, character: Path | str) -> SkeletonCheck:
 
 
 def compared(rigs: Iterable[Rig], target: Rig) -> tuple[Comparison, ...]:
-    theirs = _Joints(target.character.skeleton)
+    theirs = _Joints(target.character)
     return tuple(
-        Comparison(
-            path=str(rig.path), differences=_differences(_Joints(rig.character.skeleton), theirs)
-        )
+        Comparison(path=str(rig.path), differences=_differences(_Joints(rig.character), theirs))
         for rig in rigs
     )
 
@@ -57,8 +56,9 @@ def compared(rigs: Iterable[Rig], target: Rig) -> tuple[Comparison, ...]:
 class _Joints:
     """A skeleton's joints by name, without the armature and helper nodes between them."""
 
-    def __init__(self, skeleton: Skeleton) -> None:
-        self.names = skeleton.names
+    def __init__(self, character: Character) -> None:
+        self.skeleton = skeleton = character.skeleton
+        self.names, self.suffix = skeleton.names, own_suffix(character)
         self.nodes = {self.names[node]: int(node) for node in np.flatnonzero(skeleton.is_joint)}
         self.above = skeleton.parents.copy()
         for node, parent in enumerate(skeleton.parents):
@@ -71,6 +71,16 @@ class _Joints:
     def parent(self, name: str) -> str | None:
         above = self.above[self.nodes[name]]
         return self.names[above] if above >= 0 else None
+
+    def helpers(self, name: str) -> str:
+        """The nodes between the joint and its parent, or the top, as they stand in its path."""
+        parents, nodes = self.skeleton.parents, []
+        node = self.nodes[name]
+        while (node := parents[node]) != self.above[self.nodes[name]]:
+            nodes.append(node)
+        if nodes and node < 0 and self.suffix == ".fbx" and np.count_nonzero(parents < 0) == 1:
+            nodes.pop()  # Unity makes a lone empty at the top the model itself.
+        return "/".join(self.names[node] for node in reversed(nodes))
 
     def rest(self, name: str) -> tuple[Floats, Floats]:
         """The joint's offset in metres and its turn, as its parent sees them."""
@@ -96,6 +106,10 @@ def _differences(ours: _Joints, theirs: _Joints) -> tuple[Difference, ...]:
         parent, their_parent = ours.parent(name), theirs.parent(twin)
         if (twins[parent] or parent if parent else None) != their_parent:
             detail = f"under {parent or 'nothing'}, not {their_parent or 'at the top'}"
+            found.append(Difference(kind="parent", joint=name, detail=detail))
+        elif ours.suffix == theirs.suffix and ours.helpers(name) != theirs.helpers(twin):
+            paths = (side.helpers(n) or "nothing" for side, n in ((ours, name), (theirs, twin)))
+            detail = "its path in an engine leads through {}, not {}".format(*paths)
             found.append(Difference(kind="parent", joint=name, detail=detail))
         elif detail := _rest_gap(ours.rest(name), theirs.rest(twin)):
             found.append(Difference(kind="rest", joint=name, detail=detail))

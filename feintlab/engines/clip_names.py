@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from feintlab.animation.formats.naming import unique
 
 _LONGEST_BYTES = 52  # Blender cuts names at 63
+# Godot drops these words from the end of a name, and looks for them behind any number.
+_GODOT_HINT = re.compile(rb"(loop|loop_mode|cycle)[\d_]*$", re.IGNORECASE)
 
 
 def identifier(name: str) -> str:
@@ -16,8 +18,8 @@ def identifier(name: str) -> str:
     plain = re.sub(" +", "_", kept).strip("_").encode()
     if len(plain) > _LONGEST_BYTES:
         plain = plain[: _LONGEST_BYTES // 2] + b"_" + plain[1 - _LONGEST_BYTES // 2 :]
-    if plain.lower().endswith((b"loop", b"cycle")):  # Godot would take it for a hint, and drop it
-        plain += b"_1"
+    if _GODOT_HINT.search(plain):
+        plain += b"_clip"
     return plain.decode(errors="ignore") or "clip"
 
 

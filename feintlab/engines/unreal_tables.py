@@ -13,7 +13,7 @@ from feintlab.engines.npc_file import MoveRecord, NpcFile, StepRecord
 from feintlab.engines.scripts import sidecar
 from feintlab.strategy.fight.moves import LEVELS, Level
 
-MONTAGE_PATH = "/Game/Feintlab/AM_{0}.AM_{0}"  # where import_into_unreal.py puts them
+TABLE_FILES = ("FeintlabRows.h", *(f"DT_Feintlab{n}.csv" for n in ("Moves", "Plans", "Reactions")))
 _NUMBERS = (
     *("startup_ticks", "active_ticks", "recovery_ticks", "damage"),
     *("hit_stun_ticks", "block_stun_ticks", "raise_ticks", "cover_ticks"),
@@ -22,9 +22,10 @@ _NUMBERS = (
 _AGES = ("free_tick", "total_ticks", "visible_tick", "looks_until_tick", "impact_tick")
 
 
-def table_files(folder: Path, npc: NpcFile) -> dict[Path, bytes]:
+def table_files(folder: Path, npc: NpcFile, assets: str) -> dict[Path, bytes]:
+    """`assets` is the folder of the project in which import_into_unreal.py makes the montages."""
     row_names = {move.name: str(move.clip) for move in npc.fighter.moves}
-    moves = (_move_row(move) for move in npc.fighter.moves)
+    moves = (_move_row(move, assets) for move in npc.fighter.moves)
     plans = (
         {
             "Name": f"{situation}_{number}",
@@ -49,19 +50,17 @@ def table_files(folder: Path, npc: NpcFile) -> dict[Path, bytes]:
             zip(npc.reaction.ticks, npc.reaction.weights, strict=True), start=1
         )
     )
-    return sidecar(folder, "FeintlabRows.h") | {
-        folder / "DT_FeintlabMoves.csv": _csv(moves),
-        folder / "DT_FeintlabPlans.csv": _csv(plans),
-        folder / "DT_FeintlabReactions.csv": _csv(reactions),
-    }
+    header, *names = TABLE_FILES
+    tables = zip(names, (_csv(moves), _csv(plans), _csv(reactions)), strict=True)
+    return sidecar(folder, header) | {folder / name: table for name, table in tables}
 
 
-def _move_row(move: MoveRecord) -> dict[str, object]:
+def _move_row(move: MoveRecord, assets: str) -> dict[str, object]:
     return {
         "Name": move.clip,
         "Label": _text(move.name),
         "Kind": move.kind,
-        "Montage": MONTAGE_PATH.format(move.clip),
+        "Montage": f"{assets}/AM_{move.clip}.AM_{move.clip}",
         "Levels": _names(move.levels),
         **{_member(key): getattr(move, key) or 0 for key in _AGES},
         **{_member(key): move.numbers.get(key, 0) for key in _NUMBERS},

@@ -106,7 +106,9 @@ class FeintSet:
         if self.npc:
             files |= self.npc.files(folder)
             clips += self.npc.clip_export.records.values()
-        files |= script_files(folder, self.export, clips)
+        files |= script_files(
+            folder, self.export, clips, self.npc.unreal_folder if self.npc else None
+        )
         return files | {
             folder / REPORT: self._report(),
             folder / MANIFEST: json_bytes(self.to_dict()),

@@ -38,8 +38,10 @@ def write_feint_files(
     """
     inputs = tuple(inputs)
     with as_input_error(folder):
-        old = [*listed_clip_files(folder, CLIP_LISTS[:1]), *(folder / name for name in sidecars)]
-        kept = {path.name.casefold() for path in files}
+        rewritten = {name for name in CLIP_LISTS if folder / name in files}
+        old = [*listed_clip_files(folder, rewritten), *(folder / name for name in sidecars)]
+        others = listed_clip_files(folder, set(CLIP_LISTS) - rewritten)
+        kept = {path.name.casefold() for path in (*files, *others)}
         sources = {path.resolve() for path in inputs}
         stale = [path for path in old if _is_stale(path, kept, sources)]
         moved = {folder / EARLIER / path.name: path.read_bytes() for path in stale}

@@ -12,7 +12,7 @@ using UnityEngine;
 public static class FeintlabClips
 {
     [Serializable] public class Marker { public string name; public float time_s, duration_s; }
-    [Serializable] public class Clip { public string name, file, own_file; public Marker[] markers; }
+    [Serializable] public class Clip { public string name, kind, file, own_file; public Marker[] markers; }
     [Serializable] public class ImportList { public int version; public Clip[] clips; }
 
     [MenuItem("Assets/Feintlab/Make Clips")]
@@ -28,7 +28,12 @@ public static class FeintlabClips
         foreach (Clip clip in list.clips)
         {
             string target = folder + clip.name + ".anim";
-            if (File.Exists(target)) continue;
+            if (File.Exists(target))
+            {
+                if (File.GetLastWriteTimeUtc(folder + SourceFile(clip)) > File.GetLastWriteTimeUtc(target))
+                    Debug.LogWarning("feintlab: " + target + " is older than its source. Delete it to make it again.");
+                continue;
+            }
             AnimationClip source = Imported(folder, clip);
             if (source == null)
             {
@@ -36,16 +41,24 @@ public static class FeintlabClips
                 continue;
             }
             AnimationClip copy = UnityEngine.Object.Instantiate(source);
+            AnimationClipSettings settings = AnimationUtility.GetAnimationClipSettings(copy);
+            settings.loopTime = clip.kind == "idle";
+            AnimationUtility.SetAnimationClipSettings(copy, settings);
             AnimationUtility.SetAnimationEvents(copy, Events(clip).OrderBy(e => e.time).ToArray());
             AssetDatabase.CreateAsset(copy, target);
         }
         AssetDatabase.SaveAssets();
     }
 
+    static string SourceFile(Clip clip)
+    {
+        return clip.own_file != null && clip.own_file.EndsWith(".fbx") ? clip.own_file : clip.file;
+    }
+
     static AnimationClip Imported(string folder, Clip clip)
     {
-        bool isFbx = clip.own_file != null && clip.own_file.EndsWith(".fbx");
-        return AssetDatabase.LoadAllAssetRepresentationsAtPath(folder + (isFbx ? clip.own_file : clip.file))
+        bool isFbx = SourceFile(clip) != clip.file;
+        return AssetDatabase.LoadAllAssetRepresentationsAtPath(folder + SourceFile(clip))
             .OfType<AnimationClip>()
             .FirstOrDefault(found => isFbx || found.name == clip.name);
     }

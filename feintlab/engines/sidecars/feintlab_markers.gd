@@ -16,6 +16,8 @@ func _post_import(scene: Node) -> Object:
 		for clip in listed["clips"]:
 			if player.has_animation(clip["name"]):
 				_mark(player.get_animation(clip["name"]), clip)
+			elif clip["file"] == get_source_file().get_file():
+				push_error("feintlab: %s was not imported under that name" % clip["name"])
 	return scene
 
 

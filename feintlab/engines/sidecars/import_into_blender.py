@@ -25,6 +25,40 @@ def add_markers(action: bpy.types.Action, markers: list[dict], fps: float) -> No
             end.frame = round((start_s + duration_s) * fps)
 
 
+def curves_of(action: bpy.types.Action) -> list:
+    if bpy.app.version < (4, 4):
+        return list(action.fcurves)
+    bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
+    return [curve for bag in bags for curve in bag.fcurves]
+
+
+def import_glb(path: Path) -> None:
+    """The scene plays fps / fps_base frames a second, but the importer ignores fps_base or, in
+    later versions, multiplies by it. So it sees a base of 1, and its keys are moved afterwards.
+    """
+    render, before = bpy.context.scene.render, set(bpy.data.actions)
+    base, render.fps_base = render.fps_base, 1
+    try:
+        bpy.ops.import_scene.gltf(filepath=str(path))
+    finally:
+        render.fps_base = base
+    for action in set(bpy.data.actions) - before if base != 1 else ():
+        for curve in curves_of(action):
+            frames_and_values = numpy.empty(2 * len(curve.keyframe_points), numpy.float32)
+            curve.keyframe_points.foreach_get("co", frames_and_values)
+            frames_and_values[::2] /= base
+            curve.keyframe_points.foreach_set("co", frames_and_values)
+            curve.update()
+
+
+def show(track: bpy.types.NlaTrack) -> None:
+    """From Blender 4.4, an action moves nothing until one of its slots is chosen too."""
+    playing, strip = track.id_data.animation_data, track.strips[0]
+    playing.action = strip.action
+    if bpy.app.version >= (4, 4):
+        playing.action_slot = strip.action_slot
+
+
 def main() -> None:
     folder = own_folder()
     listed = json.loads((folder / "feintlab-import.json").read_text("utf-8"))
@@ -38,7 +72,7 @@ def main() -> None:
         render.fps, render.fps_base = round(rate), round(rate) / rate
     for name in dict.fromkeys(clip["file"] for clip in clips.values()):
         before = set(bpy.data.objects)
-        bpy.ops.import_scene.gltf(filepath=str(folder / name))
+        import_glb(folder / name)
         # The importer keeps each animation on an NLA track of the same name.
         tracks = [
             track
@@ -47,11 +81,15 @@ def main() -> None:
             for track in added.animation_data.nla_tracks
             if track.name in clips
         ]
+        marked = [clip for clip in clips if any(track.name == clip for track in tracks)]
+        shown = sorted(marked, key=lambda clip: clips[clip]["kind"] != "feint")[:1]
         for track in tracks:
+            if track.name in shown:
+                show(track)
             action = track.strips[0].action
             if not action.pose_markers:
                 add_markers(action, clips[track.name]["markers"], render.fps / render.fps_base)
-        print(f"feintlab: marked {len({track.name for track in tracks})} clips of {name!a}")
+        print(f"feintlab: marked {len(marked)} clips of {name!a}")
 
 
 main()

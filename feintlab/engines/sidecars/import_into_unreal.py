@@ -1,15 +1,17 @@
 """Import the clips in this folder onto an existing skeleton, and make a montage of each.
 
 In Unreal 5.3 or later, select the Skeleton asset in the Content Browser, then choose this file
-under Tools > Execute Python Script. Assets that already exist are left alone.
+under Tools > Execute Python Script. Each fighter has a folder of its own under /Game/Feintlab.
+Assets that already exist are left alone, and named in an error if they came from other clips.
 """
 
+import hashlib
 import json
 from pathlib import Path
 
 import unreal
 
-DESTINATION = "/Game/Feintlab"  # the Montage column of DT_FeintlabMoves.csv points here
+SOURCE_TAG = "FeintlabSource"
 TRACK = "Feintlab"
 BLEND_IN_S, BLEND_OUT_S = 0.05, 0.1  # the usual 0.25 s would swallow a short feint
 
@@ -64,12 +66,20 @@ def glb_options(skeleton: unreal.Skeleton, fps: int) -> unreal.Object:
     return options
 
 
-def import_sequence(folder: Path, clip: dict, skeleton: unreal.Skeleton) -> unreal.AnimSequence:
+def source_digest(folder: Path, clip: dict, skeleton: unreal.Skeleton) -> str:
+    """Of all that a montage is made from."""
+    settings = json.dumps([clip["markers"], skeleton.get_path_name()]).encode()
+    return hashlib.sha256(settings + (folder / clip["own_file"]).read_bytes()).hexdigest()
+
+
+def import_sequence(
+    folder: Path, clip: dict, skeleton: unreal.Skeleton, destination: str
+) -> unreal.AnimSequence:
     file, fps = folder / clip["own_file"], round(clip["fps"])
     task = configured(
         unreal.AssetImportTask(),
         filename=str(file),
-        destination_path=f"{DESTINATION}/Clips",
+        destination_path=f"{destination}/Clips",
         automated=True,
         replace_existing=False,
         save=True,
@@ -110,12 +120,12 @@ def add_notifies(montage: unreal.AnimMontage, markers: list[dict]) -> None:
 
 
 def make_montage(
-    name: str, sequence: unreal.AnimSequence, skeleton: unreal.Skeleton
+    name: str, sequence: unreal.AnimSequence, skeleton: unreal.Skeleton, destination: str
 ) -> unreal.AnimMontage:
     factory = configured(
         unreal.AnimMontageFactory(), target_skeleton=skeleton, source_animation=sequence
     )
-    montage = tools.create_asset(name, DESTINATION, unreal.AnimMontage, factory)
+    montage = tools.create_asset(name, destination, unreal.AnimMontage, factory)
     for end, seconds in (("blend_in", BLEND_IN_S), ("blend_out", BLEND_OUT_S)):
         blend = configured(montage.get_editor_property(end), blend_time=seconds)
         montage.set_editor_property(end, blend)
@@ -128,23 +138,35 @@ def main() -> None:
     listed = json.loads((folder / "feintlab-import.json").read_text("utf-8"))
     if listed["version"] != 1:
         raise RuntimeError("Use the script that was written with this feintlab-import.json.")
-    skeleton, failed = selected_skeleton(), []
+    skeleton, destination, failed, stale = selected_skeleton(), listed["unreal_folder"], [], []
     for clip in listed["clips"]:
-        name = "AM_" + clip["name"]
-        if assets.does_asset_exist(f"{DESTINATION}/{name}"):
-            unreal.log(f"feintlab: {name} exists; delete it and its clip to import them again")
-        elif sequence := import_sequence(folder, clip, skeleton):
+        name, digest = "AM_" + clip["name"], source_digest(folder, clip, skeleton)
+        if assets.does_asset_exist(path := f"{destination}/{name}"):
+            if assets.get_metadata_tag(assets.load_asset(path), SOURCE_TAG) != digest:
+                stale.append(name)
+        elif sequence := import_sequence(folder, clip, skeleton, destination):
             configured(sequence, enable_root_motion=listed["root_motion"] == "extract")
-            montage = make_montage(name, sequence, skeleton)
+            montage = make_montage(name, sequence, skeleton, destination)
             add_notifies(montage, clip["markers"])
+            assets.set_metadata_tag(montage, SOURCE_TAG, digest)
             assets.save_loaded_asset(sequence)
             assets.save_loaded_asset(montage)
         else:
             failed.append(clip["own_file"])
+    problems = []
     if failed:
-        raise RuntimeError(
+        problems.append(
             f"Not imported: {', '.join(failed)}. See the Output Log, and run `feintlab check`."
         )
+    if stale:
+        problems.append(
+            f"Made from other clips or for another skeleton, in {destination}: {', '.join(stale)}. "
+            "Delete them and their sequences to import them again. If they are another "
+            "fighter's, give this fighter or its character's file another name."
+        )
+    if problems:
+        raise RuntimeError(" ".join(problems))
+    unreal.log(f"feintlab: the montages are in {destination}")
 
 
 main()

@@ -1,6 +1,7 @@
 """Run by Blender with JOBS.json and OUT.json. Notes where it puts each bone at each time.
 
-A job has `file`, `clip` and `times`. With `script`, that is run in place of an importer.
+A job has `file`, `clip` and `times`. With `script`, that is run in place of an importer,
+in a scene that has the `rate` (fps, fps_base) if one is given.
 """
 
 import io
@@ -22,19 +23,24 @@ def load(job):
     """Returns the frame on which the clip starts."""
     path, scene = job["file"], bpy.context.scene
     if "script" in job:
+        if job.get("rate"):
+            bpy.data.actions.new("the user's own")
+            scene.render.fps, scene.render.fps_base = job["rate"]
         runpy.run_path(job["script"])
-    elif path.endswith(".fbx"):
+        return 0
+    if path.endswith(".fbx"):
         bpy.ops.import_scene.fbx(filepath=path, anim_offset=0)
         return 0
-    elif path.endswith(".bvh"):
+    if path.endswith(".bvh"):
         bpy.ops.import_anim.bvh(filepath=path, update_scene_fps=True)
         return 1
-    else:
-        bpy.ops.import_scene.gltf(filepath=path)
+    bpy.ops.import_scene.gltf(filepath=path)
     for thing in scene.objects:
         if data := thing.animation_data:
             track = data.nla_tracks.get(job["clip"])
             data.action, data.use_nla = track and track.strips[0].action, False
+            if track and bpy.app.version >= (4, 4):
+                data.action_slot = track.strips[0].action_slot
     return 0
 
 
@@ -56,7 +62,19 @@ def posed(job):
         for armature in armatures
         for track in (armature.animation_data.nla_tracks if armature.animation_data else ())
     }
-    return {"armatures": joints, "fps": fps, "markers": markers, "meshes": len(bpy.data.meshes)}
+    playing = {
+        track.name: data.action.frame_range[1]
+        for data in filter(None, (armature.animation_data for armature in armatures))
+        for track in data.nla_tracks
+        if track.strips[0].action == data.action
+    }
+    return {
+        "armatures": joints,
+        "fps": fps,
+        "markers": markers,
+        "playing": playing,
+        "meshes": len(bpy.data.meshes),
+    }
 
 
 jobs, out = map(Path, sys.argv[-2:])

@@ -17,6 +17,7 @@ from feintlab.engines.scripts import SCRIPTS
 from feintlab.viewer.staging import stage
 from feintlab.viewing.casting import performers
 from tests import rigs
+from tests.animation.formats.test_fbx_in_ufbx import blender_rig
 
 ODD_NAME = "../=a\"b'\\<c>{{d}}\n\N{CYRILLIC SMALL LETTER ZHE}" + "long " * 30
 
@@ -174,7 +175,6 @@ def test_odd_names_reach_no_script_and_no_other_folder(engine, tmp_path):
 def test_engine_names_stay_distinct():
     wanted = ["a b", "a/b", "A_B", "???", "x" * 99 + "_1", "x" * 98 + "_1"]
     names = free_names(wanted, ["clip"], for_engine=True)
-    assert free_names(["idle loop"], [], for_engine=True) == ["idle_loop_1"]
     assert names[:4] == ["a_b", "a_b_2", "A_B_3", "clip_2"]
     assert len(set(names)) == len(names) and max(map(len, names)) < 63
 
@@ -255,6 +255,22 @@ def test_check_lists_each_kind_of_difference(cli, tmp_path):
     )
     assert "1 spelt differently" in done.err
     assert json.loads(done.out)["character_check"] == found["files"]
+
+
+def test_check_sees_the_nodes_above_an_fbx_skeleton_as_unity_does(cli, tmp_path):
+    files = {"hero": blender_rig("Body"), "alone": blender_rig(), "dressed": blender_rig("A", "B")}
+    for name, file in files.items():
+        (tmp_path / f"{name}.fbx").write_bytes(file.bytes())
+    hero = tmp_path / "hero.fbx"
+    feintlab.convert(hero, tmp_path / "bare.fbx", mesh=False)
+    paths = (tmp_path / f"{name}.fbx" for name in ("alone", "bare", "dressed"))
+    found = cli.json("check", *paths, "--character", hero)["files"]
+    lost = {
+        "kind": "parent",
+        "joint": "arm",
+        "detail": "its path in an engine leads through nothing, not Armature",
+    }
+    assert [file["differences"] for file in found] == [[lost], [], []]
 
 
 def test_blender_runs_the_script_and_plays_a_baked_bout(blender, gltf_errors, cli, tmp_path):

@@ -1,4 +1,4 @@
-"""Feints of real clips, as written, against their sources, Blender, three.js and the validator."""
+"""Feints of real clips, as written, against their sources, other readers and the validator."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ from feintlab.animation.formats.fbx.scene import Scene, number
 from feintlab.animation.formats.gltf.reader import GltfDocument
 from feintlab.animation.formats.limits import Budget
 from feintlab.animation.kinematics import world_positions
+from tests.ufbx_oracle import read_with_ufbx
 
 ROOTED = {"root_motion": "extract", "prefix": "strip"}
 CASES = {
@@ -99,7 +100,7 @@ def jobs_of(written):
     ]
 
 
-def miss_mm(case, path, joints, reader):
+def miss_mm(case, path, joints, reader, at=slice(None)):
     """`joints` are as the reader gives them: in the file's units, but for FBX in Blender."""
     document, ours = case.made.cuttings[-1].rig.character.document, case.joints()
     scale, turn, shift = 1, quaternion.IDENTITY, 0
@@ -112,7 +113,7 @@ def miss_mm(case, path, joints, reader):
         ours = {name: at for name, at in ours.items() if not name.endswith("_End")}
     theirs = np.array([joints[name] for name in ours]) + shift
     misses = quaternion.rotate(turn, theirs * scale) - np.array(list(ours.values()))
-    return round(1000 * float(np.linalg.norm(misses, axis=-1).max()), 3)
+    return round(1000 * float(np.linalg.norm(misses[:, at], axis=-1).max()), 3)
 
 
 def test_three_js_puts_every_joint_within_a_millimetre(written, three_js):
@@ -134,6 +135,22 @@ def test_blender_puts_every_joint_within_a_millimetre(written, blender):
         assert bool(result["meshes"]) == bool(has_mesh), name
         assert job["file"].suffix == ".glb" or result["fps"] == pytest.approx(case.record.fps)
     print("Worst joint, mm:", misses)
+    assert max(misses.values()) < 1
+
+
+def test_ufbx_puts_every_joint_within_a_millimetre_and_ends_the_take_on_time(written):
+    """On the frames. Between them ufbx blends Euler angles, which take another way round."""
+    misses, between = {}, {}
+    for name, case, job in jobs_of(written):
+        if job["file"].suffix == ".fbx":
+            read = read_with_ufbx(job["file"], case.times)
+            assert read["takes"] == [
+                [job["clip"], 0, pytest.approx(case.record.duration_s, abs=1e-5)]
+            ]
+            assert (read["fps"], read["warnings"]) == (case.record.fps, [])
+            misses[name] = miss_mm(case, job["file"], read["positions"], "ufbx", np.s_[::3])
+            between[name] = miss_mm(case, job["file"], read["positions"], "ufbx")
+    print("Worst joint, mm:", misses, "and between frames:", between)
     assert max(misses.values()) < 1
 
 
