@@ -46,7 +46,8 @@ LookaheadOption = Annotated[
     int | None, typer.Option(min=1, metavar="TICKS", help="The longest plan, at 60 ticks a second.")
 ]
 RulesOption = Annotated[
-    Path | None, typer.Option(metavar="FILE.toml", help="Changes to the default rules.")
+    Path | None,
+    typer.Option(metavar="FILE.toml|ring", help="Changes to the default rules, or built-in ones."),
 ]
 InvisibleOption = Annotated[
     bool, typer.Option("--invisible-feints", help="The control: feints that nobody can see.")

@@ -65,8 +65,10 @@ def move_markers(move: moves.Move) -> tuple[Marker, ...]:
         spans = {"visible": (move.visible_tick,), "hit": hit}
     elif isinstance(move, moves.Feint):
         spans = {"reveal": (move.reveal_tick,), "cancel": (move.cancel_tick,)}
-    else:
+    elif isinstance(move, moves.Defence):
         spans = {"cover": (move.raise_ticks, move.raise_ticks + move.cover_ticks)}
+    else:
+        spans = {}
     spans["recovered"] = (move.total_ticks,)
     return tuple(_marker(name, TICKS_PER_SECOND, *ticks) for name, ticks in spans.items())
 

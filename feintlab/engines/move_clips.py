@@ -28,7 +28,7 @@ def move_items(fighter: LoadedFighter, options: ExportOptions, taken: Iterable[s
     for move in fighter.moves.moves:
         if isinstance(move, moves.Defence):
             listed.append((move.name, "defence", _fitted(cast.defences[move.name], move), move))
-        else:
+        elif not isinstance(move, moves.Footstep):
             kind: ClipKind = "feint" if isinstance(move, moves.Feint) else "attack"
             listed.append((move.name, kind, _lasting(cast.strikes[move.name].clip, move), move))
     listed.append(("idle", "idle", cast.idle, None))

@@ -122,11 +122,14 @@ def _defences(stance: Stance, fighter: moves.Fighter) -> dict[Level, str]:
 
 
 def _side(fighter: moves.Fighter, clips: Mapping[str, str]) -> Side:
-    records = (_move(move, fighter, clips.get(move.name)) for move in fighter.moves)
+    planned = (move for move in fighter.moves if not isinstance(move, moves.Footstep))
+    records = (_move(move, fighter, clips.get(move.name)) for move in planned)
     return Side(name=fighter.name, health=fighter.health, moves=tuple(records))
 
 
-def _move(move: moves.Move, fighter: moves.Fighter, clip: str | None) -> MoveRecord:
+def _move(
+    move: moves.Attack | moves.Feint | moves.Defence, fighter: moves.Fighter, clip: str | None
+) -> MoveRecord:
     fields = {
         "name": move.name,
         "clip": clip,

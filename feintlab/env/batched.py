@@ -16,7 +16,7 @@ from feintlab.strategy.bouts.batch import Batch
 from feintlab.strategy.bouts.observation import feature_names, move_names, observe
 from feintlab.strategy.fight.clock import DRAWN, winners
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.state import FEINT, NO_MOVE
+from feintlab.strategy.fight.state import NO_MOVE, forbid_feints
 from feintlab.strategy.plans.matchup import Feinters
 
 MAX_COUNT = 65_536
@@ -85,7 +85,7 @@ class BatchEnv:
         self.batch = Batch((first.moves, other), rules, (learner, agent), count)
         for moves, side in zip(self.batch.moves, "ab", strict=True):
             if feints not in (side, "both"):
-                moves["total_ticks"][moves["kind"] == FEINT] = 0
+                forbid_feints(moves)
         self._played: Any = 0 if opponent else slice(None)
         self._inputs = self.batch.inputs.T[:, self._played]
         self.rng = np.random.default_rng(seed)

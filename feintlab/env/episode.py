@@ -11,7 +11,7 @@ from feintlab.errors import InputError
 from feintlab.fights.bouts import with_cast
 from feintlab.files.output import json_bytes, write_files
 from feintlab.strategy.bouts.agent import Script
-from feintlab.strategy.bouts.observation import LONGEST_S
+from feintlab.strategy.bouts.observation import LONGEST_M, LONGEST_S
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.fight.state import NO_MOVE
@@ -34,7 +34,8 @@ class Episode:
         self._is_done = True
 
     def feature_space(self) -> gymnasium.spaces.Box:
-        highs = [LONGEST_S if name.endswith("_s") else 1 for name in self.env.feature_names()]
+        by_unit = {"_s": LONGEST_S, "_m": LONGEST_M}
+        highs = [by_unit.get(name[-2:], 1) for name in self.env.feature_names()]
         return gymnasium.spaces.Box(0, np.array(highs, np.float32), dtype=np.float32)
 
     def reset(self, seed: int | None) -> tuple[np.ndarray, np.ndarray]:

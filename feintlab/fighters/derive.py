@@ -43,7 +43,7 @@ def worked_out(roster: Roster, given: Sheet, rules: Rules) -> Document:
         default = default_defence(name, table["style"], rules).model_dump(
             mode="json", exclude={"name"}
         )
-        defences[name] = {"use": True} | table | default
+        defences[name] = {"use": table["style"] in rules.defence_styles} | table | default
     return {
         "stance": roster.natural_stance,
         "health": Sheet.model_fields["health"].default,

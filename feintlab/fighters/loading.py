@@ -18,6 +18,7 @@ from feintlab.fighters import merge, source_files
 from feintlab.fighters.derive import overlaid
 from feintlab.fighters.from_numbers import with_given_moves
 from feintlab.fighters.proposals import proposer
+from feintlab.fighters.reach import with_reach
 from feintlab.fighters.roster import Roster, library_of
 from feintlab.fighters.rules_file import changes_in, load_rules, with_changes
 from feintlab.fighters.sheet import (
@@ -39,6 +40,7 @@ from feintlab.fighters.written import WrittenFile
 from feintlab.files.documents import checked, read_text, read_toml
 from feintlab.files.output import check_replaceable, write_files
 from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.fight.ring import equipped
 from feintlab.strategy.fight.rules import Rules
 
 _BLANK_ADVICE = """\
@@ -137,9 +139,9 @@ def load_sides(
 
     def loaded(spec: str | Path | LoadedFighter) -> LoadedFighter:
         if isinstance(spec, LoadedFighter):
-            return spec
+            return _ready(spec, rules)
         rows = moves if is_table(spec) else None
-        return load_fighter(spec, rules=rules, character=character, moves=rows)
+        return _ready(load_fighter(spec, rules=rules, character=character, moves=rows), rules)
 
     first = loaded(a)
     second = first if b is None or b == a else loaded(b)
@@ -147,6 +149,16 @@ def load_sides(
     if has_table and "knockdown_damage" not in rules.model_fields_set:
         rules = rules.model_copy(update=_NO_KNOCKDOWNS)
     return first, second, rules
+
+
+def _ready(fighter: LoadedFighter, rules: Rules) -> LoadedFighter:
+    """With the reach, the moves and the timing that the rules call for."""
+    moves = fighter.moves
+    if rules.distance:
+        with as_input_error(moves.name, InputError, AnimationError):
+            moves = with_reach(moves, fighter.sheet, lambda: fighter.roster)
+    moves = equipped(moves, rules)
+    return fighter if moves == fighter.moves else replace(fighter, moves=moves)
 
 
 def write_fighter(

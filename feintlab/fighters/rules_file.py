@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from feintlab.assets.paths import RULES, bundled
+from feintlab.errors import InputError
 from feintlab.files.documents import checked, read_toml
 from feintlab.strategy.fight.rules import Rules
 
@@ -20,6 +21,7 @@ def load_rules(
     """The rules given, those of a file or built-in name, or the defaults; then the two overrides.
 
     `base` names built-in rules that take the place of the defaults, under a file's changes too.
+    A file may name them itself, as `based_on`.
     """
     if isinstance(rules, str | Path) and str(rules) in bundled(RULES):
         rules, base = bundled(RULES)[str(rules)], None
@@ -28,6 +30,9 @@ def load_rules(
     elif not isinstance(rules, Rules):
         changes = read_toml(Path(rules), RULES_VERSION)
         changes.pop("version", None)
+        base = changes.pop("based_on", base)
+        if base not in (None, *bundled(RULES)):
+            raise InputError(f"{rules}: based_on: expected one of {', '.join(bundled(RULES))}")
         rules = with_changes(load_rules(base), changes, rules)
     overrides: dict[str, object] = {"invisible_feints": True} if invisible_feints else {}
     if lookahead is not None:

@@ -11,9 +11,9 @@ from feintlab.animation.limb import Limb
 from feintlab.assets.paths import FIGHTERS, bundled
 from feintlab.errors import InputError
 from feintlab.files.documents import WORKBOOKS, checked
-from feintlab.strategy.fight.moves import Attack, Defence, DefenceKind, Feint, Fighter, Level
+from feintlab.strategy.fight.moves import Attack, Defence, DefenceKind, Feint, Fighter, Level, Sort
 from feintlab.strategy.fight.rules import DefenceStyle
-from feintlab.strategy.record import Points, PositiveTicks, Record, Share, Ticks
+from feintlab.strategy.record import Metres, Points, PositiveTicks, Record, Share, Ticks
 
 VERSION = 1
 BOXER = "boxer"
@@ -44,6 +44,13 @@ class AttackTable(Record):
     visible_tick: Ticks | None = None
     hit_stun_ticks: PositiveTicks | None = None
     block_stun_ticks: PositiveTicks | None = None
+    sort: Sort | None = None
+    reach_m: Metres | None = None
+    chip: Share | None = None
+    knockdown: bool | None = None
+    counter_damage: Points | None = None
+    counter_stun_ticks: PositiveTicks | None = None
+    counter_knockdown: bool | None = None
     cannot_lead_to: tuple[str, ...] = ()
     bridge_ticks: dict[str, Ticks] = Field(default_factory=dict)
 
@@ -76,6 +83,7 @@ class DefenceTable(Record):
     release_ticks: PositiveTicks | None = None
     chip: Share | None = None
     attacker_delay_ticks: Ticks | None = None
+    held: bool | None = None
 
 
 class Poses(Record):

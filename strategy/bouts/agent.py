@@ -10,12 +10,12 @@ from functools import cached_property
 
 import numpy as np
 
+from feintlab.strategy.bouts.inputs import may_give
 from feintlab.strategy.fight.clock import is_fighting
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.sight import NO_LEVEL, View, read_view
-from feintlab.strategy.fight.state import NO_MOVE, MoveNumbers
-from feintlab.strategy.fight.step import may_start
+from feintlab.strategy.fight.state import NO_MOVE, MoveNumbers, read_move
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +40,11 @@ class Corner:
     @cached_property
     def moves(self) -> list[MoveNumbers]:
         """Its own, by input."""
-        return [MoveNumbers(*fields) for fields in self.move_table[self.side].tolist()]
+        return [read_move(fields) for fields in self.move_table[self.side].tolist()]
 
     def may_start(self, view: View, move: int) -> bool:
-        return may_start(view.own, self.moves[move], move, view.tick)
+        """Whether that input would start now, or on the beat to which it is held over."""
+        return may_give(view, self.moves, move)
 
 
 class Agent:

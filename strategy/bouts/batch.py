@@ -6,13 +6,15 @@ from dataclasses import astuple
 import numpy as np
 
 from feintlab.strategy.bouts.agent import Corner, NewBatchAgent, OneByOne
+from feintlab.strategy.bouts.inputs import due_input
 from feintlab.strategy.compiled import kernel
-from feintlab.strategy.fight.clock import CLOCK, fresh_clock, is_fighting, keep_time
+from feintlab.strategy.fight.clock import CLOCK, fresh_clock, keep_time
+from feintlab.strategy.fight.mechanics.distance import return_to_mark
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.sight import EYES, THREAT, THREATS_KEPT, VIEW, look, take_in
 from feintlab.strategy.fight.state import NO_MOVE, SIDE, fresh_sides, move_table
-from feintlab.strategy.fight.step import may_start, step
+from feintlab.strategy.fight.step import step
 
 
 class Batch:
@@ -68,10 +70,11 @@ def _first_views(
     fighters: tuple[Fighter, Fighter], rules: Rules, reactions_ticks: Sequence[int]
 ) -> np.ndarray:
     views = np.zeros(2, VIEW)
-    views["own"], views["clock"] = fresh_sides(fighters), astuple(fresh_clock(rules))
+    views["own"], views["clock"] = fresh_sides(fighters, rules), astuple(fresh_clock(rules))
     views["reaction_ticks"], views["felt"]["tick"] = reactions_ticks, -1
     views["felt"]["health"] = views["seen"]["health"] = views["own"]["health"][::-1]
-    views["seen"]["move"] = views["threat"]["move"] = NO_MOVE
+    views["seen"]["move"] = views["threat"]["move"] = views["waiting"] = NO_MOVE
+    views["seen"]["place_mm"] = views["felt"]["place_mm"] = views["own"]["place_mm"]
     return views
 
 
@@ -91,16 +94,16 @@ def _advance(
     for bout in range(len(clocks)):
         clock, pair, tick = clocks[bout], sides[bout], clocks[bout].tick
         for side in range(2):
-            index = inputs[side, bout]
-            is_asked = is_fighting(clock) and 0 <= index < moves.shape[1]
-            if not (is_asked and may_start(pair[side], moves[side, index], index, tick)):
-                inputs[side, bout] = NO_MOVE
+            inputs[side, bout] = due_input(views[side, bout], moves[side], inputs[side, bout])
         if clock.is_over:
             continue
         step(moves, pair, tick, inputs[0, bout], inputs[1, bout])
         scores[bout] += pair[1].damage_taken - pair[0].damage_taken
         clock.tick += 1
         keep_time(clock, pair[0], pair[1])
+        if clock.tick == clock.round_start_tick and not clock.is_over:
+            return_to_mark(pair[0], moves[0, 0].arena)
+            return_to_mark(pair[1], moves[0, 0].arena)
         for side in range(2):
             view, own, other = views[side, bout], pair[side], pair[1 - side]
             take_in(view, eyes[side, bout], threats[side, bout], moves[1 - side], own, other)

@@ -70,7 +70,8 @@ def _contact_event(fighters: tuple[Fighter, Fighter], contact: Contact) -> Event
     kind: EventKind = "knockdown" if contact.knockdown else "counter" if contact.counter else "hit"
     if contact.outcome != "hit":
         defence = fighters[victim].move(contact.defence) if contact.defence else None
-        side, kind = victim, defence.kind if isinstance(defence, Defence) else "evade"
+        stopped = defence.kind if isinstance(defence, Defence) else "evade"
+        side, kind = victim, "parry" if stopped == "break" else stopped
     elif contact.healths[victim] <= 0:
         kind = "knockout"
     return Event(contact.tick, contact.tick, side, kind, contact.move, contact)

@@ -5,27 +5,31 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from feintlab.strategy.bouts.footprints import Footprints
 from feintlab.strategy.bouts.replay import (
     MAX_REPLAY_TICKS,
     Bite,
     Contact,
+    Ending,
     Exchange,
     Input,
+    Miss,
     MoveSpan,
     Replay,
     Result,
     Round,
+    Shift,
     Stun,
     StunKind,
     kind_of,
 )
 from feintlab.strategy.fight.clock import DRAWN, winners
-from feintlab.strategy.fight.moves import Attack, Defence, Fighter, Move
+from feintlab.strategy.fight.moves import Attack, Defence, Fighter, Footstep, Move
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.state import HIT, NO_MOVE, SideState, fresh_sides, move_table
 from feintlab.strategy.fight.step import step
 
-Sided = TypeVar("Sided", MoveSpan, Stun)
+Sided = TypeVar("Sided", MoveSpan, Stun, Shift)
 
 
 class Recorder:
@@ -37,9 +41,21 @@ class Recorder:
         self.moves: list[MoveSpan] = []
         self.contacts: list[Contact] = []
         self.stuns: list[Stun] = []
+        self.misses: list[Miss] = []
+        self._footprints = Footprints(fighters, rules)
+        self.shifts = self._footprints.shifts
 
-    def note(self, tick: int, inputs: Sequence[int], sides: np.ndarray) -> None:
-        """Call it after each step, with the step's inputs and the state that it left."""
+    def note(
+        self, tick: int, inputs: Sequence[int], sides: np.ndarray, is_break: bool = False
+    ) -> None:
+        """Call it after each step, with the step's inputs and the state that it left.
+
+        `is_break` says that a round ended on this tick, and that another follows.
+        """
+        if self._rules.distance:
+            self._footprints.note(tick, sides, is_break)
+            for side in np.flatnonzero(sides["miss_tick"] == tick).tolist():
+                self._note_miss(tick, side, sides)
         if max(inputs) == NO_MOVE and not any(sides["outcome"].tolist()):
             return
         states = [SideState(*fields) for fields in sides.tolist()]
@@ -79,19 +95,40 @@ class Recorder:
             stuns=stuns,
             bites=tuple(bites),
             inputs=tuple(self.inputs),
+            shifts=_cut(sorted(self.shifts, key=lambda shift: shift.start_tick), total_ticks),
+            misses=tuple(self.misses),
             result=result,
         )
 
     def _note_move(self, tick: int, side: int, move: Move, state: SideState) -> None:
         self.inputs.append(Input(tick=tick, side=side, move=move.name))
+        if isinstance(move, Footstep):  # It is among the shifts.
+            self._give_way(tick, side, "cancelled")
+            return
+        if isinstance(move, Defence) and state.start_tick < tick:  # A guard is held for longer.
+            _change(self.moves, side, tick, end_tick=state.end_tick)
+            return
         times = {key: getattr(state, key) for key in ("start_tick", "end_tick", "skipped_ticks")}
         span = MoveSpan(side=side, move=move.name, kind=kind_of(move), ending="finished", **times)
         if state.start_tick < tick:  # A feint has taken its attack over.
             _change(self.moves, side, tick, **dict(span))
         else:
-            ending = "linked" if state.combo_count > 1 else "cancelled"
-            _change(self.moves, side, tick, end_tick=tick, ending=ending)
+            self._give_way(tick, side, "linked" if state.combo_count > 1 else "cancelled")
             self.moves.append(span)
+
+    def _give_way(self, tick: int, side: int, ending: Ending) -> None:
+        """End the side's move for its next. A held guard that met an attack stays `released`."""
+        last = _change(self.moves, side, tick, end_tick=tick)
+        if last and last.ending != "released":
+            _change(self.moves, side, tick - 1, ending=ending)
+
+    def _note_miss(self, tick: int, side: int, sides: np.ndarray) -> None:
+        strike = _change(
+            self.moves, side, tick, end_tick=int(max(sides["end_tick"][side], tick + 1))
+        )
+        assert strike
+        gap_m = self._footprints.gap_m
+        self.misses.append(Miss(tick=tick, attacker=side, move=strike.move, gap_m=gap_m))
 
     def _note_contact(
         self, tick: int, strike: MoveSpan, answer: MoveSpan | None, states: Sequence[SideState]
@@ -120,7 +157,7 @@ class Recorder:
             level=attack.level,
             outcome="hit" if not defence else "evaded" if defence.kind == "evade" else "blocked",
             defence=defence.name if defence else None,
-            damage=attack.damage * defence.chip if defence else attack.damage,
+            damage=states[side].blow_damage,
             healths=(states[0].health, states[1].health),
             knockdown=target.up_tick > tick,
             counter=answer is not None and answer.kind != "defence",
@@ -134,7 +171,7 @@ def record(
     """Feed raw inputs to the bare step for so many ticks."""
     indices = [{move.name: at for at, move in enumerate(fighter.moves)} for fighter in fighters]
     pressed = {(press.tick, press.side): indices[press.side][press.move] for press in inputs}
-    moves, sides = move_table(fighters, rules), fresh_sides(fighters)
+    moves, sides = move_table(fighters, rules), fresh_sides(fighters, rules)
     recorder = Recorder(fighters, rules)
     for tick in range(ticks):
         given = pressed.get((tick, 0), NO_MOVE), pressed.get((tick, 1), NO_MOVE)
@@ -165,5 +202,7 @@ def _change(spans: list[Sided], side: int, tick: int, /, **changes: Any) -> Side
 
 def _cut(spans: Iterable[Sided], tick: int) -> tuple[Sided, ...]:
     return tuple(
-        s if s.end_tick <= tick else s.model_copy(update={"end_tick": tick}) for s in spans
+        s if s.end_tick <= tick else s.model_copy(update={"end_tick": tick})
+        for s in spans
+        if s.start_tick <= tick
     )

@@ -3,17 +3,20 @@
 Everything is on one clock of 60 ticks a second, from 0 to `Replay.total_ticks`. Spans are half
 open and listed by start. A side is 0 (A) or 1 (B), and pairs are (A's, B's). One side's moves never
 overlap, nor do its stuns; only a block stun overlaps a move, being the tail of that block.
+A version 1 replay lacks `shifts`, `misses` and the ring's rules, and is read with those off.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import Field, JsonValue, model_validator
 
 from feintlab.strategy.fight.moves import Attack, Defence, Feint, Fighter, Level, Move
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.record import Record, Share
 
-REPLAY_VERSION = 1
+REPLAY_VERSION = 2
 MAX_REPLAY_TICKS = 10_000_000
 
 Side = Annotated[int, Field(ge=0, le=1)]
@@ -49,7 +52,8 @@ class MoveSpan(Span):
     parried. `cancelled`: a feint's return, or an attack's wind-up, gave way to the next move.
     `linked`: a hit's recovery gave way to the next attack of a combo, which starts at age
     `skipped_ticks`. `interrupted`: its user was hit on `end_tick`. `released`: a defence that met
-    an attack, and let its user go.
+    an attack, and let its user go. A held guard is one span for as long as it is held, through
+    any blocks, and is `released` if it met an attack.
     """
 
     side: Side
@@ -76,6 +80,28 @@ class Contact(Record):
     healths: tuple[float, float]
     knockdown: bool
     counter: bool
+
+
+class Miss(Record):
+    """An attack that fell short, on its first active tick, with the two `gap_m` apart."""
+
+    tick: Tick
+    attacker: Side
+    move: str
+    gap_m: float
+
+
+class Shift(Span):
+    """`side` moves steadily by `by_m`, which is positive from A's ropes towards B's.
+
+    `step`: its own, which may gain nothing, or be cut short by a hit. `push`: a blow drove it back,
+    or it backed off from a fallen opponent. `follow`: it was drawn along at the widest gap.
+    `break`: it returned to its mark between rounds. Shifts that overlap add up.
+    """
+
+    side: Side
+    cause: Literal["step", "push", "follow", "break"]
+    by_m: Annotated[float, Field(ge=-1000, le=1000)]
 
 
 class Stun(Span):
@@ -120,7 +146,7 @@ class Result(Record):
 
 
 class Input(Record):
-    """A raw input. Fed to the step on their ticks, a replay's inputs reproduce its bout."""
+    """A raw input. Given on their ticks, a replay's inputs reproduce its bout."""
 
     tick: Tick
     side: Side
@@ -131,7 +157,7 @@ class Replay(Record):
     """`cast` is free for the caller, to record where each fighter's clips come from."""
 
     format: Literal["feintlab-replay"] = "feintlab-replay"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     fighters: tuple[Fighter, Fighter]
     rules: Rules
     seed: int
@@ -144,7 +170,16 @@ class Replay(Record):
     stuns: tuple[Stun, ...]
     bites: tuple[Bite, ...]
     inputs: tuple[Input, ...]
+    shifts: tuple[Shift, ...] = ()
+    misses: tuple[Miss, ...] = ()
     result: Result
+
+    def positions_m(self) -> np.ndarray:
+        """(total_ticks + 1, 2): where each side's hips are, from the middle of the ring.
+
+        A starts below 0, and B above. Without the rule of distance, all are 0.
+        """
+        return positions_m(self.rules, self.shifts, np.arange(self.total_ticks + 1))
 
     def to_dict(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
@@ -154,6 +189,7 @@ class Replay(Record):
         kinds = {name: kind for kind, name in _KINDS.items()}
         uses: list[tuple[int, str, Any]] = [(s.side, s.move, kinds[s.kind]) for s in self.moves]
         uses += [(c.attacker, c.move, Attack) for c in self.contacts]
+        uses += [(miss.attacker, miss.move, Attack) for miss in self.misses]
         uses += [(1 - c.attacker, c.defence, Defence) for c in self.contacts if c.defence]
         uses += [(bite.side, bite.defence, Defence) for bite in self.bites]
         uses += [(1 - bite.side, bite.feint, Feint | Attack) for bite in self.bites]
@@ -169,13 +205,25 @@ class Replay(Record):
 
     @model_validator(mode="after")
     def _check_clock(self) -> Self:
-        for spans in (self.rounds, self.exchanges, self.moves, self.stuns):
+        for spans in (self.rounds, self.exchanges, self.moves, self.stuns, self.shifts):
             starts = [span.start_tick for span in spans]
             if starts != sorted(starts):
                 raise ValueError("the timeline is out of order")
             if any(span.end_tick > self.total_ticks for span in spans):
                 raise ValueError("the timeline runs past total_ticks")
-        for events in (self.contacts, self.bites, self.inputs, (self.result,)):
+        for events in (self.contacts, self.misses, self.bites, self.inputs, (self.result,)):
             if any(event.tick > self.total_ticks for event in events):
                 raise ValueError("the timeline runs past total_ticks")
         return self
+
+
+def positions_m(rules: Rules, shifts: Iterable[Shift], ticks: np.ndarray) -> np.ndarray:
+    """(ticks, 2) for a rising run of `ticks`. It also serves a bout that is still going."""
+    mark_m = rules.distance.start_gap_m / 2 if rules.distance else 0.0
+    partial, whole = np.zeros((len(ticks), 2)), np.zeros((len(ticks) + 1, 2))
+    for shift in shifts:
+        first, last = np.searchsorted(ticks, (shift.start_tick, shift.end_tick))
+        shares = (ticks[first:last] - shift.start_tick) / max(shift.end_tick - shift.start_tick, 1)
+        partial[first:last, shift.side] += shift.by_m * shares
+        whole[last, shift.side] += shift.by_m
+    return np.array([-mark_m, mark_m]) + partial + whole.cumsum(axis=0)[:-1]

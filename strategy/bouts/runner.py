@@ -56,7 +56,8 @@ class LiveBout:
         elif tick >= self.round_start_tick:
             self.batch.advance(self._rngs)
             inputs = self.batch.inputs[:, 0].tolist()
-            self.recorder.note(tick, inputs, self.sides)
+            is_break = self._clock["round_start_tick"] > tick and not self._clock["is_over"]
+            self.recorder.note(tick, inputs, self.sides, bool(is_break))
             for side, agent in enumerate(self.batch.agents):
                 if inputs[side] != NO_MOVE and agent.is_guessing(0):
                     self._guesses.add((tick, side))

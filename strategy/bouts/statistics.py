@@ -151,6 +151,7 @@ def _idle_ticks(replay: Replay, side: int) -> Iterator[int]:
     spans = [
         *(span for span in replay.moves if span.side == side),
         *(stun for stun in replay.stuns if stun.side == side or stun.kind == "down"),
+        *(shift for shift in replay.shifts if (shift.side, shift.cause) == (side, "step")),
     ]
     busy = sorted((span.start_tick, span.end_tick) for span in spans)
     for fought in replay.rounds:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import count
 from statistics import median
+from typing import Any
 
 from feintlab.strategy.fight.frame_data import reaction_share
 from feintlab.strategy.fight.moves import LEVELS, Attack, Defence, Feint
@@ -12,7 +13,7 @@ HITS_TO_KNOCK_OUT = 10
 NEEDED_DEFENCES: tuple[DefenceStyle, ...] = ("block_high", "block_low", "slip")
 
 # Blocks are up at once, so a move that is -10 on block is punished by an i10 and by nothing slower.
-_TICKS = {"raise_ticks": 0, "cover_ticks": 24, "recovery_ticks": 6}
+_TICKS: dict[str, Any] = {"raise_ticks": 0, "cover_ticks": 24, "recovery_ticks": 6}
 TABLE_DEFENCES = (
     Defence(name="stand block", kind="block", levels=("head", "body"), **_TICKS),
     Defence(name="crouch block", kind="block", levels=("head", "legs"), **_TICKS),

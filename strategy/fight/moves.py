@@ -9,18 +9,41 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from feintlab.strategy.record import Name, Points, PositiveTicks, Record, Share, Ticks
+from feintlab.strategy.record import (
+    Metres,
+    Name,
+    Points,
+    PositiveTicks,
+    Record,
+    Share,
+    Ticks,
+    WithOptions,
+)
 
 Level = Literal["head", "body", "legs"]
 LEVELS: tuple[Level, ...] = ("head", "body", "legs")
-DefenceKind = Literal["block", "parry", "evade"]
+DefenceKind = Literal["block", "parry", "evade", "break"]
+Sort = Literal["strike", "unblockable", "throw"]
+SORTS: tuple[Sort, ...] = ("strike", "unblockable", "throw")
 
 
-class Attack(Record):
+class Attack(WithOptions):
     """It connects at age `startup_ticks`, and an opponent can see it from age `visible_tick`.
 
     The stuns count from the contact to the tick on which the victim or blocker is free.
+    No block or parry stops an unblockable or a throw. An option that is None is left to the rules,
+    or for `chip` to the block. The `counter_` numbers replace the others in a counter hit.
     """
+
+    OPTIONS = (
+        "sort",
+        "reach_m",
+        "chip",
+        "knockdown",
+        "counter_damage",
+        "counter_stun_ticks",
+        "counter_knockdown",
+    )
 
     name: Name
     startup_ticks: PositiveTicks
@@ -31,6 +54,13 @@ class Attack(Record):
     visible_tick: Ticks
     hit_stun_ticks: PositiveTicks
     block_stun_ticks: PositiveTicks
+    sort: Sort = "strike"
+    reach_m: Metres | None = None
+    chip: Share | None = None
+    knockdown: bool | None = None
+    counter_damage: Points | None = None
+    counter_stun_ticks: PositiveTicks | None = None
+    counter_knockdown: bool | None = None
 
     @property
     def total_ticks(self) -> int:
@@ -60,13 +90,17 @@ class Feint(Record):
         return self
 
 
-class Defence(Record):
+class Defence(WithOptions):
     """A commitment. It stops attacks on `levels` from age `raise_ticks`, for `cover_ticks`.
 
     A block then holds its user for the attack's block stun; a parry or an evasion frees them
     `release_ticks` after the contact. The user takes `chip` of the attack's damage, and the
-    attacker recovers `attacker_delay_ticks` later than usual.
+    attacker recovers `attacker_delay_ticks` later than usual. A break is a parry of throws alone.
+
+    One that is `held` is no commitment: see `mechanics.guards`.
     """
+
+    OPTIONS = ("held",)
 
     name: Name
     kind: DefenceKind
@@ -77,34 +111,46 @@ class Defence(Record):
     release_ticks: PositiveTicks = 1
     chip: Share = 0.0
     attacker_delay_ticks: Ticks = 0
+    held: bool = False
 
     @property
     def total_ticks(self) -> int:
         return self.raise_ticks + self.cover_ticks + self.recovery_ticks
 
 
-Move = Attack | Feint | Defence
+class Footstep(Record):
+    """Footwork, which brings its user `advance_m` nearer as it ends. A step out has less than 0."""
+
+    name: Name
+    total_ticks: PositiveTicks
+    advance_m: Annotated[float, Field(ge=-100, le=100)]
 
 
-class Fighter(Record):
-    """Move names are unique across attacks, feints and defences.
+Move = Attack | Feint | Defence | Footstep
+
+
+class Fighter(WithOptions):
+    """Move names are unique across attacks, feints, defences and steps.
 
     In a `forbidden_chains` pair (first, second), the second move may not directly follow the first.
     Each `bridge_ticks` entry (first, second, ticks) is a wait paid between two such moves.
     """
+
+    OPTIONS = ("steps",)
 
     name: Name
     health: Annotated[float, Field(gt=0, le=1e9)] = 100.0
     attacks: Annotated[tuple[Attack, ...], Field(min_length=1)]
     feints: tuple[Feint, ...] = ()
     defences: tuple[Defence, ...] = ()
+    steps: tuple[Footstep, ...] = ()
     forbidden_chains: tuple[tuple[Name, Name], ...] = ()
     bridge_ticks: tuple[tuple[Name, Name, Ticks], ...] = ()
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        """Attacks, feints, defences. A raw input to the step is an index into this."""
-        return (*self.attacks, *self.feints, *self.defences)
+        """Attacks, feints, defences, steps. A raw input to the step is an index into this."""
+        return (*self.attacks, *self.feints, *self.defences, *self.steps)
 
     def move(self, name: str) -> Move:
         return {move.name: move for move in self.moves}[name]

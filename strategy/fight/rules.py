@@ -1,11 +1,19 @@
 """Every number of the fight model that is not a fighter's own, with its default."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
 from feintlab.strategy.fight.moves import Attack, Defence
-from feintlab.strategy.record import Points, PositiveTicks, Record, Share, Ticks
+from feintlab.strategy.record import (
+    Metres,
+    Points,
+    PositiveTicks,
+    Record,
+    Share,
+    Ticks,
+    WithOptions,
+)
 
 DefenceStyle = Literal["block_high", "block_low", "parry", "slip", "duck", "step_back", "side_step"]
 Exponent = Annotated[float, Field(ge=0, le=10)]
@@ -75,8 +83,43 @@ class DefenceStyles(Record):
     )
 
 
-class Rules(Record):
+class Distance(Record):
+    """Gaps are from hips to hips. See `mechanics.distance`."""
+
+    width_m: Metres = 3.0  # the room that the two have between the ropes
+    start_gap_m: Metres = 1.2
+    nearest_m: Metres = 0.6
+    furthest_m: Metres = 1.5
+    step_m: Annotated[float, Field(ge=0.01, le=100)] = 0.3
+    step_ticks: PositiveTicks = 14
+    hit_push_m: Metres = 0.3
+    block_push_m: Metres = 0.3
+    miss_ticks: Ticks = 7  # added to the recovery of an attack that falls short
+    reach_m: Metres = 1.0  # of an attack that has no clip and states none
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if not self.nearest_m <= self.start_gap_m <= self.furthest_m <= self.width_m:
+            raise ValueError("needs nearest_m <= start_gap_m <= furthest_m <= width_m")
+        return self
+
+
+class Rules(WithOptions):
     """See docs/fight-model.md for what each number does."""
+
+    OPTIONS = (
+        "beat_ticks",
+        "wait_for_beat",
+        "distance",
+        "held_guards",
+        "throw",
+        "throw_break",
+        "counter_bonus",
+        "feints_cancel",
+        "chain_ticks",
+        "standing_count",
+        "defence_styles",
+    )
 
     # The step
     knockdown_damage: Points = 12.0
@@ -84,6 +127,18 @@ class Rules(Record):
     windup_share: Annotated[float, Field(ge=0, lt=1)] = 0.65
     cancel_windup: bool = False
     combo_length: Annotated[int, Field(ge=1, le=3)] = 1
+
+    # The ring's mechanics, each off by default
+    beat_ticks: Annotated[int, Field(ge=1, le=60)] = 1
+    wait_for_beat: bool = True
+    distance: Distance | None = None
+    held_guards: bool = False
+    throw: Attack | None = None
+    throw_break: Defence | None = None
+    counter_bonus: Annotated[float, Field(ge=0, le=10)] = 0.0
+    feints_cancel: bool = False
+    chain_ticks: Ticks = 0
+    standing_count: bool = False
 
     # Seeing
     reaction_ticks: Annotated[tuple[PositiveTicks, ...], _FEW] = (11, 13, 16)
@@ -110,6 +165,21 @@ class Rules(Record):
 
     timing: Timing = Timing()
     defences: DefenceStyles = DefenceStyles()
+    defence_styles: tuple[DefenceStyle, ...] = get_args(DefenceStyle)  # those taken from clips
+
+    @property
+    def input_ticks(self) -> int:
+        """The step takes an input on every so many ticks."""
+        return self.beat_ticks if self.wait_for_beat else 1
+
+    @property
+    def suits_plans(self) -> bool:
+        """Whether an exchange between two plans is all that happens in such a fight."""
+        return self == self.for_plans()
+
+    def for_plans(self) -> "Rules":
+        """Without what plans know nothing of: distance, the beat, and chains that they keep."""
+        return self.model_copy(update={"distance": None, "beat_ticks": 1, "chain_ticks": 0})
 
     def windup_ticks(self, attack: Attack) -> int:
         """The attack's first stage: the part that a cancel cuts short, and that a combo skips."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from feintlab.strategy.compiled import kernel, record_type
+from feintlab.strategy.compiled import also_in_kernels, kernel, record_type
 from feintlab.strategy.fight.clock import Clock
 from feintlab.strategy.fight.state import (
     ATTACK,
@@ -48,6 +48,7 @@ class Seen:
     free_tick: int  # from when they may start any move; 0 if they seem idle
     is_stunned: bool
     is_down: bool
+    place_mm: int  # see SideState
 
 
 @dataclass
@@ -60,6 +61,7 @@ class Felt:
     health: float  # the opponent's, then or at the start of the round
     ready_tick: int  # from when they were to be free
     up_tick: int  # until when they were down
+    place_mm: int  # where it left them
     first_input_tick: int  # when they first moved in that round since the contact before, or NEVER
 
 
@@ -69,6 +71,7 @@ class View:
 
     tick: int
     reaction_ticks: int
+    waiting: int  # its input that is held over until the next beat, or NO_MOVE
     clock: Clock
     own: SideState
     felt: Felt
@@ -90,9 +93,16 @@ THREAT, VIEW, EYES = map(record_type, (Threat, View, Eyes))
 
 def read_view(fields: tuple) -> View:
     """A VIEW record, from its `item()`, for Python to read."""
-    tick, reaction_ticks, clock, own, felt, seen, threat = fields
+    tick, reaction_ticks, waiting, clock, own, felt, seen, threat = fields
     parts = Clock(*clock), SideState(*own), Felt(*felt), Seen(*seen), Threat(*threat)
-    return View(tick, reaction_ticks, *parts)
+    return View(tick, reaction_ticks, waiting, *parts)
+
+
+@also_in_kernels
+def other_place_mm(view: View) -> int:
+    """Where the opponent was last seen or felt. Add the fighter's own place for the gap."""
+    is_felt = view.felt.tick > max(view.tick - view.reaction_ticks, view.clock.round_start_tick)
+    return view.felt.place_mm if is_felt else view.seen.place_mm
 
 
 @kernel
@@ -122,7 +132,7 @@ def take_in(
         eyes.first_input_tick = min(eyes.first_input_tick, tick)
     if other.input_tick == tick and other.move != NO_MOVE:
         move, last = moves[other.move], threats[(eyes.threats - 1) % THREATS_KEPT]
-        if other.start_tick < tick:  # A feint has taken its attack over.
+        if other.start_tick < tick and move.kind == FEINT:  # It has taken its attack over.
             last.seen_until = other.start_tick + move.looks_until + late_ticks
         else:
             last.seen_until = min(last.seen_until, tick - 1 + late_ticks)
@@ -132,6 +142,7 @@ def take_in(
     if own.outcome != NOTHING or other.outcome != NOTHING:
         felt.tick, felt.own_outcome, felt.other_outcome = tick, own.outcome, other.outcome
         felt.health, felt.ready_tick, felt.up_tick = other.health, other.ready_tick, other.up_tick
+        felt.place_mm = other.place_mm
         felt.first_input_tick, eyes.first_input_tick = eyes.first_input_tick, NEVER
 
 
@@ -152,7 +163,7 @@ def look(view: View, eyes: Eyes, threats: np.ndarray, moves: np.ndarray, past: n
             break
     if view.reaction_ticks <= len(past):
         then = tick - view.reaction_ticks
-        _see(view.seen, past[then % len(past)], moves, then)
+        see(view.seen, past[then % len(past)], moves, then)
 
 
 @kernel
@@ -161,14 +172,14 @@ def _looks_like(move: MoveNumbers, index: int) -> int:
 
 
 @kernel
-def _see(seen: Seen, other: SideState, moves: np.ndarray, then: int) -> None:
-    seen.health, seen.move = other.health, NO_MOVE
+def see(seen: Seen, other: SideState, moves: np.ndarray, then: int) -> None:
+    """How the opponent looked on tick `then`, when they were in the state `other`."""
+    seen.health, seen.move, seen.place_mm = other.health, NO_MOVE, other.place_mm
     seen.age_ticks = seen.impact_tick = seen.free_tick = 0
     seen.is_stunned = other.move == NO_MOVE and 0 <= then < other.ready_tick
     seen.is_down = other.move == NO_MOVE and 0 <= then < other.up_tick
-    if seen.is_stunned:
-        seen.free_tick = other.ready_tick
     if other.move == NO_MOVE or then >= other.end_tick:
+        seen.free_tick = other.ready_tick if 0 <= then < other.ready_tick else 0
         return
     index, move, free_tick = other.move, moves[other.move], other.ready_tick
     begun_tick = other.start_tick - other.skipped_ticks

@@ -6,20 +6,27 @@ input is an index into `Fighter.moves`, or NO_MOVE; one that cannot start on its
 Two settings of the rules let a move start before the fighter is free. With `cancel_windup`, any
 other move cuts an attack's wind-up short, and a feint of that attack takes it over where it is.
 With a `combo_length`, an attack not yet in the combo cuts the recovery of a hit short, and starts
-past its own wind-up.
+past its own wind-up. The other mechanics each have a file in `mechanics`.
 """
 
 import numpy as np
 
 from feintlab.strategy.compiled import also_in_kernels, kernel
+from feintlab.strategy.fight.mechanics.beat import next_beat
+from feintlab.strategy.fight.mechanics.cancels import pulls_back
+from feintlab.strategy.fight.mechanics.chains import is_barred
+from feintlab.strategy.fight.mechanics.counters import blow_on
+from feintlab.strategy.fight.mechanics.distance import falls_short, finish_steps, push_apart
+from feintlab.strategy.fight.mechanics.guards import keeps_guard, release, stops
+from feintlab.strategy.fight.mechanics.knockdowns import wait_for_count
 from feintlab.strategy.fight.state import (
     ATTACK,
-    BLOCK,
     FEINT,
     HIT,
     NEVER,
     NO_MOVE,
     NOTHING,
+    STEP,
     STOPPED,
     MoveNumbers,
     SideState,
@@ -30,10 +37,12 @@ LAST_HEALTH = 1.0  # Only a clean hit takes a fighter below this.
 
 @kernel
 def step(moves: np.ndarray, sides: np.ndarray, tick: int, input_a: int, input_b: int) -> None:
-    """Start the moves asked for, then settle the contacts. Hits on the same tick both land."""
+    """End steps, start the moves asked for, and settle contacts. Hits on one tick both land."""
     a, b = sides[0], sides[1]
     a.damage_taken = b.damage_taken = 0.0
     a.outcome = b.outcome = NOTHING
+    if tick >= min(a.arrival_tick, b.arrival_tick):
+        finish_steps(moves, a, b, tick)
     if 0 <= input_a < moves.shape[1]:
         _start(a, moves[0, input_a], input_a, tick)
     if 0 <= input_b < moves.shape[1]:
@@ -45,12 +54,24 @@ def step(moves: np.ndarray, sides: np.ndarray, tick: int, input_a: int, input_b:
     b.outcome = _outcome(b, move_b, a, move_a, tick)
     _settle(a, move_a, b, move_b, tick)
     _settle(b, move_b, a, move_a, tick)
+    if a.outcome == NOTHING and b.outcome == NOTHING:
+        return
+    if move_a.arena.ropes_mm:
+        push_apart(a, move_a, b, move_b, tick)
+    if move_a.arena.standing_count:
+        wait_for_count(a, b)
 
 
 @also_in_kernels
 def may_start(side: SideState, move: MoveNumbers, index: int, tick: int) -> bool:
     """Whether the step would take input `index`, which is `move`, on `tick`."""
     if move.total_ticks == 0 or (move.kind == FEINT and tick < side.feint_tick):
+        return False
+    if tick != next_beat(tick, move.arena.input_ticks):
+        return False
+    if move.is_cancel and pulls_back(side, move, tick):
+        return True
+    if is_barred(side, move, tick):
         return False
     if tick >= side.ready_tick:
         return True
@@ -66,16 +87,15 @@ def _start(side: SideState, move: MoveNumbers, index: int, tick: int) -> None:
         return
     side.input_tick = tick
     if tick >= side.ready_tick:
-        _begin(side, move, index, tick)
+        if not keeps_guard(side, move, index, tick):
+            _begin(side, move, index, tick)
     elif tick >= side.link_tick:
         count, opener = side.combo_count + 1, side.combo_opener
         _begin(side, move, index, tick - move.skip_ticks)
         side.combo_count, side.combo_opener = count, opener
         side.start_tick, side.skipped_ticks = tick, move.skip_ticks
     else:
-        is_own_feint = move.kind == FEINT and move.feint_of == side.move
-        takes_over = is_own_feint and tick - side.start_tick <= move.looks_until
-        _begin(side, move, index, side.start_tick if takes_over else tick)
+        _begin(side, move, index, side.start_tick if pulls_back(side, move, tick) else tick)
 
 
 @kernel
@@ -89,6 +109,9 @@ def _begin(side: SideState, move: MoveNumbers, index: int, tick: int) -> None:
     side.ready_tick = tick + move.ready_age
     side.end_tick = tick + move.total_ticks
     side.contact_tick = tick + move.startup_ticks if move.kind == ATTACK else NEVER
+    side.arrival_tick = side.end_tick if move.kind == STEP else NEVER
+    side.cover_end_tick = tick + move.raise_ticks + move.cover_ticks
+    side.chain_group, side.chain_ticks = move.chain_group, move.chain_ticks
 
 
 @kernel
@@ -98,12 +121,9 @@ def _outcome(
     if attacker.contact_tick != tick:
         return NOTHING
     attacker.contact_tick = NEVER
-    if tick < target.up_tick:
+    if tick < target.up_tick or falls_short(attacker, attack, target, tick):
         return NOTHING
-    if target.move == NO_MOVE or tick >= target.end_tick or not answer.levels >> attack.level & 1:
-        return HIT
-    covered_ticks = tick - target.start_tick - answer.raise_ticks
-    return STOPPED if 0 <= covered_ticks < answer.cover_ticks else HIT
+    return STOPPED if stops(target, answer, attack, tick) else HIT
 
 
 @kernel
@@ -114,20 +134,22 @@ def _settle(
         return
     attacker.feint_tick = target.feint_tick = 0
     if attacker.outcome == STOPPED:
-        _chip_damage(target, attack.damage * answer.chip)
-        held_ticks = attack.block_stun_ticks if answer.kind == BLOCK else answer.release_ticks
-        target.ready_tick = target.end_tick = tick + held_ticks
+        attacker.blow_damage = release(target, answer, attack, tick)
+        _chip_damage(target, attacker.blow_damage)
         attacker.ready_tick = attacker.end_tick = attacker.end_tick + answer.attacker_delay_ticks
         return
-    target.damage_taken += attack.damage
-    target.health = max(target.health - attack.damage, 0.0)
-    target.move, target.end_tick, target.contact_tick = NO_MOVE, tick, NEVER
-    target.ready_tick = tick + attack.hit_stun_ticks
+    damage, stun_ticks, down_ticks = blow_on(target, attack)
+    attacker.blow_damage = damage
+    target.damage_taken += damage
+    target.health = max(target.health - damage, 0.0)
+    target.move, target.end_tick = NO_MOVE, tick
+    target.contact_tick = target.arrival_tick = NEVER
+    target.ready_tick = tick + stun_ticks
     if target.health < 1e-9:  # Damage in tenths need not sum exactly.
         target.health = 0.0
         target.ready_tick = target.up_tick = NEVER
-    elif attack.down_ticks:
-        target.ready_tick = target.up_tick = tick + attack.down_ticks
+    elif down_ticks:
+        target.ready_tick = target.up_tick = tick + down_ticks
     elif attacker.combo_count < attack.combo_length:
         attacker.link_tick = tick + attack.link_ticks
 

@@ -39,7 +39,7 @@ def bouts_between(
 
     Two who follow plans play whole exchanges, as the matrices do. Any others play tick by tick.
     """
-    if a.policy and b.policy:
+    if a.policy and b.policy and solved.matchup.rules.suits_plans:
         return partial(play_bout, solved.matchup, Pairing(solved, a.policy, b.policy, predicts))
 
     def play(seed: int, number: int) -> LiveBout:

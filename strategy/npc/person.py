@@ -5,13 +5,18 @@ from feintlab.strategy.fight.defaults import Cut, default_feints
 from feintlab.strategy.fight.moves import Attack, Feint, Fighter
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.sight import View
-from feintlab.strategy.fight.state import NO_MOVE
+from feintlab.strategy.fight.state import NEVER, NO_MOVE
 
 BUFFER_TICKS = 10
 
 
 def for_a_person(fighter: Fighter, rules: Rules) -> tuple[Fighter, Rules]:
-    """A person feints by cancelling, and may pull any attack back until its wind-up ends."""
+    """A person feints by cancelling, and may pull any attack back until its wind-up ends.
+
+    Rules under which feints are cancels already are the same for a person as for anyone.
+    """
+    if rules.feints_cancel:
+        return fighter, rules
 
     def missing_cuts(attack: Attack) -> list[Cut]:
         last_tick = max(rules.windup_ticks(attack) - 1, 0)
@@ -31,9 +36,14 @@ class Person(Agent):
     def __init__(self) -> None:
         self._presses: list[str | None] = []
         self._waiting, self._last_tick = NO_MOVE, 0
+        self._held: str | None = None
 
     def press(self, move: str) -> None:
         self._presses.append(move)
+
+    def hold(self, move: str | None) -> None:
+        """Give a guard or a step whenever nothing is pressed, until another, or None, is held."""
+        self._held = move
 
     def pull_back(self) -> None:
         """Turn the attack that is winding up into its next feint."""
@@ -51,12 +61,25 @@ class Person(Agent):
             self._last_tick = view.tick + BUFFER_TICKS
         move = self._waiting
         if move == NO_MOVE or view.tick > self._last_tick or not self.corner.may_start(view, move):
-            return NO_MOVE
+            is_holding = (
+                self._held and view.waiting == NO_MOVE and view.tick >= view.own.commit_tick
+            )
+            return self.corner.inputs[self._held] if self._held and is_holding else NO_MOVE
         self._waiting = NO_MOVE
         return move
 
     def _feint(self, view: View) -> int:
         own, moves = view.own, self.corner.fighter.moves
+        if self.corner.rules.feints_cancel:  # The attack may itself be waiting for the beat.
+            attack_input = own.move if view.waiting == NO_MOVE else view.waiting
+            cuts = [
+                (move.looks_until, index)
+                for index, move in enumerate(self.corner.moves)
+                if move.is_cancel and move.feint_of == attack_input
+                if view.tick < own.contact_tick < NEVER or view.waiting != NO_MOVE
+                if self.corner.may_start(view, index)
+            ]
+            return min(cuts)[1] if cuts else NO_MOVE
         if own.move == NO_MOVE or view.tick >= own.commit_tick:
             return NO_MOVE
         attack, age = moves[own.move].name, view.tick - own.start_tick

@@ -1,8 +1,8 @@
 """An NPC that follows plans against an opponent who is not bound to them, a tick at a time.
 
 As in a bout between plans, a hit or the plan's end calls for a new one. Between plans it watches,
-and it follows a hit up with a combo where the rules have them. Only the choice of a plan runs in
-Python.
+and it follows a hit up with a combo where the rules have them. Plans know no distance, so it steps
+into range first. Only the choice of a plan runs in Python.
 """
 
 from collections.abc import Callable
@@ -15,8 +15,8 @@ import numpy as np
 from feintlab.strategy.bouts.agent import BatchAgent, Corner
 from feintlab.strategy.compiled import kernel, record_type
 from feintlab.strategy.fight.clock import is_fighting
-from feintlab.strategy.fight.sight import THREAT, View
-from feintlab.strategy.fight.state import HIT, NEVER, NO_MOVE, NOTHING, SideState
+from feintlab.strategy.fight.sight import THREAT, View, other_place_mm
+from feintlab.strategy.fight.state import ATTACK, HIT, NEVER, NO_MOVE, NOTHING, SideState
 from feintlab.strategy.fight.step import may_start
 from feintlab.strategy.npc.contender import Contender, NpcKind
 from feintlab.strategy.plans.bout import Moment, pick
@@ -174,6 +174,8 @@ def _act_all(
 def _act(npc: Follower, plan: np.ndarray, view: View, moves: np.ndarray, threat: np.ndarray) -> int:
     """`threat` is the view's, as the array of one that the controller reads."""
     own, tick, controller = view.own, view.tick, npc.controller
+    if tick % moves[0].arena.input_ticks:
+        return NO_MOVE
     if own.link_tick + view.reaction_ticks <= tick < own.ready_tick:
         controller.cause = NO_MOVE
         return _hardest_link(moves, own, tick)
@@ -186,7 +188,27 @@ def _act(npc: Follower, plan: np.ndarray, view: View, moves: np.ndarray, threat:
         ):
             return decide(controller, threat, plan[-1:], moves, own, tick)
         npc.is_following, controller.step_due = True, UNSET
+    is_far = own.place_mm + other_place_mm(view) > _reach_mm(plan, controller.step, moves)
+    if is_far and not is_threatened:
+        return _step_in(moves)
     return decide(controller, threat, plan, moves, own, tick)
+
+
+@kernel
+def _reach_mm(plan: np.ndarray, first: int, moves: np.ndarray) -> int:
+    """That of the plan's next attack, from its step `first`."""
+    for at in range(first, len(plan)):
+        if plan[at].move != NO_MOVE and moves[plan[at].move].kind == ATTACK:
+            return moves[plan[at].move].reach_mm
+    return NEVER
+
+
+@kernel
+def _step_in(moves: np.ndarray) -> int:
+    for index in range(len(moves)):
+        if moves[index].advance_mm > 0:
+            return index
+    return NO_MOVE
 
 
 @kernel

@@ -36,7 +36,7 @@ class DualAction:
     ) -> None:
         self.fighters = a.model_copy(update={"feints": (feint,)}), b
         self._feint_name, self._feint_input = feint.name, len(a.attacks)
-        self._moves, self._work = move_table(self.fighters, rules), new_workspace()
+        self._moves, self._work = move_table(self.fighters, rules.for_plans()), new_workspace()
         self._stances = resting_stance(self.fighters[0]), resting_stance(b)
         self._fresh = fresh_sides(self.fighters)
         self._fresh["health"] = np.inf

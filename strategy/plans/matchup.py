@@ -59,7 +59,7 @@ def match(a: Fighter, b: Fighter, rules: Rules, feints: Feinters = "both") -> Ma
         feints=feints,
         plans=(plans_a, plans_b),
         lead_ticks=lead_ticks,
-        moves=move_table((a, b), rules),
+        moves=move_table((a, b), rules.for_plans()),
         plan_tables=(table_a, table_b),
         draws={situation: draws(rules, lead) for situation, lead in leads},
     )

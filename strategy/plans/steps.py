@@ -99,8 +99,9 @@ def _stances(fighter: Fighter) -> dict[Stance, str]:
 
 
 def _stance(fighter: Fighter, preferred: Sequence[Defence]) -> Stance:
+    answers = [defence for defence in preferred if defence.kind != "break"]
     return tuple(
-        next((fighter.moves.index(d) for d in preferred if level in d.levels), NO_MOVE)
+        next((fighter.moves.index(d) for d in answers if level in d.levels), NO_MOVE)
         for level in LEVELS
     )
 

@@ -7,7 +7,11 @@ from feintlab.strategy.fight.step import step
 
 class Fight:
     def __init__(self, fighters, rules):
-        self.moves, self.sides, self.tick = move_table(fighters, rules), fresh_sides(fighters), 0
+        self.moves, self.sides, self.tick = (
+            move_table(fighters, rules),
+            fresh_sides(fighters, rules),
+            0,
+        )
 
     def step(self, input_a=NO_MOVE, input_b=NO_MOVE):
         step(self.moves, self.sides, self.tick, input_a, input_b)

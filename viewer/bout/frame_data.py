@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from feintlab.strategy.bouts.replay import Bite, MoveSpan, Replay
-from feintlab.strategy.fight.moves import Attack, Defence
+from feintlab.strategy.fight.moves import Attack, Defence, Feint
 
 Phase = Literal["startup", "active", "recovery", "guard", "feint", "stun"]
 
@@ -90,9 +90,10 @@ def _phases(replay: Replay, span: MoveSpan) -> list[PhaseSpan]:
             ("active", move.active_ticks),
         ]
     elif isinstance(move, Defence):
-        lengths = [("startup", move.raise_ticks), ("guard", move.cover_ticks)]
+        cover_ticks = span.end_tick - span.start_tick if move.held else move.cover_ticks
+        lengths = [("startup", move.raise_ticks), ("guard", cover_ticks)]
     else:
-        lengths = [("feint", move.cancel_tick)]
+        lengths = [("feint", move.cancel_tick)] if isinstance(move, Feint) else []
     lengths.append(("recovery", span.end_tick - span.start_tick))
     runs: list[PhaseSpan] = []
     tick = span.start_tick

@@ -11,7 +11,7 @@ from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import AHEAD
 from feintlab.strategy.bouts.replay import Contact
 from feintlab.strategy.bouts.runner import LiveBout
-from feintlab.strategy.fight.moves import Attack, Defence
+from feintlab.strategy.fight.moves import Attack, Defence, Footstep
 from feintlab.strategy.fight.state import NO_MOVE
 from feintlab.viewer.live.puppet import Puppet
 from feintlab.viewer.live.rehearsal import Aims
@@ -65,7 +65,7 @@ class LiveStage:
             state = bout.sides[press.side]
             if isinstance(move, Defence):
                 puppet.defend(move)
-            else:
+            elif not isinstance(move, Footstep):
                 begun_ticks = press.tick - int(state["start_tick"])
                 puppet.throw(move, begun_ticks + int(state["skipped_ticks"]), begun_ticks > 0)
         self._inputs_seen = len(bout.recorder.inputs)

@@ -83,8 +83,21 @@ class RowReader:
             else visible - 1,
             "block_stun_ticks": self._stun("block", busy, on_block, block_stun),
             "hit_stun_ticks": self._stun("hit", busy, on_hit, hit_stun),
+            "reach_m": self._reach_m(),
         }
         return checked(Attack, numbers, f"row {self.row.number} ({name})")
+
+    def _reach_m(self) -> float | None:
+        """In metres, unless the heading or the cell says `cm`."""
+        if "reach" not in self.columns or cells.is_blank(self.row["reach"]):
+            return None
+        found = re.fullmatch(
+            r"(\d{1,9}(?:[.,]\d{1,9})?)\s*(c?m)?", self.row["reach"].strip().lower()
+        )
+        if not found:
+            raise InputError(f"{self._place('reach')}: {self.row['reach']!r:.40} is no length")
+        unit = found[2] or ("cm" if "cm" in self.columns["reach"].heading.lower() else "m")
+        return float(found[1].replace(",", ".")) / (100 if unit == "cm" else 1)
 
     def _active(self, startup: cells.Time) -> int:
         """Its own column, or the range of a startup such as `i13~14`."""

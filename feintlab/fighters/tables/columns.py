@@ -23,6 +23,7 @@ HEADINGS = {
     "block_stun": "blockstun",
     "hit_stun": "hitstun",
     "visible": "visiblefrom visible",
+    "reach": "reach reachm reachcm",
     "health": "health",
     "use": "use",
     "character": "character characterid charactername fighter",

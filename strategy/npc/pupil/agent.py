@@ -8,7 +8,7 @@ import numpy as np
 from feintlab.strategy.bouts.agent import OneByOne, RollsAhead
 from feintlab.strategy.errors import FightError
 from feintlab.strategy.fight.moves import LEVELS
-from feintlab.strategy.fight.sight import View
+from feintlab.strategy.fight.sight import View, other_place_mm
 from feintlab.strategy.fight.state import NEVER, NO_MOVE
 from feintlab.strategy.npc.contender import Contender
 from feintlab.strategy.npc.pupil.progress import (
@@ -103,7 +103,14 @@ class Pupil(RollsAhead):
         if not (is_free or may_feint) or not self._passes(ATTACK_CHANCE, best_level):
             return NO_MOVE
         self._has_feinted = not is_free
-        return self._pick(ATTACKS)
+        return self._within_reach(view, self._pick(ATTACKS))
+
+    def _within_reach(self, view: View, attack: int) -> int:
+        """The attack, or a step towards where it would land."""
+        moves, gap_mm = self.corner.moves, view.own.place_mm + other_place_mm(view)
+        if attack == NO_MOVE or gap_mm <= moves[attack].reach_mm:
+            return attack
+        return max(range(len(moves)), key=lambda index: moves[index].advance_mm)
 
     def _pick(self, attacks: Sequence[Stat]) -> int:
         levels = [self._levels[attack] for attack in attacks]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from feintlab.animation.limb import FEET
 from feintlab.animation.motion.montage import Montage
 from feintlab.strategy.bouts.replay import Contact, MoveSpan, Replay, Span, Stun
-from feintlab.strategy.fight.moves import Defence
+from feintlab.strategy.fight.moves import Defence, Footstep
 from feintlab.viewer.performer import PoseClip
 from feintlab.viewer.staging.acting.repertoire import Blow, MontageRepertoire
 from feintlab.viewer.staging.ring import TICK_S
@@ -69,7 +69,7 @@ def _moves(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
                 [busy_until, *(t + 4 for t in range(ticks[0] - 16, ticks[0]) if t in met)]
             )
             yield _defence(span, move, own, next((t for t in ticks if t in met), None), earliest)
-        else:
+        elif not isinstance(move, Footstep):
             contact = next((made[t] for t in ticks if t in made), None)
             stopper = stoppers.get(contact.defence or "") if contact else None
             late_ticks = stopper.attacker_delay_ticks if stopper else 0

@@ -1,0 +1,50 @@
+"""How far an attack reaches, measured in its clip."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from feintlab.animation.kinematics import transform_points, world_matrices
+from feintlab.animation.mesh import Mesh, posed_vertices
+from feintlab.animation.props import held_props
+from feintlab.feint.strikes.attack import AttackClip
+from feintlab.feint.strikes.track import Track
+from feintlab.fighters.roster import Roster
+from feintlab.fighters.sheet import Sheet
+from feintlab.strategy.fight.moves import Fighter
+
+STATURE_M = 1.8  # Every fighter is measured as if this tall.
+TIP_M = 0.12  # from a wrist, an ankle, an elbow or a knee to what lands
+TARGET_DEPTH_M = 0.15  # from the front of the target to its hips
+
+
+def reach_m(attack: AttackClip, props: Sequence[Mesh] = ()) -> float:
+    """The widest gap, from hips to hips, at which the blow lands. Its lunge and `props` count."""
+    body, strike = attack.body, attack.strike
+    ahead = np.array([np.sin(strike.heading_rad), 0, np.cos(strike.heading_rad)])
+    track, scale = Track(body, attack.clip), STATURE_M / body.stature_m
+    active = slice(strike.contact, strike.release + 1)
+    furthest_m = (track.positions[active, strike.node] @ ahead).max() * STATURE_M + TIP_M
+    for world in world_matrices(body.skeleton, attack.clip.poses[active]):
+        for prop in props:
+            if prop.bones[0] in body.skeleton.subtree(strike.node):
+                vertices = transform_points(body.to_stage, posed_vertices(prop, world))
+                furthest_m = max(furthest_m, (vertices @ ahead).max() * scale)
+    return round(float(furthest_m - track["hips"][0] @ ahead * STATURE_M + TARGET_DEPTH_M), 2)
+
+
+def with_reach(fighter: Fighter, sheet: Sheet, get_roster: Callable[[], Roster]) -> Fighter:
+    """With the reach of each attack that has a clip, and was given none.
+
+    The clips are read only if there is such an attack.
+    """
+    attacks = []
+    for attack in fighter.attacks:
+        table = sheet.attacks.get(attack.name)
+        if attack.reach_m is None and table and table.clip:
+            roster = get_roster()
+            props = held_props(roster.body, roster.host.character.meshes)
+            measured_m = reach_m(roster.attack(attack.name, table), props)
+            attack = attack.model_copy(update={"reach_m": max(measured_m, 0.0)})
+        attacks.append(attack)
+    return fighter.model_copy(update={"attacks": tuple(attacks)})
