@@ -14,7 +14,7 @@ from feintlab.strategy.bouts.inputs import may_give
 from feintlab.strategy.fight.clock import is_fighting
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.fight.sight import NO_LEVEL, View, read_view
+from feintlab.strategy.fight.sight import View, read_view
 from feintlab.strategy.fight.state import NO_MOVE, MoveNumbers, read_move
 
 
@@ -63,17 +63,6 @@ class Agent:
         raise NotImplementedError
 
 
-class RollsAhead(Agent):
-    """An agent that throws its dice as a strike begins, and uses them once it sees the strike.
-
-    This is the only news that comes ahead of the view, and it is the same for an attack and its
-    feint. A seed fixes a pupil's fights by this order of throws. No other agent needs it.
-    """
-
-    def roll_ahead(self, tick: int, link_tick: int, level: int | None) -> None:
-        """Called after `tick`, with its own `link_tick` and the level of any threat that began."""
-
-
 class Script(Agent):
     """Gives the inputs that it was given, by tick."""
 
@@ -111,25 +100,18 @@ class OneByOne(BatchAgent):
         super().__init__(new_agent().reaction_ticks)
         self._new_agent, self._corner = new_agent, corner
         self._agents: dict[int, Agent] = {}
-        self._asked: dict[int, View] = {}
 
     def act(self, views: np.ndarray, inputs: np.ndarray, rng: np.random.Generator) -> None:
         read = enumerate(map(read_view, views.tolist()))
-        self._asked = {bout: view for bout, view in read if is_fighting(view.clock)}
-        for bout, view in self._asked.items():
+        asked = {bout: view for bout, view in read if is_fighting(view.clock)}
+        for bout, view in asked.items():
             if view.tick == 0:
                 agent = self._agents[bout] = self._new_agent()
                 agent.corner, agent.rng = self._corner, rng
             if view.tick == view.clock.round_start_tick:
                 self._agents[bout].begin_round(view)
-        for bout, view in self._asked.items():
+        for bout, view in asked.items():
             inputs[bout] = self._agents[bout].act(view)
 
     def is_guessing(self, bout: int) -> bool:
         return self._agents[bout].is_guessing
-
-    def roll_ahead(self, link_ticks: list[int], levels: list[int]) -> None:
-        for bout, view in self._asked.items():
-            if isinstance(agent := self._agents[bout], RollsAhead):
-                level = None if levels[bout] == NO_LEVEL else levels[bout]
-                agent.roll_ahead(view.tick, link_ticks[bout], level)

@@ -5,7 +5,7 @@ from dataclasses import astuple
 
 import numpy as np
 
-from feintlab.strategy.bouts.agent import Corner, NewBatchAgent, OneByOne
+from feintlab.strategy.bouts.agent import Corner, NewBatchAgent
 from feintlab.strategy.bouts.inputs import due_input
 from feintlab.strategy.compiled import kernel
 from feintlab.strategy.fight.clock import CLOCK, fresh_clock, keep_time
@@ -57,13 +57,6 @@ class Batch:
             agent.act(self.views[side], self.inputs[side], rngs[side])
         sight = self.views, self._eyes, self._threats, self._past
         _advance(self.moves, self.sides, self.clocks, self.inputs, self.scores, *sight)
-        for side, agent in enumerate(self.agents):
-            if isinstance(agent, OneByOne):
-                link_ticks, levels = (
-                    self.sides["link_tick"][:, side],
-                    self._eyes["begun_level"][side],
-                )
-                agent.roll_ahead(link_ticks.tolist(), levels.tolist())
 
 
 def _first_views(

@@ -22,7 +22,6 @@ from feintlab.strategy.fight.state import (
 )
 
 THREATS_KEPT = 8
-NO_LEVEL = -1
 
 
 @dataclass
@@ -85,7 +84,6 @@ class Eyes:
 
     threats: int  # how many have been noticed
     first_input_tick: int  # see Felt
-    begun_level: int  # of a threat that began on the last tick, or NO_LEVEL
 
 
 THREAT, VIEW, EYES = map(record_type, (Threat, View, Eyes))
@@ -125,7 +123,6 @@ def take_in(
 ) -> None:
     """Note what the step did on `view.tick`. `moves` are the opponent's."""
     tick, late_ticks, felt = view.tick, view.reaction_ticks, view.felt
-    eyes.begun_level = NO_LEVEL
     if tick == view.clock.round_start_tick:
         eyes.first_input_tick = NEVER
     if other.input_tick == tick:
@@ -138,7 +135,7 @@ def take_in(
             last.seen_until = min(last.seen_until, tick - 1 + late_ticks)
             new, index = threats[eyes.threats % THREATS_KEPT], _looks_like(move, other.move)
             if notice(new, index, move, tick, other.skipped_ticks, late_ticks):
-                eyes.threats, eyes.begun_level = eyes.threats + 1, move.level
+                eyes.threats += 1
     if own.outcome != NOTHING or other.outcome != NOTHING:
         felt.tick, felt.own_outcome, felt.other_outcome = tick, own.outcome, other.outcome
         felt.health, felt.ready_tick, felt.up_tick = other.health, other.ready_tick, other.up_tick

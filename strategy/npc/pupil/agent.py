@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from feintlab.strategy.bouts.agent import OneByOne, RollsAhead
+from feintlab.strategy.bouts.agent import Agent, OneByOne
 from feintlab.strategy.errors import FightError
 from feintlab.strategy.fight.moves import LEVELS
 from feintlab.strategy.fight.sight import View, other_place_mm
@@ -37,7 +37,7 @@ def pupil_contender(progress: Progress, name: str, seat: Seat) -> Contender:
     return Contender(progress.embodied(fighter, name), partial(OneByOne, lambda: Pupil(progress)))
 
 
-class Pupil(RollsAhead):
+class Pupil(Agent):
     """`ordered` is the move that it has been told to make and has yet to, and `orders` a count."""
 
     def __init__(self, progress: Progress) -> None:
@@ -45,6 +45,7 @@ class Pupil(RollsAhead):
         self.reaction_ticks = REACTION_TICKS[self._levels["reaction"]]
         self._thinking_ticks = THINKING_TICKS[self._levels["speed"]]
         self._answers: dict[int, int] = {}  # the defence for each threat, by its input tick
+        self._last_threat_tick = -1
         self._thought_tick = self._link_tick = NEVER
         self._has_feinted = False
         self.ordered: str | None = None
@@ -63,6 +64,7 @@ class Pupil(RollsAhead):
         self._answers.clear()
 
     def act(self, view: View) -> int:
+        self._make_up_its_mind(view)
         is_thinking = view.tick >= self._thought_tick
         if is_thinking:
             self._thought_tick = view.tick + self._thinking_ticks
@@ -77,17 +79,22 @@ class Pupil(RollsAhead):
             return defence
         return self._think(view) if is_thinking else NO_MOVE
 
-    def roll_ahead(self, tick: int, link_tick: int, level: int | None) -> None:
-        """It tries the defences that work first, and then those that do not."""
-        if level is not None:
-            works = {d.name: LEVELS[level] in d.levels for d in self.corner.fighter.defences}
+    def _make_up_its_mind(self, view: View) -> None:
+        """Roll once for each threat that it sees, and for each combo that opens.
+
+        It tries the defences that work first, and then those that do not.
+        """
+        threat = view.threat
+        if threat.move != NO_MOVE and threat.input_tick > self._last_threat_tick:
+            self._last_threat_tick, level = threat.input_tick, LEVELS[threat.level]
+            works = {d.name: level in d.levels for d in self.corner.fighter.defences}
             shuffled = (DEFENCES[at] for at in self.rng.permutation(len(DEFENCES)))
             for stat in sorted(shuffled, key=lambda stat: not works[stat]):
                 if self._passes(DEFENCE_CHANCE, self._levels[stat]):
-                    self._answers[tick] = self.corner.inputs[stat]
+                    self._answers[threat.input_tick] = self.corner.inputs[stat]
                     break
-        if link_tick == tick + 1 and self._passes(COMBO_CHANCE, self._levels["speed"]):
-            self._link_tick = link_tick + COMBO_DELAY_TICKS
+        if view.own.link_tick == view.tick and self._passes(COMBO_CHANCE, self._levels["speed"]):
+            self._link_tick = view.tick + COMBO_DELAY_TICKS
 
     def _obey(self, view: View, move: int) -> int:
         if view.tick < self.obey_tick or not self.corner.may_start(view, move):
