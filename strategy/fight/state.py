@@ -32,7 +32,7 @@ class SideState:
     outcome: int  # of its attack, on the last tick alone: NOTHING, HIT or STOPPED
     blow_damage: float  # what its attack did, when it last had an outcome
     move: int  # the input that it last started; NO_MOVE at first, and once it is hit
-    input_tick: int  # when the step last took an input from it; 0 until then
+    input_tick: int  # when the step last took an input from it; -1 until then
     start_tick: int  # when `move` began. A feint that takes over an attack keeps the attack's.
     skipped_ticks: int  # the age at which `move` began, which is 0 except in a combo
     commit_tick: int  # `move` can be cancelled before this
@@ -128,7 +128,8 @@ def fresh_sides(fighters: tuple[Fighter, Fighter], rules: Rules | None = None) -
     """Only `rules` with distance make a difference."""
     sides = np.zeros(2, SIDE)
     sides["health"], sides["move"] = [fighter.health for fighter in fighters], NO_MOVE
-    sides["contact_tick"], sides["arrival_tick"], sides["miss_tick"] = NEVER, NEVER, -1
+    sides["contact_tick"] = sides["arrival_tick"] = NEVER
+    sides["input_tick"] = sides["miss_tick"] = -1
     sides["place_mm"] = arena_of(rules).mark_mm if rules else 0
     return sides
 
