@@ -14,6 +14,7 @@ from feintlab.strategy.fight.clock import Clock
 from feintlab.strategy.fight.state import (
     ATTACK,
     FEINT,
+    HIT,
     NEVER,
     NO_MOVE,
     NOTHING,
@@ -26,7 +27,7 @@ THREATS_KEPT = 8
 
 @dataclass
 class Threat:
-    """An attack, or a feint of it. Hitting the attacker does not put it out of sight."""
+    """An attack, or a feint of it. In a bout, hitting the attacker puts it out of sight."""
 
     move: int  # the opponent's input; in a view, the attack that it looks like, or NO_MOVE
     level: int
@@ -136,6 +137,9 @@ def take_in(
             new, index = threats[eyes.threats % THREATS_KEPT], _looks_like(move, other.move)
             if notice(new, index, move, tick, other.skipped_ticks, late_ticks):
                 eyes.threats += 1
+    if own.outcome == HIT:
+        for at in range(THREATS_KEPT):
+            threats[at].seen_until = min(threats[at].seen_until, tick)
     if own.outcome != NOTHING or other.outcome != NOTHING:
         felt.tick, felt.own_outcome, felt.other_outcome = tick, own.outcome, other.outcome
         felt.health, felt.ready_tick, felt.up_tick = other.health, other.ready_tick, other.up_tick

@@ -60,6 +60,23 @@ def test_a_contact_is_felt_at_once():
     assert first_difference({5: "jab"}, {}, 50) == 5 + 30 + 1
 
 
+def test_hitting_an_attacker_puts_its_threat_out_of_sight():
+    class Puncher(Watcher):
+        def act(self, view):
+            super().act(view)
+            return 0 if view.tick == 0 else NO_MOVE
+
+    puncher = Puncher(9)
+    LiveBout((FIGHTER, FIGHTER), Rules(), (script(FIGHTER, {5: "jab"}), puncher)).play_until(60)
+    assert [v.tick for v in puncher.views if v.threat.move != NO_MOVE] == list(range(22, 31))
+
+
+def test_nobody_has_moved_when_a_bout_begins():
+    watcher = Watcher(9)
+    LiveBout((FIGHTER, FIGHTER), Rules(), (script(FIGHTER, {5: "jab"}), watcher)).play_until(40)
+    assert watcher.views[-1].felt.first_input_tick == 5
+
+
 def test_the_manuals_agent_plays_wherever_an_npc_does(monkeypatch):
     manual, module = (Path(__file__).parents[3] / "docs" / "extending.md").read_text(), {}
     exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], module)
