@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from feintlab.strategy.fight.defaults import Cut, default_feints
-from feintlab.strategy.fight.mechanics.beat import whole_beats
 from feintlab.strategy.fight.moves import Attack, Defence, Feint, Fighter, Footstep
-from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.rules import Rules, whole_beats
 
 
 def equipped(fighter: Fighter, rules: Rules) -> Fighter:

@@ -192,3 +192,8 @@ class Rules(WithOptions):
         if self.footwork_ticks[0] > self.footwork_ticks[1]:
             raise ValueError("footwork_ticks is [shortest, longest]")
         return self
+
+
+def whole_beats(ticks: int, beat_ticks: int, least_beats: int = 1) -> int:
+    """The nearest length that is a whole number of beats."""
+    return max(int(ticks / beat_ticks + 0.5), least_beats) * beat_ticks

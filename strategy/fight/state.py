@@ -10,9 +10,8 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from feintlab.strategy.compiled import record_type
-from feintlab.strategy.fight.mechanics.beat import whole_beats
 from feintlab.strategy.fight.moves import LEVELS, SORTS, Attack, Feint, Fighter, Footstep, Move
-from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.fight.rules import Rules, whole_beats
 
 NO_MOVE = -1
 NEVER = 2**30

@@ -118,6 +118,8 @@ def _find_waiting(
             _ask_for_plan(npc, EVEN, view.tick)
         elif view.felt.tick == view.tick - 1:
             _feel(npc, plans[bout], view, lead_ticks)
+        elif view.own.miss_tick == view.tick - 1 and plan_is_done(npc.controller, plans[bout]):
+            _ask_for_plan(npc, BEHIND, view.own.ready_tick)
         if npc.wants_plan:
             waiting[count] = bout
             count += 1

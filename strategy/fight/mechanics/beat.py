@@ -11,8 +11,3 @@ from feintlab.strategy.compiled import also_in_kernels
 def next_beat(tick: int, beat_ticks: int) -> int:
     """`tick` itself, if it is a beat."""
     return tick + -tick % beat_ticks if beat_ticks > 1 else tick
-
-
-def whole_beats(ticks: int, beat_ticks: int, least_beats: int = 1) -> int:
-    """The nearest length that is a whole number of beats."""
-    return max(int(ticks / beat_ticks + 0.5), least_beats) * beat_ticks

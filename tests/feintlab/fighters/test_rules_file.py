@@ -61,3 +61,12 @@ def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path, monkeypat
     monkeypatch.setattr(documents, "MAX_FILE_BYTES", 5)
     with pytest.raises(InputError, match="larger than the limit"):
         load(tmp_path, "rounds = 2")
+
+
+def test_a_file_can_change_built_in_rules(tmp_path):
+    (tmp_path / "rules.toml").write_text('based_on = "ring"\n[distance]\nwidth_m = 4.2\n')
+    rules, ring = load_rules(tmp_path / "rules.toml"), load_rules("ring")
+    assert (rules.distance.width_m, rules.throw) == (4.2, ring.throw)
+    (tmp_path / "rules.toml").write_text('based_on = "rink"\n')
+    with pytest.raises(InputError, match="based_on: expected one of"):
+        load_rules(tmp_path / "rules.toml")
