@@ -13,10 +13,10 @@ from feintlab.feints.making import FeintRequest, feints_from
 from feintlab.feints.sources import Footage, footage_of, load_footage
 from feintlab.fighters.loading import load_fighter
 from feintlab.fighters.sheet import is_built_in, is_table
-from feintlab.fights.bouts import BoutSeries, play_bouts
+from feintlab.fights.bouts import BoutSeries, play_bouts, replay_bytes
 from feintlab.files.earlier_files import write_feint_files
 from feintlab.files.feint_records import MANIFEST
-from feintlab.files.output import check_replaceable, json_bytes
+from feintlab.files.output import check_replaceable
 from feintlab.solutions.solving import MATRIX_FILE, STRATEGY_FILE, solve
 from feintlab.viewer.performer import Performer
 from feintlab.viewing import bout_pictures, has_display, show_bout
@@ -91,7 +91,7 @@ def demo(
     files = feints.files(folder)
     files[folder / _FEINT_REPORT] = files[folder / REPORT]
     files |= solution.files(folder)
-    files[folder / REPLAY_FILE] = json_bytes(bouts.replay.to_dict())
+    files[folder / REPLAY_FILE] = replay_bytes(bouts.replay, folder / REPLAY_FILE)
     files[folder / _FILMSTRIP] = pictures.filmstrip
     if pictures.gif:
         files[folder / _FILM] = pictures.gif

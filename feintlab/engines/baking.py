@@ -49,7 +49,7 @@ def bake(
     end_s = whole_s if end_s is None else min(end_s, whole_s)
     if not 0 <= start_s < end_s:
         raise InputError(f"--from and --to: expected a stretch of the bout's {whole_s:.1f} s")
-    cast = performers(bout, character=Path(character) if character else None)
+    cast = performers(bout, character=Path(character) if character else None, may_stand_in=False)
     frames = int(np.ceil((end_s - start_s) * fps - 1e-6)) + 1
     if frames * sum(len(own.body.skeleton) for own in cast) > limits.NODE_FRAMES.most:
         raise InputError("the bout is too long for one file; choose a stretch with --from and --to")

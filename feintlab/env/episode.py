@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from feintlab.env.batched import BatchEnv, BatchStep
 from feintlab.errors import InputError
-from feintlab.fights.bouts import with_cast
-from feintlab.files.output import json_bytes, write_files
+from feintlab.fights.bouts import replay_bytes, with_cast
+from feintlab.files.output import write_files
 from feintlab.strategy.bouts.agent import Script
 from feintlab.strategy.bouts.observation import LONGEST_M, LONGEST_S
 from feintlab.strategy.bouts.replay import Replay
@@ -65,4 +65,4 @@ class Episode:
         return with_cast(bout.replay(seed=0), self.env.fighters)
 
     def save_replay(self, path: str | Path, force: bool) -> None:
-        write_files({Path(path): json_bytes(self.replay().to_dict())}, force, self.env.inputs)
+        write_files({Path(path): replay_bytes(self.replay(), Path(path))}, force, self.env.inputs)

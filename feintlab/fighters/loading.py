@@ -82,8 +82,12 @@ class LoadedFighter:
 
     @property
     def origin(self) -> dict[str, Any]:
-        """What a replay stores so that the fighter can be shown again."""
-        return self.sheet.model_dump(mode="json", exclude_defaults=True)
+        """What a replay stores so that the fighter can be shown again. Only clips need a path."""
+        sheet = self.sheet
+        if is_table(sheet.source):
+            sheet = sheet.model_copy(update={"source": Path(str(sheet.source)).name})
+        unused = set() if sheet.has_own_clips else {"character"}
+        return sheet.model_dump(mode="json", exclude_defaults=True, exclude=unused)
 
 
 def load_fighter(

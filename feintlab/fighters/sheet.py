@@ -9,7 +9,7 @@ from pydantic import Field
 
 from feintlab.animation.limb import Limb
 from feintlab.assets.paths import FIGHTERS, bundled
-from feintlab.errors import InputError
+from feintlab.errors import InputError, as_input_error
 from feintlab.files.documents import WORKBOOKS, checked
 from feintlab.strategy.fight.moves import Attack, Defence, DefenceKind, Feint, Fighter, Level, Sort
 from feintlab.strategy.fight.rules import DefenceStyle
@@ -140,20 +140,34 @@ def is_table(spec: object) -> bool:
 
 
 def with_absolute_paths(document: Document, file: Path) -> Document:
-    """A sheet's paths count from the folder of the `file` that holds it."""
+    """A sheet's paths count from the folder of the `file` that holds it, or from `~/`."""
     return document | {
-        key: str((file.resolve().parent / path).resolve()) for key, path in _paths(document).items()
+        key: str(_absolute(path, file.resolve().parent)) for key, path in _paths(document).items()
     }
 
 
 def with_relative_paths(document: Document, file: Path) -> Document:
-    """As they are stored in `file`, so that a project can move, and names no folder above it."""
-    paths = _paths(document)
-    for key, path in paths.items():
-        with suppress(ValueError):  # on another drive
-            relative = Path(os.path.relpath(path, file.resolve().parent)).as_posix()
-            paths[key] = f"./{relative}" if is_built_in(relative) else relative
-    return document | paths
+    """As they are stored in `file`, so that a project can move, and does not name its user."""
+    return document | {
+        key: _relative(Path(path), file.resolve().parent) for key, path in _paths(document).items()
+    }
+
+
+def _absolute(path: str, folder: Path) -> Path:
+    with as_input_error(repr(path), ValueError, RuntimeError):
+        return (Path(path).expanduser() if path.startswith("~/") else folder / path).resolve()
+
+
+def _relative(path: Path, folder: Path) -> str:
+    with suppress(RuntimeError):  # There is no home.
+        home = Path.home().resolve()
+        if path.is_relative_to(home) and not folder.is_relative_to(home):
+            return f"~/{path.relative_to(home).as_posix()}"
+    try:
+        relative = Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # It is on another drive.
+        return str(path)
+    return f"./{relative}" if is_built_in(relative) or relative.startswith("~") else relative
 
 
 def _paths(document: Document) -> dict[str, str]:

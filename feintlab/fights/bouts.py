@@ -1,6 +1,6 @@
 """Bouts between two NPCs, and their replay files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from feintlab.errors import InputError, check_seed
 from feintlab.fighters.rules_file import load_rules
+from feintlab.fighters.sheet import Document, is_table, with_absolute_paths, with_relative_paths
 from feintlab.fights.npcs import LoadedNpc, PolicySpec, load_npcs, seated
-from feintlab.files.documents import checked, read_json
+from feintlab.files.documents import MAX_RESULT_BYTES, checked, read_json
 from feintlab.files.output import json_bytes, write_files
 from feintlab.solutions.solving import Solution, solve
 from feintlab.strategy.bouts.replay import REPLAY_VERSION, Replay
@@ -44,7 +45,7 @@ class BoutSeries:
 
     def save_replay(self, path: str | Path, *, force: bool = False) -> None:
         inputs = (*self.solution.inputs, *self.npcs[0].inputs, *self.npcs[1].inputs)
-        write_files({Path(path): json_bytes(self.replay.to_dict())}, force, inputs)
+        write_files({Path(path): replay_bytes(self.replay, Path(path))}, force, inputs)
 
 
 def bout(
@@ -116,11 +117,35 @@ def with_cast(replay: Replay, sides: "Sequence[LoadedFighter]") -> Replay:
     return replay.model_copy(update={"cast": {"fighters": [side.origin for side in sides]}})
 
 
+def replay_bytes(replay: Replay, path: Path) -> bytes:
+    """The content of a file at `path`. The paths to the clips count from its folder."""
+    content = json_bytes(_with_paths(replay.to_dict(), with_relative_paths, path))
+    if len(content) > MAX_RESULT_BYTES:
+        raise InputError(
+            f"{path}: the replay would pass the limit of {MAX_RESULT_BYTES >> 20} MB; "
+            "play fewer or shorter rounds"
+        )
+    return content
+
+
 def load_replay(path: str | Path) -> Replay:
     document = read_json(Path(path), REPLAY_VERSION)
     if document.get("format") != Replay.model_fields["format"].default:
         raise InputError(f"{path}: not a replay; `feintlab bout -o FILE.json` writes one")
-    return checked(Replay, document, path)
+    return checked(Replay, _with_paths(document, with_absolute_paths, Path(path)), path)
+
+
+def _with_paths(
+    replay: Document, change: Callable[[Document, Path], Document], path: Path
+) -> Document:
+    cast = replay.get("cast")
+    if not (isinstance(cast, dict) and isinstance(cast.get("fighters"), list)):
+        return replay
+    origins = [
+        change(each, path) if isinstance(each, dict) and not is_table(each.get("source")) else each
+        for each in cast["fighters"]
+    ]
+    return replay | {"cast": cast | {"fighters": origins}}
 
 
 def _check_series(count: int, seed: int) -> None:

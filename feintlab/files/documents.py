@@ -1,6 +1,5 @@
 """Reading users' TOML and JSON into checked models, with errors that name the file and the key."""
 
-import io
 import json
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -14,23 +13,25 @@ from feintlab.errors import InputError, as_input_error
 from feintlab.strategy.spelling import suggestion
 
 MAX_FILE_BYTES = 32 * 2**20
+MAX_RESULT_BYTES = 512 * 2**20  # for what feintlab writes itself: JSON, and matrices
 MAX_ERRORS_SHOWN = 5
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, is_result: bool = False) -> str:
     """Every line ends in a plain newline."""
+    most_bytes = MAX_RESULT_BYTES if is_result else MAX_FILE_BYTES
     with as_input_error(path):
         if path.is_dir():
             raise InputError(f"{path}: is a folder; give the name of a file")
         if path.suffix.lower() in WORKBOOKS:
             raise InputError(f"{path}: is a workbook; save the sheet as CSV")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
-        text = io.StringIO(decoded(path.read_bytes()), newline=None).read()
-    if not text.strip():
+        if path.stat().st_size > most_bytes:
+            raise InputError(f"{path}: larger than the limit of {most_bytes >> 20} MB")
+        text = decoded(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
         raise InputError(f"{path}: the file is empty")
     return text
 
@@ -57,7 +58,7 @@ def checked(model: type[Model], document: object, source: Path | str) -> Model:
 
 
 def _parse(path: Path, language: str, version: int) -> dict[str, Any]:
-    text = read_text(path)
+    text = read_text(path, is_result=language == "JSON")
     try:
         document = tomllib.loads(text) if language == "TOML" else json.loads(text)
     except RecursionError as error:

@@ -10,18 +10,17 @@ import os
 import shutil
 import signal
 import threading
-import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 from feintlab.errors import InputError, as_input_error
+from feintlab.files.locks import LOCK, locked
 
 LEDGER = ".feintlab-written"
 
 _DRAFT = ".feintlab-draft-"
-_ABANDONED_S = 3600
 _SPARE_LINES = 64
 
 
@@ -34,8 +33,10 @@ def json_bytes(document: object) -> bytes:
 def is_own_output(path: Path) -> bool:
     """Whether feintlab wrote this file, and nobody has changed it since."""
     path = path.resolve()
-    ledger = _ledger_text(path.parent)
-    return f" {_spelt(path)}\n" in ledger and _line(path, path.read_bytes()) in ledger
+    if f" {_spelt(path)}\n" not in _ledger_text(path.parent):
+        return False
+    # The file is read first, because another run adds to the ledger before it replaces a file.
+    return _line(path, path.read_bytes()) in _ledger_text(path.parent)
 
 
 def check_replaceable(paths: Iterable[Path], force: bool, inputs: Iterable[Path] = ()) -> None:
@@ -82,24 +83,36 @@ def write_files(
     files = {_destination(path): content for path, content in files.items()}
     folders = {path.parent for path in files}
     new_folders = {above for path in files for above in path.parents if not above.exists()}
-    with _signals_deferred():
-        try:
-            for folder in folders:
-                _remove_abandoned_drafts(folder, files)
-            for path, content in files.items():
-                _write_draft(path, content, durable)
-            for path, content in () if users_own else files.items():
-                with as_input_error(path), (path.parent / LEDGER).open("ab") as ledger:
-                    ledger.write(_line(path, content).encode())
-            for path in files:
-                with as_input_error(path):
-                    _draft(path).replace(path)
-        except BaseException:
-            _clear_up(files, new_folders)
-            raise
-        for folder in folders:
-            with suppress(OSError):  # The results are in place, and a long ledger is still right.
-                _shorten_ledger(folder)
+    try:
+        with ExitStack() as held:
+            for folder in sorted(folders, key=Path.resolve):
+                held.enter_context(locked(folder))
+            with _signals_deferred():
+                _replace_all(files, durable, users_own)
+    except BaseException:
+        _remove_unused(new_folders)
+        raise
+
+
+def _replace_all(files: Mapping[Path, bytes], durable: bool, users_own: bool) -> None:
+    """The folders are locked, so any draft that is found there was left by a killed run."""
+    folders = {path.parent for path in files}
+    try:
+        _remove_drafts(folders)
+        for path, content in files.items():
+            _write_draft(path, content, durable)
+        for path, content in () if users_own else files.items():
+            with as_input_error(path), (path.parent / LEDGER).open("ab") as ledger:
+                ledger.write(_line(path, content).encode())
+        for path in files:
+            with as_input_error(path):
+                _draft(path).replace(path)
+    except BaseException:
+        _remove_drafts(folders)
+        raise
+    for folder in folders:
+        with suppress(OSError):  # The results are in place, and a long ledger is still right.
+            _shorten_ledger(folder)
 
 
 def _identity(path: Path) -> tuple[int, int]:
@@ -137,12 +150,11 @@ def _signals_deferred() -> Iterator[None]:
 
 def _draft(path: Path) -> Path:
     mark = hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]
-    return path.with_name(f"{_DRAFT}{mark}.{os.getpid()}")
+    return path.with_name(f"{_DRAFT}{mark}")
 
 
 def _write_draft(path: Path, content: bytes, durable: bool) -> None:
     with as_input_error(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
         with _draft(path).open("wb") as draft:
             draft.write(content)
             if durable:
@@ -154,24 +166,17 @@ def _write_draft(path: Path, content: bytes, durable: bool) -> None:
                 shutil.copymode(path, _draft(path))
 
 
-def _remove_abandoned_drafts(folder: Path, paths: Iterable[Path]) -> None:
-    """Those that a killed run left: of the files that are now written again, or long ago."""
-    again = {_draft(path).stem for path in paths if path.parent == folder}
-    for draft in folder.glob(f"{_DRAFT}*"):
+def _remove_drafts(folders: Iterable[Path]) -> None:
+    for draft in [draft for folder in folders for draft in folder.glob(f"{_DRAFT}*")]:
         with suppress(OSError):
-            if draft.stem in again or time.time() - draft.stat().st_mtime > _ABANDONED_S:
-                draft.unlink()
+            draft.unlink()
 
 
-def _clear_up(paths: Iterable[Path], new_folders: Iterable[Path]) -> None:
-    for path in paths:
-        with suppress(OSError):
-            _draft(path).unlink()
+def _remove_unused(new_folders: Iterable[Path]) -> None:
     for folder in sorted(new_folders, reverse=True):
         with suppress(OSError):
-            if list(folder.iterdir()) == [folder / LEDGER]:
-                (folder / LEDGER).unlink()
-            folder.rmdir()
+            if {path.name for path in folder.iterdir()} <= {LEDGER, LOCK}:
+                shutil.rmtree(folder)
 
 
 def _ledger_text(folder: Path) -> str:

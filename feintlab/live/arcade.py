@@ -3,12 +3,14 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count, takewhile
 from pathlib import Path
 
 from feintlab.errors import InputError
 from feintlab.fighters.loading import LoadedFighter
-from feintlab.files.output import check_replaceable, json_bytes, write_files
+from feintlab.fights.bouts import replay_bytes
+from feintlab.files.locks import locked
+from feintlab.files.output import check_replaceable, is_own_output, write_files
 from feintlab.strategy.bouts.replay import Replay, Result
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.viewer.colours import CORNERS, WHITE, Colour, mixed
@@ -23,9 +25,10 @@ YOU = "you"
 
 
 class ReplayWriter:
-    """Keeps each fight's replay. The first goes to `path`, and later ones to `NAME-2.json` and on.
+    """Keeps each fight's replay under the first free name of `path`, `NAME-2.json` and on.
 
-    With `is_default`, the user did not choose the name, so not even the first replaces a file.
+    A fight cannot be fought again, so only `force` replaces the replays of an earlier run, and then
+    all of them. With `is_default`, the user did not choose the name, so nothing is replaced.
     """
 
     def __init__(
@@ -36,16 +39,19 @@ class ReplayWriter:
         if not is_default:
             check_replaceable([path], force, inputs)
         check_writable(path)
-        self._path, self._force, self._inputs = path, force, inputs
-        self._may_replace = not is_default
+        self._path, self._inputs = path, inputs
+        self._replaces = force and not is_default
 
     def keep(self, replay: Replay) -> Path:
-        path = self._path
-        if path.exists() and not self._may_replace:
-            numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-            path = next(other for other in numbered if not other.exists())
-        self._may_replace = False
-        write_files({path: json_bytes(replay.to_dict())}, self._force, self._inputs)
+        first, replaces = self._path, self._replaces
+        later = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
+        with locked(first.parent):
+            names = chain([first], later)
+            path = first if replaces else next(p for p in names if not os.path.lexists(p))
+            write_files({path: replay_bytes(replay, path)}, replaces, self._inputs)
+            for old in filter(is_own_output, takewhile(Path.is_file, later if replaces else ())):
+                old.unlink()
+        self._replaces = False
         return path
 
 

@@ -11,6 +11,7 @@ from feintlab.fighters.loading import load_fighter
 from feintlab.fighters.rules_file import load_rules
 from feintlab.fights.bouts import with_cast
 from feintlab.fights.pupil_file import METTLE, is_pupil_file, load_pupil, save_pupil
+from feintlab.files.locks import locked
 from feintlab.files.names import named
 from feintlab.live.arcade import (
     YOU,
@@ -132,10 +133,12 @@ class Gym:
         """Save what the fight taught. Returns the pupil as it was before, and the replay."""
         is_finished = bout.result is not None
         replay = with_cast(bout.replay(self._seed), (self.mettle, self.mettle))
-        before = self._reload()  # Another window may have taught it meanwhile.
         gains = lessons(replay, 1, pupil.orders, is_finished)
-        self.progress = before.after_fight(gains, won=is_finished and replay.result.winner == 1)
-        save_pupil(self.progress, self._path)
+        won = is_finished and replay.result.winner == 1
+        with locked(self._path.resolve().parent):
+            before = self._reload()  # Another run may have taught it meanwhile.
+            self.progress = before.after_fight(gains, won=won)
+            save_pupil(self.progress, self._path)
         if self._writer:
             self.replays.append(self._writer.keep(replay))
         return before, replay

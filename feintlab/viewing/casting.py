@@ -35,13 +35,18 @@ _POSE_STAND_INS = {
 log = logging.getLogger(__name__)
 
 
-def performers(replay: Replay, *, character: Path | None = None) -> tuple[Performer, Performer]:
-    """Reads the clips that the replay names. A move that has no clip is shown by the boxer's."""
+def performers(
+    replay: Replay, *, character: Path | None = None, may_stand_in: bool = True
+) -> tuple[Performer, Performer]:
+    """Reads the clips that the replay names. A move that has no clip is shown by the boxer's.
+
+    If `may_stand_in`, so is a fighter whose clips are not where the replay says.
+    """
     origins = replay.cast.get("fighters")
     if not isinstance(origins, list) or len(origins) != 2:
         origins = [{"name": fighter.name} for fighter in replay.fighters]
     sheets = [checked(Sheet, origin, "the replay's cast") for origin in origins]
-    sheets = [_with_clips_at_hand(sheet) for sheet in sheets]
+    sheets = [_with_clips_at_hand(sheet, may_stand_in) for sheet in sheets]
     if character:
         sheets = [sheet.model_copy(update={"character": str(character)}) for sheet in sheets]
     first = LoadedFighter(replay.fighters[0], sheets[0], ())
@@ -83,9 +88,14 @@ def performer(loaded: LoadedFighter) -> Performer:
     )
 
 
-def _with_clips_at_hand(sheet: Sheet) -> Sheet:
+def _with_clips_at_hand(sheet: Sheet, may_stand_in: bool) -> Sheet:
     if not sheet.has_own_clips or Path(str(sheet.source)).exists():
         return sheet
+    if not may_stand_in:
+        raise InputError(
+            f"the clips of {sheet.name} are not at {sheet.source}; put them there, or correct "
+            "`source` in the replay's `cast`"
+        )
     log.warning(
         "%s is not on this machine, so the boxer stands in for %s", sheet.source, sheet.name
     )

@@ -123,7 +123,10 @@ def test_no_fight_replaces_the_replay_of_another():
     with pytest.raises(InputError, match="did not write"):
         ReplayWriter(Path("fight.json"), False, [])
     writer = ReplayWriter(Path("fight.json"), True, [])
-    assert [writer.keep(replay).name for _ in range(2)] == ["fight.json", "fight-4.json"]
+    assert [writer.keep(replay).name for _ in range(2)] == ["fight.json", "fight-2.json"]
+    assert not Path("fight-3.json").exists()
+    writer = ReplayWriter(Path("fight.json"), False, [])
+    assert [writer.keep(replay).name for _ in range(2)] == ["fight-3.json", "fight-4.json"]
     assert json.loads(Path("fight.json").read_text())["format"] == "feintlab-replay"
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from itertools import permutations
 from pathlib import Path
 
@@ -19,9 +19,12 @@ from feintlab.experiments.tournaments.results import (
 from feintlab.fighters.rules_file import rules_inputs
 from feintlab.fights.npcs import PolicySpec
 from feintlab.files.documents import MAX_FILE_BYTES
+from feintlab.files.locks import locked
 from feintlab.files.output import check_replaceable
 from feintlab.parallel import check_workers, finish_tasks
 from feintlab.strategy.fight.rules import Rules
+
+_RUN_LOCK = ".feintlab-tournament-lock"  # A second run waits, and then finds the bouts played.
 
 log = logging.getLogger(__name__)
 
@@ -59,24 +62,27 @@ def tournament(
     read = [path for e in entrants for path in (*e.fighter.inputs, *e.policy.inputs)]
     inputs = tuple(dict.fromkeys([*read, *rules_inputs(rules)]))
     folder = None if output is None else Path(output)
-    progress = SavedBlocks(folder, force)
     if folder:
-        written = PROGRESS_FILE, SUMMARY_FILE, RESULTS_FILE, REPORT_FILE
-        check_replaceable([folder / name for name in written], force, inputs)
+        check_replaceable([folder / PROGRESS_FILE], force=True)
+    with locked(folder, _RUN_LOCK) if folder else nullcontext():
+        progress = SavedBlocks(folder, force)
+        if folder:
+            written = PROGRESS_FILE, SUMMARY_FILE, RESULTS_FILE, REPORT_FILE
+            check_replaceable([folder / name for name in written], force, inputs)
 
-    blocks = schedule(entrants, chosen, count, seed)
-    _play(blocks, progress, workers, scheduler)
-    names = tuple(entrant.name for entrant in entrants)
-    letters: dict[tuple[str, str], list[str]] = {pair: [] for pair in permutations(names, 2)}
-    for block in blocks:
-        letters[block.a.name, block.b.name].append(progress.blocks[block.key])
-    outcomes = {pair: "".join(parts) for pair, parts in letters.items()}
-    finished = Tournament(names, outcomes, count, seed, chosen, inputs)
-    if folder:
-        finished.save(folder, force=force)
-    # By the next run, a user's code may have new weights or imports that no digest here covers.
-    progress.forget(block.key for block in blocks if block.has_own_policy)
-    progress.save()
+        blocks = schedule(entrants, chosen, count, seed)
+        _play(blocks, progress, workers, scheduler)
+        names = tuple(entrant.name for entrant in entrants)
+        letters: dict[tuple[str, str], list[str]] = {pair: [] for pair in permutations(names, 2)}
+        for block in blocks:
+            letters[block.a.name, block.b.name].append(progress.blocks[block.key])
+        outcomes = {pair: "".join(parts) for pair, parts in letters.items()}
+        finished = Tournament(names, outcomes, count, seed, chosen, inputs)
+        if folder:
+            finished.save(folder, force=force)
+        # By the next run, a user's code may have weights or imports that no digest here covers.
+        progress.forget(block.key for block in blocks if block.has_own_policy)
+        progress.save()
     return finished
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from feintlab.errors import InputError
+from feintlab.files.locks import LOCK
 from feintlab.files.names import file_name
 from feintlab.files.output import LEDGER, check_replaceable, is_own_output, write_files
 
@@ -15,7 +16,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and si
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != LEDGER}
+    return {p.name: p.read_bytes() for p in folder.iterdir() if p.name not in (LEDGER, LOCK)}
 
 
 def write_until_stopped(folder, number):
@@ -47,8 +48,8 @@ def test_a_signal_waits_for_the_whole_set(written, name):
 def test_a_hard_kill_keeps_the_old_files_and_the_next_run_clears_up(written):
     write_until_stopped(written, signal.SIGKILL)
     assert contents(written).items() > {("a", b"old"), ("b", b"old")}
-    write_files({written / "a": b"1", written / "b": b"2"}, force=False)
-    assert contents(written) == {"a": b"1", "b": b"2"}
+    write_files({written / "c": b"1"}, force=False)
+    assert contents(written) == {"a": b"old", "b": b"old", "c": b"1"}
 
 
 def test_a_full_disk_changes_nothing(written, monkeypatch):
