@@ -1,9 +1,11 @@
 """Names for clips: exporters often give every take the same one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -84,6 +86,16 @@ def named(clips: Sequence[Clip], stem: str) -> tuple[Clip, ...]:
             names = [clip.name or "still" for clip in clips]
             names[real[0]] = stem
     return tuple(replace(clip, name=name) for clip, name in zip(clips, unique(names), strict=True))
+
+
+def notes_on_repeats(clips: Sequence[Clip]) -> list[str]:
+    """For the clips as the file names them."""
+    counts = Counter(clip.name.casefold() for clip in clips if not is_generic(clip.name))
+    repeated = (clip.name for clip in clips if counts[clip.name.casefold()] > 1)
+    return [
+        f"several of its clips are named {name!r}, so the later ones get _2, _3 and so on"
+        for name in islice(repeated, 1)
+    ]
 
 
 def predecessor(clip: Clip, originals: Iterable[Clip]) -> Clip | None:

@@ -2,47 +2,28 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from feintlab.animation import formats
-from feintlab.animation.body import Body
-from feintlab.animation.character import Character
 from feintlab.animation.clip import Clip
-from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats.naming import is_generic
-from feintlab.animation.humanoid import NotHumanoidError, find_body
-from feintlab.animation.humanoid.names import side_and_stem
 from feintlab.animation.motion.retarget import retargeted
 from feintlab.assets.paths import BOXER_GLB
-from feintlab.errors import InputError, as_input_error
+from feintlab.clips.folders import clip_files, is_baked_bout
+from feintlab.clips.hosts import find_host
+from feintlab.clips.rigs import Rig, log_notes, read_rig
+from feintlab.errors import InputError
 from feintlab.feint.strikes.attack import AttackClip, Strike, cut_attack
 from feintlab.feint.strikes.kinds import Kind, Sorting, sort_clip
 from feintlab.feint.strikes.track import Track
-from feintlab.files.earlier_files import EARLIER, listed_clip_files
 from feintlab.files.names import named
-from feintlab.files.output import is_own_output
+from feintlab.sharing import share_tasks
 
-MAX_FILES = 5000
-_NEIGHBOURS_TRIED = 6
+_TWINS_SHOWN = 4
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, eq=False)
-class Rig:
-    """One file. Where it holds no humanoid, `body` is None and `problem` says what it is."""
-
-    path: Path
-    character: Character
-    body: Body | None
-    problem: str | None = None
-
-    def humanoid(self) -> Body:
-        if self.body is None:
-            raise InputError(f"{self.path}: {self.problem}")
-        return self.body
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +72,14 @@ class Library:
     def paths(self) -> tuple[Path, ...]:
         return tuple(rig.path for rig in (*self.rigs, self.host) if rig)
 
+    def check_unshared(self, name: str) -> None:
+        """Raise if several clips had this name, and so none has it now."""
+        if all(entry.name.casefold() != name.casefold() for entry in self.entries):
+            twins = [e for e in self.entries if e.clip.name.casefold() == name.casefold()]
+            if len(twins) > 1:
+                choices = " or ".join(f"{e.name!r} for {e.path}" for e in twins[:_TWINS_SHOWN])
+                raise InputError(f"{len(twins)} clips are named {name!r}; say {choices}")
+
 
 def clip_path(given: Path | str) -> Path:
     """`boxer` is the bundled one, unless the user has a file or folder of that name."""
@@ -105,40 +94,38 @@ def clip_named(wanted: str, clips: Sequence[str], also: Iterable[str] = ()) -> s
 
 
 def load_rig(path: Path, joints: Mapping[str, str] | None = None) -> Rig:
-    """`joints` maps body parts to joint names; those not in this file are passed over."""
-    with as_input_error(path, AnimationError):
-        character = formats.read(path)
-        names = character.skeleton.names
-        own = {role: name for role, name in (joints or {}).items() if name in names}
-        try:
-            return Rig(path, character, find_body(character, own))
-        except NotHumanoidError as error:
-            return Rig(path, character, None, str(error))
+    """As `read_rig`, and the user hears the reader's notes."""
+    rig = read_rig(path, joints)
+    log_notes([rig])
+    return rig
 
 
 def read_library(paths: Iterable[Path | str], joints: Mapping[str, str] | None = None) -> Library:
     """Every clip on its own rig. A bad file in a folder is reported and the rest go on."""
-    rigs, errors = [], []
-    files = dict(_clip_files(map(clip_path, paths)))
-    for path, in_folder in files.items():
-        try:
-            rigs.append(load_rig(path, joints))
-        except InputError as error:
-            if not in_folder and len(files) == 1:
-                raise
-            errors.append(str(error))
-    if not rigs:
+    in_folder = clip_files(map(clip_path, paths))
+    results = share_tasks(partial(_read_and_sort, joints), in_folder, label="Reading")
+    errors = [result for result in results if isinstance(result, str)]
+    read = dict(result for result in results if not isinstance(result, str))
+    if not read:
         raise InputError("\n".join(errors))
     for message in errors:
         log.warning("skipped %s", message)
+    rigs = [r for r in read if not (in_folder[r.path] and is_baked_bout(r.character))] or list(read)
+    log_notes(rigs)
     clips = [(rig, clip) for rig in rigs for clip in rig.character.clips]
-    entries = []
-    for name, (rig, clip) in zip(_unique_names(clips), clips, strict=True):
-        sorting = sort_clip(Track(rig.body, clip)) if rig.body else Sorting("other")
-        entries.append(
-            Entry(name, rig.path, rig, clip, sorting.kind, sorting.purpose, sorting.strikes)
+    sortings = (sorting for rig in rigs for sorting in read[rig])
+    entries = tuple(
+        Entry(name, rig.path, rig, clip, sorting.kind, sorting.purpose, sorting.strikes)
+        for name, (rig, clip), sorting in zip(_unique_names(clips), clips, sortings, strict=True)
+    )
+    if renamed := [entry for entry in entries if entry.name != entry.clip.name]:
+        log.warning(
+            "%d clips have the same name as another, so they go by where they are: %r is now %r",
+            len(renamed),
+            renamed[0].clip.name,
+            renamed[0].name,
         )
-    return Library(tuple(rigs), tuple(entries), tuple(errors))
+    return Library(tuple(rigs), entries, tuple(errors))
 
 
 def load_library(
@@ -149,7 +136,7 @@ def load_library(
 ) -> Library:
     """As `read_library`, with the clips that have no mesh carried onto a skinned character.
 
-    That is `character` if given, else a skinned file among the clips or beside them.
+    That is `character` if given, else the one that `find_host` finds.
     """
     library = read_library(paths, joints)
     bare = [rig for rig in library.rigs if rig.body and not rig.character.has_skin]
@@ -158,9 +145,8 @@ def load_library(
         read = (rig for rig in library.rigs if rig.path.resolve() == file.resolve())
         host: Rig | None = next(read, None) or load_rig(file, joints)
     else:
-        host = _skinned_neighbour(library, bare[0]) if bare else None
-        if host:
-            log.info("clips without a mesh are carried by %s", host.path)
+        host = find_host(library.rigs, bare[0], joints) if bare else None
+        log_notes([host] if host and host not in library.rigs else [])
     if host is None:
         return library
     host.humanoid()
@@ -168,36 +154,14 @@ def load_library(
     return replace(library, entries=entries, host=host)
 
 
-def _clip_files(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
-    """Each file once, and whether it was found in a folder."""
-    seen = set()
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"{path}: no such file or folder")
-        files = _folder_files(path) if path.is_dir() else [path]
-        for file in files:
-            if file.resolve() not in seen:
-                seen.add(file.resolve())
-                yield file, path.is_dir()
-
-
-def _folder_files(folder: Path) -> list[Path]:
-    """Clips in and below a folder. Feints written there count only if they are all there is."""
-    files = []
-    with as_input_error(folder):
-        for path in folder.rglob("*"):
-            hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-            if path.suffix.lower() in formats.SUFFIXES and not hidden and not path.is_dir():
-                files.append(path)
-            if len(files) > MAX_FILES:
-                raise InputError(
-                    f"{folder}: more than {MAX_FILES} clip files; choose a smaller folder"
-                )
-        if not files:
-            raise InputError(f"{folder}: no .glb, .gltf, .fbx or .bvh file in this folder")
-        listed = {clip for place in {f.parent for f in files} for clip in listed_clip_files(place)}
-        made = {f for f in files if (f in listed or f.parent.name == EARLIER) and is_own_output(f)}
-        return sorted(set(files) - made or [f for f in files if f in listed] or files)
+def _read_and_sort(joints: Mapping[str, str] | None, path: Path) -> tuple[Rig, list[Sorting]] | str:
+    """The file with what each of its clips is, or why it cannot be read. May run in a worker."""
+    try:
+        rig = read_rig(path, joints)
+    except InputError as error:
+        return str(error)
+    body, clips = rig.body, rig.character.clips
+    return rig, [sort_clip(Track(body, clip)) if body else Sorting("other") for clip in clips]
 
 
 def _unique_names(clips: list[tuple[Rig, Clip]]) -> list[str]:
@@ -211,30 +175,3 @@ def _unique_names(clips: list[tuple[Rig, Clip]]) -> list[str]:
                 label = (stem, f"{rig.path.parent.name}_{rig.path.name}", str(index + 1))[depth]
                 names[index] = f"{label}_{clip.name}"
     return names
-
-
-def _skinned_neighbour(library: Library, bare: Rig) -> Rig | None:
-    """The skinned humanoid in the same folder whose joint names are most like `bare`'s."""
-    folder = bare.path.parent
-    rigs = [rig for rig in library.rigs if rig.path.parent == folder]
-    read = {rig.path.name for rig in rigs}
-    with as_input_error(folder):
-        others = [
-            path
-            for path in folder.iterdir()
-            if path.suffix.lower() in (".fbx", ".glb", ".gltf")
-            and path.name not in read
-            and path.is_file()
-        ]
-        others.sort(key=lambda path: (-path.stat().st_size, path))
-    for path in others[:_NEIGHBOURS_TRIED]:
-        try:
-            rigs += [] if is_own_output(path) else [load_rig(path)]
-        except InputError:
-            continue  # the user did not ask for this file
-
-    def spelling(rig: Rig) -> set[tuple[str | None, str]]:
-        return set(map(side_and_stem, rig.character.skeleton.names))
-
-    skinned = [rig for rig in rigs if rig.body and rig.character.has_skin]
-    return max(skinned, key=lambda rig: len(spelling(rig) & spelling(bare)), default=None)

@@ -14,6 +14,7 @@ from feintlab.animation.formats import glb_bytes, limits
 from feintlab.animation.mesh import Mesh
 from feintlab.animation.pose import Pose, concatenate, from_matrices
 from feintlab.animation.skeleton import Skeleton
+from feintlab.clips.folders import CORNERS
 from feintlab.engines.options import ExportOptions
 from feintlab.errors import InputError, as_input_error
 from feintlab.fights.bouts import load_replay
@@ -23,8 +24,6 @@ from feintlab.strategy.record import TICKS_PER_SECOND
 from feintlab.viewer.scene.costume import dressed
 from feintlab.viewer.staging import StagedBout, stage
 from feintlab.viewing.casting import performers
-
-CORNERS = ("red", "blue")
 
 
 def bake(

@@ -60,7 +60,7 @@ def read_fbx(data: bytes, path: Path) -> Character:
     character = placed.character(
         Character(path.stem, skeleton, meshes, naming.named(clips, path.stem))
     )
-    notes = (*unread.notes(scene, models), *[_OLD] * is_old)
+    notes = (*unread.notes(scene, models), *naming.notes_on_repeats(clips), *[_OLD] * is_old)
     character = replace(character, notes=notes)
     if is_old:
         return character

@@ -47,7 +47,7 @@ def read_gltf(data: bytes, path: Path) -> Character:
     order, skeleton = _skeleton(gltf)
     place = {node: i for i, node in enumerate(order)}
     limits.CLIPS.check(len(gltf.json.get("animations", [])))
-    notes = (*pointers.resolve(gltf.json), *_unread(gltf))
+    notes = pointers.resolve(gltf.json) + _unread(gltf)
     animations = [
         animation
         for entry in gltf.json.get("animations", [])
@@ -57,6 +57,7 @@ def read_gltf(data: bytes, path: Path) -> Character:
         nodes = [gltf.item("nodes", node) for node in order]
         skeleton = replace(skeleton, is_joint=_animated_hierarchy(skeleton, nodes, animations))
     clips = sampling.sampled([animation.take for animation in animations], skeleton.rest, budget)
+    notes += naming.notes_on_repeats(clips)
     named = naming.named(clips, path.stem)
     originals = {
         clip: Original(animation.json, animation.take.start_s, animation.valid)
@@ -64,7 +65,7 @@ def read_gltf(data: bytes, path: Path) -> Character:
     }
     meshes = tuple(read_meshes(accessors, place))
     document = GltfDocument(gltf, order, originals)
-    return Character(path.stem, skeleton, meshes, named, document, notes)
+    return Character(path.stem, skeleton, meshes, named, document, tuple(notes))
 
 
 def _unread(gltf: Gltf) -> list[str]:
