@@ -2,6 +2,7 @@
 
 import logging
 import mmap
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,6 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from feintlab.animation.arrays import length
+from feintlab.animation.formats.naming import moves
 from feintlab.animation.humanoid.names import side_and_stem
 from feintlab.clips import folders
 from feintlab.clips.rigs import Rig, read_rig
@@ -40,7 +42,10 @@ def find_host(rigs: Sequence[Rig], bare: Rig, joints: Mapping[str, str] | None) 
     if not found:
         found = [rig for rig in skinned(rigs, ()) if _has_skeleton_of(bare, rig)]
     if not found:
-        found = [rig for rig in skinned((), _project_files(folder)) if _has_skeleton_of(bare, rig)]
+        files = _project_files(folder)
+        if not bare.path.is_absolute():  # The path is shown, and stored in what is written.
+            files = (Path(os.path.relpath(file)) for file in files)
+        found = [rig for rig in skinned((), files) if _has_skeleton_of(bare, rig)]
     if not found:
         return None
     host = max(found, key=lambda rig: _likeness(bare, rig))
@@ -118,11 +123,13 @@ def _has_skeleton_of(bare: Rig, rig: Rig) -> bool:
     return sum(shared) >= _SAME_SKELETON * len(shared)
 
 
-def _likeness(bare: Rig, rig: Rig) -> tuple[int, float]:
-    """Joint names in common, and then proportions: clips are downloaded for one character."""
+def _likeness(bare: Rig, rig: Rig) -> tuple[int, float, bool]:
+    """Joint names in common; then proportions, as clips are made for one character; then whether
+    the file is the character itself, and not a clip that came with a skin."""
     ours, theirs = _bone_lengths(bare), _bone_lengths(rig)
     shared = sorted(ours.keys() & theirs.keys(), key=str)
-    return len(shared), -round(sum(abs(ours[name] - theirs[name]) for name in shared), 3)
+    misfit_m = round(sum(abs(ours[name] - theirs[name]) for name in shared), 2)
+    return len(shared), -misfit_m, not any(map(moves, rig.character.clips))
 
 
 def _bone_lengths(rig: Rig) -> dict[tuple[str | None, str], float]:

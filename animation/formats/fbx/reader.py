@@ -22,7 +22,7 @@ from feintlab.animation.formats.placement import Placement
 from feintlab.animation.skeleton import Skeleton
 
 _LIMBS = (b"LimbNode", b"Limb", b"Root")
-_OLD = "it is FBX 6, so what is made from it is a GLB; for FBX, export it as FBX 2011 or later"
+_OLD = "it is FBX 6, which is written back only as GLB; for FBX, export it as FBX 2011 or later"
 FPS_OF_TIME_MODE = {1: 120, 2: 100, 3: 60, 4: 50, 5: 48, 6: 30, 7: 30, 10: 25, 11: 24}
 
 

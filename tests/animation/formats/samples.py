@@ -9,6 +9,8 @@ import zlib
 import numpy as np
 from PIL import Image
 
+SECOND = 46186158000  # in FBX's ticks
+LOCAL = ("Translation", "Rotation", "Scaling")
 TRIANGLE = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0]], "f4")
 
 
@@ -125,6 +127,11 @@ class Encoded(bytes):
     """An FBX value that goes into the file as it is."""
 
 
+class Letter(Encoded):
+    def __new__(cls, letter):
+        return super().__new__(cls, b"C" + letter.encode())
+
+
 def fbx_value(value):
     if isinstance(value, Encoded):
         return value
@@ -161,11 +168,41 @@ def fbx_bytes(records, version=7400):
     return header + encoded(records, 27) + bytes(176)
 
 
+def fbx_text(records, version=7400):
+    """The same records as ASCII FBX."""
+
+    def spelt(value):
+        if isinstance(value, Letter):
+            return chr(value[1])
+        if isinstance(value, bytes):
+            return f',\n"{base64.b64encode(value).decode()}"'
+        if isinstance(value, str):
+            return '"{}"'.format("::".join(reversed(value.split("\0\1"))).replace('"', "&quot;"))
+        return f"{value:.17g}".removesuffix(".0") if isinstance(value, float) else str(value)
+
+    def lines(name, values, *children):
+        if values and isinstance(array := values[0], np.ndarray):
+            array = array.view("i4") if name == "KeyAttrDataFloat" and version >= 7200 else array
+            return f"{name}: *{array.size} {{\n\ta: {wrapped(array.ravel().tolist())}\n}}\n"
+        below = "".join(lines(*child) for child in children)
+        is_block = children or not values or name.startswith("Animation")
+        return f"{name}: {wrapped(values)}" + (f" {{\n{below}}}\n" if is_block else "\n")
+
+    def wrapped(values):
+        rows = (values[at : at + 9] for at in range(0, len(values), 9))
+        return "\n,".join(",".join(map(spelt, row)) for row in rows)
+
+    head = f"; FBX {version // 1000}.{version // 100 % 10}.0 project file\n"
+    return (head + "".join(lines(*record) for record in records)).encode()
+
+
 def properties(**values):
     def row(name, value):
         name = name.replace("Lcl_", "Lcl ").replace("d_", "d|")
         if np.ndim(value):
             return "P", [name, name if "Lcl" in name else "Vector3D", "", "A", *map(float, value)]
+        if name.startswith("LocalSt"):
+            return "P", [name, "KTime", "Time", "", round(value * SECOND)]
         return "P", [name, "enum" if isinstance(value, int) else "double", "", "", value]
 
     return "Properties70", [], *(row(name, value) for name, value in values.items())
@@ -192,27 +229,29 @@ class FbxFile:
         values = {"RotationActive": 1, "InheritType": 1} | values
         return self.add("Model", name, kind, properties(**values), to=parent)
 
-    def take(self, name="mixamo.com"):
-        self.stack = self.add("AnimationStack", name, "")
+    def take(self, name="mixamo.com", **values):
+        self.stack = self.add("AnimationStack", name, "", properties(**values))
         return self.layer()
 
     def layer(self, **values):
         self.top = self.add("AnimationLayer", "layer", "", properties(**values), to=self.stack)
         return self
 
-    def key(self, model, channel, times, flags=LINEAR, data=(0, 0, 0, 0), **axes):
+    def key(self, model, channel, times, flags=LINEAR, data=(0, 0, 0, 0), more=(), **axes):
         group = self.add("AnimationCurveNode", channel[0], "", to=self.top)
-        self.link(group, model, f"Lcl {channel}")
+        self.link(group, model, f"Lcl {channel}" if channel in LOCAL else channel)
+        runs = [1] * len(times) if np.ndim(flags) else [len(times)]
         for axis, values in axes.items():
             self.add(
                 "AnimationCurve",
                 "",
                 "",
-                ("KeyTime", [np.round(np.array(times) * 46186158000).astype("i8")]),
+                ("KeyTime", [np.round(np.array(times) * SECOND).astype("i8")]),
                 ("KeyValueFloat", [np.array(values, "f4")]),
-                ("KeyAttrFlags", [np.array([flags], "i4")]),
-                ("KeyAttrDataFloat", [np.array(data, "f4")]),
-                ("KeyAttrRefCount", [np.array([len(times)], "i4")]),
+                ("KeyAttrFlags", [np.array(flags, "i4").ravel()]),
+                ("KeyAttrDataFloat", [np.array(data, "f4").ravel()]),
+                ("KeyAttrRefCount", [np.array(runs, "i4")]),
+                *more,
                 to=group,
                 slot=f"d|{axis}",
             )
@@ -270,7 +309,7 @@ class FbxFile:
             "Video", "", "Clip", ("RelativeFilename", [link]), ("Content", [content]), to=texture
         )
 
-    def bytes(self, version=7400, time_code=127):
+    def bytes(self, version=7400, time_code=127, encode=fbx_bytes):
         template = ("PropertyTemplate", ["FbxNode"], properties(**self.defaults))
         flags = ("OtherFlags", [], ("TCDefinition", [time_code]))
         records = [
@@ -280,7 +319,7 @@ class FbxFile:
             ("Objects", [], *self.objects),
             ("Connections", [], *self.links),
         ]
-        return fbx_bytes(records, version)
+        return encode(records, version)
 
 
 def skinned_fbx():
@@ -298,6 +337,61 @@ def skinned_fbx():
     )
     file.texture(file.add("Material", "painted", "", to=body), "skin.png", picture())
     return file.take().key(hand, "Rotation", np.arange(4) / 30, Z=[0, 30, 60, 90])
+
+
+def fbx_6(keys, encode=fbx_text, count=None):
+    """A skinned, textured triangle on an arm. `keys` move the arm along X, in FBX 6's own words."""
+
+    def thing(kind, name, subkind, *children, **values):
+        rows = (("Property", [k.replace("_", " "), "Vector", "A", *v]) for k, v in values.items())
+        return kind, [f"{name}\0\1{kind}", subkind], ("Properties60", [], *rows), *children
+
+    def layer(kind, *arrays):
+        modes = ("MappingInformationType", ["AllSame"]), ("ReferenceInformationType", ["Direct"])
+        return f"LayerElement{kind}", [0], *modes, *arrays
+
+    words = [Letter(word) if isinstance(word, str) else word for key in keys for word in key]
+    curve = ("KeyVer", [4005]), ("KeyCount", [count or len(keys)]), ("Key", words)
+    axes = ("Channel", ["X"], ("Default", [0.0]), *curve), ("Channel", ["Y"], ("Default", [2.0]))
+    moves = "Model", ["arm\0\1Model"], ("Channel", ["Transform"], ("Channel", ["T"], *axes))
+    surface = (
+        ("Vertices", TRIANGLE.ravel().tolist()),
+        ("PolygonVertexIndex", [0, 1, ~2]),
+        layer("UV", ("UV", [0.0, 0.0])),
+        layer("Material", ("Materials", [0])),
+        layer("Texture", ("TextureId", [0])),
+    )
+    binds = ((name, np.eye(4).ravel().tolist()) for name in ("Transform", "TransformLink"))
+    unit = "Properties60", [], ("Property", ["UnitScaleFactor", "double", "", 100.0])
+    objects = (
+        thing("Model", "arm", "Limb"),
+        thing("Model", "hand", "Limb", Lcl_Translation=(1.0, 0.0, 0.0)),
+        thing("Model", "body", "Mesh", *surface),
+        thing("Model", "Producer Top", "Camera"),
+        thing("Material", "paint", ""),
+        thing("Texture", "skin", "TextureVideoClip"),
+        thing("Video", "skin", "Clip", ("RelativeFilename", ["a.png"]), ("Content", [picture()])),
+        thing("Deformer", "skin", "Skin"),
+        thing("Deformer", "grip", "Cluster", ("Indexes", [0, 1, 2]), ("Weights", [1.0] * 3), *binds),
+        ("GlobalSettings", [], unit),
+    )
+    links = (
+        "Model arm Model Scene, Model hand Model arm, Model body Model Scene, "
+        "Material paint Model body, Texture skin Model body, Video skin Texture skin, "
+        "Deformer skin Model body, Deformer grip Deformer skin, Model hand Deformer grip"
+    )
+    connections = (
+        ("Connect", ["OO", f"{name}\0\1{kind}", f"{owner}\0\1{owner_kind}"])
+        for kind, name, owner_kind, owner in map(str.split, links.split(","))
+    )
+    records = [
+        ("FBXHeaderExtension", [], ("FBXVersion", [6100])),
+        ("Definitions", [], ("Version", [100])),
+        ("Objects", [], *objects),
+        ("Connections", [], *connections),
+        ("Takes", [], ("Take", ["swing"], ("LocalTime", [0, 9 * SECOND]), moves)),
+    ]
+    return encode(records, 6100)
 
 
 # A T-pose 1.75 m tall: name, parent and offset. The hips are 0.95 m up.

@@ -21,15 +21,22 @@ from tests.animation.formats.samples import (
     GltfFile,
     about_z,
     bvh_figure,
+    SECOND,
+    fbx_6,
     fbx_bytes,
+    fbx_text,
     skinned_fbx,
     waving,
 )
 
+OLD_KEYS = [(n * SECOND // 30, float(n), "U", "s", 1.0, 2.0, "n") for n in range(20)]
 GOOD = {
     "glb": GltfFile().mesh().swing().glb(),
     "gltf": GltfFile().mesh().swing().text(),
     "fbx": skinned_fbx().bytes(),
+    "ascii fbx": skinned_fbx().bytes(encode=fbx_text),
+    "fbx 6": fbx_6(OLD_KEYS, fbx_bytes),
+    "ascii fbx 6": fbx_6(OLD_KEYS),
     "bvh": bvh_figure(waving(30)),
 }
 
@@ -95,6 +102,12 @@ BAD = {
     "html": (lambda: b"\n<!DOCTYPE html><html>", "web page"),
     "zip": (lambda: b"PK\3\4" + bytes(99), "zip archive"),
     "ascii fbx": (lambda: b"; FBX 7.7.0 project file", "cut off"),
+    "ascii nesting": (lambda: b"; FBX 7.4\n" + b"A: {" * 999, "inside one another"),
+    "ascii stray brace": (lambda: b"; FBX 7.4\nA: 1\n}\nB: {\n}", "line 3"),
+    "ascii count": (lambda: b"; FBX 7.4\nA: {\nB: *9999999999 {\na: 1\n}\n}", "line 3"),
+    "fbx 6 key count": (lambda: fbx_6(OLD_KEYS, count=3), "as many keys"),
+    "fbx 6 key kind": (lambda: fbx_6([(0, 0.0, "X")]), "unknown kind; export it as FBX 2011"),
+    "unity": (lambda: b"%YAML 1.1", "Unity asset"),
     "collada": (lambda: b'<?xml version="1.0"?>\n<COLLADA>', "Collada.*program that made it"),
     "noise": (lambda: bytes(range(256)), "not a glTF"),
     "other json": (lambda: b'{"a": 1}', "not glTF"),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from feintlab.animation.errors import AnimationError
 from feintlab.animation.kinematics import world_positions
 from tests.animation.formats.samples import bvh_figure, waving
 
@@ -124,3 +125,23 @@ def test_a_skeleton_without_frames_has_no_clip(load):
     character = load(bvh_figure([]))
     assert character.clips == ()
     assert joint(character, "head", character.skeleton.rest) == pytest.approx([0, 1.75, 0])
+
+
+def with_head(name, encoding):
+    return bvh_figure(waving()).decode().replace("head", name).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("頭", "utf-8"), ("頭", "utf-16"), ("Schädel", "cp1252"), ("tête", "cp1252")]
+)
+def test_names_keep_their_letters(name, encoding, load):
+    assert name in load(with_head(name, encoding)).skeleton.names
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("頭", "cp932"), ("センター", "cp932"), ("头部", "gbk"), ("голова", "cp1251")]
+)
+def test_names_in_other_code_pages_are_refused_and_remarks_are_not(name, encoding, load):
+    with pytest.raises(AnimationError, match=r"joint names are not UTF-8.*save it as UTF-8"):
+        load(with_head(name, encoding))
+    assert load(f"{name}\n".encode(encoding) + bvh_figure(waving())).clips

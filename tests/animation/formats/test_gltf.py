@@ -253,3 +253,18 @@ def test_buffers_must_be_bin_files_in_the_folder(uri, load, tmp_path):
             pytest.skip("needs the right to make symbolic links")
     with pytest.raises(AnimationError, match=f"its data file '{uri}' is not"):
         load(file.text(uri), "pack/a.gltf")
+
+
+def test_a_pointer_to_a_transform_is_read_and_written_as_a_plain_channel(load):
+    plain, file = load(GltfFile().swing().glb()), GltfFile().swing()
+    pointer = {"pointer": "/nodes/0/rotation"}
+    target = {"path": "pointer", "extensions": {"KHR_animation_pointer": pointer}}
+    file.json["animations"][0]["channels"][0]["target"] = target
+    file.json["extensionsUsed"] = file.json["extensionsRequired"] = ["KHR_animation_pointer"]
+    assert formats.glb_bytes(load(file.glb())) == formats.glb_bytes(plain)
+    pointer["pointer"] = "/nodes/0/matrix"
+    assert "'/nodes/0/matrix' are not read" in load(file.glb()).notes[0]
+
+
+def test_two_clips_with_one_name_get_a_note(load):
+    assert "named 'swing'" in load(GltfFile().swing().swing().glb()).notes[0]
