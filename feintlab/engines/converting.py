@@ -42,8 +42,9 @@ def convert(
     target = source if onto is None else load_rig(clip_path(onto))
     if suffix not in (".glb", own_suffix(target.character)):
         kind = suffix[1:].upper()
+        source_kind = "FBX 2011 or later" if kind == "FBX" else kind
         raise InputError(
-            f"{output}: {kind} is written only onto a character that came as {kind}, and "
+            f"{output}: {kind} is written only onto a character that came as {source_kind}, and "
             f"{target.path} did not; write a .glb, or give such a character with --onto"
         )
     check_replaceable([output], force, [path, target.path])

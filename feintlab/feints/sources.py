@@ -65,6 +65,7 @@ def select(library: Library, sources: list[Source], name: str | None) -> list[So
     """The attacks of the clip, or the one attack, with this name. Raises if there are none."""
     entries = library.entries
     if name is not None:
+        library.check_unshared(name)
         name = clip_named(name, [entry.name for entry in entries], (s.name for s in sources))
         sources = [source for source in sources if name in (source.name, source.entry.name)]
         entries = tuple(entry for entry in entries if entry.name == name)

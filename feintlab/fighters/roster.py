@@ -78,6 +78,7 @@ class Roster:
         own = {entry.name: entry for entry in self.library.entries}
         if reference not in own and reference.startswith(BORROWED):
             own = {BORROWED + entry.name: entry for entry in boxer_library().entries}
+        self.library.check_unshared(reference)
         return own[named(reference, own, "clip")]
 
     def needs_mirror(self, entry: Entry, strike: Strike | None = None) -> bool:

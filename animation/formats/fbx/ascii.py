@@ -150,14 +150,17 @@ class _Parser:
         return damaged(f"line {line} makes no sense")
 
     def _record(self, name: str, body: bytes, is_open: bool, parent: str, depth: int) -> FbxRecord:
+        is_object = parent == "Objects" or name == "Document"
+        if is_object and not is_open:
+            return FbxRecord(name, *self._values(name, body, is_object))
         if not is_open:
             if (name, body) not in self._leaves:
-                self._leaves[name, body] = FbxRecord(name, *self._values(name, body, parent))
+                self._leaves[name, body] = FbxRecord(name, *self._values(name, body))
             return self._leaves[name, body]
         if body.lstrip().startswith(b"*"):
             array = self._array(name, int(body.strip()[1:]))
             return FbxRecord(name, array.kind, (array,))
-        kinds, values = self._values(name, body, parent)
+        kinds, values = self._values(name, body, is_object)
         return FbxRecord(name, kinds, values, self.records(name, depth + 1), closed=True)
 
     def _array(self, name: str, count: int) -> Array:
@@ -178,7 +181,9 @@ class _Parser:
             return Array.of(kind, np.fromiter(map(float, words), float))
         return Array.of(kind, np.fromiter(map(int, words), "i8"))
 
-    def _values(self, name: str, body: bytes, parent: str) -> tuple[str, tuple[Any, ...]]:
+    def _values(
+        self, name: str, body: bytes, is_object: bool = False
+    ) -> tuple[str, tuple[Any, ...]]:
         self.budget.spend(limits.RECORDS, max(body.count(b","), body.count(b'"')) // 8)
         if self.version < VERSION_7 and b'"' not in body:  # FBX 6 lists its arrays as values.
             words = _words(body)
@@ -194,7 +199,6 @@ class _Parser:
         self.budget.spend(limits.RECORDS, len(words) // 8)
         if name in ("Content", "BinaryData"):
             return "R", (b"".join(base64.b64decode(word.strip(b'"') + b"==") for word in words),)
-        is_object = parent in ("Objects", "Documents")
         number_kind = "L" if is_object else _RECORD_KINDS.get(name)
         if name == "P" and len(words) > 1:
             declared = words[1].translate(None, b'" ').decode("latin-1")

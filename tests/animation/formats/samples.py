@@ -372,7 +372,9 @@ def fbx_6(keys, encode=fbx_text, count=None):
         thing("Texture", "skin", "TextureVideoClip"),
         thing("Video", "skin", "Clip", ("RelativeFilename", ["a.png"]), ("Content", [picture()])),
         thing("Deformer", "skin", "Skin"),
-        thing("Deformer", "grip", "Cluster", ("Indexes", [0, 1, 2]), ("Weights", [1.0] * 3), *binds),
+        thing(
+            "Deformer", "grip", "Cluster", ("Indexes", [0, 1, 2]), ("Weights", [1.0] * 3), *binds
+        ),
         ("GlobalSettings", [], unit),
     )
     links = (

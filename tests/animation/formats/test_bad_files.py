@@ -16,12 +16,12 @@ from feintlab.animation.formats import limits
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.mesh import posed_vertices
 from tests.animation.formats.samples import (
+    SECOND,
     Encoded,
     FbxFile,
     GltfFile,
     about_z,
     bvh_figure,
-    SECOND,
     fbx_6,
     fbx_bytes,
     fbx_text,

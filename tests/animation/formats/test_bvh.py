@@ -132,14 +132,16 @@ def with_head(name, encoding):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("頭", "utf-8"), ("頭", "utf-16"), ("Schädel", "cp1252"), ("tête", "cp1252")]
+    ("name", "encoding"),
+    [("頭", "utf-8"), ("頭", "utf-16"), ("Schädel", "cp1252"), ("tête", "cp1252")],
 )
 def test_names_keep_their_letters(name, encoding, load):
     assert name in load(with_head(name, encoding)).skeleton.names
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("頭", "cp932"), ("センター", "cp932"), ("头部", "gbk"), ("голова", "cp1251")]
+    ("name", "encoding"),
+    [("頭", "cp932"), ("センター", "cp932"), ("头部", "gbk"), ("голова", "cp1251")],
 )
 def test_names_in_other_code_pages_are_refused_and_remarks_are_not(name, encoding, load):
     with pytest.raises(AnimationError, match=r"joint names are not UTF-8.*save it as UTF-8"):

@@ -30,7 +30,9 @@ def test_in_an_fbx(load):
 def test_in_a_glb(load):
     figure = load(bvh_figure(waving()))
     poses = concatenate([figure.skeleton.rest[None], figure.clips[0].poses])
-    character = load(formats.glb_bytes(replace(figure, clips=(replace(figure.clips[0], poses=poses),))))
+    character = load(
+        formats.glb_bytes(replace(figure, clips=(replace(figure.clips[0], poses=poses),)))
+    )
     assert left_arm_degrees(character)[:3] == pytest.approx([-70, -70, -69], abs=1e-3)
 
 
@@ -40,7 +42,9 @@ def test_in_sparse_keys_that_are_sampled_faster_than_they_were_set(load):
     assert left_arm_degrees(character).max() == pytest.approx(-60)
 
 
-@pytest.mark.parametrize("left", [[0, -70, -70, -70, -70, -70, 0], [0, -12, -24, -36, -48, -60, -70]])
+@pytest.mark.parametrize(
+    "left", [[0, -70, -70, -70, -70, -70, 0], [0, -12, -24, -36, -48, -60, -70]]
+)
 def test_a_stance_that_is_left_slowly_or_come_back_to_is_motion(left, load):
     character = load(lowered_arms(np.arange(7) / 30, left))
     assert left_arm_degrees(character) == pytest.approx(left)

@@ -64,9 +64,9 @@ def test_text_gets_the_types_that_autodesk_writes(shared):
         place = f"{above}/{record.name}" + (str(record.values[0]) if record.name == "P" else "")
         return {(place, record.kinds)}.union(*(kinds(child, place) for child in record.children))
 
-    name = str(shared / "packs/fbx-format/maya_game_sausage_7500_%s_combined.fbx")
-    with open(name % "ascii", "rb") as text, open(name % "binary", "rb") as binary:
-        assert kinds(ascii.parse(text.read()).root) == kinds(tree.parse(binary.read()).root)
+    text, binary = sorted(shared.glob("packs/fbx-format/maya_game_sausage_7500_*"))
+    ours, theirs = ascii.parse(text.read_bytes()), tree.parse(binary.read_bytes())
+    assert kinds(ours.root) == kinds(theirs.root)
 
 
 def test_odd_names_and_numbers_in_text(load):
