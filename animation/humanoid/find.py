@@ -55,7 +55,7 @@ def find_body(character: Character, overrides: Mapping[str, str] | None = None) 
         raise NotHumanoidError(
             "a negative scale mirrors its skeleton; apply the scale, and export it again"
         )
-    return Body(skeleton, roles, stage_transform(character, roles, samples), _bind_pose(character))
+    return Body(skeleton, roles, stage_transform(character, roles, poses), _bind_pose(character))
 
 
 def _extremities(skeleton: Skeleton, samples: Floats, moves: Floats) -> Iterator[dict[str, int]]:

@@ -4,18 +4,26 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.arrays import Floats, dot, unit
 from feintlab.animation.body import STAGE_HEIGHT_M, stature
 from feintlab.animation.character import Character
-from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.humanoid.gaze import head_left, is_neutral
+from feintlab.animation.kinematics import world_matrices, world_positions
 from feintlab.animation.limb import SIDES
 from feintlab.animation.mesh import posed_vertices
+from feintlab.animation.pose import Pose
+from feintlab.animation.skeleton import Skeleton
+
+_SEATED_COSINE = np.cos(np.radians(60))  # between the line of the legs and the trunk
 
 
-def stage_transform(character: Character, roles: Mapping[str, int], samples: Floats) -> Floats:
-    """Body.to_stage. `samples` are (poses, nodes, 3) world positions with the rest pose first."""
-    axes = _axes(roles, samples)
-    up, size = axes[1], stature(roles, samples[0])
+def stage_transform(character: Character, roles: Mapping[str, int], poses: Pose) -> Floats:
+    """Body.to_stage. `poses` are the rest pose, then some from the clips."""
+    samples = world_positions(character.skeleton, poses)
+    up, model = _up(roles, samples)
+    left = _left(character.skeleton, roles, poses[model], up)
+    axes = np.array([left, up, np.cross(left, up)])
+    size = stature(roles, samples[0])
     feet = [roles[r] for s in SIDES for r in (f"{s}_foot", f"{s}_toe") if r in roles]
     lowest = (samples[:, feet] @ up).min(axis=1)
     # Where the rest pose floats, as it does with the hips at the origin, the clips show the floor.
@@ -34,23 +42,33 @@ def stage_transform(character: Character, roles: Mapping[str, int], samples: Flo
     return transform
 
 
-def _axes(roles: Mapping[str, int], samples: Floats) -> Floats:
-    """Rows: the body's left, up and forward."""
-    feet = (samples[:, roles["left_foot"]] + samples[:, roles["right_foot"]]) / 2
-    ups = unit(samples[:, roles["head"]] - feet)
-    up, model = _snapped(ups[0], 25), 0
+def _up(roles: Mapping[str, int], samples: Floats) -> tuple[Floats, int]:
+    """The body's up, and the sample that best shows it standing."""
+    head = samples[:, roles["head"]]
+    feet, thighs = (
+        (samples[:, roles[f"left_{part}"]] + samples[:, roles[f"right_{part}"]]) / 2
+        for part in ("foot", "thigh")
+    )
+    ups = unit(head - feet)
+    straight = dot(unit(thighs - feet), unit(head - thighs))
+    if straight[0] < _SEATED_COSINE:
+        model = int(straight.argmax())
+        return _snapped(ups[model] if straight[model] > _SEATED_COSINE else head[0] - thighs[0], 45), model
+    up = _snapped(ups[0], 25)
     # Some exporters leave the rest pose lying down and stand the body up in its clips.
     if len(ups) > 1 and up[1] < 0.9 and (ups[1:] @ up).max() < np.cos(np.radians(40)):
-        up, model = _snapped(np.median(ups[1:], axis=0), 45), 1
-    pose = samples[model]
-    across = pose[roles["left_thigh"]] - pose[roles["right_thigh"]]
-    left = unit(across - dot(across, up) * up)
-    # A symmetric pose shows the facing exactly; a fighting stance only to the nearest axis.
-    hands = pose[roles["left_hand"]] - pose[roles["right_hand"]]
-    symmetric = length(np.cross(unit(hands), left)) < 0.05
-    left = _snapped(left, 3 if symmetric else 46)
-    left = unit(left - dot(left, up) * up)
-    return np.array([left, up, np.cross(left, up)])
+        return _snapped(np.median(ups[1:], axis=0), 45), 1
+    return up, 0
+
+
+def _left(skeleton: Skeleton, roles: Mapping[str, int], pose: Pose, up: Floats) -> Floats:
+    """A neutral pose shows it exactly. A stance shows the nearest axis, and best by its head."""
+    at = world_positions(skeleton, pose)
+    across = head_left(skeleton, roles, pose)
+    if across is None:
+        across = at[roles["left_thigh"]] - at[roles["right_thigh"]]
+    left = _snapped(across - dot(across, up) * up, 3 if is_neutral(roles, at) else 46)
+    return unit(left - dot(left, up) * up)
 
 
 def _snapped(direction: Floats, within_degrees: float) -> Floats:

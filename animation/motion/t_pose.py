@@ -6,7 +6,8 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, unit
-from feintlab.animation.body import AHEAD, LEFT, UP, Body
+from feintlab.animation.body import AHEAD, FLAT, LEFT, UP, Body
+from feintlab.animation.humanoid.gaze import head_left
 from feintlab.animation.humanoid.names import fingers
 from feintlab.animation.kinematics import turned, world_rotations
 from feintlab.animation.limb import FEET, HANDS, Limb
@@ -26,6 +27,7 @@ def t_pose(body: Body) -> Pose:
         poser.aim(roles["hips"], trunk, UP, about=LEFT)
     if roles["chest"] != roles["hips"]:
         poser.aim(roles["chest"], poser.across("upper_arm"), LEFT)
+    _straighten_neck(poser)
     for hand, foot, outwards in zip(HANDS, FEET, (LEFT, -LEFT), strict=True):
         _straighten_arm(poser, hand, outwards)
         _straighten_leg(poser, foot)
@@ -66,6 +68,16 @@ class _Poser:
             self.pose, world_rotations(self.body.skeleton, self.pose), {node: in_file}
         )
         self.at = self.body.stage_positions(self.pose)
+
+
+def _straighten_neck(poser: _Poser) -> None:
+    """A fighter who rests side-on looks along one shoulder."""
+    body, head = poser.body, poser.body.roles["head"]
+    ears = head_left(body.skeleton, body.roles, body.bind)
+    if ears is not None:
+        then, now = (world_rotations(body.skeleton, pose)[head] for pose in (body.bind, poser.pose))
+        ears = quaternion.rotate(quaternion.multiply(now, quaternion.inverse(then)), ears)
+        poser.aim(head, quaternion.rotate(body.stage_rotation, ears) * FLAT, LEFT, about=UP)
 
 
 def _straighten_arm(poser: _Poser, hand: Limb, outwards: Floats) -> None:
