@@ -21,7 +21,7 @@ _NECK_TURN_COSINE = np.cos(np.radians(75))
 
 
 def is_neutral(roles: Mapping[str, int], positions: Floats) -> bool:
-    """Whether the arms are unfolded and the hands in line with the hips, as in a T- or an A-pose."""
+    """Whether the arms are unfolded and the hands in line with the hips, as in a T-pose."""
     hands, thighs = (
         unit(positions[roles[f"left_{part}"]] - positions[roles[f"right_{part}"]])
         for part in ("hand", "thigh")

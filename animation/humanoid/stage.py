@@ -53,7 +53,9 @@ def _up(roles: Mapping[str, int], samples: Floats) -> tuple[Floats, int]:
     straight = dot(unit(thighs - feet), unit(head - thighs))
     if straight[0] < _SEATED_COSINE:
         model = int(straight.argmax())
-        return _snapped(ups[model] if straight[model] > _SEATED_COSINE else head[0] - thighs[0], 45), model
+        return _snapped(
+            ups[model] if straight[model] > _SEATED_COSINE else head[0] - thighs[0], 45
+        ), model
     up = _snapped(ups[0], 25)
     # Some exporters leave the rest pose lying down and stand the body up in its clips.
     if len(ups) > 1 and up[1] < 0.9 and (ups[1:] @ up).max() < np.cos(np.radians(40)):

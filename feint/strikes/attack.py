@@ -23,7 +23,8 @@ class Strike:
 
     The limb stretches out from `start` to `contact`, does damage until `release`, and retracts
     until `end`. `node` is the striking joint. `heading_rad` is where the opponent stands, as a turn
-    about +Y from stage +Z.
+    about +Y from stage +Z. `confidence` runs from 0.5, as likely a strike as not, to 1, and where
+    it is low `doubt` gives the main reason.
     """
 
     limb: Limb
@@ -34,6 +35,8 @@ class Strike:
     end: int
     level: Level
     heading_rad: float
+    confidence: float = 1.0
+    doubt: str | None = None
 
 
 @dataclass(frozen=True, eq=False)

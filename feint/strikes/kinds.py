@@ -5,42 +5,15 @@ alike, such as a flinch from a slip.
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 
 from feintlab.animation.arrays import length
-from feintlab.animation.humanoid.names import words
 from feintlab.feint.strikes.attack import Strike
-from feintlab.feint.strikes.blows import find_blows, is_beyond_doubt
-from feintlab.feint.strikes.lone_blow import lone_blow
+from feintlab.feint.strikes.contest import find_blows
+from feintlab.feint.strikes.name_clues import Kind, name_clues
 from feintlab.feint.strikes.stages import strikes_of
 from feintlab.feint.strikes.track import Track
-
-Kind = Literal["attack", "defence", "reaction", "transition", "other"]
-
-# Word beginnings, tried in this order, with the kind and purpose that they suggest.
-_VOCABULARY: tuple[tuple[str, Kind, str | None], ...] = (
-    ("getup getting standup rising", "reaction", "get_up"),
-    ("knockout knockedout", "reaction", "knockout"),
-    ("knock death dying die defeat", "reaction", "knockdown"),
-    ("receiv react hit hurt damage impact flinch stagger stun dizzy taking", "reaction", "hit"),
-    ("punched kicked stabbed struck", "reaction", "hit"),
-    ("parry deflect", "defence", "parry"),
-    ("block defend defence defense shield", "defence", "block"),
-    ("dodg evad evasi slip duck weav sidestep stepback backstep", "defence", "evade"),
-    ("victor cheer celebrat", "other", "victory"),
-    ("danc swim climb sit crawl talk", "other", None),
-    ("prepare enter", "transition", "prepare"),
-    ("pivot turn", "transition", "pivot"),
-    ("idle stance guard", "transition", "idle"),
-    ("step", "transition", "step"),
-    ("walk run jog sprint straf jump exit", "transition", None),
-)
-_ATTACK_WORDS = (
-    "attack", "punch", "jab", "hook", "uppercut", "kick", "strike", "slash", "combo", "melee",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -53,27 +26,13 @@ class Sorting:
 
 
 def sort_clip(track: Track) -> Sorting:
-    spelt = words(track.clip.name.replace(":", " ").replace("|", " "))
-    spelt += [a + b for a, b in pairwise(spelt)]
-    named = next(
-        (
-            (kind, purpose)
-            for starts, kind, purpose in _VOCABULARY
-            if any(word.startswith(tuple(starts.split())) for word in spelt)
-        ),
-        None,
-    )
-    blows = find_blows(track)
-    attacking = any(word.startswith(_ATTACK_WORDS) for word in spelt)
-    contradicted = named is not None and (named[0] == "reaction" or not attacking)
-    if not (blows or contradicted) and (lone := lone_blow(track, attacking and not named)):
-        blows = [lone]
-    if blows and (not contradicted or any(map(is_beyond_doubt, blows))):
+    clues = name_clues(track.clip.name)
+    if blows := find_blows(track, clues):
         return Sorting("attack", strikes=tuple(strikes_of(track, blows)))
     if len(track.clip) < 3:
         return Sorting("other")
-    kind, purpose = named or _by_motion(track)
-    return Sorting(kind, _purpose(track, purpose, spelt))
+    kind, purpose = (clues.kind, clues.purpose) if clues.kind else _by_motion(track)
+    return Sorting(kind, _purpose(track, purpose, clues.words))
 
 
 def peak_frame(track: Track) -> int:
@@ -97,7 +56,7 @@ def _by_motion(track: Track) -> tuple[Kind, str | None]:
     return "other", None
 
 
-def _purpose(track: Track, named: str | None, spelt: list[str]) -> str | None:
+def _purpose(track: Track, named: str | None, spelt: frozenset[str]) -> str | None:
     """What the name suggests, made exact by the motion, or None if the motion does not fit it."""
     if named == "get_up":
         return named if _is_lying(track, 0) and _is_standing(track, -1) else None
@@ -112,7 +71,7 @@ def _purpose(track: Track, named: str | None, spelt: list[str]) -> str | None:
     axes = np.array([np.cross([0, 1, 0], ahead), [0, 1, 0], ahead])
     hips, head = (axes @ (track[role][peak] - track[role][0]) for role in ("hips", "head"))
     if named == "hit":
-        return _hit(hips, head, set(spelt))
+        return _hit(hips, head, spelt)
     if named == "block":
         hands = max(track["left_hand"][peak, 1], track["right_hand"][peak, 1])
         high = hands > track["left_upper_arm"][peak, 1] - 0.03
@@ -127,7 +86,7 @@ def _purpose(track: Track, named: str | None, spelt: list[str]) -> str | None:
     return named
 
 
-def _hit(hips: np.ndarray, head: np.ndarray, spelt: set[str]) -> str | None:
+def _hit(hips: np.ndarray, head: np.ndarray, spelt: frozenset[str]) -> str | None:
     if spelt & {"block", "dizzy", "stun", "stunned"}:
         return None
     if spelt & {"chest", "centre", "center"}:
@@ -141,7 +100,7 @@ def _hit(hips: np.ndarray, head: np.ndarray, spelt: set[str]) -> str | None:
     return "hit_head"
 
 
-def _evasion(hips: np.ndarray, head: np.ndarray, named: str, spelt: list[str]) -> str | None:
+def _evasion(hips: np.ndarray, head: np.ndarray, named: str, spelt: frozenset[str]) -> str | None:
     """`hips` and `head` are movements to the left, up and ahead."""
     stepping = any(word.startswith(("step", "sidestep", "backstep")) for word in spelt)
     far = 0.04 if stepping else 0.1

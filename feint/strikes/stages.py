@@ -1,13 +1,16 @@
 """Strikes and their three stages. Idle lead-ins and long tails are left outside."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from feintlab.animation.arrays import Floats, Ints, length
+from feintlab.animation.arrays import Floats, Ints, length, unit
 from feintlab.animation.body import FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import Limb
 from feintlab.feint.strikes.attack import Level, Strike
-from feintlab.feint.strikes.blows import find_blows
+from feintlab.feint.strikes.contest import Blow, find_blows
+from feintlab.feint.strikes.name_clues import NameClues
 from feintlab.feint.strikes.thrusts import Thrust
 from feintlab.feint.strikes.track import Track
 
@@ -21,23 +24,28 @@ _COST_OF_SPEED = 1.0  # per height a second
 _COST_OF_POSE = 4.0  # per height from the stance
 _COST_OF_TIME = 0.3  # per second from the contact
 
+_STRAIGHT_LIMB = 0.85  # its span over its length
 _SWAY = 0.03  # heights from the stance that an idle reaches anyway
 
-_STRAIGHT_AHEAD_RAD = np.radians(40)
+_STRAIGHT_AHEAD_RAD = np.radians(35)
+_SURE = 0.85  # the confidence below which a strike is shown as doubtful
 
 
 def find_strikes(body: Body, clip: Clip) -> list[Strike]:
+    """By the motion alone."""
     track = Track(body, clip)
-    return strikes_of(track, find_blows(track))
+    return strikes_of(track, find_blows(track, NameClues()))
 
 
-def strikes_of(track: Track, thrusts: list[Thrust]) -> list[Strike]:
-    if not thrusts:
+def strikes_of(track: Track, blows: list[Blow]) -> list[Strike]:
+    if not blows:
         return []
+    thrusts = [blow.thrust for blow in blows]
     last = len(track.clip) - 1
     stances = _Stances(track)
     strikes = []
-    for before, thrust, after in zip([None, *thrusts], thrusts, [*thrusts[1:], None], strict=False):
+    for before, blow, after in zip([None, *thrusts], blows, [*thrusts[1:], None], strict=False):
+        thrust = blow.thrust
         earliest = max(thrust.contact - track.frames(_LONGEST_STRETCH_S), 0)
         latest = min(thrust.release + track.frames(_LONGEST_RETRACTION_S), last)
         starts = range(max(earliest, before.contact if before else 0), thrust.contact - 1)
@@ -46,25 +54,36 @@ def strikes_of(track: Track, thrusts: list[Thrust]) -> list[Strike]:
         )
         start = stances.calmest(starts or [earliest], thrust, edge=0)
         end = stances.calmest(ends or [latest], thrust, edge=last)
-        strikes.append(described(track, thrust.striker, start, thrust.contact, thrust.release, end))
+        strike = described(track, thrust.limb, start, thrust.contact, thrust.release, end)
+        doubt = blow.doubt if blow.confidence < _SURE else None
+        strikes.append(replace(strike, confidence=round(blow.confidence, 2), doubt=doubt))
     return strikes
 
 
 def described(track: Track, limb: Limb, start: int, contact: int, release: int, end: int) -> Strike:
     """The strike with these stages, with its level and heading measured."""
-    node = track.body.node(limb)
-    facing = track.facing[contact]
-    heading = float(np.arctan2(facing[0], facing[2]))
-    heading = 0.0 if abs(heading) < _STRAIGHT_AHEAD_RAD else heading
-    return Strike(
-        limb, node, start, contact, release, end, _level(track, node, start, contact), heading
-    )
+    level, heading = _level(track, limb, start, contact), _heading(track, limb, contact)
+    return Strike(limb, track.body.node(limb), start, contact, release, end, level, heading)
 
 
-def _level(track: Track, node: int, start: int, contact: int) -> Level:
+def _heading(track: Track, limb: Limb, contact: int) -> float:
+    """Where a straight limb points, or else between a bent one and the gaze.
+
+    Most clips are made facing +Z, so that is taken if it is near. An arm may swing past its
+    target, so the gaze must bear it out.
+    """
+    gaze, line = track.facing[contact], unit((track.tip(limb) - track["hips"])[contact] * FLAT)
+    both = unit(gaze + line)
+    aim = line if track.span(limb)[contact] > _STRAIGHT_LIMB else both
+    if max(aim[2], both[2] if limb.is_arm else -1) > np.cos(_STRAIGHT_AHEAD_RAD):
+        return 0.0
+    return float(np.arctan2(aim[0], aim[2]))
+
+
+def _level(track: Track, limb: Limb, start: int, contact: int) -> Level:
     """Where the blow would land on someone who stands as the striker stood."""
     hips, head = track["hips"][start, 1], track["head"][start, 1]
-    share = (track.positions[contact, node, 1] - hips) / max(head - hips, 1e-9)
+    share = (track.tip(limb)[contact, 1] - hips) / max(head - hips, 1e-9)
     return "head" if share > 0.55 else "body" if share > -0.2 else "legs"
 
 
@@ -99,5 +118,4 @@ class _Stances:
         return np.median(self.shapes[nearby][drawn_back >= np.quantile(drawn_back, 0.6)], axis=0)
 
     def _drawn_back(self, thrust: Thrust, frames: slice | Ints) -> Floats:
-        limb, hips = self.track.positions[:, thrust.node], self.track["hips"]
-        return length(limb[frames] - hips[frames] - limb[thrust.contact] + hips[thrust.contact])
+        return length(thrust.path[frames] - thrust.path[thrust.contact])

@@ -1,11 +1,13 @@
-"""Moments at which a limb reaches out, measured from the motion alone.
+"""Moments at which a limb reaches out, measured from the motion alone. Few of them are strikes.
 
-Reach is measured from the hips, along the direction in which the fighter faces, and every peak of
-it is a thrust. Lengths are in body heights and speeds in heights a second.
+Reach is measured from the hips to the limb's tip, and every peak of it is a thrust. It is taken
+both along the fighter's gaze, which times a swing as it crosses the opponent, and in whichever
+direction the limb goes, which finds the side kick that the head does not follow. Lengths are in
+body heights and speeds in heights a second.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,138 +16,116 @@ from feintlab.animation.body import FLAT
 from feintlab.animation.limb import Limb
 from feintlab.feint.strikes.track import Track
 
-THROW_S = 0.35  # the stretch before a peak in which speed and gain are measured
-
-_MIN_PEAK_RISE = 0.03
-_LONGEST_PLATEAU_S = 1.2
-_STRAIGHT_S = 0.8
+_LEAST_RISE = 0.03  # smaller ups and downs of reach are noise
+THROW_S = 0.35  # how long a throw usually takes
+_LONGEST_S = 1.2  # of a slow throw, and of a stay at full reach
+_UNDER_WAY = 0.25  # share of its peak speed from which a slow throw has begun
 _ARRIVAL = 0.06  # share of the gain that may be left when the limb counts as there
 _SLASH, _SLASH_S = 1.7, 0.15  # a far faster sweep right after full reach is the real blow
 _FOLDED = 0.55  # an arm's span over its length, below which the elbow can be the weapon
+_SAME_REACH = 0.85  # share of a thrust's reach at which the gaze is as good a line as its own
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Thrust:
-    """`node`, on the chain of `limb`, is at full reach from frame `contact` to frame `release`.
+    """`limb` sets out along `aim` at `launch`, and is at full reach from `contact` to `release`.
 
-    `speed` is its peak, and `forward_speed` the peak towards the opponent. `gain` is the reach that
-    it won and `sweep` how far it went in any direction. `bend` is the share by which the limb was
-    shortened on the way, and `held_s` how long it stays most of the way out.
+    `path` is that of its tip from the hips, through the whole clip. `speed` is its peak on the way
+    out, `gain` the reach that it won, and `held_s` how long it stays most of the way out.
     """
 
     limb: Limb
-    node: int
-    with_joint: bool  # the elbow or the knee leads
-    straight: bool  # shaped like a straight punch
+    path: Floats
+    aim: Floats
+    launch: int
     contact: int
     release: int
     speed: float
-    forward_speed: float
-    sweep: float
     reach: float
     gain: float
-    bend: float
     held_s: float
+    stays: bool  # it is still out when the clip ends
 
     @property
-    def strength(self) -> float:
-        return self.speed * self.gain * self.reach
-
-    @property
-    def striker(self) -> Limb:
-        return self.limb.joint if self.with_joint else self.limb
+    def throw(self) -> slice:
+        return slice(self.launch, self.contact + 1)
 
 
 def thrusts(track: Track, limb: Limb) -> Iterator[Thrust]:
-    """The peaks of one limb's reach along the facing and, for straight punches, along the punch."""
-    arm = _LimbMotion(track, limb)
-    ahead = {node: dot(arm.paths[node], track.facing) for node in (arm.middle, arm.end)}
-    can_lead = (arm.span < _FOLDED) | (not limb.is_arm)
-    joint_leads = (ahead[arm.middle] > ahead[arm.end]) & can_lead
-    reach = np.where(joint_leads, ahead[arm.middle], ahead[arm.end])
-    for peak in _peaks(reach, arm.within):
-        node = arm.middle if joint_leads[peak] else arm.end
-        yield arm.thrust(node, reach, peak, track.facing[peak], straight=False)
-    if limb.is_arm:
-        level = arm.paths[arm.end] * FLAT
-        distance = length(level)
-        for peak in _peaks(distance, arm.within):
-            if arm.is_straight_punch(peak):
-                aim = unit(level[peak])
-                yield arm.thrust(arm.end, distance, peak, aim, straight=True)
+    """Those of one whole arm or leg, led by its end or by its elbow or knee."""
+    paths = {part: track.tip(part) - track["hips"] for part in (limb, limb.joint)}
+    speeds = {part: _speeds(track, part) for part in paths}
+    within = track.frames(_LONGEST_S)
+
+    end, joint = (dot(path, track.facing) for path in paths.values())
+    joint_leads = (joint > end) & ((track.span(limb) < _FOLDED) | (not limb.is_arm))
+    ahead = np.where(joint_leads, joint, end)
+    for peak in _peaks(ahead, within):
+        part = limb.joint if joint_leads[peak] else limb
+        yield _thrust(track, part, paths[part], speeds[part], ahead, peak, track.facing[peak])
+
+    level = paths[limb] * FLAT
+    for peak in _peaks(length(level), within):
+        if end[track.around(peak, _SLASH_S, _SLASH_S)].max() < _SAME_REACH * length(level[peak]):
+            aim = unit(level[peak])
+            yield _thrust(track, limb, paths[limb], speeds[limb], level @ aim, peak, aim)
 
 
-def furthest_thrust(track: Track, limb: Limb) -> Thrust | None:
-    """The limb's greatest reach along the facing, with all that it gained since the first frame."""
-    arm = _LimbMotion(track, limb)
-    reach = dot(arm.paths[arm.end], track.facing)
-    peak = int(reach.round(3).argmax())
-    if peak == 0:
-        return None
-    thrust = arm.thrust(arm.end, reach, peak, track.facing[peak], straight=False)
-    gain, bend = reach[peak] - reach[:peak].min(), 1 - arm.span[:peak].min()
-    return replace(thrust, gain=float(gain), bend=float(bend), contact=max(thrust.contact, 1))
+def _speeds(track: Track, limb: Limb) -> Floats:
+    """Against the hips. A planted foot that the hips leave behind has none."""
+    tip = track.tip(limb)
+    own = length(track.velocity(tip - track["hips"]))
+    return own if limb.is_arm else np.minimum(own, length(track.velocity(tip)))
 
 
-class _LimbMotion:
-    def __init__(self, track: Track, limb: Limb) -> None:
-        self.track, self.limb = track, limb
-        self.within = track.frames(_LONGEST_PLATEAU_S)
-        self.root, self.middle, self.end = chain = track.body.chain(limb)
-        self.paths = {node: track.positions[:, node] - track["hips"] for node in chain}
-        self.velocities = {node: track.velocity(self.paths[node]) for node in chain[1:]}
-        self.speeds = {node: length(velocity) for node, velocity in self.velocities.items()}
-        bones = length(np.diff(track.positions[:, list(chain)], axis=1)).sum(axis=1)
-        self.span = length(self.paths[self.end] - self.paths[self.root]) / np.maximum(bones, 1e-9)
+def _thrust(
+    track: Track, limb: Limb, path: Floats, speeds: Floats, reach: Floats, peak: int, aim: Floats
+) -> Thrust:
+    within, last = track.frames(_LONGEST_S), len(reach) - 1
+    there = _plateau(reach, peak, _LEAST_RISE, within)[0]
+    throw = track.around(there, THROW_S, 0.04)
+    further = throw.start + np.flatnonzero(reach[throw.start : peak] > reach[peak])
+    if len(further):  # the speed and gain of an earlier, longer thrust are not this one's
+        throw = slice(further[-1] + int(reach[further[-1] : peak].argmin()), peak + 1)
+    contact, release = _plateau(reach, peak, _ARRIVAL * (reach[peak] - reach[throw].min()), within)
 
-    def is_straight_punch(self, peak: int) -> bool:
-        """Out from a folded arm to a straight, level one in front, and folded again soon after."""
-        track = self.track
-        out, back = track.around(peak, _STRAIGHT_S), track.around(peak, 0, _STRAIGHT_S)
-        pointing = unit(self.paths[self.end][peak] - self.paths[self.root][peak])
-        in_front = unit(self.paths[self.end][peak] * FLAT) @ track.facing[peak] > 0.5
-        folds = max(self.span[out].min(), self.span[back].min()) < self.span[peak] - 0.22
-        return bool(folds and self.span[peak] > 0.85 and abs(pointing[1]) < 0.7 and in_front)
-
-    def thrust(self, node: int, reach: Floats, peak: int, aim: Floats, straight: bool) -> Thrust:
-        track, path = self.track, self.paths[node]
-        throw = track.around(_plateau(reach, peak, _MIN_PEAK_RISE, self.within)[0], THROW_S, 0.04)
-        further = throw.start + np.flatnonzero(reach[throw.start : peak] > reach[peak])
-        if len(further):  # the speed and gain of an earlier, longer thrust are not this one's
-            throw = slice(
-                further[-1] + int(reach[further[-1] : peak].argmin()), max(throw.stop, peak + 1)
-            )
-        gain = float(reach[peak] - reach[throw].min())
-        contact, release = _plateau(reach, peak, _ARRIVAL * gain, self.within)
-        out, back = _plateau(reach, peak, gain / 3, self.within)
-        speed = self.speeds[node]
-        onward = speed[release + 1 : release + 1 + track.frames(_SLASH_S)]
-        if onward.max(initial=0) > _SLASH * speed[throw].max():
-            contact = release = release + 1 + int((onward > onward.max() / 2).argmax())
-        return Thrust(
-            self.limb,
-            node,
-            with_joint=node == self.middle,
-            straight=straight,
-            contact=contact,
-            release=release,
-            speed=float(speed[throw].max()),
-            forward_speed=float((self.velocities[node][throw] @ aim).max()),
-            sweep=float(length(path[throw] - path[contact]).max()),
-            reach=float(reach[peak]),
-            gain=gain,
-            bend=float(1 - self.span[throw].min()),
-            held_s=(back - out) / track.clip.fps,
-        )
+    launch = throw.start + int(reach[throw].argmin())
+    speed = float(speeds[throw].max())
+    under_way = _UNDER_WAY * speed / track.clip.fps
+    while launch > max(there - within, 0) and reach[launch] - reach[launch - 1] > under_way:
+        launch -= 1
+    gain = float(reach[peak] - reach[launch])
+    onward = speeds[release + 1 : release + 1 + track.frames(_SLASH_S)]
+    if onward.max(initial=0) > _SLASH * speed:
+        contact = release = release + 1 + int((onward > onward.max() / 2).argmax())
+        speed = float(onward.max())
+    out, back = _plateau(reach, peak, gain / 3, within)
+    # Even a clip that is cut off at full reach needs a frame to stretch out and one to retract.
+    contact = min(max(contact, 1), last - 1)
+    release = min(max(release, contact), last - 1)
+    held_s = (back - out) / track.clip.fps
+    launch = min(launch, contact - 1)
+    return Thrust(
+        limb,
+        path,
+        aim,
+        launch,
+        contact,
+        release,
+        speed,
+        float(reach[peak]),
+        gain,
+        held_s,
+        back == last,
+    )
 
 
 def _peaks(series: Floats, within: int) -> Iterator[int]:
-    """Maxima from which the series falls by _MIN_PEAK_RISE on both sides before it rises higher."""
-    tops = (series[1:-1] > series[:-2]) & (series[1:-1] >= series[2:])
+    """Maxima that the series rises to by _LEAST_RISE, and does not pass before it has fallen so."""
+    tops = (series[1:] > series[:-1]) & np.append(series[1:-1] >= series[2:], True)
     for peak in (np.flatnonzero(tops) + 1).tolist():
-        first, last = _plateau(series, peak, _MIN_PEAK_RISE, within)
-        inside = first > 0 and last < len(series) - 1 and last - first < within
-        if inside and first + series[first : last + 1].argmax() == peak:
+        first, last = _plateau(series, peak, _LEAST_RISE, within)
+        if max(peak - within, 0) < first and first + series[first : last + 1].argmax() == peak:
             yield peak
 
 

@@ -1,6 +1,7 @@
 """A clip as the paths of a few body parts, free of the rig's names, units and axes."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +11,8 @@ from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length, unit
 from feintlab.animation.body import AHEAD, FLAT, Body
 from feintlab.animation.clip import Clip
-from feintlab.animation.kinematics import world_rotations
-from feintlab.animation.limb import EXTREMITIES, FEET, Limb
+from feintlab.animation.kinematics import transform_points, world_matrices, world_rotations
+from feintlab.animation.limb import EXTREMITIES, Limb
 from feintlab.animation.motion.t_pose import t_pose
 
 _LANDMARKS = ("hips", "head", *EXTREMITIES)
@@ -22,16 +23,38 @@ _NOISE_SMOOTHING_S = 0.012
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """Lengths are in body heights and times in seconds; y is up from the floor."""
+    """Lengths are in body heights and times in seconds; y is up from the floor.
+
+    `prop_tips` gives, for a hand that holds a weapon, the point that strikes, in the space of the
+    hand's own node. That hand's strikes are then found and timed at this point.
+    """
 
     body: Body
     clip: Clip
+    prop_tips: Mapping[Limb, Floats] = field(default_factory=dict)
 
     def __getitem__(self, role: str) -> Floats:
         """(frames, 3). `hips` is the pelvis, also where legs and spine hang from a root node."""
         if role == "hips":
             return self._pelvis
         return self.positions[:, self.body.roles[role]]
+
+    def tip(self, limb: Limb) -> Floats:
+        """(frames, 3): the point with which the limb strikes."""
+        return self._prop_paths.get(limb, self.positions[:, self.body.node(limb)])
+
+    def is_armed(self, limb: Limb) -> bool:
+        return limb in self.prop_tips
+
+    def span(self, limb: Limb) -> Floats:
+        """(frames,): from root to end of the whole arm or leg, as a share of its length."""
+        bones = self._bones[limb.roles]
+        return length(bones.sum(axis=1)) / length(bones).sum(axis=1)
+
+    def rise(self, limb: Limb) -> Floats:
+        """(frames,): -1 where the limb hangs straight down, 0 where it is level, 1 straight up."""
+        bones = self._bones[limb.roles][:, : 1 if limb.is_joint else 2]
+        return bones[..., 1].sum(axis=1) / length(bones).sum(axis=1)
 
     def frames(self, seconds: float) -> int:
         return max(round(seconds * self.clip.fps), 1)
@@ -47,14 +70,30 @@ class Track:
 
     @cached_property
     def leg_length(self) -> float:
-        return float(
-            length(np.diff(self.positions[0, list(self.body.chain(Limb.LEFT_FOOT))], axis=0)).sum()
-        )
+        return float(length(self._bones[Limb.LEFT_FOOT.roles][0]).sum())
 
     @cached_property
     def positions(self) -> Floats:
         """(frames, nodes, 3)."""
         return self.body.stage_positions(self.clip.poses) / self.body.stature_m
+
+    @cached_property
+    def _bones(self) -> dict[tuple[str, ...], Floats]:
+        """(frames, 2, 3) for each arm and leg."""
+        return {
+            limb.roles: np.diff(self.positions[:, list(self.body.chain(limb))], axis=1)
+            for limb in EXTREMITIES
+        }
+
+    @cached_property
+    def _prop_paths(self) -> dict[Limb, Floats]:
+        if not self.prop_tips:
+            return {}
+        body, world = self.body, world_matrices(self.body.skeleton, self.clip.poses)
+        return {
+            hand: transform_points(body.to_stage @ world[:, body.node(hand)], tip) / body.stature_m
+            for hand, tip in self.prop_tips.items()
+        }
 
     @cached_property
     def _pelvis(self) -> Floats:
@@ -68,10 +107,9 @@ class Track:
         return np.stack([self[role] for role in _LANDMARKS], axis=1)
 
     @cached_property
-    def foot_speeds(self) -> Floats:
-        """(frames, 2): of each foot against the hips."""
-        feet = np.stack([self[foot] for foot in FEET], axis=1)
-        return length(self.velocity(feet - self["hips"][:, None]))
+    def own_speeds(self) -> Floats:
+        """(frames, 6): of each landmark against the hips."""
+        return length(self.velocity(self.landmarks - self["hips"][:, None]))
 
     @cached_property
     def facing(self) -> Floats:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from feintlab.clips.library import Entry, Rig, read_library
-from feintlab.feint.strikes.kinds import Kind
+from feintlab.feint.strikes.name_clues import Kind
 
 
 @dataclass(frozen=True)

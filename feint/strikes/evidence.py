@@ -1,0 +1,181 @@
+"""How much one thrust looks like a strike, before it is compared with the clip's others.
+
+Each sign adds to the log of the odds or takes from it, by degrees, so that no single measure
+decides. A punch is believed for its speed, for the trunk behind it or for its straight line from
+the guard; a kick for how far the leg is swung out. Lengths are in body heights.
+"""
+
+import numpy as np
+
+from feintlab.animation.arrays import dot, length, unit
+from feintlab.animation.body import FLAT, UP
+from feintlab.feint.strikes.thrusts import THROW_S, Thrust
+from feintlab.feint.strikes.track import Track
+
+# Each sign, under the words that a user is given when it is what counts most against a strike.
+Evidence = dict[str, float]
+
+TRUNK = "the trunk is not behind it"
+
+_A_STEP = 0.06  # of the whole body; any more is travel, and adds nothing to a blow
+_ONE_MOVE_S = 4.0  # a clip no longer than this is about its largest movement, however slow
+
+
+def evidence(track: Track, thrust: Thrust) -> Evidence:
+    own = _of_an_arm(track, thrust) if thrust.limb.is_arm else _of_a_leg(track, thrust)
+    # A slow throw is near full reach for longer, without being held there.
+    held_s = thrust.held_s / max((thrust.contact - thrust.launch) / track.clip.fps / THROW_S, 1)
+    return own | {
+        "it gains little ground": -4 * _ramp(thrust.gain, 0.14, 0.04),
+        "the limb stays out": 0.7 - 3 * _ramp(held_s, 0.25, 1.1),
+        "the body is falling or tumbling": -_toppling(track, thrust),
+        "it is part of a stride": -5 * _striding(track, thrust),
+    }
+
+
+def boxing_form(track: Track, thrust: Thrust) -> float:
+    """From 0 to 1: how much it is thrown from a guard, as no balancing arm or shield is."""
+    if not thrust.limb.is_arm:
+        return 0.0
+    span, rise = track.span(thrust.limb)[thrust.throw], track.rise(thrust.limb)[thrust.throw]
+    folded_and_high = _ramp(span.min(), 0.65, 0.5) * _ramp(rise.min(), -0.6, -0.4)
+    return max(_straightness(track, thrust), folded_and_high)
+
+
+def _straightness(track: Track, thrust: Thrust) -> float:
+    """From 0 to 1: how much a hand goes from a folded guard to a straight, level arm."""
+    limb = thrust.limb
+    if not limb.is_arm or limb.is_joint:
+        return 0.0
+    span, rise = track.span(limb), track.rise(limb)
+    steps = np.diff(thrust.path[thrust.throw], axis=0)
+    out = slice(thrust.contact, thrust.release + 1)
+    arm = unit(track[limb] - track[limb.roles[0]])[out] * span[out, None]
+    return (
+        _ramp(dot(arm, unit(thrust.path[out] * FLAT)).max(), 0.62, 0.82)
+        * _ramp(span[out].max() - span[thrust.throw].min(), 0.1, 0.28)
+        * _ramp(rise[thrust.throw].min(), -0.9, -0.7)
+        * _ramp(_degrees_off(track, thrust), 75, 45)
+        * _ramp(thrust.reach, 0.24, 0.32)
+        * _ramp((steps @ thrust.aim).max() / (length(steps).max() + 1e-9), 0.3, 0.65)
+    )
+
+
+def _of_an_arm(track: Track, thrust: Thrust) -> Evidence:
+    limb, rise = thrust.limb, track.rise(thrust.limb)
+    drive, straight = _drive(track, thrust), _straightness(track, thrust)
+    pace = _level_off(3 * np.log(thrust.speed / 2.8 + 1e-9), 3)
+    pace += 0.6 * min(pace, 0) * (1 - straight)  # a swing has only its speed
+    kept_out = float(thrust.stays and thrust.held_s > 0.3)
+    if track.clip.duration_s < _ONE_MOVE_S and track.own_speeds.max() < 1.5 * thrust.speed:
+        # A blocked-out punch may be slow, or left out at full reach, if nothing else happens.
+        pace, kept_out = max(pace, -3), kept_out * (1 - straight)
+    undriven = _ramp(drive, 0.27, 0.12)
+    pendulum = _ramp(rise[thrust.throw].min(), -0.7, -0.9) * undriven
+    whiplash = track.own_speeds[thrust.throw, 1].max() / (thrust.speed + 1e-9)
+    unarmed = track.is_armed(limb.opposite) and not track.is_armed(limb)
+    return {
+        "it is slow": pace,
+        TRUNK: _level_off(14 * drive, 4) - 1.2,
+        "the arm does not straighten from a guard": 4 * straight,
+        "the arm never comes back": -2 * kept_out,
+        "it stays near the body": -3 * _ramp(thrust.reach + 0.06 * limb.is_joint, 0.29, 0.19),
+        "it is aimed away from the gaze": 0.7 - 6 * _ramp(_degrees_off(track, thrust), 20, 110),
+        "the arm swings up from hanging": -2.5 * pendulum,
+        "both arms swing alike": -2.5 * _symmetry(track, thrust),
+        "the head is flung about": -2.5 * _ramp(whiplash, 0.45, 0.8) * (1 - straight) * undriven,
+        "the arm points at the floor or the sky": -3 * _ramp(abs(rise[thrust.contact]), 0.6, 0.95),
+        "the other hand holds the weapon": -2.0 * unarmed,
+    }
+
+
+def _of_a_leg(track: Track, thrust: Thrust) -> Evidence:
+    limb, frame = thrust.limb, thrust.contact
+    if limb.is_joint:  # a knee strikes from the height of the hips
+        swung = 4 * track.rise(limb)[frame] + 0.5
+    else:
+        leg = track.tip(limb) - track[limb.roles[0]]
+        out = length(leg[frame : thrust.release + 1] * FLAT).max() / track.leg_length
+        swung = 14 * (max(out, 0.6 + track.rise(limb)[frame]) - 0.6)
+    other = track.rise(limb.opposite)[frame]
+    return {
+        "it is slow": _level_off(4 * np.log(thrust.speed / 2.5 + 1e-9), 1.5),
+        "the leg is not swung out far": _level_off(swung, 6),
+        TRUNK: 10 * _advance(track, thrust),
+        "the foot stays near the floor": -2.5 * _ramp(track.tip(limb)[frame, 1], 0.22, 0.1),
+        "it is aimed away from the gaze": -3 * _ramp(_degrees_off(track, thrust), 70, 160),
+        "both knees are drawn up": -4 * limb.is_joint * _ramp(other, -0.7, -0.3),
+    }
+
+
+def _drive(track: Track, thrust: Thrust) -> float:
+    """How far the shoulder goes with the hand: forwards, down in a chop, up in an uppercut."""
+    shoulder = (track[thrust.limb.roles[0]] - track["hips"])[thrust.throw]
+    forwards = shoulder @ thrust.aim
+    climb = unit(
+        thrust.path[thrust.contact] - thrust.path[max(thrust.contact - track.frames(0.1), 0)]
+    )[1]
+    height = track[thrust.limb.roles[0]][thrust.throw, 1] * climb
+    vertical = min(height[-1] - height.min(), _A_STEP if climb > 0 else np.inf)
+    return float(forwards[-1] - forwards.min() + max(vertical, 0) + _advance(track, thrust))
+
+
+def _symmetry(track: Track, thrust: Thrust) -> float:
+    """From 0 to 1, as in a jump, a cheer or a stumble. Two hands on one hilt do not count."""
+    other = track[thrust.limb.opposite.roles[-1]] - track["hips"]
+    own = track[thrust.limb.roles[-1]] - track["hips"]
+    ours, theirs = (hand[thrust.contact] - hand[thrust.launch] for hand in (own, other))
+    sideways = np.cross(UP, track.facing[thrust.contact])
+    reflected = theirs - 2 * dot(theirs, sideways) * sideways
+    alike = _ramp(float(length(ours - reflected) / (length(ours) + 1e-9)), 0.8, 0.4)
+    return alike * _ramp(length(own - other)[thrust.throw].mean(), 0.12, 0.2)
+
+
+def _advance(track: Track, thrust: Thrust) -> float:
+    """Of the hips along the aim. A retreat is a body knocked back."""
+    hips = track["hips"][thrust.throw] @ thrust.aim
+    return min(float(hips[-1] - hips[0]), _A_STEP)
+
+
+def _degrees_off(track: Track, thrust: Thrust) -> float:
+    cosine = unit(thrust.path[thrust.contact] * FLAT) @ track.facing[thrust.contact]
+    return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+
+
+def _toppling(track: Track, thrust: Thrust) -> float:
+    nearby = track.around(thrust.contact, 0.4, 0.6)
+    hips, head = track["hips"][nearby], track["head"][nearby]
+    down = _ramp(head[:, 1].min(), 0.45, 0.25)
+    seated = _ramp(hips[:, 1].min() / track.leg_length, 0.5, 0.25)
+    upside_down = _ramp(unit(head - hips)[:, 1].min(), 0, -0.7)
+    prone = thrust.limb.is_arm * _ramp(unit(head - hips)[:, 1].max(), 0.6, 0.3)
+    # A fighter who leaps into a blow may well land on the floor.
+    leap = _ramp(hips[: thrust.contact - nearby.start + 1, 1].max() / track.leg_length, 1.2, 1.4)
+    return 4 * prone + (2.5 * down + 2 * seated) * (1 - leap) + 7 * upside_down
+
+
+def _striding(track: Track, thrust: Thrust) -> float:
+    """From 0 to 1. In a walk, run or dance the feet pass and never rest, and the arms keep time."""
+    nearby = track.around(thrust.contact, 1.0, 1.0)
+    lead, swing = (
+        dot(track[left][nearby] - track[right][nearby], track.facing[nearby])
+        for left, right in (("left_foot", "right_foot"), ("right_hand", "left_hand"))
+    )
+    busy = (track.own_speeds[nearby, -2:] > 0.25).mean(axis=0).min()
+    gait = _ramp(min(lead.max(), -lead.min()), 0.02, 0.1) * _ramp(busy, 0.5, 0.75)
+    gait *= _ramp(unit(track["head"] - track["hips"])[thrust.contact, 1], 0.2, 0.5)
+    if not thrust.limb.is_arm:  # in a stride the other leg takes its turn
+        own, other = (track.rise(leg)[nearby].max() for leg in (thrust.limb, thrust.limb.opposite))
+        return gait * _ramp(own - other, 0.55, 0.25)
+    in_time = np.mean((lead - lead.mean()) * swing) / (lead.std() * swing.std() + 1e-9)
+    return gait * _ramp(in_time, 0.3, 0.7)
+
+
+def _ramp(value: float, none: float, full: float) -> float:
+    """0 at `none`, 1 at `full`, straight between them and level beyond."""
+    return min(max(float(value - none) / (full - none), 0.0), 1.0)
+
+
+def _level_off(value: float, most: float) -> float:
+    """A negative value as it is. A positive one nears `most`: no one sign is proof."""
+    return float(value if value < 0 else most * np.tanh(value / most))
