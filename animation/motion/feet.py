@@ -39,12 +39,16 @@ def drop_to_reach(body: Body, pose: Pose, ankles: Floats) -> Floats:
 
 def with_hips_shifted(body: Body, pose: Pose, shift: Floats) -> Pose:
     """Move the hips, and so the whole body, by (..., 3) stage metres."""
-    hips = body.roles["hips"]
+    return with_shifted(body, pose, body.roles["hips"], shift)
+
+
+def with_shifted(body: Body, pose: Pose, node: int, shift: Floats) -> Pose:
+    """Move a node, and all below it, by (..., 3) stage metres."""
     space = body.to_stage @ parent_matrices(
-        body.skeleton, world_matrices(body.skeleton, pose), hips
+        body.skeleton, world_matrices(body.skeleton, pose), node
     )
     out = pose.copy()
-    out.translation[..., hips, :] += np.einsum(
+    out.translation[..., node, :] += np.einsum(
         "...ij,...j->...i", np.linalg.pinv(space[..., :3, :3]), shift
     )
     return out

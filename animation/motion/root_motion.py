@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats
-from feintlab.animation.body import FLAT, Body
+from feintlab.animation.body import FLAT, UP, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
-from feintlab.animation.kinematics import parent_matrices, world_matrices
+from feintlab.animation.kinematics import moved, parent_matrices, world_matrices
 from feintlab.animation.motion.connected import connected
 from feintlab.animation.pose import Pose
 
@@ -17,6 +18,23 @@ def root_bone(body: Body) -> int | None:
     """The topmost joint above the hips."""
     above = body.skeleton.lineage(body.roles["hips"])[:-1]
     return next((node for node in above if body.skeleton.is_joint[node]), None)
+
+
+def placed(body: Body, poses: Pose, shift: Floats, turn_rad: float = 0.0) -> Pose:
+    """Every joint, the root bone too, turned about the stage's +Y and moved by stage metres."""
+    if not (turn_rad or shift.any()):
+        return poses
+    skeleton, move = body.skeleton, np.eye(4)
+    move[:3, :3] = quaternion.to_matrix(quaternion.from_rotation_vector(turn_rad * UP))
+    move[:3, 3] = shift
+    carried = np.zeros(len(skeleton) + 1, bool)  # the last stands for no parent
+    for node, parent in enumerate(skeleton.parents):
+        carried[node] = carried[parent] or skeleton.is_joint[node]
+        if carried[node] and not carried[parent]:
+            poses = moved(
+                skeleton, poses, node, np.linalg.inv(body.to_stage) @ move @ body.to_stage
+            )
+    return poses
 
 
 def extracted(body: Body, clip: Clip) -> Clip:

@@ -6,6 +6,7 @@ from feintlab.animation.arrays import Floats, length, smoothstep
 from feintlab.animation.body import FLAT, Body
 from feintlab.animation.limb import FEET
 from feintlab.animation.motion.feet import ball_of_foot, with_ankles_at
+from feintlab.animation.motion.followers import Followers
 from feintlab.animation.motion.inertialization import decaying, inertialized
 from feintlab.animation.pose import Pose, concatenate
 
@@ -32,7 +33,11 @@ def joined(body: Body, head: Pose, tail: Pose, frames: int) -> Pose:
         astray = length((before[1] - after[1])[[ball, ankle]][:, [0, 2]]).max() / body.stature_m
         path = _foot_path(before[:, ball], after[:, ball], frames, astray, body.stature_m)
         ankles.append(path + now[:, ankle] - now[:, ball])
-    return concatenate([head, with_ankles_at(body, eased, np.stack(ankles, axis=1))[2:]])
+    eased = with_ankles_at(body, eased, np.stack(ankles, axis=1))
+    if (followers := Followers.of(body, tail)).nodes:
+        offsets = inertialized(followers.offsets(head[-2:]), followers.offsets(tail), frames)
+        eased = followers.attached(eased, offsets)
+    return concatenate([head, eased[2:]])
 
 
 def _foot_path(

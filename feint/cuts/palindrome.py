@@ -1,16 +1,18 @@
 """The paper's methods B and C: part of one stage of the attack, played there and back.
 
 `windup` plays the stretch-out from the attack's start. `retract` plays the retraction backwards
-from its end. Both use the shortest eased turn that keeps the limits.
+from its end, where the fighter stands. Both use the shortest eased turn that keeps the limits.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from feintlab.animation.pose import at_frames
+from feintlab.animation.pose import Pose, at_frames
 from feintlab.feint.cuts.measures import MIN_CLEARANCE
 from feintlab.feint.cuts.result import FeintClip, Method, Refusal, measured_feint
 from feintlab.feint.cuts.style import Style
 from feintlab.feint.cuts.time_path import there_and_back, trial_lengths
+from feintlab.feint.recovery.guard import stood_at
 from feintlab.feint.strikes.attack import AttackClip
 
 _TURN_S = (0.06, 0.6)
@@ -42,6 +44,7 @@ def palindrome(attack: AttackClip, method: Method, cut: int, style: Style) -> Fe
 def _candidates(attack: AttackClip, method: Method, cut: int, style: Style) -> Iterator[FeintClip]:
     fps, stage = attack.clip.fps, stage_frames(attack, method)
     hold = style.hold.frames(fps, stage)
+    run = _backwards(attack) if method == "retract" else attack.clip.poses
     for turn in trial_lengths(_TURN_S, fps, 10):
         depth = cut + turn / 4
         if cut < 1 or depth > stage:
@@ -49,7 +52,12 @@ def _candidates(attack: AttackClip, method: Method, cut: int, style: Style) -> I
         first = max(_FIRST_THRUST * depth, turn / 4 + 1)
         stops = {"single": [], "double": [first, 0], "nested": [first, first / 2]}[style.pattern]
         path = there_and_back([*stops, depth], turn, hold, style.return_speed)
-        frames = attack.strike.end - path if method == "retract" else path
-        yield measured_feint(
-            attack, method, style.pattern, cut, at_frames(attack.clip.poses, frames)
-        )
+        poses = at_frames(run, path)
+        yield measured_feint(attack, method, style, cut, poses, turn=int(path.argmax()))
+
+
+@lru_cache(maxsize=2)
+def _backwards(attack: AttackClip) -> Pose:
+    """The attack from its end, which is moved to where the fighter stood at its start."""
+    poses = attack.clip.poses
+    return stood_at(attack.body, poses[::-1], poses[0], poses[0])

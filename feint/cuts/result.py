@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from feintlab.animation.arrays import length
+import numpy as np
+
 from feintlab.animation.clip import Clip
 from feintlab.animation.pose import Pose
-from feintlab.feint.cuts.measures import VISIBLE_TRAVEL, Measures, frames_alike, measure
+from feintlab.feint.cuts.measures import VISIBLE_TRAVEL, Measures, frames_alike, measure, positions
+from feintlab.feint.cuts.style import Style
 from feintlab.feint.strikes.attack import AttackClip
 
-Method = Literal["splice", "windup", "retract"]
-Pattern = Literal["single", "double", "nested"]
-METHODS: tuple[Method, ...] = ("splice", "windup", "retract")
+Method = Literal["splice", "windup", "retract", "recover"]
+METHODS: tuple[Method, ...] = ("recover", "windup", "splice", "retract")  # by preference
 
 _CANCEL_DELAY_S = 0.1
 
@@ -22,11 +23,11 @@ class FeintClip:
 
     The other times are frames of `clip`. Up to `reveal` the feint is the attack; a `retract` feint
     starts from the other end, so its reveal is the last frame within VISIBLE_TRAVEL of the attack.
-    At `turn` the limb is furthest out, and from `cancel` another move may start.
+    At `turn` the limb reverses, and from `cancel` another move may start.
     """
 
     method: Method
-    pattern: Pattern
+    style: Style
     clip: Clip
     cut: int
     reveal: int
@@ -42,21 +43,30 @@ class Refusal:
 
 
 def measured_feint(
-    attack: AttackClip, method: Method, pattern: Pattern, cut: int, poses: Pose
+    attack: AttackClip,
+    method: Method,
+    style: Style,
+    cut: int,
+    poses: Pose,
+    *,
+    turn: int | None = None,
+    guard: Pose | None = None,
 ) -> FeintClip:
-    """Name and measure a candidate. The name depends only on the attack, the method and the cut."""
-    motion = attack.motion_of(poses)
-    if method == "retract":
-        shared, reveal = 0, max(frames_alike(attack, motion, VISIBLE_TRAVEL) - 1, 0)
-    else:
-        shared = frames_alike(attack, motion)
-        reveal = shared - 1
-    limb = motion[:, attack.striker]
-    turn = int(length(limb - limb[0]).argmax())
+    """Name and measure a candidate. The name depends only on the attack, the method and the cut.
+
+    Unless `turn` is given, it is where the limb stops going the way that it went at the reveal.
+    """
+    at, pattern = positions(attack, poses), style.pattern
+    motion = at[:, attack.joints]
+    shared = 0 if method == "retract" else frames_alike(attack, motion)
+    reveal = max((shared or frames_alike(attack, motion, VISIBLE_TRAVEL)) - 1, 0)
+    if turn is None:
+        strides = np.diff(motion[max(reveal - 1, 0) :, attack.striker], axis=0)
+        turn = max(reveal - 1, 0) + int(np.append(strides @ strides[:1].sum(0) <= 0, True).argmax())
+    reveal = min(reveal, max(turn, cut))
     commits = reveal if method != "retract" and pattern == "single" else turn
     cancel = min(commits + max(round(_CANCEL_DELAY_S * attack.clip.fps), 1), len(poses) - 1)
     label = method if pattern == "single" else f"{method}_{pattern}"
     clip = Clip(f"{attack.clip.name}_{label}_{cut:02d}", attack.clip.fps, poses)
-    return FeintClip(
-        method, pattern, clip, cut, reveal, turn, cancel, measure(attack, motion, shared)
-    )
+    measures = measure(attack, at, shared, guard, replay=method in ("windup", "retract"))
+    return FeintClip(method, style, clip, cut, reveal, max(turn, reveal), cancel, measures)

@@ -16,7 +16,7 @@ from feintlab.feint.cuts.measures import (
     MAX_JOLT,
     MIN_CLEARANCE,
     peak_accelerations,
-    usual_accelerations,
+    yardstick,
 )
 from feintlab.feint.cuts.result import FeintClip, Refusal, measured_feint
 from feintlab.feint.cuts.style import Style
@@ -52,7 +52,7 @@ def splice(attack: AttackClip, cut: int, style: Style) -> FeintClip | Refusal:
         poses = joined(
             attack.body, attack.clip.poses[: cut + 1], at_frames(attack.clip.poses, tail), frames
         )
-        feint = measured_feint(attack, "splice", "single", cut, poses)
+        feint = measured_feint(attack, "splice", style, cut, poses)
         if not feint.measures.faults():
             return feint
         misses.append(feint.measures)
@@ -82,7 +82,7 @@ def _promising_joins(
 ) -> Iterator[tuple[float, np.ndarray, int]]:
     """(badness, tail's source frames, join length), judged cheaply on joint positions alone."""
     motion, fps = attack.motion, attack.clip.fps
-    usual = usual_accelerations(attack)
+    usual = yardstick(attack, None).accelerations
     target = motion[attack.strike.contact, attack.striker]
     lengths = np.array(trial_lengths(_JOIN_S, fps, 7))
     for rank, resume in enumerate(resumes):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from feintlab.animation.errors import AnimationError
-from feintlab.feint.cuts.result import Pattern
 
+Pattern = Literal["single", "double", "nested"]
 MAX_SECONDS = 10.0
 
 _AMOUNT = re.compile(r"\s*(\d+\.?\d*|\.\d+)\s*(f|frames?|ms|s|%|)\s*", re.IGNORECASE)
@@ -46,11 +46,13 @@ class Style:
     """`hold` is a wait at the furthest point. `return_speed` scales the way back.
 
     A `double` feint goes out and back twice. A `nested` one starts its second thrust half way back.
+    A recovery that is `in_place` gives back the ground that it gained.
     """
 
     hold: Amount = Amount(0, "frames")
     return_speed: float = 1.0
     pattern: Pattern = "single"
+    in_place: bool = False
 
     def __post_init__(self) -> None:
         if not (math.isfinite(self.return_speed) and 0.1 <= self.return_speed <= 4):

@@ -24,6 +24,7 @@ from feintlab.cli.fight import MovesOption, RulesOption
 
 
 class Method(StrEnum):
+    recover = "recover"
     splice = "splice"
     windup = "windup"
     retract = "retract"
@@ -124,11 +125,11 @@ def feint(
     output: FolderOption,
     clip: ClipOption = None,
     method: Annotated[
-        Method | None, typer.Option(case_sensitive=False, help="All three by default.")
+        Method | None, typer.Option(case_sensitive=False, help="By default, whichever looks best.")
     ] = None,
     lengths: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Feints for each attack and method; 3 by default."),
+        typer.Option(metavar="N", help="N feints by each method, not the short list."),
     ] = None,
     cut: Annotated[
         str | None,
@@ -144,6 +145,12 @@ def feint(
     pattern: Annotated[
         Pattern, typer.Option(case_sensitive=False, help="One thrust, or two.")
     ] = Pattern.single,
+    guard: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CLIP", help="Recover to this clip's first pose; your idle by default."
+        ),
+    ] = None,
     then: Annotated[
         list[str] | None,
         typer.Option(
@@ -177,6 +184,7 @@ def feint(
         hold=hold,
         return_speed=return_speed,
         pattern=pattern.value,
+        guard=guard,
         then=then or (),
         character=character,
         export=export_options(engine, fps, root_motion, prefix, split, mesh),
@@ -187,12 +195,16 @@ def feint(
     manifest = made.manifest
     files = {record.name: record.own_file or record.file for record in manifest.clips}
     rows = [
-        (f.clip, f"{f.reveal_s:.2f}", f"{f.duration_s:.2f}", f"{f.measures['travel']:.2f}")
+        (
+            f.clip,
+            "best" if f.best else str(f.rank),
+            *(f"{value:.2f}" for value in (f.reveal_s, f.duration_s, f.measures["travel"])),
+        )
         for f in manifest.feints
     ]
-    rows += [(chain.clip, "", f"{chain.duration_s:.2f}", "") for chain in manifest.chains]
+    rows += [(chain.clip, "", "", f"{chain.duration_s:.2f}", "") for chain in manifest.chains]
     if rows:
-        header = ["Clip", "Reveal, s", "Length, s", "Travel", "File"]
+        header = ["Clip", "Rank", "Reveal, s", "Length, s", "Travel", "File"]
         print_table(header, [(*row, files[row[0]]) for row in rows])
     for refusal in manifest.refused:
         print(f"Refused {refusal.source}, {refusal.method}: {refusal.reason}")

@@ -31,7 +31,6 @@ def demo_report(
     fighter = solution.fighters[0]
     used = {attack.name for attack in fighter.moves.attacks}
     cuttings = sorted(feints.cuttings, key=lambda cutting: cutting.attack.clip.name not in used)
-    windups = [(c, [feint for feint in c.feints if feint.method == "windup"]) for c in cuttings]
     return page(
         "demo.html",
         fighter=fighter.moves,
@@ -46,7 +45,7 @@ def demo_report(
             :_PLANS_SHOWN
         ],
         made=feints,
-        samples=[(c.attack, made[len(made) // 2]) for c, made in windups if made][:_FEINTS_SHOWN],
+        samples=[(c.attack, c.feints[0]) for c in cuttings if c.feints][:_FEINTS_SHOWN],
         drawing=drawing,
         chart_size=CHART_SIZE,
     )

@@ -1,6 +1,6 @@
 """The moments and windows of a clip that a game needs to know of."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -24,15 +24,16 @@ def recovered_frame(attack: AttackClip, feint: FeintClip) -> int:
     return max(int(away.max(initial=-1)) + 1, feint.turn, feint.cancel)
 
 
-def cancel_window(attack: AttackClip) -> tuple[int, int] | None:
+def cancel_window(attack: AttackClip, feints: Sequence[FeintClip] = ()) -> tuple[int, int] | None:
     """The frames between which breaking the attack off at run time makes a feint.
 
-    Before them there is nothing to see. After them the limb cannot stop short of its target.
+    Before them there is nothing to see. After them the limb cannot stop short of its target. They
+    include the cut of each recovery among `feints`.
     """
     latest = feint_revealed_by(attack, attack.strike.contact - 1)
-    if latest is None or latest.reveal < 1:
-        return None
-    return min(int(np.ceil(visible_frame(attack))), latest.reveal - 1), latest.reveal
+    cuts = [feint.cut for feint in feints if feint.method == "recover"]
+    last = max([*cuts, latest.reveal if latest else 0])
+    return (min(int(np.ceil(visible_frame(attack))), last - 1, *cuts), last) if last else None
 
 
 def attack_markers(attack: AttackClip, window: tuple[int, int] | None) -> tuple[Marker, ...]:

@@ -46,7 +46,7 @@ def follow_table(sources: Sequence[Source]) -> tuple[FollowRecord, ...]:
 def follow_ups(
     names: Sequence[str], sources: Sequence[Source], rig: Rig, fps: float
 ) -> list[ChainPart]:
-    """Each name is an attack's, or `feint:` and an attack's for its middling windup feint."""
+    """Each name is an attack's, or `feint:` and an attack's for its best feint."""
     by_name = {source.name: source for source in sources}
     parts = []
     for name in names:
@@ -56,10 +56,10 @@ def follow_ups(
         if not name.startswith(_FEINT_PREFIX):
             parts.append(ChainPart(attack.clip, len(attack.clip) - 1, attack.strike.node))
             continue
-        feints, refusals = cut_feints(attack, "windup", Order())
+        feints, refusals = cut_feints(attack, Order())
         if not feints:
             raise InputError(f"{name}: {refusals[0].reason}")
-        parts.append(_feint_part(attack, feints[len(feints) // 2]))
+        parts.append(_feint_part(attack, feints[0]))
     return parts
 
 

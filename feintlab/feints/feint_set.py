@@ -16,8 +16,10 @@ from feintlab.engines.options import ExportOptions
 from feintlab.engines.scripts import IMPORT_LIST, SCRIPTS, script_files
 from feintlab.feint.chains import Chain
 from feintlab.feint.cuts import measures
+from feintlab.feint.cuts.merit import depth, flaws
 from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.strikes.attack import AttackClip, Strike
+from feintlab.feints.guards import Guard
 from feintlab.files.earlier_files import write_feint_files
 from feintlab.files.feint_records import (
     MANIFEST,
@@ -40,13 +42,16 @@ REPORT = "report.html"
 class Cutting:
     """All that came of one attack, which begins `start_s` into the user's clip.
 
-    `follow_up_strikes` has the strike of each attack that its chains lead into.
+    `feints` are ranked, the best first. `follow_up_strikes` has the strike of each attack that its
+    chains lead into.
     """
 
     rig: Rig
     attack: AttackClip
+    guard: Guard | None
     start_s: float
     feints: tuple[FeintClip, ...]
+    cancel_window: tuple[int, int] | None
     chains: tuple[Chain, ...]
     refusals: tuple[RefusalRecord, ...]
     follow_up_strikes: Mapping[str, Strike]
@@ -54,10 +59,6 @@ class Cutting:
     @cached_property
     def source_clip(self) -> Clip:
         return replace(self.attack.clip, name=f"{self.attack.clip.name}_attack")
-
-    @cached_property
-    def cancel_window(self) -> tuple[int, int] | None:
-        return markers.cancel_window(self.attack)
 
     def items(self) -> Iterator[Item]:
         """Nothing unless a feint was cut."""
@@ -135,6 +136,7 @@ class FeintSet:
             drawing=drawing,
             chart_size=CHART_SIZE,
             limits=measures,
+            flaws=flaws,
             follows={(record.after, record.first, record.then): record for record in self.follows},
             attacks=list(dict.fromkeys(record.first for record in self.follows)),
         )
@@ -153,14 +155,34 @@ class FeintSet:
         return dict(zip(clips, free_names(wanted, own, for_engine=for_engine), strict=True))
 
     @cached_property
+    def _guard_clips(self) -> dict[Rig, dict[Guard, Clip]]:
+        """For each GLB, the guards that its feints end in, under names that are free there."""
+        found: dict[Rig, dict[Guard, Clip]] = {cutting.rig: {} for cutting in self.cuttings}
+        for cutting in self.cuttings:
+            guard, clips = cutting.guard, found[cutting.rig]
+            if guard and guard not in clips and any(f.method == "recover" for f in cutting.feints):
+                own = cutting.rig.character.clips
+                taken = [*self._names.values(), *(c.name for c in (*own, *clips.values()))]
+                (name,) = free_names([guard.clip.name], taken, for_engine=False)
+                given = next((clip for clip in own if clip.name == guard.own_name), None)
+                clips[guard] = given or replace(guard.clip, name=name)
+        return found
+
+    @cached_property
     def _clip_export(self) -> ClipExport:
-        items = [replace(i, clip=replace(i.clip, name=self._names[i.clip])) for i in self._items]
+        rigs = {rig: _with_guards(rig, guards) for rig, guards in self._guard_clips.items()}
+        items = [
+            replace(item, rig=rigs[item.rig], clip=replace(item.clip, name=self._names[item.clip]))
+            for item in self._items
+        ]
         return ClipExport(items, self.export, "_feints.glb", own_clips=True)
 
     def _feint_record(self, cutting: Cutting, feint: FeintClip) -> FeintRecord:
         attack, fps, window = cutting.attack, feint.clip.fps, cutting.cancel_window
         written = self._clip_export.records[self._names[feint.clip]]
         times_s = {marker.name: marker.time_s for marker in written.markers}
+        guard = cutting.guard if feint.method == "recover" else None
+        rank = cutting.feints.index(feint) + 1
         return FeintRecord(
             file=written.file,
             own_file=written.own_file,
@@ -174,14 +196,19 @@ class FeintSet:
             limb=attack.strike.limb,
             fps=fps,
             method=feint.method,
-            pattern=feint.pattern,
+            pattern=feint.style.pattern,
             cut_frame=feint.cut,
             reveal_s=times_s["reveal"],
             turn_s=times_s["turn"],
             cancel_s=times_s["cancel"],
             recovered_s=times_s["recovered"],
             duration_s=written.duration_s,
-            measures={name: round(value, 4) for name, value in asdict(feint.measures).items()},
+            measures={k: round(v, 4) for k, v in asdict(feint.measures).items() if v is not None},
+            guard_clip=self._guard_clips[cutting.rig][guard].name if guard else None,
+            rank=rank,
+            best=rank == 1,
+            depth=round(depth(attack, feint), 2),
+            flaws=flaws(attack, feint),
         )
 
     def _chain_record(self, chain: Chain) -> ChainRecord:
@@ -195,3 +222,8 @@ class FeintSet:
             duration_s=written.duration_s,
             measures={"jolt": round(chain.jolt, 4), "slide": round(chain.slide, 4)},
         )
+
+
+def _with_guards(rig: Rig, guards: Mapping[Guard, Clip]) -> Rig:
+    clips = tuple(dict.fromkeys((*rig.character.clips, *guards.values())))
+    return replace(rig, character=replace(rig.character, clips=clips))

@@ -4,7 +4,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Literal
 
-from feintlab.feint.cuts.result import Method, Pattern
+from feintlab.feint.cuts.result import Method
+from feintlab.feint.cuts.style import Pattern
 from feintlab.files.documents import checked, read_json
 from feintlab.strategy.record import Record
 
@@ -46,7 +47,8 @@ class FeintRecord(Record):
     """`file` holds the feint as the animation `clip`, and its trimmed attack as `source_clip`.
 
     That attack begins `source_start_s` into the user's clip. Breaking it off within
-    `source_cancel_s` makes a feint at run time.
+    `source_cancel_s` makes a feint at run time. A recovery ends on the first pose of `guard_clip`,
+    or without one in its attack's stance. `rank` counts from 1 among the feints of that attack.
     """
 
     file: str
@@ -69,6 +71,11 @@ class FeintRecord(Record):
     recovered_s: float
     duration_s: float
     measures: dict[str, float]
+    guard_clip: str | None = None
+    rank: int = 1
+    best: bool = False
+    depth: float | None = None
+    flaws: tuple[str, ...] = ()
 
 
 class RefusalRecord(Record):

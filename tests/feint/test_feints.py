@@ -1,5 +1,4 @@
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
@@ -10,24 +9,16 @@ from feintlab.animation.motion.feet import with_hips_shifted
 from feintlab.animation.pose import concatenate
 from feintlab.feint.chains import Chain, ChainPart, bake_chain, link, posture_at
 from feintlab.feint.cuts.batch import Order, cut_feints
-from feintlab.feint.cuts.measures import VISIBLE_TRAVEL, measure
+from feintlab.feint.cuts.measures import VISIBLE_TRAVEL, measure, positions
 from feintlab.feint.cuts.result import METHODS
 from feintlab.feint.cuts.style import Amount, Style, parse_amount
 from feintlab.feint.cuts.time_path import there_and_back
 from feintlab.feint.retime import GameTime, retimed
-from feintlab.feint.strikes.attack import cut_attack
-from feintlab.feint.strikes.stages import find_strikes
-from tests import rigs
-
-
-@cache
-def attack(name):
-    body, clip = rigs.body_and_clip(rigs.boxer(name))
-    return cut_attack(body, clip, find_strikes(body, clip)[0], name)
+from tests.feint.attacks import attack
 
 
 def one(name, method="windup", **order):
-    (feint,), refusals = cut_feints(attack(name), method, Order(**order))
+    (feint,), refusals = cut_feints(attack(name), Order(method, **order))
     assert not refusals
     return feint
 
@@ -64,7 +55,7 @@ def test_time_never_changes_speed_faster_than_the_turn_allows(stops, speed):
 @pytest.mark.parametrize("name", ["jab", "lead_hook", "front_kick"])
 def test_each_method_gives_feints_that_go_far_and_never_land(name, method):
     source = attack(name)
-    feints, _ = cut_feints(source, method, Order())
+    feints, _ = cut_feints(source, Order(method))
     assert feints
     for feint in feints:
         motion = source.motion_of(feint.clip.poses)
@@ -74,7 +65,8 @@ def test_each_method_gives_feints_that_go_far_and_never_land(name, method):
         )
         assert length(limb - limb[0]).max() > 0.1
         assert length(limb - target).min() > 0.04
-        assert np.allclose(motion[-1], source.motion[-1], atol=0.005)
+        moved = motion[-1] - source.motion[-1]
+        assert np.allclose(moved, moved[0] * [1, 0, 1] * (method == "recover"), atol=0.005)
         if method != "retract":
             assert np.allclose(motion[: feint.cut + 1], source.motion[: feint.cut + 1], atol=1e-6)
             assert feint.cut <= feint.reveal < feint.cancel < len(motion)
@@ -85,11 +77,11 @@ def test_the_measures_catch_a_plain_palindrome_and_a_sliding_foot():
     speed = length(np.diff(source.motion[: source.strike.contact, source.striker], axis=0))
     cut = int(speed.argmax())
     plain = concatenate([source.clip.poses[: cut + 1], source.clip.poses[cut - 1 :: -1]])
-    assert "accelerates" in measure(source, source.motion_of(plain), cut).faults()[0]
+    assert "accelerates" in measure(source, positions(source, plain), cut).faults()[0]
 
     poses = one("cross", cut=Amount(0.5, "fraction")).clip.poses
     drift = np.sin(np.linspace(0, np.pi, len(poses)))[:, None] ** 2 * [0.2, 0, 0]
-    skating = source.motion_of(with_hips_shifted(source.body, poses, drift))
+    skating = positions(source, with_hips_shifted(source.body, poses, drift))
     assert any("slides" in fault for fault in measure(source, skating, 1).faults())
 
 
@@ -125,23 +117,23 @@ def test_hold_and_return_speed_change_only_what_follows_the_cut():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_wanted_length_is_met_to_the_frame(method):
-    assert one("cross", method, length=parse_amount("700ms")).clip.duration_s == pytest.approx(0.7)
+    assert one("cross", method, length=parse_amount("800ms")).clip.duration_s == pytest.approx(0.8)
 
 
 def test_what_cannot_be_had_is_refused_with_the_figure():
     def refusal(**order):
-        return cut_feints(attack("jab"), "windup", Order(**order))[1][0].reason
+        return cut_feints(attack("jab"), Order("windup", **order))[1][0].reason
 
     assert "heights of the contact point (limit 0.04)" in refusal(
         cut=Amount(attack("jab").strike.contact - 1, "frames")
     )
-    assert "this attack gives" in refusal(length=Amount(2, "frames"))
-    feints, _ = cut_feints(attack("jab"), "windup", Order(lengths=90))
+    assert "the nearest that works is --length" in refusal(length=Amount(2, "frames"))
+    feints, _ = cut_feints(attack("jab"), Order("windup", lengths=90))
     assert f"only {len(feints)} of 90 lengths exist" in refusal(lengths=90)
 
 
 def test_fifteen_lengths_differ():
-    feints, refusals = cut_feints(attack("rear_hook"), "windup", Order(lengths=15))
+    feints, refusals = cut_feints(attack("rear_hook"), Order("windup", lengths=15))
     assert not refusals
     assert len({feint.cut for feint in feints}) == 15
 
@@ -149,7 +141,7 @@ def test_fifteen_lengths_differ():
 @pytest.mark.parametrize(("pattern", "dip"), [("double", (0, 0.05)), ("nested", (0.05, 0.8))])
 def test_double_and_nested_feints_go_out_twice(pattern, dip):
     source = attack("jab")
-    feint = cut_feints(source, "windup", Order(style=Style(pattern=pattern)))[0][-1]
+    feint = cut_feints(source, Order("windup", style=Style(pattern=pattern)))[0][-1]
     limb = source.motion_of(feint.clip.poses)[:, source.striker]
     out = length(limb - limb[0])
     first = int(np.argmax(np.diff(out) < -1e-4))
@@ -170,7 +162,7 @@ def test_game_time_puts_each_stage_on_its_tick_and_keeps_the_snap():
 
 
 def feint_part(name):
-    feint = cut_feints(attack(name), "windup", Order())[0][1]
+    feint = cut_feints(attack(name), Order("windup"))[0][1]
     return ChainPart(feint.clip, feint.cancel, attack(name).strike.node)
 
 

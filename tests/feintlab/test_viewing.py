@@ -198,9 +198,7 @@ def test_a_feint_is_shown_over_its_attack(tmp_path):
     records = json.loads((tmp_path / "feints.json").read_text())["feints"]
     shows = clip_shows(tmp_path, None, None)[: len(records)]
     assert [show.title for show in shows] == [record["clip"] for record in records]
-    show, record = next(
-        pair for pair in zip(shows, records, strict=True) if pair[1]["method"] == "windup"
-    )
+    show, record = next(pair for pair in zip(shows, records, strict=True) if pair[1]["best"])
     for time_s, together in ((record["reveal_s"], True), (record["source_contact_s"], False)):
         feint, ghost = show.shot(time_s, SMALL, Look()).actors
         assert ghost.alpha < 1 == feint.alpha

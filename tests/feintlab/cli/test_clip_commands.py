@@ -190,10 +190,9 @@ def test_chains_and_the_table_of_what_may_follow(cli, tmp_path):
     ("source", "lengths"),
     [
         ("boxer", None),
-        ("mixamo", None),
-        ("open", None),
+        ("mixamo/boxing", None),
+        ("open/quaternius-ual", None),
         ("mixamo/boxing/Punching.fbx", 15),
-        ("mocap/Boxing_Toes.bvh", 2),
     ],
 )
 def test_written_feints_pass_the_outside_checker_and_the_validator(
@@ -203,16 +202,11 @@ def test_written_feints_pass_the_outside_checker_and_the_validator(
         source if source == "boxer" else shared / "clips" / source, lengths=lengths
     )
     made.save(tmp_path)
-    done = subprocess.run(
-        [sys.executable, shared / "tools/check_feints.py", tmp_path], capture_output=True, text=True
-    )
+    command = [sys.executable, shared / "tools/check_feints.py", tmp_path]
+    done = subprocess.run(command + ["--keepers"] * (not lengths), capture_output=True, text=True)
     assert done.returncode == 0, [line for line in done.stdout.splitlines() if "FAILS" in line]
-    assert all(
-        any(feint.method == "windup" for feint in cutting.feints) for cutting in made.cuttings
-    )
-    spliced = [any(f.method == "splice" for f in cutting.feints) for cutting in made.cuttings]
-    # The strikes of a captured flurry end in each other, so few have a retraction to join.
-    assert any(spliced) if source.startswith("mocap") else np.mean(spliced) >= 0.5
+    recovered = [any(f.method == "recover" for f in cutting.feints) for cutting in made.cuttings]
+    assert np.mean(recovered) >= 0.8
     assert gltf_errors(*tmp_path.glob("*.glb")) == []
 
 

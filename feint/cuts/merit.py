@@ -1,0 +1,75 @@
+"""What an animator would say of a feint that keeps the limits: its flaws, and how good it is."""
+
+import numpy as np
+
+from feintlab.animation.arrays import Floats, length
+from feintlab.animation.body import FLAT
+from feintlab.animation.limb import FEET
+from feintlab.feint.cuts import bearing
+from feintlab.feint.cuts.measures import CONVINCING_TRAVEL, positions, yardstick
+from feintlab.feint.cuts.result import FeintClip
+from feintlab.feint.strikes.attack import AttackClip
+
+MIN_REVEAL_S = 0.1
+MAX_HANG_S = 0.12
+
+_SNAP_S = 0.2
+_LUNGE = 0.1  # heights that the hips travel
+_DETOUR = 1.4  # the limb's way back over the straight line
+_ENOUGH_DEPTH = 0.6  # a feint that goes deeper draws no more of a defence
+_COST_OF_TIME = 1.5  # per second from the reveal to the guard, against a full depth
+# The others end in the attack's stance, which the game must blend from, and `retract` only mimics.
+_HANDICAPS = {"recover": 0.0, "windup": 0.6, "splice": 0.6, "retract": 1.2}
+
+
+def convinces(feint: FeintClip) -> bool:
+    return feint.measures.travel > CONVINCING_TRAVEL * 1.001
+
+
+def back_s(feint: FeintClip) -> float:
+    """From the reveal to the last pose."""
+    return (len(feint.clip) - 1 - feint.reveal) / feint.clip.fps
+
+
+def depth(attack: AttackClip, feint: FeintClip) -> float:
+    """The limb's path up to the turn, as a share of its path up to the contact."""
+    out = attack.motion_of(feint.clip.poses[: feint.turn + 1])[:, attack.striker]
+    whole = attack.motion[: attack.strike.contact + 1, attack.striker]
+    return min(_path_length(out) / max(_path_length(whole), 1e-9), 1)
+
+
+def merit(attack: AttackClip, feint: FeintClip) -> float:
+    """More is better: a feint should sell its attack, and leave its fighter open only briefly."""
+    sold = min(depth(attack, feint) / _ENOUGH_DEPTH, 1)
+    return sold - _COST_OF_TIME * back_s(feint) - _HANDICAPS[feint.method]
+
+
+def flaws(attack: AttackClip, feint: FeintClip) -> tuple[str, ...]:
+    """One phrase for each reason to throw it away."""
+    body, fps, at = attack.body, attack.clip.fps, positions(attack, feint.clip.poses)
+    floors = yardstick(attack, None).floors
+    found: dict[str, object] = {
+        f"the limb travels only {feint.measures.travel:.3f} heights, and {CONVINCING_TRAVEL} "
+        "convinces": not convinces(feint),
+        f"it looks like the attack for under {MIN_REVEAL_S} s": feint.reveal < MIN_REVEAL_S * fps,
+        "it is no shorter than the attack": len(feint.clip) >= len(attack.clip),
+        "it snaps back": back_s(feint) < _SNAP_S,
+        "it hangs in the air": bearing.hang_s(body, at[feint.reveal :], floors, fps) > MAX_HANG_S,
+    }
+    if feint.method in ("windup", "retract"):
+        feet, limb = bearing.balls(body, at), attack.strike.limb
+        standing = [side for side in (0, 1) if limb.is_arm or FEET[side].side != limb.side]
+        stride = length((feet - feet[0]) * FLAT)[:, standing].max()
+        lunge = length((at - at[0])[:, body.roles["hips"]] * FLAT).max()
+        jumps = (feet[..., 1] > floors + bearing.STEP).all(axis=1).any()
+        found["it plays a step or a jump backwards"] = (
+            stride > bearing.STEP or lunge > _LUNGE or jumps
+        )
+        back = at[feint.turn :, attack.strike.node]
+        swings = _path_length(back) > _DETOUR * length(back[0] - back[-1])
+        found["it goes home by way of the backswing"] = swings
+    return tuple(phrase for phrase, holds in found.items() if holds)
+
+
+def _path_length(points: Floats) -> float:
+    return float(length(np.diff(points, axis=0)).sum())

@@ -1,0 +1,122 @@
+"""The attack up to a cut, untouched, and then the shortest natural way back to the guard.
+
+The first try is at a fighter's usual pace. Whatever part of it jolts is given more time.
+"""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from feintlab.animation.arrays import length
+from feintlab.animation.limb import FEET
+from feintlab.animation.pose import Pose, concatenate
+from feintlab.feint.cuts.measures import MAX_JOLT, MAX_SLIDE, MIN_CLEARANCE, yardstick
+from feintlab.feint.cuts.result import FeintClip, Refusal, measured_feint
+from feintlab.feint.cuts.style import Style
+from feintlab.feint.recovery.footwork import Gait
+from feintlab.feint.recovery.guard import own_guard
+from feintlab.feint.recovery.way_home import Move, Pace, WayHome
+from feintlab.feint.strikes.attack import AttackClip
+
+_BRAKE_S = (0.07, 0.3)  # the usual least, and the most
+_TRIES = 7
+_LOW = 0.1  # heights
+_HOPELESS = 0.9  # share of a jolt that is left after two more tries
+_MOST_PICK_UP = 0.25
+
+
+def recover(attack: AttackClip, cut: int, style: Style, guard: Pose | None) -> FeintClip | Refusal:
+    """`guard` stands where the attack starts. Without one, it is the attack's own stance."""
+    strike, clip = attack.strike, attack.clip
+    if style.pattern != "single":
+        return Refusal("recover", f"a recovery cannot be {style.pattern}; use windup or retract")
+    if not 1 <= cut < strike.contact:
+        reason = f"a cut at frame {cut} is not inside the stretch-out of {strike.contact} frames"
+        return Refusal("recover", reason)
+    way = _move(attack, guard, style.in_place).way_home(cut)
+    pace, limit = _usual_pace(attack, way, style)
+    misses = []
+    for _ in range(_TRIES):
+        poses = concatenate([clip.poses[: cut + 1], way.poses(pace)])
+        turn = cut + max(round(pace.brake), 1)
+        feint = measured_feint(attack, "recover", style, cut, poses, turn=turn, guard=guard)
+        if not feint.measures.faults():
+            return feint
+        misses.append(feint.measures)
+        if misses[2:] and misses[-1].jolt > max(_HOPELESS * misses[-3].jolt, 1.1 * MAX_JOLT):
+            break
+        eased = _eased(attack, feint, pace, limit)
+        if eased == pace:
+            break
+        pace = eased
+    best = min(misses, key=lambda measures: (len(measures.faults()), measures.jolt))
+    return Refusal("recover", f"cut at frame {cut}, {' and '.join(best.faults())}")
+
+
+@lru_cache(maxsize=4)
+def _move(attack: AttackClip, guard: Pose | None, in_place: bool) -> Move:
+    home = own_guard(attack) if guard is None else guard
+    return Move(attack.body, attack.clip, home, attack.strike.limb, in_place)
+
+
+def _usual_pace(attack: AttackClip, way: WayHome, style: Style) -> tuple[Pace, Pace]:
+    """The pace to try first, and the slowest that still stops short and meets the style."""
+    fps, strike, cut, motion = attack.clip.fps, attack.strike, way.cut, attack.motion
+    limb = motion[:, attack.striker]
+    ahead = np.arange(cut, strike.contact + 0.01, 0.125)
+    to_go = np.interp(ahead, np.arange(len(limb)), length(limb - limb[strike.contact]))
+    room = 2 * (ahead[(to_go < 1.2 * MIN_CLEARANCE).argmax()] - cut)
+    longest = float(np.clip(room, 1, _BRAKE_S[1] * fps))
+    speeds = length(motion[cut] - motion[cut - 1])
+    needed = (speeds / yardstick(attack, None).accelerations).max()
+    brake = min(max(needed, _BRAKE_S[0] * fps), longest)
+
+    distance = way.distance_home(strike.limb, brake)
+    back = (0.12 + (0.24 if strike.limb.is_arm else 0.34) * np.sqrt(distance)) * fps
+    speed, hold = style.return_speed, style.hold.frames(fps, strike.contact)
+    slowest = max(back, cut + brake / 2) / speed if speed > 1 else np.inf
+    pace = Pace(brake, hold, back / speed, 1.2 * back / speed, Gait(speed**-0.5))
+    return pace, replace(pace, brake=longest, limb=slowest)
+
+
+def _eased(attack: AttackClip, feint: FeintClip, pace: Pace, limit: Pace) -> Pace:
+    """The pace with more time for each part that jolts, or the same pace if that cannot help."""
+    if feint.measures.clearance < MIN_CLEARANCE * 1.01:
+        harder = feint.measures.jolt < MAX_JOLT
+        return replace(pace, brake=max(0.7 * pace.brake, 1)) if harder else pace
+    body, motion = attack.body, attack.motion_of(feint.clip.poses[feint.cut - 1 :])
+    jolts = length(np.diff(motion, 2, axis=0)) / yardstick(attack, None).accelerations / MAX_JOLT
+
+    def below(*nodes: int) -> np.ndarray:
+        return np.isin(attack.joints, [n for node in nodes for n in body.skeleton.subtree(node)])
+
+    def more(part: np.ndarray) -> float:
+        worst = part.max(initial=0)
+        return 1.0 if worst < 0.99 else float(np.clip(1.05 * np.sqrt(worst), 1.12, 1.5))
+
+    limb = below(body.chain(attack.strike.limb)[0])
+    legs = below(*(body.chain(foot)[0] for foot in FEET))
+    legs |= attack.motion[0, :, 1] < attack.motion[0, legs, 1].min() + _LOW  # their control bones
+    stopped = int(np.ceil(pace.brake))
+    stopping, returning = jolts[:stopped], jolts[stopped:]
+    turning = jolts[max(stopped - 1, 1) :]
+    gait = replace(pace.gait, time=pace.gait.time * more(jolts[:, legs]))
+    if feint.measures.slide > 0.99 * MAX_SLIDE:
+        careful = gait.pick_up < _MOST_PICK_UP
+        gait = (
+            replace(gait, pick_up=gait.pick_up + 0.09) if careful else replace(gait, pivots=False)
+        )
+    eased = Pace(
+        min(
+            pace.brake * max(more(stopping[:, ~legs | limb]) ** 1.5, more(stopping) ** 0.7),
+            limit.brake,
+        ),
+        pace.hold,
+        min(pace.limb * more(returning[:, limb]), limit.limb),
+        pace.trunk * max(more(turning[:, ~legs & ~limb]), more(returning[:, limb]) ** 0.5),
+        gait,
+    )
+    if eased == pace and feint.measures.jolt > MAX_JOLT * 0.99:
+        return replace(pace, trunk=1.3 * pace.trunk, limb=min(1.2 * pace.limb, limit.limb))
+    return eased

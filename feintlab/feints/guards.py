@@ -1,0 +1,83 @@
+"""The guard that each attack's feints end in."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from feintlab.animation.clip import Clip
+from feintlab.clips.idles import nearest_idle
+from feintlab.clips.library import Entry, Library, Rig, read_library
+from feintlab.errors import InputError, as_input_error
+from feintlab.feint.chains import lead_foot
+from feintlab.feint.recovery.guard import is_at_rest, stance_gaps, stance_of, stood_for
+from feintlab.feint.strikes.attack import AttackClip
+from feintlab.feints.sources import Source
+from feintlab.files.names import named
+
+
+@dataclass(frozen=True, eq=False)
+class Guard:
+    """The first pose of the user's clip `name`. `clip` holds that pose on the attack's rig.
+
+    `own_name` is what that rig's own file calls the clip, if it has it.
+    """
+
+    name: str
+    own_name: str | None
+    clip: Clip
+
+
+@dataclass(frozen=True, eq=False)
+class Guards:
+    """`chosen` is the user's word: the name of a clip in the library, or a clip file."""
+
+    library: Library
+    chosen: str | None = None
+    _made: dict[tuple[Entry, Rig], Guard] = field(default_factory=dict)
+    _read: list[Entry] = field(default_factory=list)
+
+    def of(self, source: Source) -> Guard | None:
+        """None for the attack's own stance."""
+        rig, attack = source.entry.rig, source.attack()
+        if self.chosen is not None:
+            return self._guard(self._chosen_entry(self.chosen), rig)
+        idle = nearest_idle(self.library.entries, lambda e: _gap(attack, self._guard(e, rig).clip))
+        if idle is not None:
+            return self._guard(idle, rig)
+        whole = source.entry.clip  # A strike in the middle of a combination has no stance.
+        if stance_of(attack) is None and is_at_rest(attack.body, whole.poses, whole.fps):
+            return self._guard(source.entry, rig)
+        return None
+
+    def _guard(self, entry: Entry, rig: Rig) -> Guard:
+        if (entry, rig) not in self._made:
+            still = replace(entry.clip, poses=entry.clip.poses[0].repeated(2))
+            clip = replace(entry, clip=still, strikes=()).on(rig).clip
+            own = entry.clip.name if entry.path == rig.path else None
+            clip = replace(clip, name=f"{entry.name}_guard")
+            self._made[entry, rig] = Guard(entry.name, own, clip)
+        return self._made[entry, rig]
+
+    def _chosen_entry(self, chosen: str) -> Entry:
+        entries = {entry.name: entry for entry in self.library.entries}
+        with as_input_error("--guard", InputError):
+            if chosen in entries or not Path(chosen).is_file():
+                return entries[named(chosen, entries, "clip")]
+            if not self._read:
+                self._read.extend(read_library([chosen]).entries)
+            idles = [entry for entry in self._read if entry.purpose == "idle"] or self._read
+            if len(idles) != 1:
+                raise InputError(
+                    f"{chosen} has {len(idles)} clips that could be the guard; "
+                    "give the file among the paths, and name its clip"
+                )
+            return idles[0]
+
+
+def _gap(attack: AttackClip, idle: Clip) -> float:
+    """An idle that leads with the other foot is not this attack's."""
+    gaps, heading = stance_gaps(attack, idle.poses[0]), attack.strike.heading_rad
+    poses = stood_for(attack, idle.poses[0]), attack.clip.poses[-int(gaps.argmin())]
+    opposed = {lead_foot(attack.body, pose, heading) for pose in poses} == {"left", "right"}
+    return np.inf if opposed else float(gaps.min())

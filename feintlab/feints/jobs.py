@@ -1,0 +1,50 @@
+"""The cutting of one attack. A job knows no file, so it can be done in another process."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from feintlab.animation.pose import Pose
+from feintlab.engines.markers import cancel_window
+from feintlab.feint.chains import Chain, ChainPart
+from feintlab.feint.cuts.batch import Order, cut_feints
+from feintlab.feint.cuts.result import FeintClip
+from feintlab.feint.strikes.attack import AttackClip
+from feintlab.feints.chaining import chain_of
+from feintlab.files.feint_records import RefusalRecord
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    feints: tuple[FeintClip, ...]
+    cancel_window: tuple[int, int] | None
+    chains: tuple[Chain, ...]
+    refusals: tuple[RefusalRecord, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """`guard` stands where the attack starts. Each feint is also baked into the moves of `then`."""
+
+    attack: AttackClip
+    guard: Pose | None
+    orders: Sequence[Order]
+    then: Sequence[ChainPart] = ()
+
+    def cut(self) -> Cuts:
+        """The feints of each order in turn, with the best of each order first."""
+        attack, name = self.attack, self.attack.clip.name
+        feints, refusals, chains = [], [], []
+        for order in self.orders:
+            made, refused = cut_feints(attack, order, self.guard)
+            feints += made
+            refusals += [
+                RefusalRecord(source=name, method=n.method, reason=n.reason) for n in refused
+            ]
+        for feint in feints if self.then else ():
+            chain = chain_of(attack, feint, self.then)
+            if isinstance(chain, str):
+                refusals.append(RefusalRecord(source=name, method="chain", reason=chain))
+            else:
+                chains.append(chain)
+        window = cancel_window(attack, feints) if feints else None
+        return Cuts(tuple(feints), window, tuple(chains), tuple(refusals))
