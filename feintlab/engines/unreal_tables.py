@@ -11,6 +11,7 @@ from pathlib import Path
 
 from feintlab.engines.npc_file import MoveRecord, NpcFile, StepRecord
 from feintlab.engines.scripts import sidecar
+from feintlab.files.csv_files import guarded
 from feintlab.strategy.fight.moves import LEVELS, Level
 
 TABLE_FILES = ("FeintlabRows.h", *(f"DT_Feintlab{n}.csv" for n in ("Moves", "Plans", "Reactions")))
@@ -96,8 +97,7 @@ def _names(names: Iterable[str]) -> str:
 
 def _text(name: str) -> str:
     """On one line, and no formula to a spreadsheet."""
-    line = " ".join(name.split())
-    return f"'{line}" if line.startswith(tuple("=+-@")) else line
+    return guarded(" ".join(name.split()))
 
 
 def _csv(rows: Iterable[Mapping[str, object]]) -> bytes:

@@ -5,16 +5,19 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 from feintlab.errors import InputError
 
 MAX_COLUMNS = 200
 _ROWS_ABOVE_HEADER = 30
+_HEAD_LETTERS = 100_000
+_SEPARATORS = ";\t,"  # In a tie the comma loses, as it may mark decimals.
 
 # What a spreadsheet would run as a formula or turn into a date, after any guards against that.
 _NEEDS_GUARD = re.compile(r"'*([=+\-@\t\r]|\d+[-/]\d+$)")
-_SUMMARY = re.compile(r"((grand|row|column) )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
+Rows = Iterator[list[str]]
 Lines = Iterator[tuple[int, tuple[str, ...]]]
 
 
@@ -24,32 +27,44 @@ def read_lines(text: str, headings_in: Callable[[list[str]], int]) -> tuple[int,
     Gives that count, the separator, and the rows that are not blank from the header on, each with
     its number and as wide as the header.
     """
-    known, above, separator = max(_header_place(text, mark, headings_in) for mark in ",;\t")
+
+    def header_place(rows: Rows) -> tuple[int, int]:
+        """How many headings the likeliest header has, and minus the number of rows above it."""
+        first = enumerate(islice(rows, _ROWS_ABOVE_HEADER))
+        return max((headings_in(cells[:MAX_COLUMNS]), -at) for at, cells in first)
+
+    separator = likeliest_separator(text[:_HEAD_LETTERS], header_place)
+    known, above = header_place(split_rows(text[:_HEAD_LETTERS], separator))
     return known, separator, _lines(text, separator, -above)
 
 
-def split_rows(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def likeliest_separator(sample: str, sense_in: Callable[[Rows], Any]) -> str:
+    """Of the separators in some lines of a file, the one whose rows make the most sense."""
+    present = [mark for mark in _SEPARATORS if mark in sample]
+    return max(present, key=lambda mark: sense_in(split_rows(sample, mark)), default=",")
+
+
+def split_rows(text: str, separator: str) -> Rows:
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
-    """Text that a spreadsheet would change gets an apostrophe in front; see `unguarded`."""
     sheet = io.StringIO()
     csv.writer(sheet).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _NEEDS_GUARD.match(cell) else cell for cell in row]
-        for row in rows
+        [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return sheet.getvalue().encode("utf-8-sig")
 
 
+def guarded(text: str) -> str:
+    """Text that a spreadsheet would change gets an apostrophe in front."""
+    return f"'{text}" if _NEEDS_GUARD.match(text) else text
+
+
 def unguarded(cell: str) -> str:
-    """The text that `csv_bytes` was given."""
+    """The text that `guarded` was given."""
     return cell.removeprefix("'") if _NEEDS_GUARD.match(cell) else cell
-
-
-def is_summary(name: str) -> bool:
-    """Whether a row or column of this name sums up the others."""
-    return _SUMMARY.fullmatch(name) is not None
 
 
 def _lines(text: str, separator: str, above: int) -> Lines:
@@ -65,14 +80,6 @@ def _lines(text: str, separator: str, above: int) -> Lines:
         if any(cells):
             yield number, (cells + ("",) * width)[:width]
     _refuse_open_quote(text, separator)
-
-
-def _header_place(
-    text: str, separator: str, headings_in: Callable[[list[str]], int]
-) -> tuple[int, int, str]:
-    """How many headings the likeliest header has, and minus the number of rows above it."""
-    rows = enumerate(islice(split_rows(text[:100_000], separator), _ROWS_ABOVE_HEADER))
-    return max((headings_in(cells[:MAX_COLUMNS]), -at, separator) for at, cells in rows)
 
 
 def _cells(number: int, line: list[str]) -> tuple[str, ...]:

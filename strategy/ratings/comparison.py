@@ -1,6 +1,7 @@
 """The three models, fitted side by side and scored on games that they have not seen."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 import numpy as np
@@ -46,31 +47,43 @@ def fit_models(results: Results, seed: int) -> dict[Model, np.ndarray]:
     with threadpool_limits(1):  # On such small products, threads only wait for each other.
         single = fit_bradley_terry(results)
         triple = fit_triple(results, single, seed)
-    return {"elo": fit_elo(results)[:, None], "bradley-terry": single[:, None], "triple": triple}
+    elo = fit_elo(results.in_turn(seed))
+    return {"elo": elo[:, None], "bradley-terry": single[:, None], "triple": triple}
 
 
 def compare(results: Results, seed: int) -> dict[Model, HeldOut]:
     """Every game is predicted once, by fits to the other folds. Empty if the games are too few."""
     if len(results) < FEWEST_GAMES:
         return {}
-    folds = np.random.default_rng(seed).permutation(len(results)) % FOLDS
-    predicted = {model: np.empty(len(results)) for model in MODELS}
+    # A row's games are dealt round the folds, from one that is picked at random.
+    first = np.random.default_rng(seed).permutation(len(results.counts)) % FOLDS
+    each, over = np.divmod(results.counts, FOLDS)
+    rows, counts = [], []
+    chances: dict[Model, list[np.ndarray]] = {model: [] for model in MODELS}
     for fold in range(FOLDS):
-        held = folds == fold
-        for model, logs in fit_models(results.only(~held), seed).items():
-            chances = win_probability(np.exp(logs))[results.winners[held], results.losers[held]]
-            predicted[model][held] = chances.clip(_SUREST, 1 - _SUREST)
-    scores = results.scores
+        held = each + ((fold - first) % FOLDS < over)
+        rest = replace(results, counts=results.counts - held)
+        rows.append(np.flatnonzero(held))
+        counts.append(held[rows[-1]])
+        pairs = results.winners[rows[-1]], results.losers[rows[-1]]
+        for model, logs in fit_models(rest.only(rest.counts > 0), seed).items():
+            chances[model].append(win_probability(np.exp(logs))[pairs])
+    predicted = {m: np.concatenate(p).clip(_SUREST, 1 - _SUREST) for m, p in chances.items()}
+    scores, weights = results.scores[np.concatenate(rows)], np.concatenate(counts)
     losses = {m: -scores * np.log(p) - (1 - scores) * np.log1p(-p) for m, p in predicted.items()}
     gains = {model: losses["bradley-terry"] - loss for model, loss in losses.items()}
+
+    def mean(values: np.ndarray) -> float:
+        return float(np.average(values, weights=weights))
+
     return {
         model: HeldOut(
-            log_loss=float(losses[model].mean()),
-            gain=float(gains[model].mean()),
-            gain_ci95=float(Z_95 * gains[model].std(ddof=1) / np.sqrt(len(results))),
-            accuracy=float(0.5 + np.mean(np.sign(predicted[model] - 0.5) * (scores - 0.5))),
+            log_loss=mean(losses[model]),
+            gain=mean(gain),
+            gain_ci95=Z_95 * math.sqrt(mean((gain - mean(gain)) ** 2) / (len(results) - 1)),
+            accuracy=0.5 + mean(np.sign(predicted[model] - 0.5) * (scores - 0.5)),
         )
-        for model in MODELS
+        for model, gain in gains.items()
     }
 
 

@@ -15,7 +15,7 @@ K_FACTOR = 16.0
 
 
 def fit_elo(results: Results) -> np.ndarray:
-    """Each player's log strength after the last game."""
+    """Each player's log strength after the last game. Each row must be one game."""
     logs = [0.0] * results.players
     stake = K_FACTOR / POINTS_PER_LOG_STRENGTH
     columns = results.winners, results.losers, results.scores

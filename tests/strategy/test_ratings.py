@@ -15,7 +15,7 @@ from feintlab.strategy.ratings.triple import win_probability
 
 def played(players, pairs, drawn=False):
     winners, losers = np.array(pairs).T
-    return Results(players, winners, losers, np.full(len(winners), drawn))
+    return Results(players, winners, losers, np.full(len(winners), drawn), np.ones_like(winners))
 
 
 def hidden_players(seed, players=24, games=60_000, skills=3, sd=2.0):

@@ -22,25 +22,34 @@ MAX_PLAYERS = 2000
 MAX_GAMES = 5_000_000
 
 _HEADINGS = {
-    "winner": "winner winners winnername winnerid winningplayer won",
-    "loser": "loser losers losername loserid losingplayer lost",
+    "winner": "winner winners winnername winningplayer won",
+    "loser": "loser losers losername losingplayer lost",
+    "winner id": "winnerid winnerplayerid winningplayerid idwinner",
+    "loser id": "loserid loserplayerid losingplayerid idloser",
     "draw": "draw drawn isdraw tie tied",
-    "count": "count times",
+    "count": "count times frequency",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 _DRAWN = dict.fromkeys(("", "0", "no", "n", "false"), False) | dict.fromkeys(
     ("1", "yes", "y", "true", "x", "draw"), True
 )
 _NEEDS_HEADER = "expected a row that names the columns `winner` and `loser`"
+_TOTALS = (
+    "holds totals or scores, not games; give a row for each game, with its two players under "
+    "`winner` and `loser`"
+)
 
 log = logging.getLogger(__name__)
 
 
 class GameRow(NamedTuple):
+    """`ids` tell the two players from others of the same name."""
+
     winner: str
     loser: str
     is_draw: bool = False
     times: int = 1
+    ids: tuple[str, str] | None = None
 
 
 def read_games(path: Path) -> tuple[tuple[str, ...], Results]:
@@ -48,7 +57,14 @@ def read_games(path: Path) -> tuple[tuple[str, ...], Results]:
     text = read_text(path)
     with as_input_error(path, InputError, csv.Error):
         known, _, lines = read_lines(text, lambda cells: len(set(map(_role, cells)) - {None}))
-        return numbered(_under_header(lines) if known > 1 else _without_header(text, known))
+        names, results = numbered(
+            _under_header(lines) if known > 1 else _without_header(text, known)
+        )
+        is_number = np.array([_is_figure(name) for name in names])
+        winners, losers = is_number[results.winners], is_number[results.losers]
+        if (winners != losers).all() and winners.all() != losers.all() and len(names) > 2:
+            raise InputError(_TOTALS)
+        return names, results
 
 
 def pairs_as_games(pairs: Iterable[Sequence[object]]) -> Iterable[GameRow]:
@@ -63,17 +79,17 @@ def pairs_as_games(pairs: Iterable[Sequence[object]]) -> Iterable[GameRow]:
 
 
 def numbered(games: Iterable[GameRow]) -> tuple[tuple[str, ...], Results]:
-    """Names that differ only in letter case or spacing are one player, spelt as most often."""
-    kept, spellings = [], Counter[str]()
+    """Players are known by their ids, or else by their names in any letter case and spacing."""
+    kept, spellings = [], Counter[tuple[str, str]]()
     numbers: dict[str, int] = {}
     mirrors = total = 0
     for game in games:
-        winner, loser = player_key(game.winner), player_key(game.loser)
+        winner, loser = game.ids or (player_key(game.winner), player_key(game.loser))
         if winner == loser:
             mirrors += game.times
         elif game.times:
-            spellings[game.winner] += 1
-            spellings[game.loser] += 1
+            spellings[winner, game.winner] += 1
+            spellings[loser, game.loser] += 1
             pair = [numbers.setdefault(key, len(numbers)) for key in (winner, loser)]
             kept.append((*pair, game.is_draw, game.times))
             total += game.times
@@ -83,14 +99,23 @@ def numbered(games: Iterable[GameRow]) -> tuple[tuple[str, ...], Results]:
         raise InputError("no games between two different players")
     if mirrors:
         log.info("Games of a player against itself are left out: %d", mirrors)
-    names: dict[str, str] = {}
-    for spelling, _ in spellings.most_common():
-        if (usual := names.setdefault(player_key(spelling), spelling)) != spelling:
-            log.info("%r is taken to be %r", spelling, usual)
+    names = _names(spellings)
     _note_lookalikes(names.values())
-    table = np.array(kept)
-    winners, losers, drawn = table[:, :3].repeat(table[:, 3], axis=0).T
-    return tuple(names[key] for key in numbers), Results(len(numbers), winners, losers, drawn > 0)
+    winners, losers, drawn, counts = np.array(kept).T
+    results = Results(len(numbers), winners, losers, drawn > 0, counts)
+    return tuple(names[key] for key in numbers), results
+
+
+def _names(spellings: Counter[tuple[str, str]]) -> dict[str, str]:
+    """Each player is spelt as most often, with the id if another has the same name."""
+    names: dict[str, str] = {}
+    for (key, spelling), _ in spellings.most_common():
+        if (usual := names.setdefault(key, spelling)) != spelling:
+            log.info("%r is taken to be %r", spelling, usual)
+    uses = Counter(map(player_key, names.values()))
+    return {
+        k: name if uses[player_key(name)] == 1 else f"{name} ({k})" for k, name in names.items()
+    }
 
 
 @lru_cache(4 * MAX_PLAYERS)
@@ -121,21 +146,31 @@ def _under_header(lines: Lines) -> Iterable[GameRow]:
     columns = _columns(header)
     if unused := [cell for at, cell in enumerate(header) if cell and at not in columns.values()]:
         log.info("These columns are not used: %s", ", ".join(unused))
-    return _games((line for line in lines if line[1] != header), columns)
+    games = _games((line for line in lines if line[1] != header), columns)
+    if header[columns["winner"]].lower() == "won":  # In standings, that heads a count or a tick.
+        games = list(games)
+        if all(_is_figure(name) or name.lower() in _DRAWN for game in games for name in game[:2]):
+            raise InputError(_TOTALS)
+    return games
+
+
+def _is_figure(cell: str) -> bool:
+    return re.fullmatch(r"[-+]?[\d.,]+ ?%?", cell) is not None
 
 
 def _columns(header: Sequence[str]) -> dict[str, int]:
-    """Where a player has both a name and an id, the name is used."""
+    """A player who has only an id is named by it."""
     columns = {}
     for role in _HEADINGS:
         found = [at for at, heading in enumerate(header) if _role(heading) == role]
-        found = [at for at in found if not header[at].lower().endswith("id")] or found
         if len(found) > 1:
             raise InputError(f"{header[found[0]]!r} and {header[found[1]]!r} both give the {role}")
         if found:
             columns[role] = found[0]
-        elif role in ("winner", "loser"):
+    for role in ("winner", "loser"):
+        if not columns.keys() & {role, f"{role} id"}:
             raise InputError(f"no column is named `{role}`; {_NEEDS_HEADER}")
+        columns.setdefault(role, columns.get(f"{role} id", 0))
     return columns
 
 
@@ -166,7 +201,11 @@ def _games(
 
 
 def _game(cells: dict[str, str]) -> GameRow:
+    has_ids = {"winner id", "loser id"} <= cells.keys()
     for role in ("winner", "loser"):
+        if has_ids and cells[role] and not cells[f"{role} id"]:
+            raise InputError(f"has no {role} id")
+        cells[role] = cells[role] or cells.get(f"{role} id", "")
         if not cells[role]:
             raise InputError(
                 f"has no {role}; for a draw, name both players and add a column `draw`"
@@ -174,7 +213,11 @@ def _game(cells: dict[str, str]) -> GameRow:
     count = re.fullmatch(r"(\d{1,9})([.,]00?)?", cells.get("count", "1"))
     if not count:
         raise InputError(f"count: expected a plain whole number, not {cells['count']!r:.40}")
-    return GameRow(cells["winner"], cells["loser"], _is_draw(cells.get("draw", "")), int(count[1]))
+    ids = None
+    if has_ids:  # A data frame writes whole numbers as 7.0 once a cell is empty.
+        ids = cells["winner id"].removesuffix(".0"), cells["loser id"].removesuffix(".0")
+    is_draw = _is_draw(cells.get("draw", ""))
+    return GameRow(cells["winner"], cells["loser"], is_draw, int(count[1]), ids)
 
 
 def _is_draw(cell: str) -> bool:

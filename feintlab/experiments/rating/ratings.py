@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
@@ -79,7 +79,7 @@ class Ratings:
     def standings(self) -> list[Standing]:
         results, count = self.results, len(self.players)
         sides = results.winners, results.losers
-        wins, losses = (np.bincount(side[~results.drawn], minlength=count) for side in sides)
+        wins, losses = (np.bincount(side, results.counts * ~results.drawn, count) for side in sides)
         draws = results.games.sum(axis=1) - wins - losses
         single = self.log_strengths["bradley-terry"][:, 0]
         spreads = Z_95 * elo.POINTS_PER_LOG_STRENGTH * standard_errors(results, single)
@@ -210,7 +210,6 @@ def rate(
             inputs, (names, games) = (), numbered(pairs_as_games(results))
     if games.looks_sorted:
         log.info("The games look sorted, not in the order played, so Elo takes them shuffled")
-        games = games.only(np.random.default_rng([seed, 1]).permutation(len(games)))
     with as_input_error(inputs[0] if inputs else "results", FightError):
         held_out, fits = compare(games, seed), fit_models(games, seed)
     chosen = asked or best_model(held_out)
@@ -222,7 +221,7 @@ def rate(
         model=chosen,
         held_out=held_out,
         log_strengths={name: logs[order] for name, logs in fits.items()},
-        results=Results(games.players, rank[games.winners], rank[games.losers], games.drawn),
+        results=replace(games, winners=rank[games.winners], losers=rank[games.losers]),
         inputs=inputs,
     )
 

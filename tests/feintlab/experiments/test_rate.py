@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -54,6 +56,10 @@ def test_files_as_people_save_them(saved, text):
     ("text", "cause"),
     [
         ("winner,loser\n", "no games"),
+        ("Player,Won,Lost\nAda,10,2\nBo,7,5\nCy,1,11\n", "totals or scores, not games"),
+        ("Player,Opponent,Won,Lost\nAda,Bo,yes,no\nBo,Ada,no,yes\n", "not games"),
+        ("Ada,10\nBo,10\nCy,3\n", "not games"),
+        ("winner_id,winner,loser_id,loser\n1,Ada,,Bo\n", "row 2: has no loser id"),
         ("just a title\n", "no two columns"),
         ("winer,loser\nAda,Bo\n", "row 1 reads 'winer, loser'"),
         ("home,away\nAda,Bo\nBo,Ada\n", "row 1 reads 'home, away'"),
@@ -141,3 +147,23 @@ def test_names_stay_text_in_the_report(cli, saved, tmp_path):
     assert "&lt;b&gt;$\\nope$" in page
     assert "<b>" not in page
     assert (tmp_path / "out" / "cycles.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_players_are_known_by_their_ids(saved):
+    rows = "1,Alex,3,Bo\n1,Alex,3,Bo\n3,Bo,2,Alex\n3,Bob,2,Alex\n1,Alex,2,Alex\n"
+    ratings = rate(saved(f"winner_id,winner_name,loser_id,loser_name\n{rows}"))
+    records = [(row.name, row.wins, row.losses) for row in ratings.standings]
+    assert records == [("Alex (1)", 3, 0), ("Bo", 2, 2), ("Alex (2)", 0, 3)]
+
+
+def test_counts_are_never_spelt_out(saved):
+    path = saved("winner,loser,count\na,b,3750000\nb,a,1250000\n")
+    tracemalloc.start()
+    ratings = rate(path)
+    peak_bytes = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak_bytes < 5_000_000
+    assert ratings.to_dict()["games"] == 5_000_000
+    assert ratings.win_probability[0, 1] == pytest.approx(0.75, abs=1e-3)
+    assert ratings.win_probabilities["elo"][0, 1] == pytest.approx(0.75, abs=0.12)
+    assert ratings.held_out["bradley-terry"].log_loss == pytest.approx(0.5623, abs=1e-4)
