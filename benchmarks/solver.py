@@ -112,7 +112,7 @@ def fight_of(boxer, **rules):
 
 
 def matrix(boxer):
-    matchup, size = fight_of(boxer, lookahead_ticks=220)
+    matchup, size = fight_of(boxer, lookahead_ticks=220, combination_attacks=4)
     (a, b), draws = matchup.plan_tables, matchup.draws[SITUATION]
     one, two = (timed(lambda n=n: reward_matrix(matchup, SITUATION, n), 3) for n in (1, 2))
     # Plans in no order, one draw at a time: almost no exchange can stand for another.

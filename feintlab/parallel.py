@@ -18,6 +18,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from threadpoolctl import threadpool_limits
 
 from feintlab.errors import InputError
+from feintlab.strategy.cores import usable_cores
 
 CONNECT_TIMEOUT_S = 10
 MAX_LOSSES_IN_A_ROW = 3
@@ -80,11 +81,6 @@ def check_workers(workers: int | None, scheduler: str | None) -> None:
         raise InputError("give workers or a scheduler, not both: a cluster has its own workers")
     if scheduler is not None and not scheduler.strip():
         raise InputError("scheduler: the address is empty; expected one like tcp://HOST:8786")
-
-
-def usable_cores() -> int:
-    """Those that this process may use, which in a container can be fewer than the machine has."""
-    return int(loky.cpu_count())
 
 
 def process_pool(workers: int) -> loky.ProcessPoolExecutor:

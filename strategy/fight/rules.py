@@ -119,6 +119,7 @@ class Rules(WithOptions):
         "chain_ticks",
         "standing_count",
         "defence_styles",
+        "every_plan",
     )
 
     # The step
@@ -153,7 +154,8 @@ class Rules(WithOptions):
     ticks_per_plan_step: PositiveTicks = 55
     watch_ticks: Annotated[tuple[PositiveTicks, ...], _FEW] = (10, 60)
     lead_attacks: Annotated[int, Field(ge=0)] = 1
-    combination_attacks: Annotated[int, Field(ge=1)] = 4
+    combination_attacks: Annotated[int, Field(ge=0)] = 0  # 0 is all of them
+    every_plan: bool = False
 
     # Bouts
     lead_ticks: PositiveTicks = 8

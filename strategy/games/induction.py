@@ -6,7 +6,6 @@ in the largest step that loses nothing.
 """
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from feintlab.strategy.compiled import kernel
+from feintlab.strategy.cores import usable_cores
 from feintlab.strategy.errors import FightError
 from feintlab.strategy.games.game import Game, State
 from feintlab.strategy.solve.small_game import SmallGame, new_small_game, solve_small_game
@@ -94,7 +94,7 @@ def solve_backwards(game: Game, start: State, workers: int | None = None) -> Sol
     chances = np.empty((start.turns + 1, len(game.subgames), steps + 1, steps + 1))
     chances[:] = (1 + np.sign(np.subtract.outer(np.arange(steps + 1), np.arange(steps + 1)))) / 2
     worth_having = max(states // start.turns // STATES_PER_WORKER, 1)
-    shares = min(workers or os.cpu_count() or 1, worth_having)
+    shares = min(workers or usable_cores(), worth_having)
     smalls = [new_small_game(*tables.cells.shape[1:]) for _ in range(shares)]
     with ThreadPoolExecutor(shares) as pool:
         for turns in range(1, start.turns + 1):

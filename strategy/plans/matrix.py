@@ -6,7 +6,6 @@ also holds for the slower reactions that would have changed nothing.
 """
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -14,6 +13,7 @@ import numpy as np
 
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.compiled import kernel, record_type
+from feintlab.strategy.cores import usable_cores
 from feintlab.strategy.fight.state import NEVER, NO_MOVE, SIDE
 from feintlab.strategy.plans.controller import Controller
 from feintlab.strategy.plans.exchange import Workspace, new_workspace, play_exchange
@@ -68,7 +68,7 @@ def score_plans(
     if workers == 1 or len(tiles) < 2:
         list(map(fill, tiles))
     else:
-        with ThreadPoolExecutor(workers or os.cpu_count()) as pool:
+        with ThreadPoolExecutor(workers or usable_cores()) as pool:
             list(pool.map(fill, tiles))
     return matrix
 

@@ -58,22 +58,23 @@ def repertoire(fighter: Fighter, rules: Rules, may_feint: bool) -> Repertoire:
     attacks = _move_steps(quickest_first, fighter, rules, chains)
     feints = _move_steps(fighter.feints, fighter, rules, chains)
     guesses = _move_steps(fighter.defences, fighter, rules, chains)
-    leads = attacks[: rules.lead_attacks]
+    leads = attacks if rules.every_plan else attacks[: rules.lead_attacks]
     offence = (*leads, *(feints if may_feint else ()), *_pauses(feints, chains))
     stances = _stances(fighter)
-    main_stances = list(stances)[:2]
+    main_stances = list(stances) if rules.every_plan else list(stances)[:2]
     main_guesses = [g for g in guesses if any(set(g.moves) & set(s) for s in main_stances)]
     watches = [
         Step(f"watch {ticks}{purpose}", ticks, defences=stance)
         for stance, purpose in stances.items()
         for ticks in sorted(set(rules.watch_ticks))
     ]
-    spread = np.linspace(0, len(attacks) - 1, min(len(attacks), rules.combination_attacks))
+    endings = min(len(attacks), rules.combination_attacks or len(attacks))
+    spread = np.linspace(0, len(attacks) - 1, endings)
     return Repertoire(
         attacks=attacks,
         combination_attacks=tuple(attacks[round(at)] for at in spread),
         actions=(*offence, *guesses),
-        combination_actions=(*offence, *main_guesses),
+        combination_actions=(*offence, *(guesses if rules.every_plan else main_guesses)),
         watches=tuple(watches),
         combination_watches=tuple(w for w in watches if w.defences in main_stances),
         chains=chains,

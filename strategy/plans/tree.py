@@ -3,9 +3,11 @@
 A plan is some set-up steps and then an attack. A set-up step is watching for a time, or an action:
 a feint, a pause, a guessed defence or the fighter's quickest attack. To keep the tree small,
 watches never follow each other, actions fill at most half of the longest set-up, and plans of three
-or more steps draw on short lists. Moves with the same numbers, like mirrored twins, are one step.
+or more steps draw on short lists; the rule `every_plan` lifts all of that. Moves with the same
+numbers, like mirrored twins, are one step.
 """
 
+import logging
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +24,9 @@ from feintlab.strategy.plans.controller import PLAN_STEP
 from feintlab.strategy.plans.steps import Repertoire, Step, repertoire
 
 MAX_PLANS = 150_000
+FEW_ENDINGS = 4  # The attacks that may end a long plan, where all of them would be too many.
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +43,14 @@ class Plan:
 
 def list_plans(fighter: Fighter, rules: Rules, may_feint: bool) -> tuple[Plan, ...]:
     """Depth first, so that plans which begin alike are neighbours. At most MAX_PLANS."""
+    check_plan_counts([(fighter, may_feint)], rules)
+    widest = _Tree(repertoire(fighter, rules, True), rules, rules.lookahead_ticks)
+    if widest.count(widest.root) > MAX_PLANS and (narrower := _narrowest(rules)) != rules:
+        log.warning(
+            "%s would have over %s plans, so only %d attacks end those of three or more steps",
+            fighter.name, f"{MAX_PLANS:,}", FEW_ENDINGS,
+        )  # fmt: skip
+        rules = narrower
     steps = repertoire(fighter, rules, may_feint)
     tree = _Tree(steps, rules, rules.lookahead_ticks)
     if not tree.count(tree.root):
@@ -45,8 +58,14 @@ def list_plans(fighter: Fighter, rules: Rules, may_feint: bool) -> tuple[Plan, .
             f"no attack of {fighter.name} fits a lookahead of {rules.lookahead_ticks} ticks; "
             f"the shortest needs {tree.shortest_ticks}"
         )
-    check_plan_counts([(fighter, may_feint)], rules)
     return tuple(tree.plans(tree.root, (), ()))
+
+
+def _narrowest(rules: Rules) -> Rules:
+    """With as few endings as the user's rules leave open."""
+    if rules.combination_attacks or rules.every_plan:
+        return rules
+    return rules.model_copy(update={"combination_attacks": FEW_ENDINGS})
 
 
 def check_plan_counts(sides: Sequence[tuple[Fighter, bool]], rules: Rules) -> None:
@@ -54,7 +73,7 @@ def check_plan_counts(sides: Sequence[tuple[Fighter, bool]], rules: Rules) -> No
 
     A side is a fighter, and whether it may feint.
     """
-    repertoires = [repertoire(fighter, rules, may_feint) for fighter, may_feint in sides]
+    repertoires = [repertoire(fighter, _narrowest(rules), feints) for fighter, feints in sides]
 
     def counts(lookahead_ticks: int) -> Iterator[int]:
         trees = (_Tree(steps, rules, lookahead_ticks) for steps in repertoires)
@@ -117,6 +136,7 @@ class _Tree:
     def __init__(self, steps: Repertoire, rules: Rules, lookahead_ticks: int) -> None:
         self.steps, self.root = steps, _SetUp(lookahead_ticks)
         self.depth = min(max(lookahead_ticks // rules.ticks_per_plan_step, 2), MAX_PLAN_STEPS)
+        self.is_pruned = not rules.every_plan
         self.shortest_ticks = min(step.ticks for step in steps.attacks)
         self.longest_ticks = max(
             step.ticks for step in (*steps.attacks, *steps.actions, *steps.watches)
@@ -164,7 +184,7 @@ class _Tree:
         """The set-up steps that may come next."""
         if begun.length + 1 >= self.depth or not begun.combines:
             return ()
-        if begun.last is None:
+        if begun.last is None or not self.is_pruned:
             return (*self.steps.actions, *self.steps.watches)
         has_room = begun.actions < (self.depth - 1) // 2
         return (

@@ -21,6 +21,7 @@ from feintlab.strategy.errors import FightError
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.plans.matchup import match
+from feintlab.strategy.plans.tree import FEW_ENDINGS
 
 MAX_PLANS, EVEN_HANDED_PLANS = 10_000, 5_000
 
@@ -93,13 +94,15 @@ def _even_handed(before: Fighter, after: Fighter, rules: Rules) -> Rules:
         wider = rules.model_copy(update={"combination_attacks": attacks})
         return max(map(len, match(before, after, wider).plans))
 
-    if (count := plans(rules.combination_attacks)) > MAX_PLANS:
+    most = max(len(before.attacks), len(after.attacks))
+    fewest = rules.combination_attacks or (most if rules.every_plan else FEW_ENDINGS)
+    if (count := plans(fewest)) > MAX_PLANS:
         raise InputError(
             f"{before.name}: {count:,} plans are past this study's limit of {MAX_PLANS:,}; "
             "use a shorter lookahead or fewer moves"
         )
-    more = range(rules.combination_attacks + 1, max(len(before.attacks), len(after.attacks)) + 1)
-    attacks = rules.combination_attacks + bisect_right(more, EVEN_HANDED_PLANS, key=plans)
+    more = range(fewest + 1, most + 1)
+    attacks = fewest + bisect_right(more, EVEN_HANDED_PLANS, key=plans)
     return rules.model_copy(update={"combination_attacks": attacks})
 
 

@@ -6,7 +6,6 @@ as they are. A draw counts as half a win.
 """
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
@@ -15,6 +14,7 @@ import numpy as np
 
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.compiled import kernel
+from feintlab.strategy.cores import usable_cores
 from feintlab.strategy.errors import FightError
 from feintlab.strategy.fight.step import LAST_HEALTH
 from feintlab.strategy.plans.matchup import SITUATIONS, Matchup
@@ -48,7 +48,7 @@ class WinTable:
         self.grid = ChanceGrid(chances, *(float(fighter.health) for fighter in matchup.fighters))
         is_mirrored = matchup.is_symmetric and self.grid.full_a == self.grid.full_b
         solved = SITUATIONS[:2] if is_mirrored else SITUATIONS
-        workers = min(os.cpu_count() or 1, health_steps)
+        workers = min(usable_cores(), health_steps)
         with ThreadPoolExecutor(workers) as threads:
             for turns in range(1, self.turns + 1):
                 solve = partial(self._solve_share, solved, turns, workers)
