@@ -230,7 +230,6 @@ def fighter(
 ) -> None:
     """Work out a fighter's moves and frame data, as a file for you to edit."""
     from feintlab.fighters.loading import write_fighter
-    from feintlab.fighters.rules_file import load_rules
 
     made = write_fighter(
         path,
@@ -238,7 +237,7 @@ def fighter(
         character=character,
         keep_timing=keep_timing,
         moves=moves,
-        rules=load_rules(rules) if rules else None,
+        rules=rules,
         force=force,
     )
     if made is None:

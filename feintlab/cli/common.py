@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from feintlab.cli.terminal import printable
+
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
@@ -31,9 +33,9 @@ def print_table(header: "Sequence[str]", rows: "Iterable[Sequence[object]]") -> 
 
     table = Table(box=None, pad_edge=False)
     for title in header:
-        table.add_column(Text(title), overflow="fold")
+        table.add_column(Text(printable(title)), overflow="fold")
     for row in rows:
-        table.add_row(*(Text(str(cell)) for cell in row))
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
     console = Console()
     if not console.is_terminal:
         console.width = 200

@@ -4,8 +4,10 @@ import io
 import logging
 import os
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from typing import NoReturn
 
+from feintlab.cli.terminal import PlainStream
 from feintlab.errors import InputError
 
 INTERRUPTED = 130
@@ -14,6 +16,11 @@ INTERRUPTED = 130
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    with redirect_stdout(PlainStream(sys.stdout)), redirect_stderr(PlainStream(sys.stderr)):
+        _run_and_report()
+
+
+def _run_and_report() -> None:
     notes = logging.getLogger("feintlab")
     notes.setLevel(logging.INFO)
     notes.handlers = [logging.StreamHandler()]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from feintlab.arguments import with_fitted_arguments
 from feintlab.errors import InputError
 from feintlab.fighters.loading import LoadedFighter, load_sides, own_rules
 from feintlab.fighters.rules_file import load_rules, rules_inputs
@@ -45,6 +46,7 @@ class BatchEnv:
     `reaction_ticks` late: by default, the likeliest reaction time of the rules.
     """
 
+    @with_fitted_arguments
     def __init__(
         self,
         a: str | Path | LoadedFighter = "boxer",

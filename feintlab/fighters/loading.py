@@ -3,7 +3,7 @@
 import logging
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,11 +16,11 @@ from feintlab.clips.library import Library
 from feintlab.errors import InputError, as_input_error
 from feintlab.fighters import merge, source_files
 from feintlab.fighters.derive import overlaid
-from feintlab.fighters.from_numbers import with_given_moves
+from feintlab.fighters.from_numbers import tables_of, with_given_moves
 from feintlab.fighters.proposals import proposer
 from feintlab.fighters.reach import with_reach
 from feintlab.fighters.roster import Roster, library_of
-from feintlab.fighters.rules_file import changes_in, load_rules, with_changes
+from feintlab.fighters.rules_file import changes_in, load_rules, rules_inputs, with_changes
 from feintlab.fighters.sheet import (
     BORROWED,
     BOXER,
@@ -35,7 +35,8 @@ from feintlab.fighters.sheet import (
     with_absolute_paths,
     with_relative_paths,
 )
-from feintlab.fighters.tables import Table, load_table
+from feintlab.fighters.tables import Table, read_table
+from feintlab.fighters.tables.notes import Note
 from feintlab.fighters.written import WrittenFile
 from feintlab.files.documents import checked, read_text, read_toml
 from feintlab.files.output import check_replaceable, write_files
@@ -90,10 +91,45 @@ class LoadedFighter:
         return sheet.model_dump(mode="json", exclude_defaults=True, exclude=unused)
 
 
-def load_fighter(
-    spec: str | Path = BOXER,
+@dataclass(frozen=True, eq=False)
+class LoadedTable(LoadedFighter):
+    """A frame-data table, which can stand wherever a fighter can."""
+
+    table: Table = field(kw_only=True)
+
+    @property
+    def fighter(self) -> Fighter:
+        return self.moves
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.table.notes
+
+    @property
+    def summary(self) -> str:
+        return self.table.summary
+
+
+def load_table(
+    path: str | Path,
     *,
-    rules: Rules | None = None,
+    rules: Rules | str | Path | None = None,
+    moves: str | Sequence[str] | None = None,
+) -> LoadedTable:
+    """The fighter of a CSV file, with notes on every row left out and every cell not taken as is.
+
+    `moves` chooses rows by name, by a pattern like `FLK.*`, or as `plain` (the default) or `all`.
+    """
+    table, file = read_table(path, rules=load_rules(rules), moves=moves), Path(path).resolve()
+    head = {"name": file.stem, "source": str(file if is_table(file) else file.with_suffix(".csv"))}
+    sheet = checked(Sheet, head | tables_of(table.fighter), path)
+    return LoadedTable(moves_of(sheet, path), sheet, (file, *rules_inputs(rules)), table=table)
+
+
+def load_fighter(
+    spec: str | Path | LoadedFighter = BOXER,
+    *,
+    rules: Rules | str | Path | None = None,
     character: Path | str | None = None,
     moves: str | Sequence[str] | None = None,
 ) -> LoadedFighter:
@@ -101,7 +137,9 @@ def load_fighter(
 
     `moves` chooses the rows of a table.
     """
-    rules = rules or load_rules(base=own_rules(spec))
+    if isinstance(spec, LoadedFighter):
+        return spec
+    rules = load_rules(rules, base=own_rules(spec))
     if moves and not is_table(spec):
         raise InputError(f"--moves chooses rows of a .csv table, which {spec} is not")
     path = Path(spec)
@@ -172,7 +210,7 @@ def write_fighter(
     character: Path | str | None = None,
     keep_timing: bool = False,
     moves: str | Sequence[str] | None = None,
-    rules: Rules | None = None,
+    rules: Rules | str | Path | None = None,
     force: bool = False,
 ) -> LoadedFighter | None:
     """Work a fighter out and write its file. Edits in the file are kept; `force` starts afresh.
@@ -182,7 +220,7 @@ def write_fighter(
     output = Path(output)
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: a fighter file ends in .toml")
-    check_replaceable([output], force=True)
+    check_replaceable([output], force=True, inputs=rules_inputs(rules))
     old = read_toml(output, VERSION) if output.exists() and not force else {}
     if old and not {merge.RECORD, "attacks", "source"} & old.keys():
         raise InputError(f"{output}: is not a fighter file; choose another name, or use --force")
@@ -190,7 +228,8 @@ def write_fighter(
     document = _anchored(old, output) if old else {}
     if "name" in old:
         del head["name"]
-    rules = rules or _rules_of(document, load_rules(base=own_rules(source)), output)
+    chosen = load_rules(rules, base=own_rules(source))
+    rules = chosen if rules else _rules_of(document, chosen, output)
     clips = None
     if not old and (sheet := checked(Sheet, head, source)).has_own_clips:
         clips = library_of(sheet)
@@ -290,7 +329,7 @@ def _as_written(document: Document, rules: Rules, file: Path) -> LoadedFighter:
                 proposed = propose(sheet.model_copy(update={"attacks": sheet.attacks | left_out}))
         written.fill(with_given_moves(proposed, sheet, rules))
     elif is_table(sheet.source) and digests and not changed and inputs[1:]:
-        table = load_table(inputs[1], rules=rules, moves=sheet.moves)  # For its notes.
+        table = read_table(inputs[1], rules=rules, moves=sheet.moves)  # For its notes.
     sheet = checked(Sheet, written.document, file)
     inputs += clips.paths if clips else ()
     return LoadedFighter(moves_of(sheet, file), sheet, tuple(dict.fromkeys(inputs)), table, clips)

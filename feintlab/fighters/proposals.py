@@ -11,7 +11,7 @@ from feintlab.fighters.derive import worked_out
 from feintlab.fighters.from_numbers import defaults_for, tables_of
 from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import VERSION, Document, Sheet, is_table
-from feintlab.fighters.tables import Table, load_table
+from feintlab.fighters.tables import Table, read_table
 from feintlab.files.documents import read_toml
 from feintlab.strategy.fight.rules import Rules
 
@@ -28,7 +28,7 @@ def proposer(
     if given.source is None:
         return lambda sheet: defaults_for(sheet, rules), (), None
     if is_table(given.source):
-        table = load_table(Path(given.source), rules=rules, moves=given.moves)
+        table = read_table(Path(given.source), rules=rules, moves=given.moves)
         log.info("%s: %s", Path(given.source).name, table.summary)
         return lambda _: tables_of(table.fighter), (Path(given.source),), table
     file = bundled(FIGHTERS)[given.source]

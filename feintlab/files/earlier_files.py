@@ -6,10 +6,11 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from feintlab.errors import as_input_error
-from feintlab.files.output import is_own_output, write_files
+from feintlab.files.output import is_own_output, json_bytes, write_files
 
 EARLIER = "earlier"
 CLIP_LISTS = ("feints.json", "npc.json")
+_UNFINISHED = ".feintlab-unfinished"  # The first file to be renamed, and the last to be removed.
 
 log = logging.getLogger(__name__)
 
@@ -40,16 +41,26 @@ def write_feint_files(
     with as_input_error(folder):
         rewritten = {name for name in CLIP_LISTS if folder / name in files}
         old = [*listed_clip_files(folder, rewritten), *(folder / name for name in sidecars)]
+        record = folder / "-".join([_UNFINISHED, *sorted(rewritten)])
+        old = list(dict.fromkeys([*old, *_names_in(record)]))
         others = listed_clip_files(folder, set(CLIP_LISTS) - rewritten)
         kept = {path.name.casefold() for path in (*files, *others)}
         sources = {path.resolve() for path in inputs}
         stale = [path for path in old if _is_stale(path, kept, sources)]
         moved = {folder / EARLIER / path.name: path.read_bytes() for path in stale}
-        write_files({**moved, **files}, force, inputs)
-        for path in stale:
-            path.unlink()
+        names = [path.name for path in (*old, *files) if path.parent == folder]
+        write_files({record: json_bytes(names), **moved, **files}, force, inputs)
+        for path in (*stale, record):
+            path.unlink(missing_ok=True)
     if stale:
         log.info("%d file(s) of an earlier run were moved to %s", len(stale), folder / EARLIER)
+
+
+def _names_in(record: Path) -> list[Path]:
+    """The files of a run that was killed before it could list them or put them aside."""
+    if not (record.is_file() and is_own_output(record)):
+        return []
+    return [record.with_name(name) for name in json.loads(record.read_bytes())]
 
 
 def _is_stale(path: Path, kept: Container[str], sources: Container[Path]) -> bool:

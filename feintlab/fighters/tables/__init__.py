@@ -1,6 +1,6 @@
 """Frame-data tables: fighters from CSV files, and any fighter's frame data as one."""
 
-from feintlab.fighters.tables.loading import Table, load_table
+from feintlab.fighters.tables.loading import Table, read_table
 from feintlab.fighters.tables.notes import Note
 
-__all__ = ["Note", "Table", "load_table"]
+__all__ = ["Note", "Table", "read_table"]

@@ -79,13 +79,10 @@ class Table:
         ]
 
 
-def load_table(
+def read_table(
     path: str | Path, *, rules: Rules | None = None, moves: str | Sequence[str] | None = None
 ) -> Table:
-    """The fighter of a CSV file, with notes on every row left out and every cell not taken as is.
-
-    `moves` chooses rows by name, by a pattern like `FLK.*`, or as `plain` (the default) or `all`.
-    """
+    """`moves` chooses rows by name, by a pattern, or as `plain` (the default) or `all`."""
     text = read_text(Path(path))
     with as_input_error(path, InputError, csv.Error):
         return _table(Path(path).stem, read_grid(text), rules or Rules(), moves)

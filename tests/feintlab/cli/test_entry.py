@@ -37,3 +37,17 @@ def test_a_fault_of_the_machine_is_no_traceback(cli, monkeypatch, fault, status,
 
     monkeypatch.setattr("feintlab.solutions.solving.solve_matrix", fail)
     assert message in cli("solve", "--matrix", "m.csv", status=status).err
+
+
+def test_control_characters_in_names_never_reach_the_terminal(cli, tmp_path):
+    name = "a\x1b]0;title\x07\x9b2J"
+    (tmp_path / "games.csv").write_text(f"winner,loser,{name}\n{name},b,\n", "utf-8")
+    (tmp_path / "matrix.csv").write_text(f",x,y\n{name},1,0\nb,0,1\n", "utf-8")
+    for printed in (
+        cli("rate", tmp_path / "games.csv"),
+        cli("solve", "--matrix", tmp_path / "matrix.csv"),
+        cli("rate", tmp_path / name, status=2),
+    ):
+        text = printed.out + printed.err
+        assert r"a\x1b]0;title\x07\x9b2J" in text
+        assert text.replace("\n", "").isprintable()

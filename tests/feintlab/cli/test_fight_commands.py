@@ -84,7 +84,7 @@ def test_bad_arguments_are_input_errors(call, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"format": "feintlab-replay", "version": 2}', "version 2 is newer"),
+        ('{"format": "feintlab-replay", "version": 99}', "version 99 is newer"),
         ('{"format": "feintlab-replay", "version": 1}', "fighters: missing"),
         ('{"format": "feintlab-strategy", "version": 1}', "not a replay"),
         ('{"format": "feintlab-rep', "not valid JSON"),

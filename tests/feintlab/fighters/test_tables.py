@@ -3,10 +3,11 @@ import io
 
 import pytest
 
+from feintlab import load_table
 from feintlab.errors import InputError
 from feintlab.fighters.frame_report import frames
 from feintlab.fighters.loading import load_sides
-from feintlab.fighters.tables import cells, load_table
+from feintlab.fighters.tables import cells
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.state import HIT, NO_MOVE, STOPPED
 from tests.strategy.stepping import Fight
@@ -271,9 +272,9 @@ def test_an_export_stays_text_and_reads_back(saved, tmp_path, text, milliseconds
     frames(saved(text), moves="all", milliseconds=milliseconds).save(copy)
     after = load_table(copy)
     assert after.fighter == before.fighter
-    for name, others in before.other_cells.items():
-        kept = dict(zip(after.other_headings, after.other_cells[name], strict=True))
-        assert tuple(kept[heading] for heading in before.other_headings) == others
+    for name, others in before.table.other_cells.items():
+        kept = dict(zip(after.table.other_headings, after.table.other_cells[name], strict=True))
+        assert tuple(kept[heading] for heading in before.table.other_headings) == others
     for row in csv.reader(io.StringIO(copy.read_text("utf-8-sig"))):
         assert all(c[1:].isdigit() for c in row if c.startswith(("=", "+", "-", "@")))
         assert "1-2" not in row

@@ -12,6 +12,9 @@ import feintlab
 from feintlab.animation.formats import glb_bytes
 from feintlab.fights import bouts
 from feintlab.files import documents
+from feintlab.files.earlier_files import write_feint_files
+from feintlab.files.locks import LOCK
+from feintlab.files.output import LEDGER, json_bytes, write_files
 from tests import rigs
 
 BRAWLER = Path(__file__).parents[3] / "examples" / "brawler.csv"
@@ -74,3 +77,28 @@ def test_two_runs_on_one_tournament_agree(tmp_path):
     options = "--npc", "minimax,random", "--count", 60, "--workers", 1, "--lookahead", 110
     first, second = twice_at_once("tournament", BRAWLER, *options, "-o", tmp_path / "cup")
     assert first == second
+
+
+@pytest.mark.parametrize("renames", range(1, 5))
+def test_the_next_run_clears_up_after_a_kill_during_the_renames(tmp_path, monkeypatch, renames):
+    def run(*names):
+        listed = json_bytes({"clips": [{"file": name, "own_file": None} for name in names]})
+        files = {tmp_path / name: b"clip" for name in names} | {tmp_path / "feints.json": listed}
+        write_feint_files(tmp_path, files, False, ())
+
+    def dying(draft, path, rename=Path.replace):
+        rename(draft, path)
+        done.append(path)
+        if len(done) == renames:
+            raise SystemExit
+
+    run("old.glb")
+    write_files({tmp_path / "converted.glb": b"clip"}, False)
+    done = []
+    with monkeypatch.context() as killed, pytest.raises(SystemExit):
+        killed.setattr(Path, "replace", dying)
+        run("cut.glb")
+    run("new.glb")
+    left = {path.name for path in tmp_path.iterdir()} - {LEDGER, LOCK}
+    assert left == {"new.glb", "converted.glb", "feints.json", "earlier"}
+    assert (tmp_path / "earlier" / "old.glb").exists()

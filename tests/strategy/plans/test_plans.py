@@ -1,4 +1,5 @@
 import re
+from itertools import product
 
 import pytest
 
@@ -6,7 +7,9 @@ from feintlab.strategy.errors import FightError
 from feintlab.strategy.fight.moves import Attack, Feint
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.timing import MeasuredStrike
+from feintlab.strategy.plans import tree
 from feintlab.strategy.plans.matchup import match
+from feintlab.strategy.plans.steps import repertoire
 from feintlab.strategy.plans.tree import MAX_PLANS, list_plans
 from tests.strategy.fighters import ALL_DEFENCES, FOUR_PUNCHES, made_fighter
 
@@ -62,7 +65,7 @@ def test_mirrored_twins_add_no_plans():
 def test_thirty_attacks_and_seven_defences_stay_tractable():
     levels = ("head", "body", "legs")
     strikes = [MeasuredStrike(f"a{n}", levels[n % 3], 0.15 + n / 40, 0.05, 0.4) for n in range(30)]
-    assert len(names(made_fighter(strikes, styles=ALL_DEFENCES))) < 1500
+    assert len(names(made_fighter(strikes, styles=ALL_DEFENCES))) < 4000
 
 
 @pytest.mark.parametrize("lookahead", [440, 10**9])
@@ -89,3 +92,36 @@ def test_a_refusal_names_a_lookahead_that_fits_both_sides(monkeypatch):
     assert max(map(len, match(few, many, Rules(lookahead_ticks=fits)).plans)) <= 500
     monkeypatch.undo()
     assert max(map(len, match(few, many, Rules(lookahead_ticks=fits + 1)).plans)) > 500
+
+
+EIGHT = made_fighter([MeasuredStrike(f"a{n}", "head", 0.3 + n / 20, 0.05, 0.3) for n in range(8)])
+
+
+def endings(plans):
+    return {plan.steps[-1].name for plan in plans if len(plan.steps) > 2}
+
+
+def test_every_attack_may_end_a_long_plan():
+    assert len(endings(list_plans(EIGHT, Rules(), True))) == 8
+    assert len(endings(list_plans(EIGHT, Rules(combination_attacks=3), True))) == 3
+
+
+def test_fewer_attacks_end_long_plans_only_where_all_would_be_too_many(monkeypatch, caplog):
+    monkeypatch.setattr(tree, "MAX_PLANS", len(names(EIGHT)) - 1)
+    for may_feint in (True, False):
+        assert len(endings(list_plans(EIGHT, Rules(), may_feint))) == 4
+    assert "only 4 attacks end" in caplog.text
+
+
+def test_every_plan_is_every_sequence_of_steps_that_fits():
+    rules = Rules(every_plan=True)
+    steps = repertoire(FIGHTER, rules, True)
+    wanted = {
+        " > ".join(step.name for step in (*set_up, attack))
+        for length in range(3)
+        for set_up in product((*steps.actions, *steps.watches), repeat=length)
+        for attack in steps.attacks
+        if sum(step.ticks for step in (*set_up, attack)) <= rules.lookahead_ticks
+    }
+    assert set(steps.attacks) < set(steps.actions)
+    assert {plan.name for plan in list_plans(FIGHTER, rules, True)} == wanted
