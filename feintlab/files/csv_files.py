@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -16,6 +17,7 @@ _SEPARATORS = ";\t,"  # In a tie the comma loses, as it may mark decimals.
 
 # What a spreadsheet would run as a formula or turn into a date, after any guards against that.
 _NEEDS_GUARD = re.compile(r"'*([=+\-@\t\r]|\d+[-/]\d+$)")
+_TOTAL = re.compile(r"((grand|row|column) )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 Rows = Iterator[list[str]]
 Lines = Iterator[tuple[int, tuple[str, ...]]]
@@ -45,7 +47,7 @@ def likeliest_separator(sample: str, sense_in: Callable[[Rows], Any]) -> str:
 
 
 def split_rows(text: str, separator: str) -> Rows:
-    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    lines = (unicodedata.normalize("NFC", line[0]) for line in re.finditer(r".*\n|.+", text))
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
@@ -55,6 +57,11 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
         [guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return sheet.getvalue().encode("utf-8-sig")
+
+
+def is_total(name: str) -> bool:
+    """Whether a row of this name, under a list of moves or games, sums up the others."""
+    return _TOTAL.fullmatch(name) is not None
 
 
 def guarded(text: str) -> str:

@@ -4,6 +4,7 @@ import csv
 import logging
 import re
 import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,9 @@ _NUMBER = re.compile(
     rf"(?: ?/ ?(?P<divisor>{_DECIMAL}))?(?P<percent> ?%)?"
 )
 _PLAIN_SIGNS = str.maketrans("\u2212\u2013\u2044\xa0\u202f", "--/  ")
+_FANCY = re.compile(r"[\uff01-\uff5e]|(?<!\d)[¼-¾⅐-⅞]")  # full-width forms, and lone fractions
+_DIGIT_GROUPS = re.compile(r"(?<=\d) (?=\d{3}(?![\d/]))")
+_NOTES = re.compile(r"(note|comment|remark|description)s?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"\D*[1-9]\d{0,2},\d{3}\D*")
 # What people write above the names of the rows.
 _CORNER = re.compile(
@@ -79,7 +83,7 @@ def read_matrix(path: Path) -> MatrixTable:
         separator = likeliest_separator(
             tail, lambda rows: sum(_is_number(cell.strip()) for row in rows for cell in row)
         )
-        return _table(_table_lines(text, separator), separator)
+        return _table(_names_first(_table_lines(text, separator)), separator)
 
 
 def _table(lines: list[Line], separator: str) -> MatrixTable:
@@ -119,7 +123,8 @@ def _table(lines: list[Line], separator: str) -> MatrixTable:
 @lru_cache(4096)
 def _number(cell: str) -> float | None:
     """A decimal, a fraction or a percentage. Accountants' brackets make it negative."""
-    text = unguarded(cell).translate(_PLAIN_SIGNS)
+    text = _FANCY.sub(lambda found: unicodedata.normalize("NFKC", found[0]), unguarded(cell))
+    text = _DIGIT_GROUPS.sub("", text.translate(_PLAIN_SIGNS))
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
     if not (found := _NUMBER.fullmatch(text.replace(",", "."))):
@@ -187,6 +192,24 @@ def _table_lines(text: str, separator: str) -> list[Line]:
     return tidy
 
 
+def _names_first(lines: list[Line]) -> list[Line]:
+    """Without any column of notes, and with the names in front wherever they stood."""
+    top = lines[0][1] if len(lines) > 1 else []
+    notes = {at for at, heading in enumerate(top) if at and _NOTES.fullmatch(heading)}
+    names = [at for at, heading in enumerate(top) if at and _CORNER.fullmatch(heading)]
+
+    def is_text(at: int) -> bool:
+        return not any(_is_number(cell) for _, cells in lines[1:] for cell in cells[at : at + 1])
+
+    notes, names = set(filter(is_text, notes)), list(filter(is_text, names))
+    if not (notes or names) or max(len(cells) for _, cells in lines) > len(top):
+        return lines
+    if names and (not top[0] or _CORNER.fullmatch(top[0])):
+        notes.add(0)  # It only numbers them.
+    order = [*names[:1], *(at for at in range(len(top)) if at not in {*notes, *names[:1]})]
+    return [(n, [cells[at] if at < len(cells) else "" for at in order]) for n, cells in lines]
+
+
 def _is_title(cells: list[str], numeric_columns: list[int]) -> bool:
     """A lone cell of text, unless it stands over the table's only column of numbers."""
     filled = [at for at, cell in enumerate(cells) if cell]
@@ -219,6 +242,9 @@ def _entries(
         spelt.update(cell for cell in payoffs if _is_number(cell))
     if all(any(mark in cell for cell in spelt) for mark in ".,"):
         raise InputError("has numbers with points and numbers with commas; use one kind")
+    pointed = [cell.replace(".", ",") for cell in spelt if "." in cell]
+    if separator == ";" and pointed and all(map(_THOUSANDS.fullmatch, pointed)):
+        raise InputError("its points could mark thousands or decimals; use a decimal comma")
     plain = [cell for cell in spelt if "%" not in cell]
     if len(plain) < len(spelt) and (large := [c for c in plain if abs(_number(c) or 0) > 1]):
         raise InputError(f"has percentages, and {min(large)!r} without a sign; use one kind")

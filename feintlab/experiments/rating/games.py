@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
+from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from feintlab.errors import InputError, as_input_error
-from feintlab.files.csv_files import Lines, read_lines
+from feintlab.files.csv_files import Lines, is_total, read_lines
 from feintlab.files.documents import read_text
 from feintlab.strategy.ratings.results import Results
 
@@ -194,6 +195,8 @@ def _games(
     lines: Iterable[tuple[int, Sequence[str]]], columns: dict[str, int]
 ) -> Iterable[GameRow]:
     for number, cells in lines:
+        if is_total(next(filter(None, cells))) and not cells[columns["loser"]]:
+            continue
         try:
             yield _game({role: cells[at] for role, at in columns.items()})
         except InputError as error:
@@ -210,14 +213,23 @@ def _game(cells: dict[str, str]) -> GameRow:
             raise InputError(
                 f"has no {role}; for a draw, name both players and add a column `draw`"
             )
-    count = re.fullmatch(r"(\d{1,9})([.,]00?)?", cells.get("count", "1"))
-    if not count:
-        raise InputError(f"count: expected a plain whole number, not {cells['count']!r:.40}")
     ids = None
     if has_ids:  # A data frame writes whole numbers as 7.0 once a cell is empty.
         ids = cells["winner id"].removesuffix(".0"), cells["loser id"].removesuffix(".0")
     is_draw = _is_draw(cells.get("draw", ""))
-    return GameRow(cells["winner"], cells["loser"], is_draw, int(count[1]), ids)
+    return GameRow(cells["winner"], cells["loser"], is_draw, _count(cells.get("count", "1")), ids)
+
+
+def _count(cell: str) -> int:
+    """`1,200` can only be thousands, as games are whole. `1.000` could be either."""
+    if re.fullmatch(r"[1-9]\d{0,2}([\s.,]\d{3}){1,3}", cell):
+        if not re.fullmatch(r"\d+[.,]000", cell):
+            return int(re.sub(r"\D", "", cell))
+    elif re.fullmatch(r"\d{1,9}([.,]\d+)?([eE]\+?0?\d)?", cell):
+        count = Decimal(cell.replace(",", "."))
+        if count == int(count):
+            return int(count)
+    raise InputError(f"count: expected a plain whole number, not {cell!r:.40}")
 
 
 def _is_draw(cell: str) -> bool:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from feintlab.errors import InputError
 from feintlab.fighters.tables.cells import is_throw
 from feintlab.fighters.tables.grid import Row
+from feintlab.files.csv_files import is_total
 from feintlab.files.names import named
 
 Reason = tuple[str, str]  # The role of the column that shows it, and the words.
@@ -20,7 +21,6 @@ _STANCE = re.compile(rf"({_STATE})[a-z,+/]*[1-4](\+[1-4])*([,~]\S*)?", re.IGNORE
 _NAMED_STANCE = re.compile(r"([A-Z]+\.)*[A-Z]{3}\.\S+")  # ALB.d
 _JUMP = re.compile(r"[nfb]?j\.\S+|(?-i:j[1-9]?[A-Z]{1,2})", re.IGNORECASE)  # j.HK, j2K
 _YES, _NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
-_SUMMARY = re.compile(r"((grand|row|column) )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 
 def left_out(rows: Sequence[Row], moves: str | Sequence[str] | None) -> dict[Row, Reason]:
@@ -39,7 +39,7 @@ def left_out(rows: Sequence[Row], moves: str | Sequence[str] | None) -> dict[Row
 def _not_a_move(row: Row) -> Reason | None:
     if not row["move"]:
         return "move", "blank"
-    return ("move", "a summary of other rows") if _SUMMARY.fullmatch(row["move"]) else None
+    return ("move", "a summary of other rows") if is_total(row["move"]) else None
 
 
 def _not_plain(row: Row) -> Reason | None:

@@ -44,6 +44,7 @@ def test_one_strength_sees_no_cycle(cli, saved):
         "winner,loser,count\nAda,Bo,3\nBo,Ada,1\nBo,Cy,0\nAda,Ada,7\n",
         CLEAN.replace("Ada", "\uff21da", 1).replace("Bo", "Bo\u200b", 1),
         "winner,loser,draw\nAda,Bo,\nBo,Ada,yes\n",
+        'winner,loser,count\nAda,Bo,"1,200"\nBo,Ada,4E+02\nTotal,,1 600\n',
     ],
 )
 def test_files_as_people_save_them(saved, text):
