@@ -9,7 +9,7 @@ import numpy as np
 from feintlab.animation.arrays import length
 from feintlab.animation.pose import Pose
 from feintlab.feint.cuts.measures import CONVINCING_TRAVEL
-from feintlab.feint.cuts.merit import MIN_REVEAL_S, back_s, convinces, depth, flaws, merit
+from feintlab.feint.cuts.merit import DEEP, MIN_REVEAL_S, back_s, convinces, depth, flaws, merit
 from feintlab.feint.cuts.palindrome import stage_frames
 from feintlab.feint.cuts.result import METHODS, FeintClip, Method, Refusal
 from feintlab.feint.cuts.single import feint_at, quickest
@@ -19,7 +19,7 @@ from feintlab.feint.strikes.attack import AttackClip
 _CUTS_TRIED = 16
 _PALINDROME_CUTS_TRIED = 4  # of each, for a place on the short list
 _PUNCH_BACK_S, _KICK_BACK_S = 0.45, 0.7  # from the reveal to the guard, as a fighter would be
-_COST_OF_LATENESS = 2.0  # per second beyond that, against a depth
+_COST_OF_LATENESS = 1.5  # per second beyond that, against a depth
 _DISTINCT_DEPTH = 0.08
 
 Item = TypeVar("Item")
@@ -79,6 +79,8 @@ class _Cutter:
         lenient = self.order != Order(style=Style(in_place=self.order.style.in_place))
         passing = [f for f in _made(tried) if convinces(f)]
         keepers = [feint for feint in passing if not flaws(attack, feint)]
+        if not (lenient or any(back_s(feint) <= self._goal_s for feint in keepers)):
+            keepers = list({f.cut: f for f in keepers + self._hurried(passing)}.values())
         spares = [
             feint
             for method in others
@@ -199,12 +201,24 @@ class _Cutter:
         limb = self.attack.motion[:: -1 if method == "retract" else 1, self.attack.striker]
         return length(limb - limb[0])
 
+    @property
+    def _goal_s(self) -> float:
+        return _PUNCH_BACK_S if self.attack.strike.limb.is_arm else _KICK_BACK_S
+
+    def _hurried(self, feints: list[FeintClip]) -> list[FeintClip]:
+        """Those that are keepers once their return is as near to the goal as the limits allow."""
+        attack, goal = self.attack, int(self._goal_s * self.attack.clip.fps)
+        hurried = (
+            quickest(attack, feint, self.guard, min(feint.reveal + goal, len(attack.clip) - 2))
+            for feint in sorted(feints, key=back_s)[:4]
+        )
+        return [feint for feint in hurried if convinces(feint) and not flaws(attack, feint)]
+
     def _three_depths(self, feints: list[FeintClip]) -> list[FeintClip]:
         attack = self.attack
-        goal_s = _PUNCH_BACK_S if attack.strike.limb.is_arm else _KICK_BACK_S
         depths = np.array([depth(attack, feint) for feint in feints])
-        late = _COST_OF_LATENESS * np.maximum([back_s(feint) - goal_s for feint in feints], 0)
-        twitch, deep = int((depths + 2 * late).argmin()), int((depths - late).argmax())
+        late = _COST_OF_LATENESS * np.maximum([back_s(feint) - self._goal_s for feint in feints], 0)
+        twitch, deep = int((depths + 2 * late).argmin()), int((abs(depths - DEEP) + late).argmin())
         chosen = [twitch] + [deep] * bool(depths[deep] - depths[twitch] > _DISTINCT_DEPTH)
         apart = np.abs(depths[:, None] - depths[chosen]).min(axis=1)
         between = (depths > depths[twitch]) & (depths < depths[deep]) & (apart > _DISTINCT_DEPTH)

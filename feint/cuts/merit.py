@@ -3,7 +3,7 @@
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length
-from feintlab.animation.body import FLAT
+from feintlab.animation.body import FLAT, Body
 from feintlab.animation.limb import FEET
 from feintlab.feint.cuts import bearing
 from feintlab.feint.cuts.measures import CONVINCING_TRAVEL, positions, yardstick
@@ -12,8 +12,10 @@ from feintlab.feint.strikes.attack import AttackClip
 
 MIN_REVEAL_S = 0.1
 MAX_HANG_S = 0.12
+DEEP = 0.8  # a feint that goes further begins to look like a blow that fell short
 
 _SNAP_S = 0.2
+_LEAN = 0.07  # heights, beyond what the attack has shown
 _LUNGE = 0.1  # heights that the hips travel
 _DETOUR = 1.4  # the limb's way back over the straight line
 _ENOUGH_DEPTH = 0.6  # a feint that goes deeper draws no more of a defence
@@ -32,15 +34,20 @@ def back_s(feint: FeintClip) -> float:
 
 
 def depth(attack: AttackClip, feint: FeintClip) -> float:
-    """The limb's path up to the turn, as a share of its path up to the contact."""
+    """How much of the way to the contact the limb goes: along its path, or straight, if more."""
     out = attack.motion_of(feint.clip.poses[: feint.turn + 1])[:, attack.striker]
     whole = attack.motion[: attack.strike.contact + 1, attack.striker]
-    return min(_path_length(out) / max(_path_length(whole), 1e-9), 1)
+    along = _path_length(out) / max(_path_length(whole), 1e-9)
+    straight = 1 - float(length(out - whole[-1]).min()) / max(
+        float(length(whole[-1] - whole[0])), 1e-9
+    )
+    return min(max(along, straight), 1)
 
 
 def merit(attack: AttackClip, feint: FeintClip) -> float:
     """More is better: a feint should sell its attack, and leave its fighter open only briefly."""
-    sold = min(depth(attack, feint) / _ENOUGH_DEPTH, 1)
+    gone = depth(attack, feint)
+    sold = min(gone / _ENOUGH_DEPTH, 1) - 2 * max(gone - DEEP, 0)
     return sold - _COST_OF_TIME * back_s(feint) - _HANDICAPS[feint.method]
 
 
@@ -54,6 +61,8 @@ def flaws(attack: AttackClip, feint: FeintClip) -> tuple[str, ...]:
         f"it looks like the attack for under {MIN_REVEAL_S} s": feint.reveal < MIN_REVEAL_S * fps,
         "it is no shorter than the attack": len(feint.clip) >= len(attack.clip),
         "it snaps back": back_s(feint) < _SNAP_S,
+        "it loses its balance": _lean(body, at[feint.reveal :])
+        > _LEAN + _lean(body, at[: feint.reveal + 1]),
         "it hangs in the air": bearing.hang_s(body, at[feint.reveal :], floors, fps) > MAX_HANG_S,
     }
     if feint.method in ("windup", "retract"):
@@ -69,6 +78,11 @@ def flaws(attack: AttackClip, feint: FeintClip) -> tuple[str, ...]:
         swings = _path_length(back) > _DETOUR * length(back[0] - back[-1])
         found["it goes home by way of the backswing"] = swings
     return tuple(phrase for phrase, holds in found.items() if holds)
+
+
+def _lean(body: Body, at: Floats) -> float:
+    """The furthest that the pelvis is outside the feet, even while they are stepping."""
+    return bearing.overhang(body, at, np.full(2, np.inf), fps=0)
 
 
 def _path_length(points: Floats) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 from feintlab.animation.arrays import length
 from feintlab.animation.limb import FEET
 from feintlab.animation.pose import Pose, concatenate
-from feintlab.feint.cuts.measures import MAX_JOLT, MAX_SLIDE, MIN_CLEARANCE, yardstick
+from feintlab.feint.cuts.measures import MAX_JOLT, MAX_SLIDE, MIN_CLEARANCE, MIN_LIFT, yardstick
 from feintlab.feint.cuts.result import FeintClip, Refusal, measured_feint
 from feintlab.feint.cuts.style import Style
 from feintlab.feint.recovery.footwork import Gait
@@ -103,10 +103,14 @@ def _eased(attack: AttackClip, feint: FeintClip, pace: Pace, limit: Pace) -> Pac
     turning = jolts[max(stopped - 1, 1) :]
     gait = replace(pace.gait, time=pace.gait.time * more(jolts[:, legs]))
     if feint.measures.slide > 0.99 * MAX_SLIDE:
-        careful = gait.pick_up < _MOST_PICK_UP
-        gait = (
-            replace(gait, pick_up=gait.pick_up + 0.09) if careful else replace(gait, pivots=False)
+        ankles = motion[:, np.searchsorted(attack.joints, body.ankles)]
+        scrapes = (np.ptp(ankles[..., 1], axis=0) < MIN_LIFT) & (
+            length(ankles[-1] - ankles[0]) > MAX_SLIDE
         )
+        if scrapes.any() or gait.pick_up > _MOST_PICK_UP:
+            gait = replace(gait, pivots=False)
+        else:
+            gait = replace(gait, pick_up=gait.pick_up + 0.09)
     eased = Pace(
         min(
             pace.brake * max(more(stopping[:, ~legs | limb]) ** 1.5, more(stopping) ** 0.7),

@@ -14,13 +14,14 @@ from feintlab.animation.body import FLAT, UP
 from feintlab.feint.recovery.easing import coasted
 
 SHUFFLE = 0.006  # a foot this near its place just eases there
-STEP_LIFT = 0.026
+STEP_LIFT = 0.022
 AIRBORNE = 0.02
 
 _SWINGING = 0.5  # heights a second: a foot this fast is on its way, even if it is low
 _SKATING = 0.002  # but not if it is this low
 _COST_OF_STEP = 0.2  # against the hips' distance from where they would have stopped
 _LANDING_S = 0.16
+_OVERREACH = 0.16  # the furthest that a swinging foot carries on
 _STRIDE = 0.42  # a foot that the hips have left this far behind cannot stay down
 _FLIGHT_S = 0.08  # the longest that both feet are up, unless they were at the cut
 
@@ -46,6 +47,7 @@ class Foot:
         along = brake
         if self.is_lifted:
             along = 0.85 * step.frames if step else _LANDING_S * self.fps
+            along = min(along, 2 * _OVERREACH / max(float(length(self.velocity * FLAT)), 1e-9))
         return self.at + self.velocity * coasted(clock[:, None], np.array([along, sinking, along]))
 
 
@@ -88,7 +90,7 @@ class Step:
         path += smoothstep(progress)[:, None] * way * UP
         middle = np.interp(self.begin + 0.55 * self.frames, clock, path[:, 1])
         stride = float(length((place - coasting[0]) * FLAT))
-        lift = STEP_LIFT * (min(stride / 0.05, 1) if self.lifted else 1) + 0.04 * stride
+        lift = STEP_LIFT * (min(stride / 0.05, 1) if self.lifted else 1) + 0.05 * stride
         arch = np.sin(np.pi * progress[:, None]) ** 2
         return path + arch * max(place[1] + lift - middle, 0) * UP
 
@@ -98,19 +100,25 @@ def step_frames(distance: float, lifted: bool, fps: float) -> float:
     return ((0.07 if lifted else 0.13) + 0.33 * np.sqrt(distance)) * fps
 
 
-def best_shift(stops: Floats, places: Floats, hips_way: Floats, down: list[bool]) -> Floats:
+def best_shift(
+    stops: Floats, places: Floats, hips_way: Floats, heading: Floats, down: list[bool]
+) -> Floats:
     """How far over the ground to move the guard, whose feet are at the (2, 3) `places`.
 
     The feet would come to rest at `stops`, and those that are `down` could stay there. `hips_way`
-    leads from the guard's hips to where the fighter's would come to rest.
+    leads from the guard's hips to where the fighter's would come to rest. `heading` is the hips'
+    velocity in heights a second: the faster they go, the less a foot may step against them.
     """
-    ways = (stops - places) * FLAT
+    ways = ((stops - places) * FLAT)[down]
 
     def cost(shift: Floats) -> float:
-        steps = np.minimum(length(ways - shift) / (1.5 * SHUFFLE), 1)[down].sum()
-        return float(length(hips_way * FLAT - shift) + _COST_OF_STEP * steps * 2 / sum(down))
+        steps = np.minimum(length(ways - shift) / (1.5 * SHUFFLE), 1).sum() * 2 / len(ways)
+        backwards = np.maximum((ways - shift) @ heading, 0).sum()
+        return float(length(hips_way * FLAT - shift) + _COST_OF_STEP * steps + 2 * backwards)
 
-    options = [np.zeros(3), *ways[down], hips_way * FLAT]
+    options = [np.zeros(3), *ways, hips_way * FLAT]
+    if len(ways) == 2 and (np.diff(stops, axis=0) * np.diff(places, axis=0) * FLAT).sum() < 0:
+        options = list(ways)  # The wrong foot leads, so one must stand while the other passes it.
     return min(options, key=lambda shift: cost(shift) + SHUFFLE * shift.any())
 
 

@@ -31,6 +31,7 @@ GRAVITY = 5.6
 _STOPPING = 4.5  # how hard legs can slow the hips
 _DIP = 0.025  # of the hips, as the knees take up a speed of one height a second
 _STILL = 0.01  # a root bone that travels less is not carrying the move
+_LONGEST_STOP_S = 0.65
 _SINK_S = 0.18
 
 _TRUNK_TURNS = 0.8  # share of the brake after which the trunk starts back
@@ -115,9 +116,12 @@ class WayHome:
         shift = self._shift(pace, stopping)
         guard = placed(self.body, self.move.guard, shift * self.body.stature_m)
         home = self.move.guard_at + shift
+        stopping = self._carried_on(stopping, home[hips])
         steps = self._steps(pace, stopping, home)
         upper_end = pace.brake + pace.hold + max(pace.limb, pace.trunk)
-        last = max(upper_end, 1.1 * stopping.max(), *(step.end for step in steps.values()))
+        left = length(home[hips] - self._now[hips] - self._velocity[hips] * stopping / 2)
+        hips_end = max(stopping.max(), pace.hold + np.sqrt(6 * left / _STOPPING) * fps)
+        last = max(upper_end, hips_end, *(step.end for step in steps.values()))
         clock = np.arange(np.ceil(last - 1e-6) + 1)
 
         slowed = at_frames(self.move.clip.poses, self.cut + coasted(clock, pace.brake))
@@ -186,6 +190,14 @@ class WayHome:
         along = length(velocity * FLAT) / _STOPPING
         return np.maximum([along, abs(velocity[1]) / GRAVITY, along], pace.brake)
 
+    def _carried_on(self, stopping: Floats, home: Floats) -> Floats:
+        """Hips that are going towards their place slow more gently, to come to rest just there."""
+        hips = self.body.roles["hips"]
+        velocity = self._velocity[hips] * FLAT
+        there = 2 * (home - self._now[hips]) @ velocity / max(velocity @ velocity, 1e-12)
+        longest = min(2.5 * stopping[0], _LONGEST_STOP_S * self.move.clip.fps)
+        return np.maximum(stopping, min(there, longest) * FLAT)
+
     def _coasting(self, side: int, clock: Floats, pace: Pace, step: Step | None = None) -> Floats:
         if side == self._kicker:
             return self.move.track(self.cut + coasted(clock, pace.brake))[:, self._balls[side]]
@@ -202,7 +214,8 @@ class WayHome:
         stops = np.concatenate([self._coasting(side, ever, pace) for side in (0, 1)])
         way = self._now[hips] + self._velocity[hips] * stopping / 2 - self.move.guard_at[hips]
         down = [side != self._kicker for side in (0, 1)]
-        return footwork.best_shift(stops, self.move.guard_at[self._balls], way, down)
+        heading = self._velocity[hips] * FLAT * self.move.clip.fps
+        return footwork.best_shift(stops, self.move.guard_at[self._balls], way, heading, down)
 
     def _steps(self, pace: Pace, stopping: Floats, home: Floats) -> dict[int, Step]:
         hips, clock = self.body.roles["hips"], np.arange(stopping.max() + 1)[:, None]
@@ -258,7 +271,7 @@ class WayHome:
         if (
             kicker := self._kicker
         ) is not None:  # It swings from the hip, and then seeks its place.
-            seeking = smoothstep(steps[kicker].progress(clock))[:, None]
+            seeking = settling(steps[kicker].progress(clock))[:, None]
             swung = at[:, body.ankles[kicker]]
             ankles[:, kicker] = swung + seeking * (ankles[:, kicker] - swung)
         sink, ankles = self._within_reach(at, ankles, steps)

@@ -17,6 +17,7 @@ from feintlab.engines.scripts import IMPORT_LIST, SCRIPTS, script_files
 from feintlab.feint.chains import Chain
 from feintlab.feint.cuts import measures
 from feintlab.feint.cuts.merit import depth, flaws
+from feintlab.feint.cuts.palindrome import stage_frames
 from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.strikes.attack import AttackClip, Strike
 from feintlab.feints.guards import Guard
@@ -205,6 +206,8 @@ class FeintSet:
             duration_s=written.duration_s,
             measures={k: round(v, 4) for k, v in asdict(feint.measures).items() if v is not None},
             guard_clip=self._guard_clips[cutting.rig][guard].name if guard else None,
+            return_speed=feint.style.return_speed,
+            hold_s=round(feint.style.hold.frames(fps, stage_frames(attack, feint.method)) / fps, 6),
             rank=rank,
             best=rank == 1,
             depth=round(depth(attack, feint), 2),

@@ -72,6 +72,8 @@ class FeintRecord(Record):
     duration_s: float
     measures: dict[str, float]
     guard_clip: str | None = None
+    return_speed: float = 1.0
+    hold_s: float = 0.0
     rank: int = 1
     best: bool = False
     depth: float | None = None
