@@ -64,6 +64,7 @@ def read_fbx(data: bytes, path: Path) -> Character:
     character = replace(character, notes=notes)
     if is_old:
         return character
+    tree.release(parsed)
     starts = ((stack, take.start_s) for stack, take in takes.items())
     originals = dict(zip(character.clips, starts, strict=True))
     return replace(character, document=FbxDocument(parsed, models, placed, originals))

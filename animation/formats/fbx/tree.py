@@ -98,6 +98,37 @@ class FbxRecord:
 _ABSENT = FbxRecord("")
 
 
+class _Deferred(FbxRecord):
+    """An object whose children are parsed on first use. Those of many objects never are."""
+
+    __slots__ = ("source",)
+    source: tuple["_Parser", int, int]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("children", "closed"):
+            raise AttributeError(name)
+        parser, start, stop = self.source
+        try:
+            self.children, self.closed, _ = parser.records(start, stop, 2)
+        except (struct.error, IndexError) as error:
+            raise damaged(_WRONG_LENGTH) from error
+        return getattr(self, name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not hasattr(self, "source"):  # It is a changed copy of one.
+            return super().__reduce__()
+        return _deferred, (self.name, self.kinds, self.values, self.source)
+
+
+def _deferred(
+    name: str, kinds: str, values: tuple[Any, ...], source: tuple["_Parser", int, int]
+) -> FbxRecord:
+    record = _Deferred(name, kinds, values)
+    record.source = source
+    del record.children, record.closed
+    return record
+
+
 @dataclass(frozen=True, eq=False)
 class Tree:
     """`header` runs up to the version number, and `footer` from the end of the records."""
@@ -122,6 +153,18 @@ def parse(data: bytes) -> Tree:
     if not closed:
         raise cut_off()
     return Tree(data[:23], version, FbxRecord("", children=records, closed=True), data[end:], end)
+
+
+def release(tree: Tree) -> None:
+    """Free what can be parsed again, as a library of files is kept for long and seldom written."""
+    parsers = set()
+    for record in tree.root.child("Objects").children:
+        if isinstance(record, _Deferred):
+            parsers.add(record.source[0])
+            record.children, record.closed = (), False
+            del record.children, record.closed
+    for parser in parsers:
+        parser.count, parser.leaves = 0, {}
 
 
 def check_version(version: int) -> None:
@@ -172,17 +215,22 @@ def _footer(tree: Tree, at: int) -> bytes:
 
 class _Parser:
     def __init__(self, data: bytes, version: int) -> None:
-        self.data = data
+        self.data, self.version = data, version
         self.head = _head(version)
         self.count = 0
-        self._leaves: dict[bytes, FbxRecord] = {}  # Most records without children occur many times.
+        self.leaves: dict[bytes, FbxRecord] = {}  # Most records without children occur many times.
 
-    def records(self, at: int, stop: int, depth: int) -> tuple[tuple[FbxRecord, ...], bool, int]:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Parser, (self.data, self.version)
+
+    def records(
+        self, at: int, stop: int, depth: int, defer: bool = False
+    ) -> tuple[tuple[FbxRecord, ...], bool, int]:
         """The records from `at`, whether an empty one closed them, and where they end."""
         limits.RECORD_DEPTH.check(depth)
         data, leaves, unpack, head_size = (
             self.data,
-            self._leaves,
+            self.leaves,
             self.head.unpack_from,
             self.head.size,
         )
@@ -203,11 +251,17 @@ class _Parser:
             record = leaves.get(stored) if stored else None
             if record is None:
                 kinds, values = self.values(start, count, below)
-                record = FbxRecord(data[at:start].decode("latin-1"), kinds, values)
-                if below < end:
-                    record.children, record.closed, _ = self.records(below, end, depth + 1)
-                elif stored:
-                    leaves[stored] = record
+                name = data[at:start].decode("latin-1")
+                if below == end:
+                    record = FbxRecord(name, kinds, values)
+                    if stored:
+                        leaves[stored] = record
+                elif defer:
+                    record = _deferred(name, kinds, values, (self, below, end))
+                else:
+                    are_objects = name == "Objects" and not depth
+                    children, closed, _ = self.records(below, end, depth + 1, are_objects)
+                    record = FbxRecord(name, kinds, values, children, closed)
             found.append(record)
             at = end
         return tuple(found), False, at
