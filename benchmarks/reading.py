@@ -11,6 +11,8 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import numpy as np
+
 from feintlab.animation import formats
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -43,11 +45,19 @@ def ufbx_s(frames: dict[Path, int]) -> dict[str, float]:
     def posed(scene: object, take: object, count: int) -> object:
         return take, [ufbx.evaluate_scene(scene, take, frame / 30) for frame in range(count)]
 
+    def as_arrays(scene: object, take: object, count: int) -> object:
+        scenes = [ufbx.evaluate_scene(scene, take, frame / 30) for frame in range(count)]
+        nodes = [list(one.nodes) for one in scenes]
+        local = [[node.local_transform for node in frame] for frame in nodes]
+        poses = np.array([[(*t.translation, *t.rotation, *t.scale) for t in row] for row in local])
+        return take, scenes, nodes, poses
+
     def baked(scene: object, take: object, _: int) -> object:
         return take, ufbx.bake_anim(scene, take)
 
     return {
         "loads and evaluates each frame": best_cpu_s(lambda: load(posed), 2),
+        "also gives them as an array": best_cpu_s(lambda: load(as_arrays), 2),
         "loads and bakes the take": best_cpu_s(lambda: load(baked)),
     }
 

@@ -66,7 +66,7 @@ def inspect(
 
 
 def convert(
-    file: Annotated[Path, typer.Argument(help="A glTF, GLB, binary FBX or BVH file.")],
+    file: Annotated[Path, typer.Argument(help="A glTF, GLB, FBX or BVH file.")],
     output: Annotated[
         Path,
         typer.Option(

@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from feintlab.animation.arrays import length
+from feintlab.clips.idles import nearest_idle
 from feintlab.clips.library import Entry
 from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feint.strikes.likeness import is_same_motion, stance_gap
@@ -14,10 +15,6 @@ from feintlab.strategy.fight.rules import DefenceStyle
 
 _ENOUGH_ATTACKS = 4
 _MOST_ATTACKS = 24
-# Heights from an idle to the stance that the attacks start from; more if it is named for fighting.
-_IDLE_GAP, _FIGHTING_IDLE_GAP = 0.14, 0.3
-_FIGHTING_WORDS = ("fight", "combat", "guard", "box", "stance", "unarmed")
-_SHORTEST_IDLE_S = 0.7
 _NEEDED_POSES = ("idle", "hit_head", "hit_body", "knockdown")
 
 
@@ -107,15 +104,7 @@ def _best(roster: Roster, purpose: str) -> Entry | None:
 
 def _guard_idle(roster: Roster, attacks: list[AttackClip]) -> Entry | None:
     """The idle that is nearest to where most attacks start, if it is near at all."""
-
-    def misfit(entry: Entry) -> tuple[float, bool]:
-        gap = stance_gap(roster.body, roster.clip(entry), attacks)
-        fighting = any(word in entry.name.casefold() for word in _FIGHTING_WORDS)
-        share = gap / (_FIGHTING_IDLE_GAP if fighting else _IDLE_GAP)
-        return round(share, 1), roster.needs_mirror(entry)
-
-    idles = [entry for entry in roster.library.entries if entry.purpose == "idle"]
-    best = min(
-        (e for e in idles if e.clip.duration_s >= _SHORTEST_IDLE_S), key=misfit, default=None
+    idles = sorted(
+        (e for e in roster.library.entries if e.purpose == "idle"), key=roster.needs_mirror
     )
-    return best if best and misfit(best)[0] < 1 else None
+    return nearest_idle(idles, lambda entry: stance_gap(roster.body, roster.clip(entry), attacks))

@@ -374,6 +374,8 @@ def _derive(
     final = overlaid(top | proposed, edits)
     sheet = checked(Sheet, final, blamed)
     shown = {**{n: t.clip for n, t in sheet.defences.items() if t.use}, **dict(sheet.poses)}
+    if sheet.has_own_clips and (idle := sheet.poses.idle) and not idle.startswith(BORROWED):
+        log.info("%s's idle is %r", sheet.name, idle)
     if lent := [name for name, clip in shown.items() if clip and clip.startswith(BORROWED)]:
         log.info("%s borrows the boxer's %s", sheet.name, ", ".join(lent))
     return LoadedFighter(moves_of(sheet, blamed), sheet, inputs, table, clips), proposed, final

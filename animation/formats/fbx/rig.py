@@ -1,6 +1,7 @@
 """How an FBX model's three animated values, pivots and inherit type become a local transform."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -79,10 +80,22 @@ class FbxRig:
             found = self.poses(values)
             miss = poses.translation - found.translation
             ratio = np.divide(poses.scale, found.scale, np.ones_like(miss), where=found.scale != 0)
-            if np.abs(miss).max() <= 1e-7 * size and np.abs(ratio - 1).max() < 1e-7:
+            if np.abs(ratio - 1).max() >= 1e-7:  # Translations depend on scales, so those go first.
+                values = replace(values, scale=values.scale * ratio)
+            elif np.abs(miss).max() > 1e-7 * size:
+                shift = self._translation_for(miss, values, found)
+                values = replace(values, translation=values.translation + shift)
+            else:
                 return values
-            values = Pose(values.translation + miss, turns, values.scale * ratio)
         raise AnimationError("its joints inherit scale in a way that cannot be keyed; write a GLB")
+
+    def _translation_for(self, shift: Floats, values: Pose, poses: Pose) -> Floats:
+        """The change of `values` that shifts their `poses` so. Scale above a node stretches it."""
+        if self._inherits_plainly(values.scale):
+            return shift
+        moved = (replace(values, translation=values.translation + step) for step in np.eye(3))
+        stretch = np.stack([self.poses(m).translation - poses.translation for m in moved], axis=-1)
+        return (np.linalg.pinv(stretch) @ shift[..., None])[..., 0]
 
     def rest(self) -> Pose:
         translation, degrees, scale = self.defaults.transpose(1, 0, 2)[:, None]

@@ -107,3 +107,15 @@ def test_files_from_maya_max_and_motionbuilder_match_ufbx(shared):
             expected = np.array(list(take["positions_m"].values())).swapaxes(0, 1)
             miss = np.linalg.norm(posed[:, nodes] - expected, axis=-1).max()
             assert miss < 0.002 * np.ptp(expected.reshape(-1, 3), axis=0).max(), name
+
+
+def test_a_joint_that_ignores_its_parents_large_scale_is_written_back(load):
+    file = FbxFile().take()
+    arm = file.model("arm")
+    hand = file.model("hand", arm, InheritType=2, Lcl_Translation=(1, 0, 0))
+    file.model("finger", hand, InheritType=2, Lcl_Translation=(1, 1, 0))
+    file.key(arm, "Scaling", [0, 1], X=[1, 3]).key(hand, "Scaling", [0, 1], Y=[1, 0.3])
+    before = load(file.key(hand, "Rotation", [0, 1], Z=[0, 60]).bytes(encode=fbx_text))
+    after = load(formats.file_bytes(replace(before, clips=(replace(before.clips[0]),)), ".fbx"))
+    ours, theirs = (world_positions(c.skeleton, c.clips[0].poses) for c in (after, before))
+    assert ours == pytest.approx(theirs, abs=1e-4)

@@ -115,7 +115,7 @@ def test_a_rekeyed_fbx_take_keeps_its_other_curves(load):
     document = load(formats.file_bytes(resampled, ".fbx"), "b.fbx").document
     scene = Scene(document.tree.root, limits.Budget())
     groups = {slot: g for g, slot in scene.inputs(document.models[0], "AnimationCurveNode")}
-    (curve,) = scene.attached(groups[b"Lcl Smile"], "AnimationCurve")
+    (curve,) = scene.attached(groups[b"Smile"], "AnimationCurve")
     assert scene.array(curve, "KeyTime") / scene.ticks_per_s == pytest.approx([0.1, 0.2])
     assert scene.array(curve, "KeyValueFloat").tolist() == [0, 70]
 

@@ -129,3 +129,9 @@ def test_files_read_in_a_worker_give_the_same_feints(clips, monkeypatch):
     here = written("here")
     monkeypatch.setattr(library, "share_tasks", in_a_worker)
     assert here and written("away") == here
+
+
+def test_a_fighter_says_which_idle_it_took(caplog):
+    put("Assets/Animations/moves.glb", rigs.boxer("jab", "cross", "guard_idle"))
+    feintlab.load_fighter("Assets/Animations")
+    assert "Animations's idle is 'guard_idle'" in caplog.text
