@@ -187,7 +187,9 @@ class WayHome:
     def _stopping(self, pace: Pace) -> Floats:
         """The frames in which the hips lose their speed, along each axis."""
         velocity = self._velocity[self.body.roles["hips"]] * self.move.clip.fps**2
-        along = length(velocity * FLAT) / _STOPPING
+        along = float(length(velocity * FLAT)) / _STOPPING
+        if self._stays:
+            along = min(along, 1.5 * pace.brake)
         return np.maximum([along, abs(velocity[1]) / GRAVITY, along], pace.brake)
 
     def _carried_on(self, stopping: Floats, home: Floats) -> Floats:
@@ -203,12 +205,16 @@ class WayHome:
             return self.move.track(self.cut + coasted(clock, pace.brake))[:, self._balls[side]]
         return self._feet[side].coasting(clock, pace.brake, step)
 
-    def _shift(self, pace: Pace, stopping: Floats) -> Floats:
+    @cached_property
+    def _stays(self) -> bool:
         """A clip that leaves its root bone still is played on the spot, and so is its feint."""
-        rooted = (
-            self._root is not None and np.ptp(self.move.at[:, self._root], axis=0).max() < _STILL
+        root, at = self._root, self.move.at
+        return self.move.in_place or (
+            root is not None and np.ptp(at[:, root], axis=0).max() < _STILL
         )
-        if self.move.in_place or rooted:
+
+    def _shift(self, pace: Pace, stopping: Floats) -> Floats:
+        if self._stays:
             return np.zeros(3)
         hips, ever = self.body.roles["hips"], np.array([np.inf])
         stops = np.concatenate([self._coasting(side, ever, pace) for side in (0, 1)])

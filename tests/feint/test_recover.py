@@ -173,7 +173,7 @@ def test_a_late_cut_with_a_quick_return_is_met(name):
         bend = feint.clip.poses.rotation[:, middle]
         return np.flatnonzero(np.abs(bend @ bend[-1]) < np.cos(0.05))[-1] - feint.turn
 
-    assert frames_out(quick) < 0.8 * frames_out(usual)
+    assert frames_out(quick) < frames_out(usual) and frames_out(quick) <= quick.turn / 2 + 1
 
 
 @pytest.mark.parametrize(
