@@ -22,11 +22,11 @@ from .feints.feint_set import FeintSet as FeintSet
 from .feints.making import make_feints as make_feints
 from .fighters.frame_report import Frames as Frames
 from .fighters.frame_report import frames as frames
-from .fighters.loading import LoadedFighter as LoadedFighter
+from .fighters.loaded import LoadedFighter as LoadedFighter
 from .fighters.loading import load_fighter as load_fighter
 from .fighters.loading import load_table as load_table
-from .fighters.loading import write_fighter as write_fighter
 from .fighters.rules_file import load_rules as load_rules
+from .fighters.writing import write_fighter as write_fighter
 from .fights.bouts import BoutSeries as BoutSeries
 from .fights.bouts import bout as bout
 from .fights.bouts import load_replay as load_replay

@@ -229,7 +229,7 @@ def fighter(
     json: JsonOption = False,
 ) -> None:
     """Work out a fighter's moves and frame data, as a file for you to edit."""
-    from feintlab.fighters.loading import write_fighter
+    from feintlab.fighters.writing import write_fighter
 
     made = write_fighter(
         path,

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
@@ -16,13 +16,15 @@ _DIGEST_LETTERS = 12
 _SAME_CONTACT_S = 0.1
 
 
-def digests_of(sheet: Sheet, clips: Library | None) -> dict[str, str]:
-    """A digest of each of the user's files, by its path from the source's folder."""
-    if is_table(sheet.source):
-        files = [Path(str(sheet.source))]
-    else:
-        files = [rig.path for rig in clips.rigs] if clips and sheet.has_own_clips else []
-    return {Path(os.path.relpath(f, _folder(sheet))).as_posix(): _digest(f) for f in files}
+def digests_of(sheet: Sheet, inputs: Iterable[Path]) -> dict[str, str]:
+    """A digest of each input that is the user's source or in it, by its path from that folder."""
+    if not (sheet.has_own_clips or is_table(sheet.source)):
+        return {}
+    source = Path(str(sheet.source))
+    folder = source if source.is_dir() else source.parent
+    files = (file.parent.resolve() / file.name for file in inputs)
+    own = (f for f in files if f.is_relative_to(source) and f.suffix.lower() != ".toml")
+    return {f.relative_to(folder).as_posix(): _digest(f) for f in own if f.is_file()}
 
 
 def files_of(sheet: Sheet, digests: Document) -> list[Path]:
@@ -70,11 +72,6 @@ def _is_another(strike: Document, table: AttackTable) -> bool:
         return False
     gap_s = abs(strike["contact_s"] - table.contact_s)
     return bool(strike["limb"] != table.limb or gap_s > _SAME_CONTACT_S)
-
-
-def _folder(sheet: Sheet) -> Path:
-    source = Path(str(sheet.source))
-    return source if source.is_dir() else source.parent
 
 
 def _recorded(sheet: Sheet, digests: Document) -> dict[Path, object]:

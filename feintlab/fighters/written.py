@@ -5,8 +5,17 @@ from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 
-from feintlab.fighters.merge import MOVE_GROUPS, NAMING_KEYS, RECORD, Fingerprint, KeyPath
+from feintlab.animation.errors import AnimationError
+from feintlab.errors import InputError, as_input_error
+from feintlab.fighters import source_files
+from feintlab.fighters.from_numbers import with_given_moves
+from feintlab.fighters.loaded import LoadedFighter
+from feintlab.fighters.merge import MOVE_GROUPS, NAMING_KEYS, RECORD, Fingerprint, KeyPath, recorded
+from feintlab.fighters.proposals import proposer
+from feintlab.fighters.roster import library_of
+from feintlab.fighters.rules_file import changes_in, with_changes
 from feintlab.fighters.sheet import (
+    BOXER,
     STRIKE_KEYS,
     AttackTable,
     DefenceTable,
@@ -15,8 +24,11 @@ from feintlab.fighters.sheet import (
     Poses,
     Sheet,
     is_table,
+    moves_of,
 )
+from feintlab.fighters.tables import read_table
 from feintlab.files.documents import checked
+from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.record import Record
 
 _MODELS: dict[str, type[Record]] = {
@@ -35,6 +47,52 @@ _NEEDED = {
 }
 
 log = logging.getLogger(__name__)
+
+
+def rules_of(document: Document, rules: Rules, file: Path) -> Rules:
+    """The rules that the file was worked out under, but for those that `rules` change."""
+    return with_changes(
+        with_changes(rules, recorded(document, "rules"), file), changes_in(rules), file
+    )
+
+
+def as_written(document: Document, rules: Rules, file: Path) -> LoadedFighter:
+    """The fighter of a file that feintlab wrote: its moves and no others, with its numbers."""
+    written = WrittenFile(document, file)
+    sheet, digests = written.sheet(), recorded(document, "sources")
+    inputs = (file, *source_files.files_of(sheet, digests))
+    clips = table = None
+    with as_input_error(file, InputError, AnimationError):
+        changed = source_files.changed_files(sheet, digests)
+        if changed:
+            log.warning(
+                "%s has changed since %s was written. The file's frame data is played; to work "
+                "it out again, run `feintlab fighter %s -o %s`",
+                ", ".join(path.name for path in changed), file, sheet.source, file,
+            )  # fmt: skip
+        repointed = written.repointed()
+        may_be_stale = changed or repointed or not digests
+        is_at_hand = sheet.has_own_clips and Path(str(sheet.source)).exists()
+        if (may_be_stale and is_at_hand) or (repointed and sheet.source == BOXER):
+            clips = library_of(sheet)
+            written.follow(source_files.moved_strikes(sheet, clips, digests, repointed))
+    rules = rules_of(document, rules, file)
+    if written.missing():
+        sheet = written.sheet()
+        with as_input_error(file, InputError, AnimationError):
+            if sheet.has_own_clips or sheet.source == BOXER:
+                clips = clips or library_of(sheet)
+            propose, _, table = proposer(sheet, rules, clips)
+            proposed = propose(sheet)
+            if unlisted := proposed["attacks"].keys() - sheet.attacks.keys():
+                left_out = dict.fromkeys(unlisted, AttackTable(use=False))
+                proposed = propose(sheet.model_copy(update={"attacks": sheet.attacks | left_out}))
+        written.fill(with_given_moves(proposed, sheet, rules))
+    elif is_table(sheet.source) and digests and not changed and inputs[1:]:
+        table = read_table(inputs[1], rules=rules, moves=sheet.moves)  # For its notes.
+    sheet = checked(Sheet, written.document, file)
+    inputs += clips.paths if clips else ()
+    return LoadedFighter(moves_of(sheet, file), sheet, tuple(dict.fromkeys(inputs)), table, clips)
 
 
 class WrittenFile:

@@ -114,7 +114,10 @@ def _series(
 
 
 def with_cast(replay: Replay, sides: "Sequence[LoadedFighter]") -> Replay:
-    return replay.model_copy(update={"cast": {"fighters": [side.origin for side in sides]}})
+    cast = {"fighters": [side.origin for side in sides]}
+    if any(side.sheet.has_own_clips for side in sides):
+        cast["digests"] = [side.digests for side in sides]
+    return replay.model_copy(update={"cast": cast})
 
 
 def replay_bytes(replay: Replay, path: Path) -> bytes:

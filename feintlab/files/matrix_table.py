@@ -4,11 +4,9 @@ import csv
 import logging
 import re
 import sys
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain, takewhile
 from pathlib import Path
 
@@ -17,15 +15,8 @@ import numpy as np
 from feintlab.errors import InputError, as_input_error
 from feintlab.files.csv_files import csv_bytes, likeliest_separator, split_rows, unguarded
 from feintlab.files.documents import read_text
+from feintlab.files.number_cells import is_number, number_in
 
-_DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)"
-_NUMBER = re.compile(
-    rf"(?P<sign>[-+]?) ?(?:(?P<whole>\d+) (?=\d+/))?(?P<size>{_DECIMAL}(?:[eE][-+]?\d+)?)"
-    rf"(?: ?/ ?(?P<divisor>{_DECIMAL}))?(?P<percent> ?%)?"
-)
-_PLAIN_SIGNS = str.maketrans("\u2212\u2013\u2044\xa0\u202f", "--/  ")
-_FANCY = re.compile(r"[\uff01-\uff5e]|(?<!\d)[¼-¾⅐-⅞]")  # full-width forms, and lone fractions
-_DIGIT_GROUPS = re.compile(r"(?<=\d) (?=\d{3}(?![\d/]))")
 _NOTES = re.compile(r"(note|comment|remark|description)s?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"\D*[1-9]\d{0,2},\d{3}\D*")
 # What people write above the names of the rows.
@@ -81,19 +72,19 @@ def read_matrix(path: Path) -> MatrixTable:
     with as_input_error(path, InputError, csv.Error):
         tail = "\n".join(text[-_TAIL_LETTERS:].rstrip().rsplit("\n", 20)[-20:])
         separator = likeliest_separator(
-            tail, lambda rows: sum(_is_number(cell.strip()) for row in rows for cell in row)
+            tail, lambda rows: sum(is_number(cell.strip()) for row in rows for cell in row)
         )
         return _table(_names_first(_table_lines(text, separator)), separator)
 
 
 def _table(lines: list[Line], separator: str) -> MatrixTable:
-    if not any(_is_number(cell) for _, cells in lines for cell in cells):
+    if not any(is_number(cell) for _, cells in lines for cell in cells):
         raise InputError("no numbers found; expected a CSV table of payoffs")
     top = lines[0][1]
     has_corner = _has_corner(lines)
-    has_header = has_corner or not any(map(_is_number, top))
+    has_header = has_corner or not any(map(is_number, top))
     body = lines[has_header:]
-    has_names = has_corner or not any(_is_number(cells[0]) for _, cells in body)
+    has_names = has_corner or not any(is_number(cells[0]) for _, cells in body)
     width = max((len(cells) for _, cells in body), default=0) - has_names
     if width < 1:
         raise InputError("has names, but no payoffs")
@@ -120,39 +111,20 @@ def _table(lines: list[Line], separator: str) -> MatrixTable:
     )
 
 
-@lru_cache(4096)
-def _number(cell: str) -> float | None:
-    """A decimal, a fraction or a percentage. Accountants' brackets make it negative."""
-    text = _FANCY.sub(lambda found: unicodedata.normalize("NFKC", found[0]), unguarded(cell))
-    text = _DIGIT_GROUPS.sub("", text.translate(_PLAIN_SIGNS))
-    if text.startswith("(") and text.endswith(")"):
-        text = f"-{text[1:-1]}"
-    if not (found := _NUMBER.fullmatch(text.replace(",", "."))):
-        return None
-    if not (divisor := float(found["divisor"] or 1)):
-        return None
-    size = float(found["whole"] or 0) + float(found["size"]) / divisor
-    return (-size if found["sign"] == "-" else size) / (100 if found["percent"] else 1)
-
-
-def _is_number(cell: str) -> bool:
-    return _number(cell) is not None
-
-
 def _has_corner(lines: list[Line]) -> bool:
     """Whether the first cell heads both a row and a column of names, which may then be numbers."""
     corner, *top = lines[0][1]
     if not corner or "\\" in corner:
         return True
     side = [cells[0] for _, cells in lines[1:]]
-    if _is_number(corner):
+    if is_number(corner):
         if len(top) > 1 and len(side) == len(top) + 1 and corner == "0" and _counts([corner, *top]):
             raise InputError(f"line {lines[0][0]} could number the columns; {_NAME_THEM}")
         return False
     # The numbers that could be names, and how many rows or columns there are with them.
-    if top and all(map(_is_number, top)):
+    if top and all(map(is_number, top)):
         names, across, kind = top, len(lines), "first row could number the columns"
-    elif side and all(map(_is_number, side)) and not any(map(_is_number, top)):
+    elif side and all(map(is_number, side)) and not any(map(is_number, top)):
         names, across, kind = side, len(top) + 1, "first column could number the rows"
     else:
         return False
@@ -179,7 +151,7 @@ def _table_lines(text: str, separator: str) -> list[Line]:
     rows = enumerate(split_rows(text, separator), start=1)
     lines = [(number, [sys.intern(cell.strip()) for cell in row]) for number, row in rows]
     lines = [(number, cells) for number, cells in lines if any(cells)]
-    numeric = [at for _, cells in lines[-1:] for at, cell in enumerate(cells) if _is_number(cell)]
+    numeric = [at for _, cells in lines[-1:] for at, cell in enumerate(cells) if is_number(cell)]
     titles = takewhile(lambda line: _is_title(line[1], numeric), lines[:-2])
     lines = lines[len(list(titles)) :]
     if len(lines) == 2 and _is_title(lines[0][1], numeric) and lines[0][1][0]:
@@ -199,7 +171,7 @@ def _names_first(lines: list[Line]) -> list[Line]:
     names = [at for at, heading in enumerate(top) if at and _CORNER.fullmatch(heading)]
 
     def is_text(at: int) -> bool:
-        return not any(_is_number(cell) for _, cells in lines[1:] for cell in cells[at : at + 1])
+        return not any(is_number(cell) for _, cells in lines[1:] for cell in cells[at : at + 1])
 
     notes, names = set(filter(is_text, notes)), list(filter(is_text, names))
     if not (notes or names) or max(len(cells) for _, cells in lines) > len(top):
@@ -213,7 +185,7 @@ def _names_first(lines: list[Line]) -> list[Line]:
 def _is_title(cells: list[str], numeric_columns: list[int]) -> bool:
     """A lone cell of text, unless it stands over the table's only column of numbers."""
     filled = [at for at, cell in enumerate(cells) if cell]
-    if len(filled) > 1 or _is_number(cells[filled[0]]):
+    if len(filled) > 1 or is_number(cells[filled[0]]):
         return False
     return filled != numeric_columns
 
@@ -226,7 +198,7 @@ def _entries(
     spelt: set[str] = set()
     for number, cells in body:
         payoffs = cells[skip:] + [""] * (len(is_summary_column) + skip - len(cells))
-        row = np.array(list(map(_number, payoffs)), dtype=float)
+        row = np.array(list(map(number_in, payoffs)), dtype=float)
         rows.append(row)
         for at in np.flatnonzero(np.isnan(row)).tolist():
             if not (is_summary_column[at] and _summary(cells[0])):
@@ -239,14 +211,14 @@ def _entries(
                     f"line {number}, cell {at}: the comma in {cell!r} could mark thousands or "
                     "decimals; save the numbers without one"
                 )
-        spelt.update(cell for cell in payoffs if _is_number(cell))
+        spelt.update(cell for cell in payoffs if is_number(cell))
     if all(any(mark in cell for cell in spelt) for mark in ".,"):
         raise InputError("has numbers with points and numbers with commas; use one kind")
     pointed = [cell.replace(".", ",") for cell in spelt if "." in cell]
     if separator == ";" and pointed and all(map(_THOUSANDS.fullmatch, pointed)):
         raise InputError("its points could mark thousands or decimals; use a decimal comma")
     plain = [cell for cell in spelt if "%" not in cell]
-    if len(plain) < len(spelt) and (large := [c for c in plain if abs(_number(c) or 0) > 1]):
+    if len(plain) < len(spelt) and (large := [c for c in plain if abs(number_in(c) or 0) > 1]):
         raise InputError(f"has percentages, and {min(large)!r} without a sign; use one kind")
     return np.array(rows)
 

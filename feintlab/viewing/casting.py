@@ -13,8 +13,9 @@ from feintlab.feint.strikes.track import Track
 from feintlab.fighters.from_numbers import nearest_style
 from feintlab.fighters.game_clips import feint_revealed_by, in_game_time
 from feintlab.fighters.loading import LoadedFighter
-from feintlab.fighters.roster import Roster
+from feintlab.fighters.roster import Roster, library_of
 from feintlab.fighters.sheet import BORROWED, AttackTable, Sheet
+from feintlab.fighters.source_files import changed_files, moved_strikes
 from feintlab.files.documents import checked
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.fight import moves
@@ -47,6 +48,9 @@ def performers(
         origins = [{"name": fighter.name} for fighter in replay.fighters]
     sheets = [checked(Sheet, origin, "the replay's cast") for origin in origins]
     sheets = [_with_clips_at_hand(sheet, may_stand_in) for sheet in sheets]
+    digests = replay.cast.get("digests")
+    if isinstance(digests, list) and len(digests) == 2:
+        sheets = list(map(_with_todays_strikes, sheets, digests))
     if character:
         sheets = [sheet.model_copy(update={"character": str(character)}) for sheet in sheets]
     first = LoadedFighter(replay.fighters[0], sheets[0], ())
@@ -100,6 +104,21 @@ def _with_clips_at_hand(sheet: Sheet, may_stand_in: bool) -> Sheet:
         "%s is not on this machine, so the boxer stands in for %s", sheet.source, sheet.name
     )
     return Sheet(name=sheet.name, stance=sheet.stance)
+
+
+def _with_todays_strikes(sheet: Sheet, digests: object) -> Sheet:
+    """An attack whose clip was replaced after the bout takes the new clip's limb and times."""
+    if not (sheet.has_own_clips and isinstance(digests, dict)):
+        return sheet
+    with as_input_error(sheet.name, InputError):
+        if not (changed := changed_files(sheet, digests)):
+            return sheet
+        log.warning("%s has changed since the bout", ", ".join(path.name for path in changed))
+        moved = moved_strikes(sheet, library_of(sheet), digests)
+    attacks = {
+        name: sheet.attacks[name].model_copy(update=strike) for name, strike in moved.items()
+    }
+    return sheet.model_copy(update={"attacks": sheet.attacks | attacks})
 
 
 def _strike_clips(roster: Roster, sheet: Sheet, fighter: moves.Fighter) -> dict[str, StrikeClip]:

@@ -16,6 +16,7 @@ from feintlab.animation.formats import glb_bytes
 from feintlab.fighters import derive
 from feintlab.fighters.merge import MOVE_GROUPS, RECORD
 from feintlab.fighters.sheet import Sheet
+from feintlab.viewing.casting import performers
 from tests import rigs
 
 BRAWLER = Path(__file__).parents[3] / "examples" / "brawler.csv"
@@ -165,6 +166,12 @@ def test_a_replaced_clip_is_measured_again(hero, caplog, has_digests):
     assert (jab.limb, jab.contact_s) == ("right_hand", pytest.approx(strike.contact_s, abs=1e-3))
     assert fighter.moves == before
     assert "attacks.jab takes its limb and times" in caplog.text
+
+
+def test_a_replay_notices_a_replaced_clip(hero):
+    replay = feintlab.bout(hero, lookahead=110).replay
+    save_clip(hero.parent / "clips" / "jab.glb", "rear_hook")
+    assert performers(replay)[0].strikes["jab"].limb == "right_hand"
 
 
 def test_a_correction_outlasts_a_new_export_of_its_clip(hero):
