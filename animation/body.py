@@ -9,7 +9,7 @@ import numpy as np
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length
 from feintlab.animation.kinematics import transform_points, world_positions
-from feintlab.animation.limb import ARM, FEET, LEG, SIDES, Limb
+from feintlab.animation.limb import ARM, EXTREMITIES, FEET, LEG, SIDES, Limb
 from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
 
@@ -28,7 +28,8 @@ class Body:
 
     A role's node is the joint at which that part begins: `left_forearm` is the elbow and
     `left_foot` the ankle. `chest` is the node from which both arms hang. Other nodes, such as twist
-    bones, may lie between two roles.
+    bones, may lie between two roles. Moving `hips` moves the whole body, so on a rig whose feet or
+    limbs hang from the root, it is that root.
 
     `to_stage` is the 4x4 similarity from the file's world to stage space, where the rest pose is
     STAGE_HEIGHT_M tall, stands on y = 0 and faces +Z, with its left towards +X.
@@ -49,6 +50,12 @@ class Body:
     def node(self, limb: Limb) -> int:
         """The joint that leads: a wrist, an ankle, an elbow or a knee."""
         return self.chain(limb)[1 if limb.is_joint else 2]
+
+    @cached_property
+    def loose_ends(self) -> dict[int, int]:
+        """The ankles and wrists that do not hang from their knee or elbow, each with that joint."""
+        chains = map(self.chain, EXTREMITIES)
+        return {end: middle for _, middle, end in chains if middle not in self.skeleton.lineage(end)}
 
     @property
     def ankles(self) -> list[int]:

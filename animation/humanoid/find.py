@@ -6,27 +6,27 @@ from dataclasses import replace
 import numpy as np
 
 from feintlab.animation import quaternion
-from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.arrays import Flags, Floats, dot, length, unit
 from feintlab.animation.body import OPTIONAL_ROLES, REQUIRED_ROLES, Body
 from feintlab.animation.character import Character
 from feintlab.animation.errors import AnimationError
-from feintlab.animation.humanoid.names import named_extremities, part_of
-from feintlab.animation.humanoid.shape import limb_along, shaped_extremities
-from feintlab.animation.humanoid.stage import stage_transform
+from feintlab.animation.humanoid.names import named_extremities, part_of, side_and_stem
+from feintlab.animation.humanoid.shape import STILL_RAD, limb_along, shaped_extremities
+from feintlab.animation.humanoid.stage import UPRIGHT_COSINE, stage_transform
 from feintlab.animation.kinematics import (
     local_rotations,
     world_matrices,
     world_positions,
     world_rotations,
 )
-from feintlab.animation.limb import ARM, EXTREMITIES, LEG, SIDES
+from feintlab.animation.limb import ARM, EXTREMITIES, LEG, SIDES, Limb
 from feintlab.animation.pose import Pose, concatenate, from_matrices
 from feintlab.animation.skeleton import Skeleton
 
 _LIMB_ROLES = tuple(limb.value for limb in EXTREMITIES)
 _EXTREMITIES = (*_LIMB_ROLES, "head")
 _SAMPLED_POSES = 240
-_UPRIGHT_COSINE = np.cos(np.radians(60))
+_FORELEG = 0.7  # share of the legs' length that arms must reach, the same way, to be stood on
 
 
 class NotHumanoidError(AnimationError):
@@ -42,8 +42,9 @@ def find_body(character: Character, overrides: Mapping[str, str] | None = None) 
     poses = _sample_poses(character)
     samples = world_positions(skeleton, poses)
     moves = 2 * np.arccos(np.abs(dot(poses.rotation[1:], poses.rotation[-1])).min(0, initial=1))
-    attempts = _extremities(skeleton, samples, moves)
-    roles = next(filter(None, (_complete(skeleton, samples, own | given) for own in attempts)), {})
+    bones = replace(skeleton, is_joint=skeleton.is_joint | _unweighted_joints(character, moves))
+    attempts = _extremities(bones, samples, moves)
+    roles = next(filter(None, (_complete(bones, samples, own | given) for own in attempts)), {})
     if not roles:
         raise NotHumanoidError(
             "not a humanoid: no two arms, two legs and head "
@@ -55,7 +56,23 @@ def find_body(character: Character, overrides: Mapping[str, str] | None = None) 
         raise NotHumanoidError(
             "a negative scale mirrors its skeleton; apply the scale, and export it again"
         )
+    if not skeleton.is_joint[[roles[role] for role in _EXTREMITIES]].all():
+        skeleton = bones
     return Body(skeleton, roles, stage_transform(character, roles, poses), _bind_pose(character))
+
+
+def _unweighted_joints(character: Character, moves: Floats) -> Flags:
+    """Nodes that no skin lists, but that hang from a joint and are named or move like one."""
+    skeleton = character.skeleton
+    holders = {int(mesh.bones[0]) for mesh in character.meshes if not mesh.skinned}
+    in_rig, found = skeleton.is_joint.copy(), np.zeros(len(skeleton), bool)
+    for node, parent in enumerate(skeleton.parents):
+        if parent >= 0 and in_rig[parent] and not in_rig[node]:
+            in_rig[node] = True
+            # A rigid hand or head is a mesh on its own joint; a prop is a mesh with another name.
+            moving = moves[node] > STILL_RAD and node not in holders
+            found[node] = moving or part_of(skeleton.names[node]) is not None
+    return found
 
 
 def _extremities(skeleton: Skeleton, samples: Floats, moves: Floats) -> Iterator[dict[str, int]]:
@@ -120,6 +137,7 @@ def _complete(skeleton: Skeleton, samples: Floats, known: dict[str, int]) -> dic
     trunk = _shared_start(*lines.values())
     if not trunk:
         return {}
+    lines |= {role: _rejoined(skeleton, samples, role, lines[role]) for role in _LIMB_ROLES}
     upper = _shared_start(lines["left_hand"], lines["right_hand"])
     roles = {"hips": trunk[-1], "chest": upper[-1]}
     neck = lines["head"][len(_shared_start(upper, lines["head"])) : -1]
@@ -134,6 +152,29 @@ def _complete(skeleton: Skeleton, samples: Floats, known: dict[str, int]) -> dic
                 return {}
             roles |= {f"{side}_{part}": node for part, node in limb.items()}
     return roles | known
+
+
+def _rejoined(skeleton: Skeleton, samples: Floats, role: str, line: list[int]) -> list[int]:
+    """The nodes down to a hand or foot, by way of its elbow or knee even if it hangs elsewhere.
+
+    Blender rigs often make the foot its own IK target, and so a child of the root.
+    """
+    limb, names = Limb(role), skeleton.names
+    part = (ARM if limb.is_arm else LEG)[1]
+    if any(part_of(names[node]) == part for node in line):
+        return line
+    for node in np.flatnonzero(skeleton.is_joint).tolist():
+        side, stem = side_and_stem(names[node])
+        # A bare "leg" is the shin where it hangs from a thigh, as in Mixamo's names.
+        is_shin = not limb.is_arm and stem.endswith("leg")
+        below_thigh = part_of(names[skeleton.parents[node]]) == "thigh"
+        if side == limb.side and (part_of(names[node]) == part or (is_shin and below_thigh)):
+            if node in line:
+                return line
+            bone = length(samples[:, node] - samples[:, line[-1]])
+            if np.median(np.abs(bone - bone[0])) < 0.2 * bone[0]:
+                return [*skeleton.lineage(node), line[-1]]
+    return line
 
 
 def _limb_roles(
@@ -177,10 +218,18 @@ def _is_reflected(skeleton: Skeleton, roles: dict[str, int], rest: Floats) -> bo
 
 
 def _is_upright(roles: dict[str, int], samples: Floats) -> bool:
-    """Whether the trunk continues the line of the legs, at rest or in most poses."""
-    feet, thighs, shoulders = (
+    """Whether the trunk continues the line of the legs, at rest or in most poses.
+
+    Someone who sits passes too, if their arms are not forelegs and they rise or sit up straight.
+    """
+    feet, thighs, shoulders, hands = (
         samples[:, roles[f"left_{part}"]] + samples[:, roles[f"right_{part}"]]
-        for part in ("foot", "thigh", "upper_arm")
+        for part in ("foot", "thigh", "upper_arm", "hand")
     )
-    upright = dot(unit(thighs - feet), unit(shoulders - thighs)) > _UPRIGHT_COSINE
-    return bool(upright[0] or upright.mean() > 0.5)
+    legs, trunk = thighs - feet, unit(shoulders - thighs)
+    upright = dot(unit(legs), trunk) > UPRIGHT_COSINE
+    if upright[0] or upright.mean() > 0.5:
+        return True
+    forelegs = dot(shoulders - hands, legs) > _FORELEG * dot(legs, legs)
+    sits_up = np.median(trunk[:, 1]) > np.cos(np.radians(35))
+    return bool(forelegs.mean() < 0.5 and (upright.any() or sits_up))

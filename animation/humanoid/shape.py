@@ -13,7 +13,7 @@ from feintlab.animation.arrays import Floats, dot, length, unit
 from feintlab.animation.skeleton import Skeleton
 
 _STIFF_COSINE = np.cos(np.radians(4))
-_STILL_RAD = 0.01
+STILL_RAD = 0.01
 _MOST_PAIRS = 12
 
 
@@ -67,7 +67,7 @@ def shaped_extremities(skeleton: Skeleton, samples: Floats, moves: Floats) -> di
         stands = dot(thighs - feet, up)
         below = len(skeleton.lineage(chest)) >= len(skeleton.lineage(pelvis))
         # Wings can be longer than arms, and a bystander's arms as long, but they seldom fight.
-        bends = moves[[arm.middle for arm in arms]].max() > _STILL_RAD
+        bends = moves[[arm.middle for arm in arms]].max() > STILL_RAD
         score = stands * arms[0].size * (1 if bends else 0.25)
         if neck and below and chest != pelvis and score > best_score:
             best_score, best = float(score), (legs, arms, neck)
@@ -150,7 +150,7 @@ def _head(skeleton: Skeleton, rest: Floats, neck: list[int], moves: Floats) -> i
     if len(neck) < 3:
         return neck[-1]
     sizes = length(np.diff(rest[neck], axis=0))
-    still = moves[neck].max() < _STILL_RAD
+    still = moves[neck].max() < STILL_RAD
     is_marker = sizes[-1] >= 0.8 * sizes.max() if still else moves[neck[-1]] < 0.5 * moves[neck[-2]]
     return neck[-2] if is_marker else neck[-1]
 

@@ -14,7 +14,7 @@ from feintlab.animation.mesh import posed_vertices
 from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
 
-_SEATED_COSINE = np.cos(np.radians(60))  # between the line of the legs and the trunk
+UPRIGHT_COSINE = np.cos(np.radians(60))  # between the line of the legs and the trunk
 
 
 def stage_transform(character: Character, roles: Mapping[str, int], poses: Pose) -> Floats:
@@ -51,10 +51,10 @@ def _up(roles: Mapping[str, int], samples: Floats) -> tuple[Floats, int]:
     )
     ups = unit(head - feet)
     straight = dot(unit(thighs - feet), unit(head - thighs))
-    if straight[0] < _SEATED_COSINE:
+    if straight[0] < UPRIGHT_COSINE:
         model = int(straight.argmax())
         return _snapped(
-            ups[model] if straight[model] > _SEATED_COSINE else head[0] - thighs[0], 45
+            ups[model] if straight[model] > UPRIGHT_COSINE else head[0] - thighs[0], 45
         ), model
     up = _snapped(ups[0], 25)
     # Some exporters leave the rest pose lying down and stand the body up in its clips.

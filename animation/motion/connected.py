@@ -1,7 +1,8 @@
 """A rig whose limbs do not hang from its spine, seen as one whose limbs do.
 
 Rigify's deform bones are placed by constraints, so in an export the spine, arms, legs and face hang
-from other bones or from nothing. Turning such a spine would leave the rest behind.
+from other bones or from nothing. Turning such a spine would leave the rest behind. The same goes
+for a leg whose foot hangs from the root.
 """
 
 from dataclasses import dataclass, replace
@@ -46,33 +47,40 @@ def connected(body: Body) -> Connected | None:
     hangs_from_root = roles["chest"] == roles["hips"] and (
         length(at[roles["hips"]] - pelvis) > _PELVIS_REACH
     )
-    if roles["chest"] in line and not hangs_from_root:
+    if roles["chest"] in line and not hangs_from_root and not body.loose_ends:
         return None
     spine = line[int(length(at[line] - pelvis).argmin()) :]
     below_shoulders = [node for node in spine[:-1] if at[node, 1] <= shoulders[1]]
     if not below_shoulders:
         return None
     trunk = {"hips": spine[0], "chest": below_shoulders[-1]}
+    if body.loose_ends and roles["chest"] in spine[1:]:
+        trunk["chest"] = roles["chest"]
     if neck := spine[spine.index(trunk["chest"]) + 1 : -1]:
         trunk["neck"] = neck[0]
 
     parents = skeleton.parents.copy()
     limb_roots = {body.chain(limb)[0]: "chest" if limb.is_arm else "hips" for limb in EXTREMITIES}
-    attached = {*line, *(n for root in (spine[0], *limb_roots) for n in skeleton.subtree(root))}
+    tops = (spine[0], *limb_roots, *body.loose_ends)
+    attached = {*line, *(node for top in tops for node in skeleton.subtree(top))}
     for node in np.flatnonzero(skeleton.is_joint).tolist():
         if node not in attached:  # The face, the collarbones and any controls.
             beside = [n for n in spine if at[n, 1] <= at[node, 1] + 0.01] or spine[:1]
             in_face = at[node, 1] > (at[roles["head"], 1] + shoulders[1]) / 2
             parents[node] = roles["head"] if in_face else min(beside[-1], trunk["chest"])
     for node, part in limb_roots.items():
-        parents[node] = trunk[part]
+        if trunk[part] not in skeleton.lineage(node):
+            parents[node] = trunk[part]
+    for end, middle in body.loose_ends.items():
+        parents[end] = middle
 
+    bearing = set(parents[list(limb_roots)].tolist())
     order = _parents_first(parents)
     place = np.append(np.argsort(order), -1)
     parents = place[parents[order]]
     rest, bind = (_rehung(skeleton, pose, order, parents) for pose in (skeleton.rest, body.bind))
     names = tuple(skeleton.names[node] for node in order)
-    kept = {r: n for r, n in roles.items() if r != "neck" and not r.endswith("clavicle")}
+    kept = {r: n for r, n in roles.items() if r != "neck" and (n in bearing or "clavicle" not in r)}
     whole = replace(
         body,
         skeleton=Skeleton(names, parents, rest, skeleton.is_joint[order]),

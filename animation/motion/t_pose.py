@@ -11,6 +11,7 @@ from feintlab.animation.humanoid.gaze import head_left
 from feintlab.animation.humanoid.names import fingers
 from feintlab.animation.kinematics import turned, world_rotations
 from feintlab.animation.limb import FEET, HANDS, Limb
+from feintlab.animation.motion.connected import connected
 from feintlab.animation.pose import Pose
 
 _NATURAL_LEAN_COSINE = np.cos(np.radians(15))
@@ -19,6 +20,8 @@ _NATURAL_LEAN_COSINE = np.cos(np.radians(15))
 @lru_cache(maxsize=16)
 def t_pose(body: Body) -> Pose:
     """The bind pose straightened: facing stage +Z, arms out with palms down, feet as they stood."""
+    if body.loose_ends and (whole := connected(body)):
+        return whole.outward(t_pose(whole.body))
     poser = _Poser(body)
     roles = body.roles
     poser.aim(roles["hips"], poser.across("thigh"), LEFT)
