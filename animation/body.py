@@ -55,7 +55,9 @@ class Body:
     def loose_ends(self) -> dict[int, int]:
         """The ankles and wrists that do not hang from their knee or elbow, each with that joint."""
         chains = map(self.chain, EXTREMITIES)
-        return {end: middle for _, middle, end in chains if middle not in self.skeleton.lineage(end)}
+        return {
+            end: middle for _, middle, end in chains if middle not in self.skeleton.lineage(end)
+        }
 
     @property
     def ankles(self) -> list[int]:

@@ -1,5 +1,3 @@
-from .clips.inspection import Inspection as Inspection
-from .clips.inspection import inspect as inspect
 from .demonstration.pipeline import Demo as Demo
 from .demonstration.pipeline import demo as demo
 from .engines.baking import bake as bake
@@ -33,6 +31,8 @@ from .fights.bouts import load_replay as load_replay
 from .fights.bouts import play_bouts as play_bouts
 from .fights.own_policies import Turn as Turn
 from .fights.pupil_file import load_pupil as load_pupil
+from .inspection import Inspection as Inspection
+from .inspection import inspect as inspect
 from .live.playing import PlayedFight as PlayedFight
 from .live.playing import play as play
 from .live.sparring import Training as Training

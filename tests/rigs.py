@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -25,6 +26,11 @@ def boxer(*clips):
     whole = _whole_boxer()
     by_name = {clip.name: clip for clip in whole.clips}
     return replace(whole, meshes=(), clips=tuple(by_name[name] for name in clips), document=None)
+
+
+def odd_clip(name):
+    """A stick figure with one oddity. Most make the same right cross as `plain.glb`."""
+    return read(Path(__file__).parent / "odd_clips" / name)
 
 
 def body_and_clip(character):

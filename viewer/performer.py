@@ -1,12 +1,13 @@
 """What the viewer needs to show one fighter: a body, and a clip for everything it can do."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import Limb
 from feintlab.animation.mesh import Mesh
+from feintlab.animation.motion.connected import connected
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,3 +57,30 @@ class Performer:
     strikes: Mapping[str, StrikeClip]
     defences: Mapping[str, PoseClip]
     extras: Mapping[str, PoseClip]
+
+
+def with_feet_on_legs(performer: Performer) -> Performer:
+    """Staging bends legs to aim and plant them, which a foot that hangs from the root ignores."""
+    whole = connected(performer.body) if performer.body.loose_ends else None
+    if whole is None:
+        return performer
+    place = whole.order.argsort()
+
+    def rehung(clip: Clip) -> Clip:
+        return replace(clip, poses=whole.inward(clip.poses))
+
+    def poses(clips: Mapping[str, PoseClip]) -> dict[str, PoseClip]:
+        return {name: replace(pose, clip=rehung(pose.clip)) for name, pose in clips.items()}
+
+    return Performer(
+        performer.name,
+        whole.body,
+        tuple(replace(mesh, bones=place[mesh.bones]) for mesh in performer.meshes),
+        rehung(performer.idle),
+        {
+            name: replace(strike, clip=rehung(strike.clip), node=int(place[strike.node]))
+            for name, strike in performer.strikes.items()
+        },
+        poses(performer.defences),
+        poses(performer.extras),
+    )

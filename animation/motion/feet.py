@@ -7,6 +7,7 @@ from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import Body
 from feintlab.animation.kinematics import parent_matrices, transform_points, world_matrices
 from feintlab.animation.limb import FEET, SIDES, Limb
+from feintlab.animation.motion.connected import connected
 from feintlab.animation.motion.ik import reach
 from feintlab.animation.pose import Pose
 
@@ -18,6 +19,8 @@ def ball_of_foot(body: Body, foot: Limb) -> int:
 
 def with_ankles_at(body: Body, pose: Pose, ankles: Floats) -> Pose:
     """Bend both legs to put the ankles at (..., 2, 3) stage positions, left first."""
+    if body.loose_ends and (whole := connected(body)):
+        return whole.outward(with_ankles_at(whole.body, whole.inward(pose), ankles))
     targets = transform_points(np.linalg.inv(body.to_stage), ankles)
     at = body.stage_positions(pose)
     left, right = (at[..., body.roles[f"{side}_thigh"], :] for side in SIDES)

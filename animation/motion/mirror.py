@@ -21,13 +21,17 @@ from feintlab.animation.kinematics import (
     world_rotations,
 )
 from feintlab.animation.limb import SIDES
+from feintlab.animation.motion.followers import Followers
 from feintlab.animation.motion.t_pose import t_pose
 
+_RIGID = 0.01  # body heights; a looser control, such as a knee's pole, is mirrored like a limb
 _TWIN_TOLERANCE = 0.05  # body heights between a node and its twin's reflection
 
 
 def mirrored(body: Body, clip: Clip) -> Clip:
-    """A node without a twin, such as a sword in one hand, keeps its own local motion."""
+    """A node without a twin, such as a sword in one hand, keeps its own local motion. An IK target
+    or weapon bone that is keyed to ride on a hand or foot stays on that one.
+    """
     skeleton, neutral, twin = body.skeleton, t_pose(body), twins(body)
     paired = np.flatnonzero(twin >= 0)
     other = np.where(twin >= 0, twin, np.arange(len(twin)))
@@ -53,7 +57,8 @@ def mirrored(body: Body, clip: Clip) -> Clip:
     poses.rotation[:, paired] = quaternion.continuous(rotation[:, paired])
     poses.translation[:, paired] = (neutral.translation + shift)[:, paired]
     poses.scale[:, paired] = (neutral.scale * growth[:, other])[:, paired]
-    return replace(clip, poses=poses)
+    riders = Followers.of(body, clip.poses, steady=_RIGID)
+    return replace(clip, poses=riders.attached(poses, riders.offsets(clip.poses)))
 
 
 @lru_cache(maxsize=16)

@@ -2,7 +2,8 @@
 
 Each part turns away from its own T-pose as the source's part does. Travel is scaled by leg length,
 and the legs are bent so that the balls of the feet follow the source's paths: what was planted
-stays planted. Joints that the source lacks keep their rest pose.
+stays planted. Joints that the source lacks keep their rest pose, but an IK target or weapon bone
+that rests on a hand or foot goes with it.
 """
 
 from dataclasses import replace
@@ -23,21 +24,26 @@ from feintlab.animation.motion.feet import (
     with_ankles_at,
     with_hips_shifted,
 )
+from feintlab.animation.motion.followers import Followers
 from feintlab.animation.motion.t_pose import t_pose
 from feintlab.animation.pose import Pose
 
 _SINK_SMOOTHING_S = 0.1
+_IN_HAND = 0.08  # body heights from the wrist
 
 
 def retargeted(clip: Clip, source: Body, target: Body) -> Clip:
     if _same_rig(source, target):
         return clip
     if whole := connected(source):
-        return retargeted(replace(clip, poses=whole.inward(clip.poses)), whole.body, target)
-    if whole := connected(target):
-        return replace(clip, poses=whole.outward(retargeted(clip, source, whole.body).poses))
-    poses = _copy_turns(clip.poses, source, target)
-    return replace(clip, poses=_follow_feet(clip, poses, source, target))
+        clip, source = replace(clip, poses=whole.inward(clip.poses)), whole.body
+    whole = connected(target)
+    jointed = whole.body if whole else target
+    poses = _follow_feet(clip, _copy_turns(clip.poses, source, jointed), source, jointed)
+    rest = target.skeleton.rest[None]
+    riders = Followers.of(target, rest, near=_IN_HAND)
+    poses = riders.attached(whole.outward(poses) if whole else poses, riders.offsets(rest))
+    return replace(clip, poses=poses)
 
 
 def _same_rig(a: Body, b: Body) -> bool:

@@ -5,6 +5,7 @@ taken, since a strike moves the whole body: its wind-up, its follow-through and 
 balances it all reach out too, with less behind them.
 """
 
+from bisect import bisect, insort
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,10 +21,13 @@ _LEAST_REACH = 0.12  # body heights; a shorter thrust is not worth weighing
 _TOGETHER_S = 0.13  # two limbs that arrive within this make one blow
 _ONE_MOVE_S = 0.9  # from a strike to the far end of its wind-up or follow-through
 _CHAMBERED = 0.6  # span over length of a leg that is drawn back to kick again
+_RIVALS = 3  # strikes on each side that a thrust is judged against
 _LIFTED = 0.08  # body heights between the feet, from which the fighter stands on one leg
 
+_NAMED = "the name promises a strike"
+
 # In log odds.
-_PROMISE = 4.5
+_PROMISE = 5.5
 _DENIAL = 3.5
 _LIMB_IN_NAME = 6.0
 _IDLE_IN_NAME = 1.0  # "stance" and "guard" also say what a blow is thrown from
@@ -48,7 +52,8 @@ class Blow:
 
     @property
     def confidence(self) -> float:
-        return float(expit(self.log_odds))
+        """A name says that there is a strike, but little about whether this is it."""
+        return max(float(expit(self.log_odds - 0.75 * self.evidence.get(_NAMED, 0))), 0.5)
 
     @property
     def doubt(self) -> str:
@@ -62,20 +67,35 @@ class Blow:
 def find_blows(track: Track, clues: NameClues) -> list[Blow]:
     """Those that are more likely than not, in order of contact."""
     taken: list[Blow] = []
-    for blow in sorted(candidates(track, clues), key=_rank):
-        if any(_is_part_of(track, blow.thrust, other.thrust) for other in taken):
-            continue
+    for blow in sorted(_candidates(track, clues), key=_rank):
+        if taken and blow.log_odds <= 0:
+            break
         if taken:
-            rivalry = max(_rivalry(track, blow, other, clues) for other in taken)
-            blow = blow.given("it may belong to a stronger strike", -rivalry)
+            blow = _beside(track, blow, _neighbours(taken, blow), clues)
         elif clues.promises_a_strike and not clues.is_other_limb(blow.thrust.limb):
-            blow = blow.given("the name", _PROMISE)
+            blow = blow.given(_NAMED, _PROMISE)
         if blow.log_odds > 0:
-            taken.append(blow)
-    return sorted(taken, key=lambda blow: blow.thrust.contact)
+            insort(taken, blow, key=_contact)
+    return taken
 
 
-def candidates(track: Track, clues: NameClues) -> list[Blow]:
+def _contact(blow: Blow) -> int:
+    return blow.thrust.contact
+
+
+def _neighbours(taken: list[Blow], blow: Blow) -> list[Blow]:
+    place = bisect(taken, _contact(blow), key=_contact)
+    return taken[max(place - _RIVALS, 0) : place + _RIVALS]
+
+
+def _beside(track: Track, blow: Blow, stronger: list[Blow], clues: NameClues) -> Blow:
+    if any(_is_part_of(track, blow.thrust, other.thrust) for other in stronger):
+        return blow.given("it is part of a stronger strike", -np.inf)
+    rivalry = max(_rivalry(track, blow, other, clues) for other in stronger)
+    return blow.given("it may belong to a stronger strike", -rivalry)
+
+
+def _candidates(track: Track, clues: NameClues) -> list[Blow]:
     if len(track.clip) < 4:
         return []
     found = (t for limb in EXTREMITIES for t in thrusts(track, limb) if t.reach > _LEAST_REACH)
@@ -109,8 +129,8 @@ def _is_part_of(track: Track, weak: Thrust, strong: Thrust) -> bool:
     between = slice(first.contact, second.contact + 1)
     if weak.limb == strong.limb and track.span(weak.limb)[between].min() < _CHAMBERED:
         return False
-    foot, other = (track[leg.roles[-1]][:, 1] for leg in (strong.limb, strong.limb.opposite))
-    return bool((foot - other)[between].min() > _LIFTED)
+    foot, other = (track[leg.roles[-1]][between, 1] for leg in (strong.limb, strong.limb.opposite))
+    return bool((foot - other).min() > _LIFTED)
 
 
 def _rivalry(track: Track, weak: Blow, strong: Blow, clues: NameClues) -> float:

@@ -50,7 +50,7 @@ def _straightness(track: Track, thrust: Thrust) -> float:
     span, rise = track.span(limb), track.rise(limb)
     steps = np.diff(thrust.path[thrust.throw], axis=0)
     out = slice(thrust.contact, thrust.release + 1)
-    arm = unit(track[limb] - track[limb.roles[0]])[out] * span[out, None]
+    arm = unit(track[limb][out] - track[limb.roles[0]][out]) * span[out, None]
     return (
         _ramp(dot(arm, unit(thrust.path[out] * FLAT)).max(), 0.62, 0.82)
         * _ramp(span[out].max() - span[thrust.throw].min(), 0.1, 0.28)
@@ -94,8 +94,11 @@ def _of_a_leg(track: Track, thrust: Thrust) -> Evidence:
     if limb.is_joint:  # a knee strikes from the height of the hips
         swung = 4 * track.rise(limb)[frame] + 0.5
     else:
-        leg = track.tip(limb) - track[limb.roles[0]]
-        out = length(leg[frame : thrust.release + 1] * FLAT).max() / track.leg_length
+        there = slice(frame, thrust.release + 1)
+        out = (
+            length((track[limb][there] - track[limb.roles[0]][there]) * FLAT).max()
+            / track.leg_length
+        )
         swung = 14 * (max(out, 0.6 + track.rise(limb)[frame]) - 0.6)
     other = track.rise(limb.opposite)[frame]
     return {
@@ -110,25 +113,25 @@ def _of_a_leg(track: Track, thrust: Thrust) -> Evidence:
 
 def _drive(track: Track, thrust: Thrust) -> float:
     """How far the shoulder goes with the hand: forwards, down in a chop, up in an uppercut."""
-    shoulder = (track[thrust.limb.roles[0]] - track["hips"])[thrust.throw]
-    forwards = shoulder @ thrust.aim
-    climb = unit(
-        thrust.path[thrust.contact] - thrust.path[max(thrust.contact - track.frames(0.1), 0)]
-    )[1]
-    height = track[thrust.limb.roles[0]][thrust.throw, 1] * climb
+    shoulder = thrust.limb.roles[0]
+    forwards = track.from_hips(shoulder, thrust.throw) @ thrust.aim
+    arrival = thrust.path[track.around(thrust.contact, 0.1)]
+    climb = unit(arrival[-1] - arrival[0])[1]
+    height = track[shoulder][thrust.throw, 1] * climb
     vertical = min(height[-1] - height.min(), _A_STEP if climb > 0 else np.inf)
-    return float(forwards[-1] - forwards.min() + max(vertical, 0) + _advance(track, thrust))
+    return float(forwards[-1] - forwards.min() + vertical + _advance(track, thrust))
 
 
 def _symmetry(track: Track, thrust: Thrust) -> float:
     """From 0 to 1, as in a jump, a cheer or a stumble. Two hands on one hilt do not count."""
-    other = track[thrust.limb.opposite.roles[-1]] - track["hips"]
-    own = track[thrust.limb.roles[-1]] - track["hips"]
-    ours, theirs = (hand[thrust.contact] - hand[thrust.launch] for hand in (own, other))
+    own, other = (
+        track.from_hips(arm.roles[-1], thrust.throw) for arm in (thrust.limb, thrust.limb.opposite)
+    )
+    ours, theirs = own[-1] - own[0], other[-1] - other[0]
     sideways = np.cross(UP, track.facing[thrust.contact])
     reflected = theirs - 2 * dot(theirs, sideways) * sideways
     alike = _ramp(float(length(ours - reflected) / (length(ours) + 1e-9)), 0.8, 0.4)
-    return alike * _ramp(length(own - other)[thrust.throw].mean(), 0.12, 0.2)
+    return alike * _ramp(length(own - other).mean(), 0.12, 0.2)
 
 
 def _advance(track: Track, thrust: Thrust) -> float:
@@ -145,13 +148,13 @@ def _degrees_off(track: Track, thrust: Thrust) -> float:
 def _toppling(track: Track, thrust: Thrust) -> float:
     nearby = track.around(thrust.contact, 0.4, 0.6)
     hips, head = track["hips"][nearby], track["head"][nearby]
-    down = _ramp(head[:, 1].min(), 0.45, 0.25)
+    down = _ramp(head[:, 1].min(), 0.38, 0.18)
     seated = _ramp(hips[:, 1].min() / track.leg_length, 0.5, 0.25)
     upside_down = _ramp(unit(head - hips)[:, 1].min(), 0, -0.7)
     prone = thrust.limb.is_arm * _ramp(unit(head - hips)[:, 1].max(), 0.6, 0.3)
     # A fighter who leaps into a blow may well land on the floor.
     leap = _ramp(hips[: thrust.contact - nearby.start + 1, 1].max() / track.leg_length, 1.2, 1.4)
-    return 4 * prone + (2.5 * down + 2 * seated) * (1 - leap) + 7 * upside_down
+    return 4 * prone + (5 * down + 1.5 * seated) * (1 - leap) + 7 * upside_down
 
 
 def _striding(track: Track, thrust: Thrust) -> float:
@@ -163,7 +166,7 @@ def _striding(track: Track, thrust: Thrust) -> float:
     )
     busy = (track.own_speeds[nearby, -2:] > 0.25).mean(axis=0).min()
     gait = _ramp(min(lead.max(), -lead.min()), 0.02, 0.1) * _ramp(busy, 0.5, 0.75)
-    gait *= _ramp(unit(track["head"] - track["hips"])[thrust.contact, 1], 0.2, 0.5)
+    gait *= _ramp(unit(track["head"][thrust.contact] - track["hips"][thrust.contact])[1], 0.2, 0.5)
     if not thrust.limb.is_arm:  # in a stride the other leg takes its turn
         own, other = (track.rise(leg)[nearby].max() for leg in (thrust.limb, thrust.limb.opposite))
         return gait * _ramp(own - other, 0.55, 0.25)

@@ -46,7 +46,8 @@ def strikes_of(track: Track, blows: list[Blow]) -> list[Strike]:
     strikes = []
     for before, blow, after in zip([None, *thrusts], blows, [*thrusts[1:], None], strict=False):
         thrust = blow.thrust
-        earliest = max(thrust.contact - track.frames(_LONGEST_STRETCH_S), 0)
+        earliest = thrust.contact - track.frames(_LONGEST_STRETCH_S)
+        earliest = earliest if earliest > track.frames(_NEAR_EDGE_S) else 0
         latest = min(thrust.release + track.frames(_LONGEST_RETRACTION_S), last)
         starts = range(max(earliest, before.contact if before else 0), thrust.contact - 1)
         ends = range(
@@ -72,7 +73,10 @@ def _heading(track: Track, limb: Limb, contact: int) -> float:
     Most clips are made facing +Z, so that is taken if it is near. An arm may swing past its
     target, so the gaze must bear it out.
     """
-    gaze, line = track.facing[contact], unit((track.tip(limb) - track["hips"])[contact] * FLAT)
+    gaze, line = (
+        track.facing[contact],
+        unit((track.tip(limb)[contact] - track["hips"][contact]) * FLAT),
+    )
     both = unit(gaze + line)
     aim = line if track.span(limb)[contact] > _STRAIGHT_LIMB else both
     if max(aim[2], both[2] if limb.is_arm else -1) > np.cos(_STRAIGHT_AHEAD_RAD):
@@ -84,7 +88,8 @@ def _level(track: Track, limb: Limb, start: int, contact: int) -> Level:
     """Where the blow would land on someone who stands as the striker stood."""
     hips, head = track["hips"][start, 1], track["head"][start, 1]
     share = (track.tip(limb)[contact, 1] - hips) / max(head - hips, 1e-9)
-    return "head" if share > 0.55 else "body" if share > -0.2 else "legs"
+    lowest = -0.7 if limb.is_arm else -0.2  # a low hand has mostly been carried down by a crouch
+    return "head" if share > 0.55 else "body" if share > lowest else "legs"
 
 
 class _Stances:

@@ -13,7 +13,7 @@ import numpy as np
 
 from feintlab.animation.arrays import Floats, dot, length, unit
 from feintlab.animation.body import FLAT
-from feintlab.animation.limb import Limb
+from feintlab.animation.limb import FEET, Limb
 from feintlab.feint.strikes.track import Track
 
 _LEAST_RISE = 0.03  # smaller ups and downs of reach are noise
@@ -23,6 +23,7 @@ _UNDER_WAY = 0.25  # share of its peak speed from which a slow throw has begun
 _ARRIVAL = 0.06  # share of the gain that may be left when the limb counts as there
 _SLASH, _SLASH_S = 1.7, 0.15  # a far faster sweep right after full reach is the real blow
 _FOLDED = 0.55  # an arm's span over its length, below which the elbow can be the weapon
+_HIGH_KICK, _STRAIGHT = 0.1, 0.85  # the further rise, and the span over the length, of such a leg
 _SAME_REACH = 0.85  # share of a thrust's reach at which the gaze is as good a line as its own
 
 
@@ -99,6 +100,8 @@ def _thrust(
     if onward.max(initial=0) > _SLASH * speed:
         contact = release = release + 1 + int((onward > onward.max() / 2).argmax())
         speed = float(onward.max())
+    if limb in FEET:
+        contact, release = _at_the_top(track, limb, contact, release)
     out, back = _plateau(reach, peak, gain / 3, within)
     # Even a clip that is cut off at full reach needs a frame to stretch out and one to retract.
     contact = min(max(contact, 1), last - 1)
@@ -118,6 +121,18 @@ def _thrust(
         held_s,
         back == last,
     )
+
+
+def _at_the_top(track: Track, foot: Limb, contact: int, release: int) -> tuple[int, int]:
+    """An axe or crescent kick passes its full reach on the way up, and lands from its highest."""
+    height = track[foot][:, 1]
+    top = release
+    while top + 1 < len(height) and height[top + 1] > height[top]:
+        top += 1
+    rise = height[top] - height[release]
+    if rise < _HIGH_KICK or track.span(foot)[top] < _STRAIGHT:
+        return contact, release
+    return _plateau(height, top, _ARRIVAL * rise, track.frames(THROW_S))
 
 
 def _peaks(series: Floats, within: int) -> Iterator[int]:

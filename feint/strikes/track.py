@@ -48,13 +48,14 @@ class Track:
 
     def span(self, limb: Limb) -> Floats:
         """(frames,): from root to end of the whole arm or leg, as a share of its length."""
-        bones = self._bones[limb.roles]
-        return length(bones.sum(axis=1)) / length(bones).sum(axis=1)
+        return self._shapes[limb][0]
 
     def rise(self, limb: Limb) -> Floats:
         """(frames,): -1 where the limb hangs straight down, 0 where it is level, 1 straight up."""
-        bones = self._bones[limb.roles][:, : 1 if limb.is_joint else 2]
-        return bones[..., 1].sum(axis=1) / length(bones).sum(axis=1)
+        return self._shapes[limb][1]
+
+    def from_hips(self, role: str, frames: slice) -> Floats:
+        return self[role][frames] - self["hips"][frames]
 
     def frames(self, seconds: float) -> int:
         return max(round(seconds * self.clip.fps), 1)
@@ -70,7 +71,8 @@ class Track:
 
     @cached_property
     def leg_length(self) -> float:
-        return float(length(self._bones[Limb.LEFT_FOOT.roles][0]).sum())
+        leg = self.positions[0, list(self.body.chain(Limb.LEFT_FOOT))]
+        return float(length(np.diff(leg, axis=0)).sum())
 
     @cached_property
     def positions(self) -> Floats:
@@ -78,12 +80,14 @@ class Track:
         return self.body.stage_positions(self.clip.poses) / self.body.stature_m
 
     @cached_property
-    def _bones(self) -> dict[tuple[str, ...], Floats]:
-        """(frames, 2, 3) for each arm and leg."""
-        return {
-            limb.roles: np.diff(self.positions[:, list(self.body.chain(limb))], axis=1)
-            for limb in EXTREMITIES
-        }
+    def _shapes(self) -> dict[Limb, tuple[Floats, Floats]]:
+        shapes = {}
+        for limb in EXTREMITIES:
+            bones = np.diff(self.positions[:, list(self.body.chain(limb))], axis=1)
+            whole = bones.sum(axis=1) / np.maximum(length(bones).sum(axis=1), 1e-9)[:, None]
+            shapes[limb] = length(whole), whole[:, 1]
+            shapes[limb.joint] = length(whole), unit(bones[:, 0])[:, 1]
+        return shapes
 
     @cached_property
     def _prop_paths(self) -> dict[Limb, Floats]:

@@ -40,28 +40,45 @@ ClipOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this 
 
 
 def inspect(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Clip files or folders.")],
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Clip files or folders, or one fighter file."),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="PAGE", help="Draw the strikes in this .html page."),
+    ] = None,
+    force: ForceOption = False,
     json: JsonOption = False,
 ) -> None:
-    """Show each file's rig, and each clip's kind, strikes and stages."""
-    from feintlab.clips import inspection
+    """Show each file's rig, and each clip's kind, strikes and stages. Doubtful ones come first."""
+    from feintlab import inspection
 
-    found = inspection.inspect(*paths)
+    found = inspection.inspect(*paths, output=output, force=force)
     if json:
         return print_json(found.to_dict())
     for file in found.files:
         print(f"{file.path}: {file.summary}")
+    clips = [clip for file in found.files for clip in file.clips]
+    clips.sort(key=lambda clip: min((s.confidence for s in clip.strikes if s.doubt), default=1))
     rows = []
-    for clip in (clip for file in found.files for clip in file.clips):
+    for clip in clips:
         kind = f"{clip.kind} ({clip.purpose})" if clip.purpose else clip.kind
         strikes = "\n".join(
             f"{s.limb} to the {s.level}: {s.start_s:.2f}, {s.contact_s:.2f}, {s.end_s:.2f}"
+            + (f"\n  doubtful: {s.doubt}" if s.doubt else "")
             for s in clip.strikes
         )
-        rows.append((clip.name, f"{clip.duration_s:.2f}", f"{clip.fps:g}", kind, strikes))
+        sure = "\n".join(f"{s.confidence:.0%}" + "\n" * bool(s.doubt) for s in clip.strikes)
+        rows.append((clip.name, f"{clip.duration_s:.2f}", f"{clip.fps:g}", kind, strikes, sure))
     if rows:
         print()
-        print_table(["Clip", "Seconds", "fps", "Kind", "Strikes: start, contact, end"], rows)
+        headings = ["Clip", "Seconds", "fps", "Kind", "Strikes: start, contact, end", "Sure"]
+        print_table(headings, rows)
+    if output:
+        print(f"\nDrew the strikes in {output}")
+    elif any(strike.doubt for clip in clips for strike in clip.strikes):
+        print("\nTo see the doubtful strikes drawn, add -o strikes.html")
     return None
 
 

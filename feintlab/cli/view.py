@@ -15,7 +15,7 @@ def view(
         Path | None,
         typer.Argument(
             metavar="[REPLAY|PATH]",
-            help="A replay, clips, or a folder of feints. By default, a fresh bout of two boxers.",
+            help="A replay, clips, a fighter file or a folder of feints. By default, a fresh bout.",
         ),
     ] = None,
     output: Annotated[

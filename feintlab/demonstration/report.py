@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from feintlab.feints.feint_set import FeintSet
 from feintlab.fights.bouts import BoutSeries
-from feintlab.reports.drawings import CHART_SIZE, drawing
+from feintlab.reports.drawings import CHART_SIZE, drawing, stage_drawing
 from feintlab.reports.page import data_url, figure_url, page
 from feintlab.solutions.solving import Solution
 from feintlab.viewing import Pictures
@@ -45,6 +45,7 @@ def demo_report(
             :_PLANS_SHOWN
         ],
         made=feints,
+        stages=stage_drawing,
         samples=[(c.attack, c.feints[0]) for c in cuttings if c.feints][:_FEINTS_SHOWN],
         drawing=drawing,
         chart_size=CHART_SIZE,

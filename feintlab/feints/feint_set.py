@@ -128,13 +128,14 @@ class FeintSet:
 
     def _report(self) -> bytes:
         """The page that shows each feint over its attack."""
-        from feintlab.reports.drawings import CHART_SIZE, drawing
+        from feintlab.reports.drawings import CHART_SIZE, drawing, stage_drawing
         from feintlab.reports.page import page
 
         return page(
             "feints.html",
             made=self,
             drawing=drawing,
+            stages=stage_drawing,
             chart_size=CHART_SIZE,
             limits=measures,
             flaws=flaws,

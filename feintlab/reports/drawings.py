@@ -1,15 +1,16 @@
-"""A feint over its attack, as the coordinates of line drawings.
+"""A strike, or a feint over its attack, as the coordinates of line drawings.
 
 The figure is seen from its right side and a little in front, so it strikes to the picture's right.
 Coordinates are hundredths of a body height, with y pointing down as in SVG.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length
-from feintlab.animation.body import Body
+from feintlab.animation.body import FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import FEET, HANDS, SIDES, Limb
 from feintlab.feint.cuts.result import FeintClip
@@ -56,19 +57,42 @@ class Drawing:
     span_s: float
 
 
+@dataclass(frozen=True)
+class StageFrame:
+    time_s: float
+    label: str
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class StageDrawing:
+    """`box` is the view box of every frame, and `path` that of the striking joint."""
+
+    box: str
+    frames: list[StageFrame]
+    path: str
+
+
+def stage_drawing(attack: AttackClip) -> StageDrawing:
+    body, strike = attack.body, attack.strike
+    at = _stage(body, attack.clip)
+    # A running attack would be drawn too small to read, so the figure is kept on the spot.
+    seen = _projected(at - body.midway(at, "thigh")[:, None] * FLAT, strike.heading_rad)
+    labels = {strike.end: "end", strike.release: "release", 0: "start", strike.contact: "contact"}
+    frames = [
+        StageFrame(
+            frame / attack.clip.fps, labels.get(frame, ""), _figure(body, strike.limb, seen[frame])
+        )
+        for frame in _filled([*labels, max(strike.contact - round(0.1 * attack.clip.fps), 0)])
+    ]
+    return StageDrawing(_box(body, seen), frames, _path(seen[: strike.release + 1, strike.node]))
+
+
 def drawing(attack: AttackClip, feint: FeintClip) -> Drawing:
     body, strike, fps = attack.body, attack.strike, attack.clip.fps
     real, fake = (_stage(body, clip) for clip in (attack.clip, feint.clip))
     seen_real, seen_fake = (_projected(at, strike.heading_rad) for at in (real, fake))
-    everything = np.concatenate([seen_real, seen_fake])[:, list(body.roles.values())].reshape(-1, 2)
-    corner = everything.min(axis=0) - [_MARGIN, _MARGIN + 6]
-    size = everything.max(axis=0) - corner + np.array([_MARGIN, 5])
-
     labels = {len(fake) - 1: "end", feint.turn: "turn", feint.reveal: "reveal", 0: "start"}
-    shown = sorted(labels)
-    while len(shown) < min(FRAMES, len(fake)):
-        widest = int(np.diff(shown).argmax())
-        shown.insert(widest + 1, (shown[widest] + shown[widest + 1]) // 2)
     frames = [
         Frame(
             frame / fps,
@@ -76,7 +100,7 @@ def drawing(attack: AttackClip, feint: FeintClip) -> Drawing:
             _figure(body, strike.limb, seen_real[min(frame, len(real) - 1)]),
             _figure(body, strike.limb, seen_fake[frame]),
         )
-        for frame in shown
+        for frame in _filled(labels)
     ]
     speeds = [length(np.diff(at[:, strike.node], axis=0)) * fps for at in (real, fake)]
     top, span = max(speed.max() for speed in speeds), max(len(real), len(fake)) - 1
@@ -86,7 +110,7 @@ def drawing(attack: AttackClip, feint: FeintClip) -> Drawing:
         for s in speeds
     ]
     return Drawing(
-        " ".join(f"{value:.0f}" for value in (*corner, *size)),
+        _box(body, np.concatenate([seen_real, seen_fake])),
         frames,
         _path(seen_real[:, strike.node]),
         _path(seen_fake[:, strike.node]),
@@ -97,6 +121,22 @@ def drawing(attack: AttackClip, feint: FeintClip) -> Drawing:
         top_speed=float(top),
         span_s=span / fps,
     )
+
+
+def _filled(frames: Iterable[int]) -> list[int]:
+    """These frames in order, with more in the widest gaps."""
+    shown = sorted(set(frames))
+    while len(shown) < min(FRAMES, shown[-1] + 1):
+        widest = int(np.diff(shown).argmax())
+        shown.insert(widest + 1, (shown[widest] + shown[widest + 1]) // 2)
+    return shown
+
+
+def _box(body: Body, seen: Floats) -> str:
+    everything = seen[:, list(body.roles.values())].reshape(-1, 2)
+    corner = everything.min(axis=0) - [_MARGIN, _MARGIN + 6]
+    size = everything.max(axis=0) - corner + np.array([_MARGIN, 5])
+    return " ".join(f"{value:.0f}" for value in (*corner, *size))
 
 
 def _stage(body: Body, clip: Clip) -> Floats:

@@ -19,7 +19,7 @@ from feintlab.fighters.source_files import changed_files, moved_strikes
 from feintlab.files.documents import checked
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.fight import moves
-from feintlab.viewer.performer import Performer, PoseClip, StrikeClip
+from feintlab.viewer.performer import Performer, PoseClip, StrikeClip, with_feet_on_legs
 
 _STAND_INS = {
     "head": ("jab", "cross", "lead_hook", "rear_hook", "uppercut"),
@@ -59,12 +59,12 @@ def performers(
 
 
 def performers_of(first: LoadedFighter, second: LoadedFighter) -> tuple[Performer, Performer]:
-    shown = performer(first)
+    shown = with_feet_on_legs(performer(first))
     if first.sheet != second.sheet:
-        return shown, performer(second)
+        return shown, with_feet_on_legs(performer(second))
     if first.moves == second.moves:
         return shown, shown
-    return shown, performer(replace(second, clips=first.roster.library))
+    return shown, with_feet_on_legs(performer(replace(second, clips=first.roster.library)))
 
 
 def performer(loaded: LoadedFighter) -> Performer:

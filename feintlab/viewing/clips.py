@@ -21,8 +21,11 @@ Listed = tuple[ClipShow, list[str]]  # A show, and the names that choose it.
 
 def holds_clips(path: Path) -> bool:
     """Whatever does not is taken for a replay."""
-    if path.is_file() and path.suffix.lower() not in (*SUFFIXES, ".json"):
-        raise InputError(f"{path}: expected a replay (.json) or clips ({', '.join(SUFFIXES)})")
+    if path.is_file() and path.suffix.lower() not in (*SUFFIXES, ".json", ".toml"):
+        raise InputError(
+            f"{path}: expected a replay (.json), a fighter file (.toml) or clips "
+            f"({', '.join(SUFFIXES)})"
+        )
     return path.is_dir() or path.name == MANIFEST or path.suffix.lower() != ".json"
 
 
@@ -37,7 +40,13 @@ def clip_shows(path: Path, name: str | None, character: Path | None) -> list[Cli
 
 
 def _library_shows(path: Path, character: Path | None) -> Iterator[Listed]:
-    library, subject = load_library([path], character=character), cache(_subject)
+    if path.suffix.lower() == ".toml":
+        from feintlab.fighters.corrections import corrected_library  # It loads the fight model.
+
+        library = corrected_library(path, character)
+    else:
+        library = load_library([path], character=character)
+    subject = cache(_subject)
     for entry in sorted(library.entries, key=lambda entry: not entry.strikes):
         yield _entry_show(entry, subject(entry.rig)), [entry.name]
     if not library.entries:
@@ -90,7 +99,8 @@ def _entry_show(entry: Entry, subject: Subject) -> ClipShow:
         ]
         moments.append(CaptionedMoment(strike.contact / fps, f"contact, {strike.limb.label}"))
     kind = entry.kind if entry.rig.body else "not a humanoid"
-    note = f"{kind} · {_timing(entry.clip)}"
+    doubts = [f"doubtful: {strike.doubt}" for strike in entry.strikes if strike.doubt]
+    note = " · ".join([kind, _timing(entry.clip), *doubts[:1]])
     nodes = sorted({strike.node for strike in entry.strikes})
     return ClipShow(entry.name, note, subject, entry.clip, bands, moments, nodes)
 

@@ -35,9 +35,10 @@ def view(
 ) -> Recording | None:
     """Show `source` in a window until it is closed, or record it to `output`.
 
-    `source` is a replay or its file, a clip file, a folder of clips, or a folder that `feint`
-    wrote. Without one, two boxers fight a bout from `seed`. `output` is a .gif, an .mp4, or a .png:
-    a filmstrip, or with `at_s` one frame. `meter` adds frame meter and plans to a recording.
+    `source` is a replay or its file, a clip file, a folder of clips, a fighter file, or a folder
+    that `feint` wrote. Without one, two boxers fight a bout from `seed`. `output` is a .gif, an
+    .mp4, or a .png: a filmstrip, or with `at_s` one frame. `meter` adds frame meter and plans to a
+    recording.
     """
     _check_numbers(size, {"--at": at_s, "--from": start_s, "--to": end_s})
     source = Path(source) if isinstance(source, str) else source

@@ -5,6 +5,8 @@ import pytest
 
 from feintlab.animation.humanoid import NotHumanoidError, find_body
 from feintlab.animation.motion import root_motion
+from feintlab.animation.motion.feet import with_ankles_at
+from feintlab.animation.motion.mirror import mirrored
 from feintlab.animation.motion.retarget import retargeted
 from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
@@ -79,3 +81,63 @@ def test_a_skeleton_that_a_scale_mirrors_is_refused():
     rest.scale[0, 0] = -1
     with pytest.raises(NotHumanoidError, match="negative scale"):
         find_body(replace(character, skeleton=replace(character.skeleton, rest=rest)))
+
+
+def parts(body, clip, roles=("head", "left_hand", "right_hand", "left_shin", "left_foot")):
+    return body.stage_positions(clip.poses)[:, [body.roles[role] for role in roles]]
+
+
+@pytest.mark.parametrize("file", ["feet_on_root.glb", "unweighted_head.fbx"])
+def test_an_odd_hierarchy_moves_mirrors_and_retargets_as_a_plain_one(file):
+    plain, own = rigs.body_and_clip(rigs.odd_clip("plain.glb"))
+    odd, clip = rigs.body_and_clip(rigs.odd_clip(file))
+    boxer, kick = rigs.body_and_clip(rigs.boxer("front_kick"))
+    for ours, theirs in (
+        (parts(odd, clip), parts(plain, own)),
+        (parts(odd, mirrored(odd, clip)), parts(plain, mirrored(plain, own))),
+        (parts(odd, retargeted(kick, boxer, odd)), parts(plain, retargeted(kick, boxer, plain))),
+        (parts(boxer, retargeted(clip, odd, boxer)), parts(boxer, retargeted(own, plain, boxer))),
+    ):
+        assert ours == pytest.approx(theirs, abs=0.002)
+
+
+def test_a_foot_that_hangs_from_the_root_is_put_where_it_is_asked():
+    body, clip = rigs.body_and_clip(rigs.odd_clip("feet_on_root.glb"))
+    before = body.stage_positions(clip.poses[0])
+    ankles = before[body.ankles] + [0, 0.2, 0.1]
+    after = body.stage_positions(with_ankles_at(body, clip.poses[0], ankles))
+    assert after[body.ankles] == pytest.approx(ankles, abs=1e-4)
+    leg = [body.roles["left_shin"], body.roles["left_foot"]]
+    shins = [np.linalg.norm(np.diff(at[leg], axis=0)) for at in (before, after)]
+    assert shins[1] == pytest.approx(shins[0])
+
+
+def test_a_rig_that_rests_seated_stands_up_straight():
+    body, clip = rigs.body_and_clip(rigs.odd_clip("seated_rest.fbx"))
+    head, *_, foot = parts(body, clip)[-1]
+    assert head == pytest.approx([0, 1.56, 0], abs=0.05)
+    assert 0 < foot[1] < 0.15
+
+
+def test_a_jab_from_a_side_on_rest_pose_still_goes_ahead():
+    body, clip = rigs.body_and_clip(rigs.odd_clip("side_on_stance.fbx"))
+    plain = find_body(rigs.odd_clip("plain.glb"))
+    for rig, moved, side in (
+        (plain, retargeted(clip, body, plain), "left"),
+        (body, mirrored(body, clip), "right"),
+    ):
+        shoulder, hand = parts(rig, moved, (f"{side}_upper_arm", f"{side}_hand"))[12]
+        assert (hand - shoulder) / rig.stage_scale == pytest.approx([0, 0.056, 0.557], abs=0.01)
+
+
+def test_unreals_ik_bones_stay_on_their_hands_and_feet():
+    body, clip = rigs.body_and_clip(rigs.odd_clip("ik_bones.glb"))
+    boxer, kick = rigs.body_and_clip(rigs.boxer("roundhouse_kick"))
+    names = body.skeleton.names
+    riders = {name: name.removeprefix("ik_") for name in names if name[-2:] in ("_l", "_r")}
+    riders = {name: end for name, end in riders.items() if name != end} | {"ik_hand_gun": "hand_r"}
+    assert len(riders) >= 3
+    for moved in mirrored(body, clip), retargeted(kick, boxer, body):
+        at = body.stage_positions(moved.poses)
+        for rider, end in riders.items():
+            assert at[:, names.index(rider)] == pytest.approx(at[:, names.index(end)], abs=1e-4)

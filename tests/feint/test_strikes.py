@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 
 from feintlab.animation.clip import Clip
+from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.pose import at_frames, concatenate
 from feintlab.clips.library import load_rig, read_library
 from feintlab.feint.strikes.kinds import sort_clip
+from feintlab.feint.strikes.name_clues import name_clues
 from feintlab.feint.strikes.stages import find_strikes
 from feintlab.feint.strikes.track import Track
 from tests import rigs
@@ -216,3 +218,81 @@ def test_a_kick_that_is_cut_off_at_contact_is_found():
     body, clip = rigs.body_and_clip(rigs.boxer("front_kick"))
     cut = replace(clip.trimmed(0, find_strikes(body, clip)[0].contact), name="take")
     assert [strike.limb for strike in sort_clip(Track(body, cut)).strikes] == ["right_foot"]
+
+
+@pytest.mark.parametrize(
+    ("file", "limb", "earliest_s", "latest_s"),
+    [
+        ("uppercut.glb", "left_hand", 0.28, 0.37),
+        ("kick_and_arm_swing.glb", "right_foot", 0.39, 0.46),
+        ("side_on_stance.fbx", "left_hand", 0.33, 0.4),
+        ("feet_on_root.glb", "right_hand", 0.73, 0.8),
+        ("unweighted_head.fbx", "right_hand", 0.73, 0.8),
+    ],
+)
+def test_an_odd_clip_has_one_strike_by_its_motion_and_with_its_name(
+    file, limb, earliest_s, latest_s
+):
+    body, clip = rigs.body_and_clip(rigs.odd_clip(file))
+    for (strike,) in find_strikes(body, clip), sort_clip(Track(body, clip)).strikes:
+        assert (strike.limb, strike.heading_rad) == (limb, 0)
+        assert earliest_s <= strike.contact / clip.fps <= latest_s
+
+
+@pytest.mark.parametrize(
+    "names", [("jab", "cross"), ("cross", "lead_hook"), ("jab", "jab"), ("jab", "front_kick")]
+)
+def test_the_weaker_strike_of_a_combination_is_kept(names):
+    character = rigs.boxer(*names)
+    body, _ = rigs.body_and_clip(character)
+    both = Clip("take", 80, concatenate([clip.poses for clip in character.clips]))
+    assert [s.limb for s in find_strikes(body, both)] == [ATTACKS[name][0] for name in names]
+
+
+@pytest.mark.parametrize(
+    ("name", "promises", "denies", "by_arm", "several"),
+    [
+        ("Sword And Shield Slash", True, False, True, False),
+        ("G3_SidekickLeading", True, False, False, False),
+        ("Hook Kick", True, False, False, False),
+        ("Hook Punch", True, False, True, False),
+        ("Jab Cross", True, False, True, True),
+        ("Punch_Kick_Combo", True, False, None, True),
+        ("Running Attack", True, False, None, False),
+        ("Punch_Enter", False, False, True, False),
+        ("Receiving An Uppercut", False, True, True, False),
+        ("Kneeling", False, False, None, False),
+        ("Stable Crossbow", False, False, None, False),
+    ],
+)
+def test_what_a_name_says(name, promises, denies, by_arm, several):
+    clues = name_clues(name)
+    said = (clues.promises_a_strike, clues.denies_a_strike, clues.by_arm, clues.promises_several)
+    assert said == (promises, denies, by_arm, several)
+
+
+def test_a_strike_that_rests_on_its_name_is_doubtful():
+    body, clip = keyed("front_kick", (0, 40, 80), (0, 1, 0))
+    (slow,) = sort_clip(Track(body, replace(clip, name="Kick"))).strikes
+    (brisk,) = sorted_as("front_kick", "Kick").strikes
+    assert (slow.doubt, brisk.doubt) == ("it is slow", None)
+    assert 0.5 <= slow.confidence < 0.85 < brisk.confidence
+
+
+def test_a_held_prop_is_what_strikes():
+    body, clip = rigs.body_and_clip(rigs.boxer("cross"))
+    (bare,) = find_strikes(body, clip)
+    hand = (body.to_stage @ world_matrices(body.skeleton, clip.poses[bare.contact]))[bare.node]
+    hanging = np.linalg.solve(hand[:3, :3], [0, -0.4, 0.5])
+    (armed,) = sort_clip(Track(body, clip, {bare.limb: hanging})).strikes
+    assert (armed.limb, bare.level, armed.level) == (bare.limb, "head", "body")
+
+
+def test_the_survey_of_other_packs(shared):
+    with (shared / "packs/survey.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    library = read_library([shared / "packs" / row["file"] for row in rows])
+    found = {entry.path: entry.strikes for entry in library.entries}
+    for row in rows:
+        strikes = found[shared / "packs" / row["file"]]
+        assert [s.limb.endswith(row["limb"]) for s in strikes] == [True] * int(row["strikes"]), row
