@@ -1,7 +1,7 @@
 """How many strikes are found rightly in the real clips beside the checkout, in ../shared.
 
-An attack is right if its strikes have the labelled limb and count. The labels are model-labelled. In
-`clips`, they say only whether there is a punch, kick, elbow or weapon swing; a throw is none.
+An attack is right if its strikes have the labelled limb and count. The labels are model-labelled.
+In `clips`, they say only whether there is a punch, kick, elbow or weapon swing; a throw is none.
 """
 
 import csv

@@ -161,19 +161,21 @@ def _rejoined(skeleton: Skeleton, samples: Floats, role: str, line: list[int]) -
     """
     limb, names = Limb(role), skeleton.names
     part = (ARM if limb.is_arm else LEG)[1]
-    if any(part_of(names[node]) == part for node in line):
-        return line
-    for node in np.flatnonzero(skeleton.is_joint).tolist():
+
+    def is_middle(node: int) -> bool:
         side, stem = side_and_stem(names[node])
+        if side != limb.side:
+            return False
         # A bare "leg" is the shin where it hangs from a thigh, as in Mixamo's names.
-        is_shin = not limb.is_arm and stem.endswith("leg")
-        below_thigh = part_of(names[skeleton.parents[node]]) == "thigh"
-        if side == limb.side and (part_of(names[node]) == part or (is_shin and below_thigh)):
-            if node in line:
-                return line
-            bone = length(samples[:, node] - samples[:, line[-1]])
-            if np.median(np.abs(bone - bone[0])) < 0.2 * bone[0]:
-                return [*skeleton.lineage(node), line[-1]]
+        is_shin = stem.endswith("leg") and part_of(names[skeleton.parents[node]]) == "thigh"
+        return part_of(names[node]) == part or (is_shin and not limb.is_arm)
+
+    if any(map(is_middle, line)):
+        return line
+    for node in filter(is_middle, skeleton.subtree(line[0])):
+        bone = length(samples[:, node] - samples[:, line[-1]])
+        if skeleton.is_joint[node] and np.median(np.abs(bone - bone[0])) < 0.2 * bone[0]:
+            return [*skeleton.lineage(node), line[-1]]
     return line
 
 

@@ -30,7 +30,7 @@ class Followers:
     leaders: list[int]
 
     @classmethod
-    def of(cls, body: Body, run: Pose, near: float = _NEAR, steady: float = _STEADY) -> "Followers":
+    def of(cls, body: Body, run: Pose, near: float = _NEAR) -> "Followers":
         """Those that stay near one hand or foot all through the run."""
         skeleton = body.skeleton
         inside = {node for role in body.roles.values() for node in skeleton.lineage(role)}
@@ -50,7 +50,7 @@ class Followers:
             # A bone that marks the root or rides on the trunk may be near a limb by chance.
             marks_root = length(at[:, [node]] - at[:, above]).max(axis=0).min(initial=1) < 0.001
             by_chance = marks_root or (node in trunk and far > _ON)
-            if far < near and drift < steady and not by_chance:
+            if far < near and drift < _STEADY and not by_chance:
                 nodes.append(node)
                 leaders.append(ends[best])
         return cls(skeleton, nodes, leaders)

@@ -24,13 +24,12 @@ from feintlab.animation.limb import SIDES
 from feintlab.animation.motion.followers import Followers
 from feintlab.animation.motion.t_pose import t_pose
 
-_RIGID = 0.01  # body heights; a looser control, such as a knee's pole, is mirrored like a limb
 _TWIN_TOLERANCE = 0.05  # body heights between a node and its twin's reflection
 
 
 def mirrored(body: Body, clip: Clip) -> Clip:
-    """A node without a twin, such as a sword in one hand, keeps its own local motion. An IK target
-    or weapon bone that is keyed to ride on a hand or foot stays on that one.
+    """A node without a twin, such as a sword in one hand, keeps its own local motion. If it is
+    only keyed to ride on a hand or foot, as Unreal's `ik_hand_gun` is, it stays on that one.
     """
     skeleton, neutral, twin = body.skeleton, t_pose(body), twins(body)
     paired = np.flatnonzero(twin >= 0)
@@ -57,7 +56,9 @@ def mirrored(body: Body, clip: Clip) -> Clip:
     poses.rotation[:, paired] = quaternion.continuous(rotation[:, paired])
     poses.translation[:, paired] = (neutral.translation + shift)[:, paired]
     poses.scale[:, paired] = (neutral.scale * growth[:, other])[:, paired]
-    riders = Followers.of(body, clip.poses, steady=_RIGID)
+    found = Followers.of(body, clip.poses)
+    leaders = {n: to for n, to in zip(found.nodes, found.leaders, strict=True) if twin[n] < 0}
+    riders = Followers(skeleton, list(leaders), list(leaders.values()))
     return replace(clip, poses=riders.attached(poses, riders.offsets(clip.poses)))
 
 

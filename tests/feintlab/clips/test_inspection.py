@@ -57,5 +57,5 @@ def test_a_correction_shows_in_inspect_and_view(cli, folder, tmp_path):
     assert (strike.limb, strike.contact_s, strike.doubt) == ("left_elbow", 0.3, None)
     assert strikes()["a kick"] == ()
     (show,) = clip_shows(file, "b & c", None)
-    assert [moment.time_s for moment in show.moments] == [0.3]
+    assert [moment.time_s for moment in show.key_moments] == [0.3]
     assert "inspected alone" in cli.error("inspect", file, folder)
