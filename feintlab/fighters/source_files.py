@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
+from feintlab.animation.formats import SUFFIXES
 from feintlab.clips.library import Library
 from feintlab.fighters.choose import found_attacks
 from feintlab.fighters.roster import Roster
@@ -14,6 +15,7 @@ from feintlab.fighters.sheet import BORROWED, AttackTable, Document, Sheet, is_t
 _DIGEST_LETTERS = 12
 # Where no digests were kept, a contact that is this near to the written one is the same strike.
 _SAME_CONTACT_S = 0.1
+_ONE_COPY_S = 10  # Files this close in age were copied or checked out together.
 
 
 def digests_of(sheet: Sheet, inputs: Iterable[Path]) -> dict[str, str]:
@@ -40,17 +42,33 @@ def changed_files(sheet: Sheet, digests: Document) -> list[Path]:
     return [path for path, old in recorded.items() if not path.is_file() or _digest(path) != old]
 
 
+def newer_files(sheet: Sheet, file: Path) -> set[Path]:
+    """For a fighter file without digests: the clips that were saved well after it."""
+    source = Path(str(sheet.source))
+    if not (sheet.has_own_clips and source.exists()):
+        return set()
+    after_s = file.stat().st_mtime + _ONE_COPY_S
+    files = source.rglob("*") if source.is_dir() else [source]
+    clips = (path for path in files if path.suffix.lower() in SUFFIXES and path.is_file())
+    return {path for path in clips if path.stat().st_mtime > after_s}
+
+
 def moved_strikes(
-    sheet: Sheet, clips: Library, digests: Document, repointed: Collection[str] = ()
+    sheet: Sheet,
+    clips: Library,
+    digests: Document,
+    repointed: Collection[str] = (),
+    newer: Collection[Path] = (),
 ) -> dict[str, Document]:
     """For each attack whose clip is not the one that it was measured in, the strike there now.
 
     That is empty if none is found. Attacks that are `repointed` are known to have another clip.
+    Without digests, a clip is another if its file is `newer` and its strike is plainly different.
     """
     roster = Roster(clips, sheet.stance)
     found = found_attacks(roster)
     known = {entry.name.casefold(): entry for entry in clips.entries}
-    new_files = {r.path for r in clips.rigs if _digest(r.path) not in digests.values()}
+    new_files = {r.path for r in clips.rigs if digests and _digest(r.path) not in digests.values()}
     moved = {}
     for name, table in sheet.attacks.items():
         if not (table.use and table.clip) or table.clip.startswith(BORROWED):
@@ -61,7 +79,7 @@ def moved_strikes(
         nearest = min(
             strikes, key=lambda s: abs(s["contact_s"] - (table.contact_s or 0)), default={}
         )
-        is_new = entry.path in new_files if digests else _is_another(nearest, table)
+        is_new = entry.path in new_files or (entry.path in newer and _is_another(nearest, table))
         if name in repointed or (is_new and sheet.has_own_clips):
             moved[name] = found[name] if found.get(name) in strikes else nearest
     return moved

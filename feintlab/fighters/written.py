@@ -71,11 +71,12 @@ def as_written(document: Document, rules: Rules, file: Path) -> LoadedFighter:
                 ", ".join(path.name for path in changed), file, sheet.source, file,
             )  # fmt: skip
         repointed = written.repointed()
-        may_be_stale = changed or repointed or not digests
+        newer = set() if digests else source_files.newer_files(sheet, file)
+        may_be_stale = changed or repointed or newer
         is_at_hand = sheet.has_own_clips and Path(str(sheet.source)).exists()
         if (may_be_stale and is_at_hand) or (repointed and sheet.source == BOXER):
             clips = library_of(sheet)
-            written.follow(source_files.moved_strikes(sheet, clips, digests, repointed))
+            written.follow(source_files.moved_strikes(sheet, clips, digests, repointed, newer))
     rules = rules_of(document, rules, file)
     if written.missing():
         sheet = written.sheet()

@@ -1,6 +1,8 @@
 """What a fighter file says is what is played."""
 
+import os
 import shutil
+import time
 import tomllib
 from copy import deepcopy
 from dataclasses import replace
@@ -160,6 +162,9 @@ def test_a_replaced_clip_is_measured_again(hero, caplog, has_digests):
     if not has_digests:
         del document[RECORD]["sources"]
     save_clip(hero.parent / "clips" / "jab.glb", "rear_hook")
+    if not has_digests:
+        assert played(hero, document).sheet.attacks["jab"].limb == "left_hand"
+        os.utime(hero.parent / "clips" / "jab.glb", (time.time() + 60,) * 2)
     strike = feintlab.inspect(hero.parent / "clips" / "jab.glb").files[0].clips[0].strikes[0]
     fighter = played(hero, document)
     jab = fighter.sheet.attacks["jab"]
