@@ -63,7 +63,9 @@ def _straightness(track: Track, thrust: Thrust) -> float:
 
 def _of_an_arm(track: Track, thrust: Thrust) -> Evidence:
     limb, rise = thrust.limb, track.rise(thrust.limb)
-    drive, straight = _drive(track, thrust), _straightness(track, thrust)
+    straight, symmetry = _straightness(track, thrust), _symmetry(track, thrust)
+    # With both arms alike, a body that rises or drops is jumping or landing.
+    drive = _drive(track, thrust) + _heave(track, thrust) * (1 - symmetry)
     pace = _level_off(3 * np.log(thrust.speed / 2.8 + 1e-9), 3)
     pace += 0.6 * min(pace, 0) * (1 - straight)  # a swing has only its speed
     kept_out = float(thrust.stays and thrust.held_s > 0.3)
@@ -82,7 +84,7 @@ def _of_an_arm(track: Track, thrust: Thrust) -> Evidence:
         "it stays near the body": -3 * _ramp(thrust.reach + 0.06 * limb.is_joint, 0.29, 0.19),
         "it is aimed away from the gaze": 0.7 - 6 * _ramp(_degrees_off(track, thrust), 20, 110),
         "the arm swings up from hanging": -2.5 * pendulum,
-        "both arms swing alike": -2.5 * _symmetry(track, thrust),
+        "both arms swing alike": -2.5 * symmetry,
         "the head is flung about": -2.5 * _ramp(whiplash, 0.45, 0.8) * (1 - straight) * undriven,
         "the arm points at the floor or the sky": -3 * _ramp(abs(rise[thrust.contact]), 0.6, 0.95),
         "the other hand holds the weapon": -2.0 * unarmed,
@@ -112,14 +114,17 @@ def _of_a_leg(track: Track, thrust: Thrust) -> Evidence:
 
 
 def _drive(track: Track, thrust: Thrust) -> float:
-    """How far the shoulder goes with the hand: forwards, down in a chop, up in an uppercut."""
-    shoulder = thrust.limb.roles[0]
-    forwards = track.from_hips(shoulder, thrust.throw) @ thrust.aim
+    """How far the shoulder goes with the hand: by a twist, a lean or a step."""
+    forwards = track.from_hips(thrust.limb.roles[0], thrust.throw) @ thrust.aim
+    return float(forwards[-1] - forwards.min() + _advance(track, thrust))
+
+
+def _heave(track: Track, thrust: Thrust) -> float:
+    """How far the shoulder drops with a chop, or rises with an uppercut."""
     arrival = thrust.path[track.around(thrust.contact, 0.1)]
     climb = unit(arrival[-1] - arrival[0])[1]
-    height = track[shoulder][thrust.throw, 1] * climb
-    vertical = min(height[-1] - height.min(), _A_STEP if climb > 0 else np.inf)
-    return float(forwards[-1] - forwards.min() + vertical + _advance(track, thrust))
+    height = track[thrust.limb.roles[0]][thrust.throw, 1] * climb
+    return min(float(height[-1] - height.min()), _A_STEP if climb > 0 else np.inf)
 
 
 def _symmetry(track: Track, thrust: Thrust) -> float:
