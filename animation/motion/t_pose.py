@@ -22,6 +22,20 @@ def t_pose(body: Body) -> Pose:
     """The bind pose straightened: facing stage +Z, arms out with palms down, feet as they stood."""
     if body.loose_ends and (whole := connected(body)):
         return whole.outward(t_pose(whole.body))
+    poser = _with_straight_trunk(body)
+    for hand, foot, outwards in zip(HANDS, FEET, (LEFT, -LEFT), strict=True):
+        _straighten_arm(poser, hand, outwards)
+        _straighten_leg(poser, foot)
+    return poser.pose
+
+
+@lru_cache(maxsize=16)
+def level_head(body: Body) -> Floats:
+    """The head's world rotation in the T-pose, which is quicker to find than the whole pose."""
+    return world_rotations(body.skeleton, _with_straight_trunk(body).pose)[body.roles["head"]]
+
+
+def _with_straight_trunk(body: Body) -> "_Poser":
     poser = _Poser(body)
     roles = body.roles
     poser.aim(roles["hips"], poser.across("thigh"), LEFT)
@@ -31,10 +45,7 @@ def t_pose(body: Body) -> Pose:
     if roles["chest"] != roles["hips"]:
         poser.aim(roles["chest"], poser.across("upper_arm"), LEFT)
     _straighten_neck(poser)
-    for hand, foot, outwards in zip(HANDS, FEET, (LEFT, -LEFT), strict=True):
-        _straighten_arm(poser, hand, outwards)
-        _straighten_leg(poser, foot)
-    return poser.pose
+    return poser
 
 
 class _Poser:

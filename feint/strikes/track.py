@@ -13,7 +13,7 @@ from feintlab.animation.body import AHEAD, FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import transform_points, world_matrices, world_rotations
 from feintlab.animation.limb import EXTREMITIES, Limb
-from feintlab.animation.motion.t_pose import t_pose
+from feintlab.animation.motion.t_pose import level_head
 
 _LANDMARKS = ("hips", "head", *EXTREMITIES)
 _PELVIS_REACH = 0.15
@@ -122,11 +122,10 @@ class Track:
         Fighters stand side-on and twist as they strike, but they watch their opponent.
         """
         body, head = self.body, self.body.roles["head"]
-        neutral = world_rotations(body.skeleton, t_pose(body))[head]
         ahead = quaternion.rotate(quaternion.inverse(body.stage_rotation), AHEAD)
         gaze = quaternion.rotate(
             world_rotations(body.skeleton, self.clip.poses)[:, head],
-            quaternion.rotate(quaternion.inverse(neutral), ahead),
+            quaternion.rotate(quaternion.inverse(level_head(body)), ahead),
         )
         level = quaternion.rotate(body.stage_rotation, gaze) * FLAT
         return unit(smoothed(level, _FACING_SMOOTHING_S * self.clip.fps))

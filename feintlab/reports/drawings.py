@@ -149,8 +149,11 @@ def _projected(positions: Floats, heading_rad: float) -> Floats:
 
 
 def _figure(body: Body, limb: Limb, at: Floats) -> Figure:
+    places = {role: at[node] for role, node in body.roles.items()}
+    places["hips"] = body.midway(at, "thigh")  # on some rigs the role is a root on the floor
+
     def line(*roles: str) -> str:
-        return _path(at[[body.roles[role] for role in roles if role in body.roles]])
+        return _path(np.array([places[role] for role in roles if role in places]))
 
     arms = {hand: line("chest", *hand.roles) for hand in HANDS}
     legs = {foot: line("hips", *foot.roles, f"{foot.side}_toe") for foot in FEET}
