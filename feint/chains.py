@@ -2,12 +2,13 @@
 
 The first move's end pose must match the next one's start pose, lead foot included. A small gap is
 bridged; the rest are refused. After a feint the next move starts at the cancel time, so it overlaps
-the return, as a boxer's does.
+the return, as a boxer's does. A baked chain can also cross a wide gap, by recovering into the next
+move's stance with real steps.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import chain, islice, pairwise, product
 from typing import Literal
 
 import numpy as np
@@ -18,10 +19,16 @@ from feintlab.animation.body import FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import FEET, SIDES, Limb
 from feintlab.animation.motion.feet import ball_of_foot, with_hips_shifted
-from feintlab.animation.pose import Pose, concatenate
+from feintlab.animation.motion.followers import Followers
+from feintlab.animation.motion.root_motion import placed, stays_rooted
+from feintlab.animation.pose import Pose, concatenate, mix
 from feintlab.feint.cuts.join import joined
 from feintlab.feint.cuts.measures import added_slide, continuity_faults, peak_accelerations
 from feintlab.feint.cuts.time_path import trial_lengths
+from feintlab.feint.recovery.easing import coasted
+from feintlab.feint.recovery.footwork import Gait
+from feintlab.feint.recovery.guard import stood_at
+from feintlab.feint.recovery.way_home import Move, Pace
 from feintlab.feint.strikes.attack import AttackClip
 
 MAX_GAP = 0.16  # heights, at the worst body part
@@ -30,6 +37,8 @@ _FREE_GAP = 0.06  # closed unseen during the next move's wind-up
 _BRIDGE_SPEED = 2.0  # heights a second, for the gap beyond that
 _SQUARE = 0.05  # feet nearer than this, front to back, have no lead
 _JOIN_S = (0.15, 0.6)
+_BRAKE_S, _STEP_ACROSS_S = 0.1, 0.3
+_SLOWINGS = (1.0, 1.3, 1.7, 2.2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,11 +132,10 @@ def bake_chain(body: Body, parts: Sequence[ChainPart]) -> Chain | str:
     jolt = slide = 0.0
     for count, (first, second) in enumerate(pairwise(parts), start=2):
         between = link(posture(body, first.clip.poses[-1]), posture(body, second.clip.poses[0]))
-        if between.refusal:
-            return f"{first.clip.name} into {second.clip.name}: {between.refusal}"
         misses = []
         earliest, bridge = starts[-1] + max(first.free, 1), round(between.bridge_s * fps)
-        for trial, start in _joins(body, poses, earliest, second.clip, bridge):
+        direct = () if between.refusal else _joins(body, poses, earliest, second.clip, bridge)
+        for trial, start in chain(direct, _stepped_joins(body, poses, earliest, second.clip)):
             moving = motion(trial)
             jolt = float((peak_accelerations(moving) / usual).max())
             slide = added_slide(moving, sources[:count])
@@ -156,13 +164,38 @@ def _joins(
     stance = body.stage_positions(clip.poses[0])[balls]
     lengths = trial_lengths(_JOIN_S, clip.fps, 4)
     last = len(poses) - 1
+    rooted, followers = (
+        stays_rooted(body, body.stage_positions(poses)),
+        Followers.of(body, clip.poses),
+    )
+    held = followers.offsets(clip.poses)
+
+    def stood(offset: Floats) -> Pose:
+        if not rooted:
+            return placed(body, clip.poses, offset)
+        return followers.attached(with_hips_shifted(body, clip.poses, offset), held)
+
     timings = [(int(at), bridge) for at in np.unique(np.linspace(earliest, last, 5).round())]
     for at, wait in [*timings, (last, bridge + lengths[-1])]:
         offsets = (body.stage_positions(poses[at])[balls] - stance) * FLAT
-        placed = [
-            with_hips_shifted(body, clip.poses, offset)
-            for offset in sorted(offsets, key=np.linalg.norm)
-        ]
-        for frames, run in product(lengths, placed):
-            tail = concatenate([run[0].repeated(wait + 1), run])
+        runs = [stood(offset) for offset in sorted(offsets, key=np.linalg.norm)]
+        # A move that is already under way in its first frame gathers that speed beforehand.
+        before = -coasted(np.arange(wait + 1.0, 0, -1), max(wait + 1, _BRAKE_S * clip.fps))
+        for frames, run in product(lengths, runs):
+            tail = concatenate([mix(run[0], run[1], before), run])
             yield joined(body, poses[: at + 1], tail, min(frames, len(tail) - 2)), at + wait
+
+
+def _stepped_joins(
+    body: Body, poses: Pose, earliest: int, clip: Clip
+) -> Iterator[tuple[Pose, int]]:
+    """As `_joins`, after a recovery whose guard is the first pose of `clip`."""
+    stance = stood_at(body, clip.poses[:1], poses[0])[0]
+    move, fps = Move(body, Clip("", clip.fps, poses), stance, None), clip.fps
+    for slowing, cut in product(_SLOWINGS, (earliest, len(poses) - 1)):
+        back = _STEP_ACROSS_S * fps * slowing
+        way = move.way_home(cut).poses(
+            Pace(_BRAKE_S * fps * slowing, 0, back, back, Gait(slowing, 0.2, pivots=slowing < 1.5))
+        )
+        stepped = concatenate([poses[: cut + 1], way])
+        yield from islice(_joins(body, stepped, len(stepped) - 1, clip, 0), 0, 8, 2)

@@ -13,11 +13,19 @@ from feintlab.animation.kinematics import moved, parent_matrices, world_matrices
 from feintlab.animation.motion.connected import connected
 from feintlab.animation.pose import Pose
 
+_STILL = 0.01  # in stage metres or body heights: it is no travel in either
+
 
 def root_bone(body: Body) -> int | None:
     """The topmost joint above the hips."""
     above = body.skeleton.lineage(body.roles["hips"])[:-1]
     return next((node for node in above if body.skeleton.is_joint[node]), None)
+
+
+def stays_rooted(body: Body, at: Floats) -> bool:
+    """Whether there is a root bone, and it keeps still in these (frames, nodes, 3) positions."""
+    root = root_bone(body)
+    return root is not None and bool(np.ptp(at[:, root], axis=0).max() < _STILL)
 
 
 def placed(body: Body, poses: Pose, shift: Floats, turn_rad: float = 0.0) -> Pose:

@@ -35,7 +35,7 @@ class Measures:
     jolt: the worst joint's peak acceleration over its peak in the attack.
     end_gap: the furthest that any joint ends from the guard, or the attack's first or last pose.
     slide: ground travel of a planted foot, beyond the attack's own there and back.
-    clearance: the nearest that the striking joint comes to the contact point.
+    clearance: the nearest that the striking joint comes to the contact point, if it sets out.
     travel: how far the striking joint goes.
     lift: the height of the lowest step that the feint adds, if it adds one.
     overhang: how far the pelvis is outside two standing feet, beyond the attack's own worst.
@@ -46,18 +46,22 @@ class Measures:
     jolt: float
     end_gap: float
     slide: float
-    clearance: float
+    clearance: float | None
     travel: float
     lift: float | None
     overhang: float
     intrusion: float
+
+    @property
+    def comes_too_near(self) -> bool:
+        return self.clearance is not None and not self.clearance * _MARGIN >= MIN_CLEARANCE
 
     def faults(self) -> list[str]:
         """One phrase for each limit that is broken."""
         found = continuity_faults(self.jolt, self.slide)
         if not self.end_gap <= MAX_END_GAP * _MARGIN:
             found.append(f"it ends {self.end_gap:.3f} heights off the stance (limit {MAX_END_GAP})")
-        if not self.clearance * _MARGIN >= MIN_CLEARANCE:
+        if self.comes_too_near:
             found.append(
                 f"the limb comes within {self.clearance:.3f} heights of the contact point "
                 f"(limit {MIN_CLEARANCE})"

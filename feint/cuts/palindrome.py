@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from feintlab.animation.pose import Pose, at_frames
-from feintlab.feint.cuts.measures import MIN_CLEARANCE
 from feintlab.feint.cuts.result import FeintClip, Method, Refusal, measured_feint
 from feintlab.feint.cuts.style import Style
 from feintlab.feint.cuts.time_path import there_and_back, trial_lengths
@@ -30,7 +29,7 @@ def palindrome(attack: AttackClip, method: Method, cut: int, style: Style) -> Fe
     for feint in _candidates(attack, method, cut, style):
         if not feint.measures.faults():
             return feint
-        if feint.measures.clearance < MIN_CLEARANCE:  # a longer turn only goes further
+        if feint.measures.comes_too_near:  # a longer turn only goes further
             nearest_miss = nearest_miss or feint
             break
         if nearest_miss is None or feint.measures.jolt < nearest_miss.measures.jolt:

@@ -82,7 +82,7 @@ def _usual_pace(attack: AttackClip, way: WayHome, style: Style) -> tuple[Pace, P
 
 def _eased(attack: AttackClip, feint: FeintClip, pace: Pace, limit: Pace) -> Pace:
     """The pace with more time for each part that jolts, or the same pace if that cannot help."""
-    if feint.measures.clearance < MIN_CLEARANCE * 1.01:
+    if feint.measures.comes_too_near:
         harder = feint.measures.jolt < MAX_JOLT
         return replace(pace, brake=max(0.7 * pace.brake, 1)) if harder else pace
     body, motion = attack.body, attack.motion_of(feint.clip.poses[feint.cut - 1 :])

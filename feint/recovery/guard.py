@@ -1,5 +1,7 @@
 """The pose in which a feint ends, stood where its attack begins."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length
@@ -9,10 +11,12 @@ from feintlab.animation.motion.feet import ball_of_foot
 from feintlab.animation.motion.root_motion import placed, root_bone
 from feintlab.animation.pose import Pose
 from feintlab.feint.strikes.attack import AttackClip
+from feintlab.feint.strikes.track import Track
 
 # Clips of one set face the same way, and a bladed stance is no reason to turn the guard. Past this
 # angle, the two were recorded facing different ways.
 _SAME_FACING_RAD = np.radians(30)
+_SAME_STANCE = 0.14  # heights
 _SAME_SPOT = 0.25  # heights from the root bone to the hips, within which the root marks the spot
 _AT_REST = 0.6  # heights a second, over the whole body
 _LEVEL_FEET = 0.04
@@ -64,19 +68,25 @@ def stance_gaps(attack: AttackClip, pose: Pose) -> Floats:
 
 
 def stood_for(attack: AttackClip, guard: Pose) -> Pose:
-    """The guard where the attack starts, facing as the attack's own stance does."""
-    poses, (first, last) = attack.clip.poses, stance_gaps(attack, guard)
-    return stood_at(attack.body, guard[None], poses[0], poses[0 if first < 2 * last + 0.1 else -1])[
-        0
-    ]
+    """The guard where the attack starts, facing the same opponent.
+
+    If it is the attack's own stance, it is turned as that is. Otherwise only its gaze can tell.
+    """
+    body, poses, gaps = attack.body, attack.clip.poses, stance_gaps(attack, guard)
+    if gaps.min() < _SAME_STANCE:
+        return stood_at(body, guard[None], poses[0], poses[0 if gaps[0] < _SAME_STANCE else -1])[0]
+    x, _, z = Track(body, replace(attack.clip, poses=guard.repeated(2))).facing[0]
+    angle = (attack.strike.heading_rad - np.arctan2(x, z) + np.pi) % (2 * np.pi) - np.pi
+    guard = placed(body, guard, np.zeros(3), angle * (abs(angle) > _SAME_FACING_RAD))
+    return stood_at(body, guard[None], poses[0])[0]
 
 
-def stood_at(body: Body, poses: Pose, start: Pose, facing: Pose) -> Pose:
+def stood_at(body: Body, poses: Pose, start: Pose, facing: Pose | None = None) -> Pose:
     """A run, moved so that it begins on the spot of the pose `start` and faces as `facing` does."""
-    parts = list(body.roles.values())
-    angle = ground_fit(*(body.stage_positions(pose)[parts] for pose in (poses[0], facing)))
-    if abs(angle) > _SAME_FACING_RAD:
-        poses = placed(body, poses, np.zeros(3), angle)
+    if facing is not None:
+        parts = list(body.roles.values())
+        angle = ground_fit(*(body.stage_positions(pose)[parts] for pose in (poses[0], facing)))
+        poses = placed(body, poses, np.zeros(3), angle * (abs(angle) > _SAME_FACING_RAD))
     way = body.stage_positions(start) - body.stage_positions(poses[0])
     root, hips = root_bone(body), body.roles["hips"]
     if root is None or length((way[root] - way[hips]) * FLAT) > _SAME_SPOT * body.stature_m:

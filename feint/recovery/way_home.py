@@ -19,7 +19,7 @@ from feintlab.animation.limb import FEET, Limb
 from feintlab.animation.motion.connected import Connected, connected
 from feintlab.animation.motion.feet import ball_of_foot, with_ankles_at, with_shifted
 from feintlab.animation.motion.followers import Followers
-from feintlab.animation.motion.root_motion import placed, root_bone
+from feintlab.animation.motion.root_motion import placed, root_bone, stays_rooted
 from feintlab.animation.pose import Pose, at_frames, concatenate
 from feintlab.feint.recovery import footwork
 from feintlab.feint.recovery.easing import coasted, settling, swell
@@ -30,7 +30,6 @@ from feintlab.feint.recovery.torso import with_hands_clear
 GRAVITY = 5.6
 _STOPPING = 4.5  # how hard legs can slow the hips
 _DIP = 0.025  # of the hips, as the knees take up a speed of one height a second
-_STILL = 0.01  # a root bone that travels less is not carrying the move
 _LONGEST_STOP_S = 0.65
 _SINK_S = 0.18
 
@@ -40,13 +39,17 @@ _EASY_REACH = 0.97  # of a leg's length; nearer to straight, the knee snaps
 
 @dataclass(frozen=True)
 class Pace:
-    """In frames: the time to stop, to wait, and for the limb and the trunk to get home."""
+    """In frames: the time to stop, to wait, and for the limb and the trunk to get home.
+
+    `push` is how hard the legs may move the hips, in heights a second squared.
+    """
 
     brake: float
     hold: float
     limb: float
     trunk: float
     gait: Gait
+    push: float = _STOPPING
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +123,7 @@ class WayHome:
         steps = self._steps(pace, stopping, home)
         upper_end = pace.brake + pace.hold + max(pace.limb, pace.trunk)
         left = length(home[hips] - self._now[hips] - self._velocity[hips] * stopping / 2)
-        hips_end = max(stopping.max(), pace.hold + np.sqrt(6 * left / _STOPPING) * fps)
+        hips_end = max(stopping.max(), pace.hold + np.sqrt(6 * left / pace.push) * fps)
         last = max(upper_end, hips_end, *(step.end for step in steps.values()))
         clock = np.arange(np.ceil(last - 1e-6) + 1)
 
@@ -208,10 +211,7 @@ class WayHome:
     @cached_property
     def _stays(self) -> bool:
         """A clip that leaves its root bone still is played on the spot, and so is its feint."""
-        root, at = self._root, self.move.at
-        return self.move.in_place or (
-            root is not None and np.ptp(at[:, root], axis=0).max() < _STILL
-        )
+        return self.move.in_place or stays_rooted(self.body, self.move.at)
 
     def _shift(self, pace: Pace, stopping: Floats) -> Floats:
         if self._stays:

@@ -36,6 +36,11 @@ class Pattern(StrEnum):
     nested = "nested"
 
 
+class Layer(StrEnum):
+    FULL = "full"
+    UPPER = "upper"
+
+
 ClipOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this clip.")]
 
 
@@ -175,6 +180,19 @@ def feint(
             help="Also bake each feint into this attack, or into feint:ATTACK. Repeatable.",
         ),
     ] = None,
+    body: Annotated[
+        bool, typer.Option("--body", help="Also shoulder, head, level and step feints.")
+    ] = False,
+    returns: Annotated[
+        bool, typer.Option("--returns", help="Also each way back alone, to cancel an attack into.")
+    ] = False,
+    layer: Annotated[
+        Layer,
+        typer.Option(case_sensitive=False, help="`upper` adds each feint for the upper body."),
+    ] = Layer.FULL,
+    additive: Annotated[
+        bool, typer.Option("--additive", help="Also each feint as a difference from a pose.")
+    ] = False,
     character: CharacterOption = None,
     engine: EngineOption = None,
     fps: FpsOption = None,
@@ -203,6 +221,10 @@ def feint(
         pattern=pattern.value,
         guard=guard,
         then=then or (),
+        body=body,
+        returns=returns,
+        layer=layer.value,
+        additive=additive,
         character=character,
         export=export_options(engine, fps, root_motion, prefix, split, mesh),
     )
@@ -219,13 +241,18 @@ def feint(
         )
         for f in manifest.feints
     ]
+    rows += [
+        (f.clip, "", "", f"{f.duration_s:.2f}", f"{f.measures['travel']:.2f}")
+        for f in manifest.body_feints
+    ]
     rows += [(chain.clip, "", "", f"{chain.duration_s:.2f}", "") for chain in manifest.chains]
     if rows:
         header = ["Clip", "Rank", "Reveal, s", "Length, s", "Travel", "File"]
         print_table(header, [(*row, files[row[0]]) for row in rows])
     for refusal in manifest.refused:
         print(f"Refused {refusal.source}, {refusal.method}: {refusal.reason}")
-    print(f"Wrote {len(manifest.feints)} feint(s); see {output / 'report.html'}")
+    count = len(manifest.feints) + len(manifest.body_feints)
+    print(f"Wrote {count} feint(s); see {output / 'report.html'}")
     return print_next_step(engine, output)
 
 

@@ -28,6 +28,7 @@ class Item:
     clip: Clip
     kind: ClipKind
     markers: tuple[Marker, ...] = ()
+    mask: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,7 @@ class ClipExport:
                 fps=clip.fps,
                 duration_s=round(clip.duration_s, 7),
                 markers=item.markers,
+                mask=item.mask,
             )
         return records
 

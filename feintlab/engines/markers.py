@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from feintlab.animation.arrays import length
+from feintlab.feint.body_feints import BodyFeint
 from feintlab.feint.chains import Chain
 from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.retime import visible_frame
@@ -45,6 +46,11 @@ def attack_markers(attack: AttackClip, window: tuple[int, int] | None) -> tuple[
 def feint_markers(attack: AttackClip, feint: FeintClip) -> tuple[Marker, ...]:
     frames = {"reveal": feint.reveal, "turn": feint.turn, "cancel": feint.cancel}
     frames["recovered"] = recovered_frame(attack, feint)
+    return tuple(_marker(name, feint.clip.fps, frame) for name, frame in frames.items())
+
+
+def body_feint_markers(feint: BodyFeint) -> tuple[Marker, ...]:
+    frames = {"turn": feint.turn, "cancel": feint.turn, "recovered": len(feint.clip) - 1}
     return tuple(_marker(name, feint.clip.fps, frame) for name, frame in frames.items())
 
 

@@ -1,6 +1,6 @@
 """Feints that have been cut, and the files that hold them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,27 +9,29 @@ from typing import TYPE_CHECKING, Any
 from feintlab.animation.clip import Clip
 from feintlab.animation.formats.naming import respelt
 from feintlab.clips.library import Library, Rig
-from feintlab.engines import markers
 from feintlab.engines.clip_export import ClipExport, Item
 from feintlab.engines.clip_names import free_names
 from feintlab.engines.options import ExportOptions
 from feintlab.engines.scripts import IMPORT_LIST, SCRIPTS, script_files
+from feintlab.feint.body_feints import BodyFeint, is_evasion
 from feintlab.feint.chains import Chain
 from feintlab.feint.cuts import measures
 from feintlab.feint.cuts.merit import depth, flaws
 from feintlab.feint.cuts.palindrome import stage_frames
 from feintlab.feint.cuts.result import FeintClip
-from feintlab.feint.strikes.attack import AttackClip, Strike
+from feintlab.feints.cutting import Cutting, Written
 from feintlab.feints.guards import Guard
+from feintlab.feints.variants import Variants
 from feintlab.files.earlier_files import write_feint_files
 from feintlab.files.feint_records import (
     MANIFEST,
+    BodyFeintRecord,
     ChainRecord,
     Comparison,
     FeintRecord,
     FollowRecord,
+    Form,
     Manifest,
-    RefusalRecord,
 )
 from feintlab.files.output import json_bytes
 
@@ -40,42 +42,6 @@ REPORT = "report.html"
 
 
 @dataclass(frozen=True, eq=False)
-class Cutting:
-    """All that came of one attack, which begins `start_s` into the user's clip.
-
-    `feints` are ranked, the best first. `follow_up_strikes` has the strike of each attack that its
-    chains lead into.
-    """
-
-    rig: Rig
-    attack: AttackClip
-    guard: Guard | None
-    start_s: float
-    feints: tuple[FeintClip, ...]
-    cancel_window: tuple[int, int] | None
-    chains: tuple[Chain, ...]
-    refusals: tuple[RefusalRecord, ...]
-    follow_up_strikes: Mapping[str, Strike]
-
-    @cached_property
-    def source_clip(self) -> Clip:
-        return replace(self.attack.clip, name=f"{self.attack.clip.name}_attack")
-
-    def items(self) -> Iterator[Item]:
-        """Nothing unless a feint was cut."""
-        rig, attack = self.rig, self.attack
-        if self.feints:
-            marks = markers.attack_markers(attack, self.cancel_window)
-            yield Item(rig, self.source_clip, "attack", marks)
-        for feint in self.feints:
-            yield Item(rig, feint.clip, "feint", markers.feint_markers(attack, feint))
-        for chain in self.chains:
-            yield Item(
-                rig, chain.clip, "chain", markers.chain_markers(chain, self.follow_up_strikes)
-            )
-
-
-@dataclass(frozen=True, eq=False)
 class FeintSet:
     """Each character gets one GLB, which holds its own animations and the new ones."""
 
@@ -83,6 +49,7 @@ class FeintSet:
     follows: tuple[FollowRecord, ...]
     library: Library
     export: ExportOptions = field(default_factory=ExportOptions)
+    variants: Variants = field(default_factory=Variants)
     comparisons: tuple[Comparison, ...] = ()
     npc: "Npc | None" = None
 
@@ -92,6 +59,9 @@ class FeintSet:
         return Manifest(
             feints=tuple(self._feint_record(c, feint) for c in self.cuttings for feint in c.feints),
             refused=tuple(refusal for c in self.cuttings for refusal in c.refusals),
+            body_feints=tuple(
+                self._body_record(c, f) for c in self.cuttings for f in c.body_feints
+            ),
             chains=tuple(self._chain_record(chain) for c in self.cuttings for chain in c.chains),
             clips=tuple(self._clip_export.records.values()),
             follows=self.follows,
@@ -128,7 +98,7 @@ class FeintSet:
 
     def _report(self) -> bytes:
         """The page that shows each feint over its attack."""
-        from feintlab.reports.drawings import CHART_SIZE, drawing, stage_drawing
+        from feintlab.reports.drawings import CHART_SIZE, body_drawing, drawing, stage_drawing
         from feintlab.reports.page import page
 
         return page(
@@ -139,13 +109,23 @@ class FeintSet:
             chart_size=CHART_SIZE,
             limits=measures,
             flaws=flaws,
+            body_drawing=body_drawing,
+            is_evasion=is_evasion,
             follows={(record.after, record.first, record.then): record for record in self.follows},
             attacks=list(dict.fromkeys(record.first for record in self.follows)),
         )
 
     @cached_property
+    def _written(self) -> dict[Clip, Written]:
+        found = (each for c in self.cuttings for each in c.items(self.variants, self.export))
+        return {item.clip: (item, forms) for item, forms in found}
+
+    @cached_property
     def _items(self) -> list[Item]:
-        return [item for cutting in self.cuttings for item in cutting.items()]
+        return [each for item, forms in self._written.values() for each in (item, *forms.values())]
+
+    def _form_names(self, clip: Clip) -> dict[Form, str]:
+        return {form: self._names[item.clip] for form, item in self._written[clip][1].items()}
 
     @cached_property
     def _names(self) -> dict[Clip, str]:
@@ -162,7 +142,7 @@ class FeintSet:
         found: dict[Rig, dict[Guard, Clip]] = {cutting.rig: {} for cutting in self.cuttings}
         for cutting in self.cuttings:
             guard, clips = cutting.guard, found[cutting.rig]
-            if guard and guard not in clips and any(f.method == "recover" for f in cutting.feints):
+            if guard and guard not in clips and (cutting.recoveries or cutting.body_feints):
                 own = cutting.rig.character.clips
                 taken = [*self._names.values(), *(c.name for c in (*own, *clips.values()))]
                 (name,) = free_names([guard.clip.name], taken, for_engine=False)
@@ -184,7 +164,7 @@ class FeintSet:
         written = self._clip_export.records[self._names[feint.clip]]
         times_s = {marker.name: marker.time_s for marker in written.markers}
         guard = cutting.guard if feint.method == "recover" else None
-        rank = cutting.feints.index(feint) + 1
+        rank, forms = cutting.feints.index(feint) + 1, self._form_names(feint.clip)
         return FeintRecord(
             file=written.file,
             own_file=written.own_file,
@@ -193,7 +173,7 @@ class FeintSet:
             source_clip=self._names[cutting.source_clip],
             source_start_s=round(cutting.start_s, 6),
             source_contact_s=round(attack.strike.contact / fps, 6),
-            source_cancel_s=window and (round(window[0] / fps, 6), round(window[1] / fps, 6)),
+            source_cancel_s=window and _seconds(window, fps),
             joint=respelt(attack.body.skeleton.names[attack.strike.node], self.export.prefix),
             limb=attack.strike.limb,
             fps=fps,
@@ -205,7 +185,7 @@ class FeintSet:
             cancel_s=times_s["cancel"],
             recovered_s=times_s["recovered"],
             duration_s=written.duration_s,
-            measures={k: round(v, 4) for k, v in asdict(feint.measures).items() if v is not None},
+            measures=_figures(feint.measures),
             guard_clip=self._guard_clips[cutting.rig][guard].name if guard else None,
             return_speed=feint.style.return_speed,
             hold_s=round(feint.style.hold.frames(fps, stage_frames(attack, feint.method)) / fps, 6),
@@ -213,6 +193,26 @@ class FeintSet:
             best=rank == 1,
             depth=round(depth(attack, feint), 2),
             flaws=flaws(attack, feint),
+            forms=forms,
+            return_window_s=_seconds(cutting.return_window(feint), fps)
+            if "return" in forms
+            else None,
+        )
+
+    def _body_record(self, cutting: Cutting, feint: BodyFeint) -> BodyFeintRecord:
+        written, guard = self._clip_export.records[self._names[feint.clip]], cutting.guard
+        return BodyFeintRecord(
+            file=written.file,
+            own_file=written.own_file,
+            clip=written.name,
+            source=cutting.attack.clip.name,
+            kind=feint.kind,
+            guard_clip=self._guard_clips[cutting.rig][guard].name if guard else None,
+            fps=written.fps,
+            turn_s=round(feint.turn / written.fps, 6),
+            duration_s=written.duration_s,
+            measures=_figures(feint.measures),
+            forms=self._form_names(feint.clip),
         )
 
     def _chain_record(self, chain: Chain) -> ChainRecord:
@@ -226,6 +226,14 @@ class FeintSet:
             duration_s=written.duration_s,
             measures={"jolt": round(chain.jolt, 4), "slide": round(chain.slide, 4)},
         )
+
+
+def _figures(found: measures.Measures) -> dict[str, float]:
+    return {name: round(value, 4) for name, value in asdict(found).items() if value is not None}
+
+
+def _seconds(window: tuple[int, int], fps: float) -> tuple[float, float]:
+    return round(window[0] / fps, 6), round(window[1] / fps, 6)
 
 
 def _with_guards(rig: Rig, guards: Mapping[Guard, Clip]) -> Rig:

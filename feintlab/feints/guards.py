@@ -35,10 +35,16 @@ class Guards:
     library: Library
     chosen: str | None = None
     _made: dict[tuple[Entry, Rig], Guard] = field(default_factory=dict)
+    _found: dict[Source, Guard | None] = field(default_factory=dict)
     _read: list[Entry] = field(default_factory=list)
 
     def of(self, source: Source) -> Guard | None:
         """None for the attack's own stance."""
+        if source not in self._found:
+            self._found[source] = self._find(source)
+        return self._found[source]
+
+    def _find(self, source: Source) -> Guard | None:
         rig, attack = source.entry.rig, source.attack()
         if self.chosen is not None:
             return self._guard(self._chosen_entry(self.chosen), rig)

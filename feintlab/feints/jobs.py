@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from feintlab.animation.pose import Pose
 from feintlab.engines.markers import cancel_window
+from feintlab.feint.body_feints import BodyFeint, BodyKind, body_feint
 from feintlab.feint.chains import Chain, ChainPart
 from feintlab.feint.cuts.batch import Order, cut_feints
 from feintlab.feint.cuts.result import FeintClip
@@ -16,6 +17,7 @@ from feintlab.files.feint_records import RefusalRecord
 @dataclass(frozen=True, eq=False)
 class Cuts:
     feints: tuple[FeintClip, ...]
+    body_feints: tuple[BodyFeint, ...]
     cancel_window: tuple[int, int] | None
     chains: tuple[Chain, ...]
     refusals: tuple[RefusalRecord, ...]
@@ -29,6 +31,7 @@ class Job:
     guard: Pose | None
     orders: Sequence[Order]
     then: Sequence[ChainPart] = ()
+    body_kinds: Sequence[BodyKind] = ()
 
     def cut(self) -> Cuts:
         """The feints of each order in turn, with the best of each order first."""
@@ -46,5 +49,13 @@ class Job:
                 refusals.append(RefusalRecord(source=name, method="chain", reason=chain))
             else:
                 chains.append(chain)
+        body_feints = []
+        for kind in self.body_kinds:
+            found = body_feint(attack, kind, self.guard)
+            if isinstance(found, BodyFeint):
+                body_feints.append(found)
+            elif found or not self.orders:
+                reason = found or f"{kind} feint: the clip moves too little to show one"
+                refusals.append(RefusalRecord(source=name, method="body", reason=reason))
         window = cancel_window(attack, feints) if feints else None
-        return Cuts(tuple(feints), window, tuple(chains), tuple(refusals))
+        return Cuts(tuple(feints), tuple(body_feints), window, tuple(chains), tuple(refusals))

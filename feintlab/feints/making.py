@@ -14,11 +14,11 @@ from feintlab.errors import InputError, as_input_error
 from feintlab.feint.cuts.batch import Order
 from feintlab.feint.cuts.result import METHODS, Method
 from feintlab.feint.cuts.style import Pattern, Style, parse_amount
-from feintlab.feints.chaining import follow_table
 from feintlab.feints.feint_set import FeintSet
 from feintlab.feints.jobs import Job
 from feintlab.feints.sources import Footage, load_footage, select
-from feintlab.feints.workshop import Workshop
+from feintlab.feints.variants import Layer, Variants
+from feintlab.feints.workshop import Workshop, evasions
 from feintlab.fighters.sheet import BOXER
 from feintlab.files.feint_records import Comparison
 from feintlab.sharing import share_tasks
@@ -37,6 +37,8 @@ class FeintRequest:
     export: ExportOptions = field(default_factory=ExportOptions)
     clip: str | None = None
     guard: str | None = None
+    body: bool = False
+    variants: Variants = field(default_factory=Variants)
 
 
 def make_feints(
@@ -51,6 +53,10 @@ def make_feints(
     pattern: Pattern = "single",
     guard: Path | str | None = None,
     then: Sequence[str] = (),
+    body: bool = False,
+    returns: bool = False,
+    layer: Layer = "full",
+    additive: bool = False,
     character: Path | str | None = None,
     export: ExportOptions | None = None,
 ) -> FeintSet:
@@ -59,7 +65,8 @@ def make_feints(
     Each attack gives a short ranked list by default, or `lengths` by each method, or the one that
     is cut at `cut` or whose total is `length`. Those two and `hold` are written like `8f`, `250ms`
     or `60%`. `guard` names the clip, or clip file, on whose first pose recoveries end. `then` names
-    attacks to bake onto each feint as a chain. `export` says how the clips are written, and for
+    attacks to bake onto each feint as a chain. `body` adds body feints. `returns`, `layer="upper"`
+    and `additive` add other forms of each feint. `export` says how the clips are written, and for
     Unreal also solves the fighter that they make. Nothing is written until `FeintSet.save`.
     """
     if method not in (None, *METHODS):
@@ -74,8 +81,11 @@ def make_feints(
         at, total = (None if text is None else parse_amount(str(text)) for text in (cut, length))
         style = Style(parse_amount(str(hold)), return_speed, pattern)
     order = Order(method, at, total, lengths, style)
+    variants = Variants(returns, layer, additive)
     named_guard = None if guard is None else str(guard)
-    request = FeintRequest(order, then, export or ExportOptions(), clip, named_guard)
+    request = FeintRequest(
+        order, then, export or ExportOptions(), clip, named_guard, body, variants
+    )
     return feints_from(load_footage(paths or (BOXER,), character), request)
 
 
@@ -83,12 +93,19 @@ def feints_from(footage: Footage, request: FeintRequest) -> FeintSet:
     library, export = footage.library, request.export
     with as_input_error(", ".join(map(str, footage.paths)), InputError, AnimationError):
         workshop = Workshop(footage, export, request.guard)
-        chosen = select(library, footage.sources, request.clip)
-        jobs = [workshop.job(source, [request.order], request.then) for source in chosen]
+        chosen = select(
+            library, footage.sources + (evasions(library) if request.body else []), request.clip
+        )
+        jobs = [
+            workshop.job(source, [request.order], request.then, body=request.body)
+            for source in chosen
+        ]
         results = share_tasks(Job.cut, jobs, label="Cutting")
         cuttings = tuple(map(workshop.cutting, chosen, jobs, results))
     comparisons = _character_check(library) if footage.character else ()
-    made = FeintSet(cuttings, follow_table(footage.sources), library, export, comparisons)
+    made = FeintSet(
+        cuttings, workshop.follow_table(), library, export, request.variants, comparisons
+    )
     return _with_npc(made, footage) if export.engine == "unreal" else made
 
 

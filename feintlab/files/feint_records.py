@@ -4,6 +4,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
+from feintlab.feint.body_feints import BodyKind
 from feintlab.feint.cuts.result import Method
 from feintlab.feint.cuts.style import Pattern
 from feintlab.files.documents import checked, read_json
@@ -12,7 +15,10 @@ from feintlab.strategy.record import Record
 MANIFEST = "feints.json"
 VERSION = 1
 
-ClipKind = Literal["attack", "feint", "chain", "defence", "reaction", "idle"]
+ClipKind = Literal[
+    "attack", "feint", "chain", "defence", "reaction", "idle", "return", "layer", "additive", "pose"
+]
+Form = Literal["return", "upper", "additive", "reference"]
 DifferenceKind = Literal["parent", "name", "missing", "extra", "rest"]  # the gravest first
 _DIFFERENCES: dict[DifferenceKind, str] = {
     "parent": "with another parent",
@@ -32,7 +38,10 @@ class Marker(Record):
 
 
 class ClipRecord(Record):
-    """The animation `name` of the GLB `file`. `own_file` holds it alone, in the user's format."""
+    """The animation `name` of the GLB `file`. `own_file` holds it alone, in the user's format.
+
+    With a `mask`, it is played on those joints alone, the lowest of which comes first.
+    """
 
     name: str
     kind: ClipKind
@@ -41,6 +50,7 @@ class ClipRecord(Record):
     fps: float
     duration_s: float
     markers: tuple[Marker, ...]
+    mask: tuple[str, ...] = ()
 
 
 class FeintRecord(Record):
@@ -49,6 +59,8 @@ class FeintRecord(Record):
     That attack begins `source_start_s` into the user's clip. Breaking it off within
     `source_cancel_s` makes a feint at run time. A recovery ends on the first pose of `guard_clip`,
     or without one in its attack's stance. `rank` counts from 1 among the feints of that attack.
+    An attack that is cancelled within `return_window_s` plays on to that window's end, and then
+    gives way to the `return` among `forms`, which names the feint's other clips.
     """
 
     file: str
@@ -78,11 +90,29 @@ class FeintRecord(Record):
     best: bool = False
     depth: float | None = None
     flaws: tuple[str, ...] = ()
+    forms: dict[Form, str] = Field(default_factory=dict)
+    return_window_s: tuple[float, float] | None = None
+
+
+class BodyFeintRecord(Record):
+    """A feint of the `kind` shoulder, head, level or step, made from the move `source`."""
+
+    file: str
+    own_file: str | None
+    clip: str
+    source: str
+    kind: BodyKind
+    guard_clip: str | None
+    fps: float
+    turn_s: float
+    duration_s: float
+    measures: dict[str, float]
+    forms: dict[Form, str]
 
 
 class RefusalRecord(Record):
     source: str
-    method: Method | Literal["chain"]
+    method: Method | Literal["chain", "body"]
     reason: str
 
 
@@ -138,6 +168,7 @@ class Manifest(Record):
     version: int = VERSION
     feints: tuple[FeintRecord, ...]
     refused: tuple[RefusalRecord, ...]
+    body_feints: tuple[BodyFeintRecord, ...] = ()
     chains: tuple[ChainRecord, ...] = ()
     clips: tuple[ClipRecord, ...] = ()
     follows: tuple[FollowRecord, ...] = ()

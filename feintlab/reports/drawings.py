@@ -5,7 +5,7 @@ Coordinates are hundredths of a body height, with y pointing down as in SVG.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import FEET, HANDS, SIDES, Limb
+from feintlab.feint.body_feints import BodyFeint
 from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.strikes.attack import AttackClip
 
@@ -89,10 +90,20 @@ def stage_drawing(attack: AttackClip) -> StageDrawing:
 
 
 def drawing(attack: AttackClip, feint: FeintClip) -> Drawing:
+    return _over(attack, attack.clip, feint.clip, feint.reveal, feint.turn)
+
+
+def body_drawing(attack: AttackClip, feint: BodyFeint) -> Drawing:
+    """Over its own first pose."""
+    guard = replace(feint.clip, poses=feint.clip.poses[0].repeated(len(attack.clip)))
+    return _over(attack, guard, feint.clip, 0, feint.turn)
+
+
+def _over(attack: AttackClip, under: Clip, feint: Clip, reveal: int, turn: int) -> Drawing:
     body, strike, fps = attack.body, attack.strike, attack.clip.fps
-    real, fake = (_stage(body, clip) for clip in (attack.clip, feint.clip))
+    real, fake = (_stage(body, clip) for clip in (under, feint))
     seen_real, seen_fake = (_projected(at, strike.heading_rad) for at in (real, fake))
-    labels = {len(fake) - 1: "end", feint.turn: "turn", feint.reveal: "reveal", 0: "start"}
+    labels = {len(fake) - 1: "end", turn: "turn", reveal: "reveal", 0: "start"}
     frames = [
         Frame(
             frame / fps,
@@ -117,7 +128,7 @@ def drawing(attack: AttackClip, feint: FeintClip) -> Drawing:
         _point(seen_real[strike.contact, strike.node]),
         attack_speed=curves[0],
         feint_speed=curves[1],
-        reveal_x=round(feint.reveal / span * width, 1),
+        reveal_x=round(reveal / span * width, 1),
         top_speed=float(top),
         span_s=span / fps,
     )

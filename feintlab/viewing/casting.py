@@ -11,7 +11,7 @@ from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feint.strikes.kinds import peak_frame, stirring_frame
 from feintlab.feint.strikes.track import Track
 from feintlab.fighters.from_numbers import nearest_style
-from feintlab.fighters.game_clips import feint_revealed_by, in_game_time
+from feintlab.fighters.game_clips import feint_in_game_time, in_game_time
 from feintlab.fighters.loading import LoadedFighter
 from feintlab.fighters.roster import Roster, library_of
 from feintlab.fighters.sheet import BORROWED, AttackTable, Sheet
@@ -133,10 +133,7 @@ def _strike_clips(roster: Roster, sheet: Sheet, fighter: moves.Fighter) -> dict[
     }
     for move in fighter.feints:
         attack = attacks[move.attack]
-        feint = feint_revealed_by(attack, move.reveal_tick)
-        # Where no feint keeps the limits, the attack is broken off and the staging blends back.
-        clip = feint.clip if feint else attack.clip.trimmed(0, max(move.reveal_tick, 1))
-        clips[move.name] = _strike_clip(attack, replace(clip, name=move.name), None)
+        clips[move.name] = _strike_clip(attack, feint_in_game_time(attack, move), None)
     return clips
 
 

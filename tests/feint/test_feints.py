@@ -184,12 +184,21 @@ def test_a_chain_starts_as_its_feint_and_lands_its_attack():
     assert length(landing - hook.motion[hook.strike.contact, hook.striker]) < 0.02
 
 
-def test_a_change_of_stance_or_a_far_pose_is_refused():
-    jab = attack("jab")
-    refusal = bake_chain(jab.body, [feint_part("jab"), whole("cross_southpaw")])
-    assert "left foot forward, and the next starts with the right" in refusal
+def test_a_change_of_stance_is_baked_with_real_steps():
+    jab, cross = attack("jab"), attack("cross_southpaw")
+    assert "left foot forward" in link(posture_at(jab, 0), posture_at(cross, 0)).refusal
+    chain = bake_chain(jab.body, [feint_part("jab"), whole("cross_southpaw")])
+    assert isinstance(chain, Chain), chain
+    at = jab.motion_of(chain.clip.poses)
+    moved = at[chain.starts[1] + cross.strike.contact] - cross.motion[cross.strike.contact]
+    assert np.allclose(moved, moved[0], atol=0.01)
+    toes = at[: chain.starts[1], np.searchsorted(jab.joints, jab.body.ankles)]
+    assert np.ptp(toes[..., 1], axis=0).max() > 0.02 and chain.slide <= 0.01
+
+
+def test_a_far_pose_cannot_follow_at_once():
+    kick = attack("front_kick")
     far = link(
-        posture_at(jab, 0),
-        replace(posture_at(attack("front_kick"), attack("front_kick").strike.contact), lead=None),
+        posture_at(attack("jab"), 0), replace(posture_at(kick, kick.strike.contact), lead=None)
     )
     assert "Right" in far.joint and f"{far.gap:.3f} heights" in far.refusal

@@ -12,7 +12,7 @@ using UnityEngine;
 public static class FeintlabClips
 {
     [Serializable] public class Marker { public string name; public float time_s, duration_s; }
-    [Serializable] public class Clip { public string name, kind, file, own_file; public Marker[] markers; }
+    [Serializable] public class Clip { public string name, kind, file, own_file; public string[] mask; public Marker[] markers; }
     [Serializable] public class ImportList { public int version; public Clip[] clips; }
 
     [MenuItem("Assets/Feintlab/Make Clips")]
@@ -46,8 +46,25 @@ public static class FeintlabClips
             AnimationUtility.SetAnimationClipSettings(copy, settings);
             AnimationUtility.SetAnimationEvents(copy, Events(clip).OrderBy(e => e.time).ToArray());
             AssetDatabase.CreateAsset(copy, target);
+            string maskFile = folder + Path.GetFileNameWithoutExtension(clip.file) + "_upper.mask";
+            if (clip.mask.Length > 0 && !File.Exists(maskFile))
+                AssetDatabase.CreateAsset(UpperMask(folder + SourceFile(clip), clip.mask), maskFile);
         }
         AssetDatabase.SaveAssets();
+    }
+
+    // For both Generic and Humanoid rigs.
+    static AvatarMask UpperMask(string model, string[] joints)
+    {
+        var mask = new AvatarMask();
+        mask.AddTransformPath(AssetDatabase.LoadAssetAtPath<GameObject>(model).transform, true);
+        for (int i = 0; i < mask.transformCount; i++)
+            mask.SetTransformActive(i, joints.Contains(mask.GetTransformPath(i).Split('/').Last()));
+        foreach (AvatarMaskBodyPart part in new[] {
+            AvatarMaskBodyPart.Root, AvatarMaskBodyPart.LeftLeg, AvatarMaskBodyPart.RightLeg,
+            AvatarMaskBodyPart.LeftFootIK, AvatarMaskBodyPart.RightFootIK })
+            mask.SetHumanoidBodyPartActive(part, false);
+        return mask;
     }
 
     static string SourceFile(Clip clip)

@@ -16,9 +16,25 @@ func _post_import(scene: Node) -> Object:
 		for clip in listed["clips"]:
 			if player.has_animation(clip["name"]):
 				_mark(player.get_animation(clip["name"]), clip)
+				if clip["mask"]:
+					_save_layer(player.get_animation(clip["name"]), clip["mask"])
 			elif clip["file"] == get_source_file().get_file():
 				push_error("feintlab: %s was not imported under that name" % clip["name"])
 	return scene
+
+
+## Saves a OneShot node for an AnimationTree, whose filter lets only the masked bones through.
+func _save_layer(animation: Animation, mask: Array) -> void:
+	var bones: Array = mask.map(func(joint): return joint.validate_node_name())
+	var layer := AnimationNodeOneShot.new()
+	layer.filter_enabled = true
+	layer.fadein_time = 0.05
+	layer.fadeout_time = 0.1
+	for track in animation.get_track_count():
+		var path: NodePath = animation.track_get_path(track)
+		if String(path.get_concatenated_subnames()).validate_node_name() in bones:
+			layer.set_filter_path(path, true)
+	ResourceSaver.save(layer, get_source_file().get_basename() + "_upper.tres")
 
 
 func _mark(animation: Animation, clip: Dictionary) -> void:

@@ -25,11 +25,11 @@ def add_markers(action: bpy.types.Action, markers: list[dict], fps: float) -> No
             end.frame = round((start_s + duration_s) * fps)
 
 
-def curves_of(action: bpy.types.Action) -> list:
+def curve_sets(action: bpy.types.Action) -> list:
     if bpy.app.version < (4, 4):
-        return list(action.fcurves)
+        return [action.fcurves]
     bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
-    return [curve for bag in bags for curve in bag.fcurves]
+    return [bag.fcurves for bag in bags]
 
 
 def import_glb(path: Path) -> None:
@@ -43,12 +43,24 @@ def import_glb(path: Path) -> None:
     finally:
         render.fps_base = base
     for action in set(bpy.data.actions) - before if base != 1 else ():
-        for curve in curves_of(action):
+        for curve in (curve for curves in curve_sets(action) for curve in curves):
             frames_and_values = numpy.empty(2 * len(curve.keyframe_points), numpy.float32)
             curve.keyframe_points.foreach_get("co", frames_and_values)
             frames_and_values[::2] /= base
             curve.keyframe_points.foreach_set("co", frames_and_values)
             curve.update()
+
+
+def make_layer(strip: bpy.types.NlaStrip, clip: dict) -> None:
+    """Over another action, a masked clip must move no other bone, and an additive one must add."""
+    action, paths = strip.action, tuple(f'pose.bones["{name}"]' for name in clip["mask"])
+    for curves in curve_sets(action) if paths else ():
+        for curve in [curve for curve in curves if not curve.data_path.startswith(paths)]:
+            curves.remove(curve)
+    if clip["kind"] == "additive":
+        strip.blend_type = "COMBINE"
+    if paths or clip["kind"] == "additive":
+        strip.extrapolation = "NOTHING"
 
 
 def show(track: bpy.types.NlaTrack) -> None:
@@ -86,6 +98,7 @@ def main() -> None:
         for track in tracks:
             if track.name in shown:
                 show(track)
+            make_layer(track.strips[0], clips[track.name])
             action = track.strips[0].action
             if not action.pose_markers:
                 add_markers(action, clips[track.name]["markers"], render.fps / render.fps_base)

@@ -146,6 +146,13 @@ def main() -> None:
                 stale.append(name)
         elif sequence := import_sequence(folder, clip, skeleton, destination):
             configured(sequence, enable_root_motion=listed["root_motion"] == "extract")
+            if clip["kind"] == "additive":
+                configured(
+                    sequence,
+                    additive_anim_type=unreal.AdditiveAnimationType.AAT_LOCAL_SPACE_BASE,
+                    ref_pose_type=unreal.AdditiveBasePoseType.ABPT_LOCAL_ANIM_FRAME,
+                    ref_frame_index=0,
+                )
             montage = make_montage(name, sequence, skeleton, destination)
             add_notifies(montage, clip["markers"])
             assets.set_metadata_tag(montage, SOURCE_TAG, digest)
@@ -153,6 +160,8 @@ def main() -> None:
             assets.save_loaded_asset(montage)
         else:
             failed.append(clip["own_file"])
+    for bone in {clip["mask"][0] for clip in listed["clips"] if clip["mask"]}:
+        unreal.log(f"feintlab: blend the upper-body montages from the bone {bone}")
     problems = []
     if failed:
         problems.append(

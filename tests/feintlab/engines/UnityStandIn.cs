@@ -16,6 +16,18 @@ namespace UnityEngine
         public static T Instantiate<T>(T original) where T : Object { return (T)original.MemberwiseClone(); }
     }
     public sealed class AnimationClip : Object { internal bool loops; internal AnimationEvent[] events; }
+    public class Transform : Object { internal string[] paths; }
+    public sealed class GameObject : Object { public Transform transform { get; internal set; } }
+    public enum AvatarMaskBodyPart { Root, Body, Head, LeftLeg, RightLeg, LeftFootIK = 9, RightFootIK }
+    public sealed class AvatarMask : Object
+    {
+        internal string[] paths;
+        public int transformCount { get { return paths.Length; } }
+        public void AddTransformPath(Transform transform, bool recursive) { paths = transform.paths; }
+        public string GetTransformPath(int index) { return paths[index]; }
+        public void SetTransformActive(int index, bool value) { if (!value) paths[index] = ""; }
+        public void SetHumanoidBodyPartActive(AvatarMaskBodyPart index, bool value) { }
+    }
     public enum SendMessageOptions { RequireReceiver, DontRequireReceiver }
     public sealed class AnimationEvent
     {
@@ -67,8 +79,18 @@ namespace UnityEditor
         {
             return File.ReadAllLines(assetPath + ".clips").Select(n => (Object)new AnimationClip { name = n }).ToArray();
         }
+        // And its nodes' paths.
+        public static T LoadAssetAtPath<T>(string assetPath) where T : Object
+        {
+            return new GameObject { transform = new Transform { paths = File.ReadAllLines(assetPath + ".paths") } } as T;
+        }
         public static void CreateAsset(Object asset, string path)
         {
+            if (asset is AvatarMask)
+            {
+                File.WriteAllLines(path, ((AvatarMask)asset).paths);
+                return;
+            }
             var clip = (AnimationClip)asset;
             var events = clip.events.Select(e => e.stringParameter + " " + e.time.ToString(CultureInfo.InvariantCulture));
             File.WriteAllLines(path, new[] { clip.name, clip.loops ? "loops" : "once" }.Concat(events));

@@ -1,7 +1,8 @@
 """Run by Blender with JOBS.json and OUT.json. Notes where it puts each bone at each time.
 
 A job has `file`, `clip` and `times`. With `script`, that is run in place of an importer,
-in a scene that has the `rate` (fps, fps_base) if one is given.
+in a scene that has the `rate` (fps, fps_base) if one is given. With `over`, the clip
+then plays over that one.
 """
 
 import io
@@ -19,6 +20,16 @@ numpy.__dict__.setdefault("bool", bool)
 import_bvh.open = lambda path, _mode: io.StringIO(Path(path).read_text("utf-8"))
 
 
+def layer(data, clip, over):
+    """As a user would: a strip of `over`, and above it the one that the script made of `clip`."""
+    data.action, data.use_nla = None, True
+    for track in data.nla_tracks:
+        track.mute = True
+    for name in over, clip:
+        given = data.nla_tracks[name].strips[0]
+        data.nla_tracks.new().strips.new(name, 0, given.action).blend_type = given.blend_type
+
+
 def load(job):
     """Returns the frame on which the clip starts."""
     path, scene = job["file"], bpy.context.scene
@@ -27,6 +38,9 @@ def load(job):
             bpy.data.actions.new("the user's own")
             scene.render.fps, scene.render.fps_base = job["rate"]
         runpy.run_path(job["script"])
+        for data in filter(None, (thing.animation_data for thing in scene.objects)):
+            if "over" in job:
+                layer(data, job["clip"], job["over"])
         return 0
     if path.endswith(".fbx"):
         bpy.ops.import_scene.fbx(filepath=path, anim_offset=0)

@@ -1,4 +1,5 @@
 // Usage: JOBS.json OUT.json. Notes where three.js puts each node of `file` at `times` of `clip`.
+// With `over`, it plays over that clip: on the joints of `mask`, or without one added to it.
 const fs = require("fs");
 const { pathToFileURL } = require("url");
 
@@ -18,7 +19,7 @@ async function read({ file, clip }) {
   }
   const { GLTFLoader } = await load("three/addons/loaders/GLTFLoader.js");
   const { scene, animations } = await new GLTFLoader().parseAsync(data, "");
-  return [scene, animations.find((found) => found.name === clip)];
+  return [scene, animations.find((found) => found.name === clip), animations];
 }
 
 (async () => {
@@ -33,8 +34,18 @@ async function read({ file, clip }) {
   };
   const results = [];
   for (const job of JSON.parse(fs.readFileSync(jobs, "utf8"))) {
-    const [scene, clip] = await read(job);
+    const [scene, clip, others] = await read(job);
     const mixer = new three.AnimationMixer(scene);
+    if (job.over) {
+      const base = others.find((found) => found.name === job.over);
+      if (job.mask) {
+        const mask = job.mask.map(three.PropertyBinding.sanitizeNodeName);
+        const masked = (track) => mask.includes(track.name.split(".")[0]);
+        clip.tracks = clip.tracks.filter(masked);
+        base.tracks = base.tracks.filter((track) => !masked(track));
+      } else three.AnimationUtils.makeClipAdditive(clip);
+      mixer.clipAction(base).play();
+    }
     mixer.clipAction(clip).play();
     const nodes = new Map();
     scene.traverse((node) => {
