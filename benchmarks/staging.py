@@ -1,4 +1,4 @@
-"""Measure staged bouts: python benchmarks/staging.py [FIGHTER [FIGHTER]] [--bouts N]
+"""Measure staged bouts: python benchmarks/staging.py [FIGHTER [FIGHTER]] [--rules ring]
 
 The measures read only the replay, the staged matrices and the meshes that the viewer draws. They
 use none of the targets, marks or surface points by which staging works. See docs/staging.md.
@@ -20,7 +20,7 @@ from feintlab.animation.limb import EXTREMITIES, SIDES
 from feintlab.fights.bouts import play_bouts
 from feintlab.solutions.solving import solve
 from feintlab.viewer.scene.costume import dressed
-from feintlab.viewer.staging import RING_HALF_WIDTH_M, stage
+from feintlab.viewer.staging import half_width_m, stage
 from feintlab.viewing.casting import performers
 
 ON_CANVAS_M = 0.005
@@ -127,6 +127,35 @@ def contact_errors(bout, skins, worlds) -> Iterator[tuple[str, float]]:
         yield f"{contact.outcome}_error_m", max(distance, depth)
 
 
+def miss_errors(bout, skins, worlds) -> Iterator[tuple[str, float]]:
+    """A blow that falls short must touch nothing, unless it runs into the other's blow."""
+    met = [contact.tick for contact in bout.replay.contacts]
+    for miss in bout.replay.misses:
+        own, other = miss.attacker, 1 - miss.attacker
+        if any(abs(tick - miss.tick) < len(EVASION_TICKS) for tick in met):
+            continue
+        tip = skins[own].tip(bout.performers[own].strikes[miss.move].limb)
+        ticks = np.clip(np.add(EVASION_TICKS, miss.tick), 0, len(worlds[0]) - 1)
+        fists = skins[own].at(worlds[own][ticks], tip[:: len(tip) // 150 + 1])
+        yield "miss_depth_m", max(map(skins[other].depth_m, worlds[other][ticks], fists))
+
+
+def place_errors(bout, skins, worlds) -> Iterator[tuple[str, float]]:
+    """How far the hips are from the replay's positions, along the line between the fighters.
+
+    It is taken ten times a second, while neither strikes, reels or is down.
+    """
+    replay = bout.replay
+    calm = np.arange(len(worlds[0])) % 6 == 0
+    for span in (*(s for s in replay.moves if s.kind != "defence"), *replay.stuns):
+        calm[span.start_tick : span.end_tick] = False
+    hips = [w[calm, s.body.roles["hips"], :3:2, 3] for s, w in zip(skins, worlds, strict=True)]
+    lines = (hips[1] - hips[0]) / np.linalg.norm(hips[1] - hips[0], axis=1, keepdims=True)
+    along = np.einsum("stc,tc->ts", hips, lines)
+    for error_m in np.abs(along - replay.positions_m()[calm]).flat:
+        yield "place_error_m", error_m
+
+
 def sole_mixes(skin, foot):
     """Weights on the foot's vertices that give points spread over the triangles of its sole."""
     rest = skin.at(
@@ -208,10 +237,10 @@ def motion_errors(bout, side, world) -> Iterator[tuple[str, float]]:
         if tick < len(jolts):
             yield "join_jolt", jolts[max(tick - 2, 0) : tick + JOIN_TICKS].max()
     yield "any_jolt", jolts.max()
-    yield "beyond_ropes_m", np.abs(joints[..., ::2]).max() - RING_HALF_WIDTH_M
+    yield "beyond_ropes_m", np.abs(joints[..., ::2]).max() - half_width_m(bout.replay.rules)
     for contact in bout.replay.contacts:
         strike = performer.strikes[contact.move] if contact.attacker == side else None
-        if strike and strike.limb.endswith("hand"):
+        if strike and strike.limb.endswith("hand") and not strike.is_throw:
             path = at[max(contact.tick - 15, 0) : contact.tick + 2, strike.node]
             yield "fist_m_s", np.linalg.norm(np.diff(path, axis=0), axis=1).max() * 60
     for limb in EXTREMITIES:
@@ -240,6 +269,8 @@ def measure(replay, cast) -> dict[str, list[float]]:
     found.append(("call_ms", 1e3 * (time.process_time() - planned) / len(worlds[0])))
     skins = list(map(skin_of, cast))
     found += [*contact_errors(bout, skins, worlds), *torso_depths(skins, worlds)]
+    if replay.rules.distance:
+        found += [*miss_errors(bout, skins, worlds), *place_errors(bout, skins, worlds)]
     for side, (skin, world) in enumerate(zip(skins, worlds, strict=True)):
         standing = np.ones(len(world), bool)
         for stun in replay.stuns:
@@ -256,6 +287,7 @@ LIMITS = {
     "hit_error_m": 0.05,
     "blocked_error_m": 0.05,
     "evasion_depth_m": 0.0,
+    "miss_depth_m": 0.0,
     "slide_m": 0.02,
     "sink_m": 0.01,
     "torso_depth_m": 0.0,
@@ -278,8 +310,9 @@ def main() -> None:
     parser.add_argument("fighters", nargs="*", default=["boxer"])
     parser.add_argument("--bouts", type=int, default=20)
     parser.add_argument("--npc", default="minimax", help="`random` shows every move")
+    parser.add_argument("--rules", help="such as `ring`")
     options = parser.parse_args()
-    solution = solve(*options.fighters)
+    solution = solve(*options.fighters, rules=options.rules)
     replays = [play_bouts(solution, npc=options.npc, seed=s).replay for s in range(options.bouts)]
     cast = performers(replays[0])
     report([measure(replay, cast) for replay in replays])

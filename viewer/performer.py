@@ -30,6 +30,7 @@ class StrikeClip:
     node: int
     heading_rad: float
     contact_s: float | None
+    is_throw: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +47,8 @@ class Performer:
 
     `strikes` and `defences` are keyed by the fighter's move names. `extras` always has `hit_head`,
     `hit_body` and `knockdown`. It may have `hit_centre`, `get_up`, `knockout`, `victory`,
-    `prepare`, `step_in` and `pivot`, and for a hit on a given side of the head `hit_head_left` and
-    `hit_head_right`. `idle` loops.
+    `prepare`, `step_in`, `step_back` and `pivot`, and for a hit on a given side of the head
+    `hit_head_left` and `hit_head_right`. `idle` loops.
     """
 
     name: str

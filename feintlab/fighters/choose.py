@@ -65,7 +65,7 @@ def chosen_defences(roster: Roster) -> dict[str, dict[str, Any]]:
     """One clip for each style. Blocks and a slip are borrowed from the boxer if need be."""
     tables = {}
     for style in get_args(DefenceStyle):
-        if entry := _best(roster, style):
+        if entry := best_clip(roster, style):
             tables[entry.name] = {"clip": entry.name, "style": style}
         elif style in NEEDED_DEFENCES:
             tables[style] = {"clip": BORROWED + style, "style": style}
@@ -73,7 +73,7 @@ def chosen_defences(roster: Roster) -> dict[str, dict[str, Any]]:
 
 
 def chosen_poses(roster: Roster, attacks: list[AttackClip]) -> dict[str, str]:
-    own = {purpose: _best(roster, purpose) for purpose in Poses.model_fields}
+    own = {purpose: best_clip(roster, purpose) for purpose in Poses.model_fields}
     own["idle"] = _guard_idle(roster, attacks)
     own["hit_head"] = own["hit_head"] or own["hit_head_left"] or own["hit_head_right"]
     own["hit_body"] = own["hit_body"] or own["hit_centre"]
@@ -85,12 +85,14 @@ def chosen_poses(roster: Roster, attacks: list[AttackClip]) -> dict[str, str]:
     for purpose, entry in own.items():
         if entry:
             poses[purpose] = entry.name
-        elif purpose in (*_NEEDED_POSES, "get_up", "victory") and (lent := _best(boxer, purpose)):
+        elif purpose in (*_NEEDED_POSES, "get_up", "victory") and (
+            lent := best_clip(boxer, purpose)
+        ):
             poses[purpose] = BORROWED + lent.name
     return poses
 
 
-def _best(roster: Roster, purpose: str) -> Entry | None:
+def best_clip(roster: Roster, purpose: str) -> Entry | None:
     """Preferably a clip that is named for the purpose, is in the right stance and stays put."""
 
     def unsuitability(entry: Entry) -> tuple[bool, bool, float]:

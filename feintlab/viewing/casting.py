@@ -1,15 +1,17 @@
 """The bodies and clips that show a replay's two fighters."""
 
 import logging
+import math
 from dataclasses import replace
 from pathlib import Path
 
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
 from feintlab.errors import InputError, as_input_error
-from feintlab.feint.strikes.attack import AttackClip
+from feintlab.feint.strikes.attack import AttackClip, cut_attack
 from feintlab.feint.strikes.kinds import peak_frame, stirring_frame
 from feintlab.feint.strikes.track import Track
+from feintlab.fighters.choose import best_clip
 from feintlab.fighters.from_numbers import nearest_style
 from feintlab.fighters.game_clips import feint_in_game_time, in_game_time
 from feintlab.fighters.loading import LoadedFighter
@@ -19,6 +21,7 @@ from feintlab.fighters.source_files import changed_files, moved_strikes
 from feintlab.files.documents import checked
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.fight import moves
+from feintlab.strategy.record import TICKS_PER_SECOND
 from feintlab.viewer.performer import Performer, PoseClip, StrikeClip, with_feet_on_legs
 
 _STAND_INS = {
@@ -26,6 +29,11 @@ _STAND_INS = {
     "body": ("body_shot", "front_kick"),
     "legs": ("roundhouse_kick",),
 }
+_THROW = AttackTable(clip=BORROWED + "shove", limb="left_hand", contact_s=0.52, release_s=0.66)
+_BREAK = BORROWED + "throw_break"
+_FASTEST_WINDUP = 1.5  # times the speed of its clip
+_LEAST_TELL_TICKS = 5  # An attack that had to show any sooner would start with a jump.
+_STEPS = ("step_in", "step_back")
 _POSE_STAND_INS = {
     "idle": "guard_idle",
     "hit_head": "hit_head",
@@ -81,6 +89,9 @@ def performer(loaded: LoadedFighter) -> Performer:
                 purpose = "hit_head_left" if purpose.endswith("right") else "hit_head_right"
             extras[purpose] = _pose_clip(roster, roster.clip(entry))
         del extras["idle"]
+        for purpose in _STEPS if fighter.steps else ():
+            if purpose not in extras and (step := best_clip(roster, purpose)):
+                extras[purpose] = _pose_clip(roster, roster.clip(step))
         defences = {
             move.name: _pose_clip(roster, roster.clip(roster.entry(_defence_clip(sheet, move))))
             for move in fighter.defences
@@ -123,7 +134,7 @@ def _with_todays_strikes(sheet: Sheet, digests: object) -> Sheet:
 
 def _strike_clips(roster: Roster, sheet: Sheet, fighter: moves.Fighter) -> dict[str, StrikeClip]:
     attacks = {
-        move.name: in_game_time(
+        move.name: _timed(
             roster.attack(move.name, _attack_table(roster, sheet, fighter, move)), move
         )
         for move in fighter.attacks
@@ -131,10 +142,21 @@ def _strike_clips(roster: Roster, sheet: Sheet, fighter: moves.Fighter) -> dict[
     clips = {
         name: _strike_clip(a, a.clip, a.strike.contact / a.clip.fps) for name, a in attacks.items()
     }
+    for throw in (move.name for move in fighter.attacks if move.sort == "throw"):
+        clips[throw] = replace(clips[throw], is_throw=True)
     for move in fighter.feints:
         attack = attacks[move.attack]
         clips[move.name] = _strike_clip(attack, feint_in_game_time(attack, move), None)
     return clips
+
+
+def _timed(attack: AttackClip, move: moves.Attack) -> AttackClip:
+    """A wind-up that is far too long for its ticks loses its beginning, which a blend replaces."""
+    strike, own_speed = attack.strike, attack.clip.fps / TICKS_PER_SECOND
+    if (start := strike.contact - math.ceil(_FASTEST_WINDUP * move.startup_ticks * own_speed)) > 0:
+        attack = cut_attack(attack.body, attack.clip, replace(strike, start=start), move.name)
+    visible_tick = max(move.visible_tick, _LEAST_TELL_TICKS) if start <= 0 else 0
+    return in_game_time(attack, move.model_copy(update={"visible_tick": visible_tick}))
 
 
 def _strike_clip(attack: AttackClip, clip: Clip, contact_s: float | None) -> StrikeClip:
@@ -150,9 +172,10 @@ def _attack_table(
     table = sheet.attacks.get(move.name)
     if table and table.clip:
         return table
-    peers = sorted(
-        (a for a in fighter.attacks if a.level == move.level), key=lambda a: a.startup_ticks
-    )
+    if move.sort == "throw":
+        return _THROW
+    peers = [a for a in fighter.attacks if a.level == move.level and a.sort != "throw"]
+    peers.sort(key=lambda a: a.startup_ticks)
     options = _STAND_INS[move.level]
     reference = BORROWED + options[peers.index(move) % len(options)]
     entry = roster.entry(reference)
@@ -166,6 +189,8 @@ def _attack_table(
 
 def _defence_clip(sheet: Sheet, move: moves.Defence) -> str:
     table = sheet.defences.get(move.name)
+    if move.kind == "break" and not (table and table.clip):
+        return _BREAK
     return (table and table.clip) or BORROWED + (table.style if table else nearest_style(move))
 
 

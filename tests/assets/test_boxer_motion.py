@@ -25,7 +25,7 @@ PUNCHES = [name for name, (limb, _) in ATTACKS.items() if limb.endswith("hand")]
 DEFENCES = ["block_high", "block_low", "parry", "slip", "duck"]
 HITS = ["hit_head", "hit_head_left", "hit_head_right", "hit_centre", "hit_body"]
 STEPS = {"step_in": (0, 0, 0.3), "step_back": (0, 0, -0.34), "side_step": (-0.36, 0, 0)}
-ON_THE_SPOT = [*ATTACKS, *DEFENCES, *HITS, "guard_idle"]
+ON_THE_SPOT = [*ATTACKS, *DEFENCES, *HITS, "guard_idle", "shove", "throw_break"]
 ALL = [*ON_THE_SPOT, *STEPS, "pivot", "prepare", "victory", "knockdown", "get_up", "knockout"]
 
 

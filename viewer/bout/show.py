@@ -35,7 +35,7 @@ from feintlab.viewer.scene.floor_mark import floor_marks
 from feintlab.viewer.scene.ring import ring
 from feintlab.viewer.scene.shot import PosedCostume, Shot
 from feintlab.viewer.show import Band, CaptionedMoment, Layer, Look, Pace
-from feintlab.viewer.staging import RING_HALF_WIDTH_M, stage
+from feintlab.viewer.staging import half_width_m, stage
 
 MARKS: dict[EventKind, tuple[str, Colour]] = {
     "feint": ("FEINT", colours.VIOLET),
@@ -64,6 +64,7 @@ class BoutShow:
         self.duration_s = replay.total_ticks / self.fps
         self._total_ticks = replay.total_ticks
         self._staged = stage(replay, performers)
+        self._ring = ring(half_width_m(replay.rules))
         self._bodies = [performer.body for performer in performers]
         self._costumes = [dressed(p.body, p.meshes, side) for side, p in enumerate(performers)]
         self._events = find_events(replay.fighters, replay.moves, replay.contacts, replay.bites)
@@ -114,7 +115,7 @@ class BoutShow:
             draw_plans(canvas, exchange, 96)
         if "meter" in look.layers:
             self._meter.draw(canvas, tick, canvas.height - look.footer - 6)
-        return Shot(ring(RING_HALF_WIDTH_M), camera, actors, canvas)
+        return Shot(self._ring, camera, actors, canvas)
 
     def steady_camera(self, start_s: float, end_s: float, aspect: float) -> Camera:
         return self._follow.steady(start_s * self.fps, end_s * self.fps, aspect)

@@ -22,7 +22,7 @@ from feintlab.viewer.scene.costume import Costume, dressed
 from feintlab.viewer.scene.floor_mark import floor_marks
 from feintlab.viewer.scene.ring import ring
 from feintlab.viewer.scene.shot import PosedCostume, Shot
-from feintlab.viewer.staging import RING_HALF_WIDTH_M
+from feintlab.viewer.staging import half_width_m
 
 _SCOREBOARD_HEIGHT = 80
 _YAW_RAD = 0.14
@@ -79,7 +79,7 @@ class LiveScene:
                 at = camera.project(beside, canvas.width, canvas.height).tolist()
                 draw_mark(canvas, call.word, call.colour, at, tick - call.tick, side)
         draw_scoreboard(canvas, self._score())
-        return Shot(ring(RING_HALF_WIDTH_M), camera, tuple(actors), canvas)
+        return Shot(ring(half_width_m(self._bout.rules)), camera, tuple(actors), canvas)
 
     def _healths(self) -> Floats:
         return self._bout.sides["health"] / [f.health for f in self._bout.fighters]

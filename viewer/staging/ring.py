@@ -6,9 +6,16 @@ from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats
 from feintlab.animation.body import UP
 from feintlab.animation.pose import Pose
+from feintlab.strategy.fight.rules import Rules
 
-RING_HALF_WIDTH_M = 2.9
+_HALF_WIDTH_M = 2.9
 TICK_S = 1 / 60
+_BEHIND_M = 0.55  # from the hips of a fighter who can retreat no further, to the ropes
+
+
+def half_width_m(rules: Rules) -> float:
+    """From the middle to the ropes. Rules with distance say where those are."""
+    return rules.distance.width_m / 2 + _BEHIND_M if rules.distance else _HALF_WIDTH_M
 
 
 def turn(yaws_rad: Floats | float) -> Floats:

@@ -16,6 +16,7 @@ from feintlab.viewer.staging.acting.actor import Actor
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
 from feintlab.viewer.staging.contacts.aim import AFTER_TICKS, BEFORE_TICKS, Encounter, Impact
 from feintlab.viewer.staging.contacts.warp import PoseRun, warped
+from feintlab.viewer.staging.ground.following import follow_paths
 from feintlab.viewer.staging.ground.footwork import plan_footwork
 from feintlab.viewer.staging.ground.spacing import plan_paths
 from feintlab.viewer.staging.ring import placement, turn
@@ -32,7 +33,7 @@ class StagedBout:
         self.performers = performers
         a, b = map(repertoire_of, performers)
         self._actors = Actor(replay, 0, a, b), Actor(replay, 1, b, a)
-        self._paths = plan_paths(replay, self._actors)
+        self._paths = (follow_paths if replay.rules.distance else plan_paths)(replay, self._actors)
         self._footwork = list(map(plan_footwork, self._actors, self._paths))
         self._ticks = self._actors[0].ticks
         self._impacts: dict[tuple[int, int], Impact] = {}

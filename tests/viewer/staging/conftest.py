@@ -1,9 +1,11 @@
 import pytest
 
+from feintlab.fighters.loading import load_sides
+from feintlab.fighters.rules_file import load_rules
 from feintlab.fights.bouts import play_bouts
 from feintlab.solutions.solving import solve
 from feintlab.strategy.fight.rules import Rules
-from feintlab.viewing.casting import performers
+from feintlab.viewing.casting import performers, performers_of
 
 
 @pytest.fixture(scope="session")
@@ -22,3 +24,10 @@ def bouts_of():
 @pytest.fixture(scope="session")
 def sparring(bouts_of):
     return bouts_of("boxer", range(3))
+
+
+@pytest.fixture(scope="session")
+def in_the_ring():
+    """Two boxers, the ring's rules, and the cast."""
+    a, b, rules = load_sides("boxer", None, rules=load_rules("ring"))
+    return (a.moves, b.moves), rules, performers_of(a, b)

@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks import staging as measures
 from feintlab.viewer.staging import stage
+from tests.viewer.staging.scripts import scrap
 
 
 def measured(replays, cast):
@@ -13,10 +14,13 @@ def measured(replays, cast):
     return {name: np.concatenate([bout.get(name, []) for bout in bouts]) for name in names}
 
 
-@pytest.fixture(scope="module", params=["boxer", "mixamo"])
+@pytest.fixture(scope="module", params=["boxer", "ring", "mixamo"])
 def found(request, bouts_of):
     if request.param == "boxer":
         return measured(*request.getfixturevalue("sparring"))
+    if request.param == "ring":
+        fighters, rules, cast = request.getfixturevalue("in_the_ring")
+        return measured([scrap(fighters, rules, seed, 1500) for seed in range(2)], cast)
     return measured(*bouts_of(request.getfixturevalue("clips") / "mixamo" / "boxing", range(2)))
 
 

@@ -12,10 +12,10 @@ from feintlab.animation.limb import FEET
 from feintlab.animation.motion.montage import Slot
 from feintlab.animation.pose import Pose
 from feintlab.strategy.bouts.replay import Contact, Replay
-from feintlab.viewer.staging.acting.cues import cues
+from feintlab.viewer.staging.acting.cues import cues, held_guards
 from feintlab.viewer.staging.acting.repertoire import MontageRepertoire
 from feintlab.viewer.staging.anatomy.rig import MeasuredLimb
-from feintlab.viewer.staging.curves import window
+from feintlab.viewer.staging.curves import during, smoothed, window
 from feintlab.viewer.staging.ring import TICK_S
 
 _RECOIL_TICKS = (8, 26)  # to its fullest, and until it is gone
@@ -80,6 +80,7 @@ class Actor:
         for side_index, foot in enumerate(FEET):
             for tick in self._notified(foot) + self._notified(foot.joint):
                 self.kicking[max(tick - _KICK_TICKS, 0) : tick + _KICK_TICKS, side_index] = True
+        self._guarding = smoothed(during(held_guards(replay, side), len(self.ticks)), 6)
         self.tracks = self._tracks()
 
     @property
@@ -93,6 +94,9 @@ class Actor:
         def column(node: int) -> int:
             return node if nodes is None else int(np.searchsorted(nodes, node))
 
+        if (guarding := self._guarding[ticks, None]).any():
+            bounce = self.repertoire.bounce(self._times_s(ticks))
+            pose.translation[:, column(self.rig.body.roles["hips"])] += guarding * bounce
         fullest, gone = _RECOIL_TICKS
         for tick, node, turn in self._recoils:
             if ticks[0] - gone < tick < ticks[-1]:

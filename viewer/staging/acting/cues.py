@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from feintlab.animation.limb import FEET
 from feintlab.animation.motion.montage import Montage
-from feintlab.strategy.bouts.replay import Contact, MoveSpan, Replay, Span, Stun
+from feintlab.strategy.bouts.replay import Contact, MoveSpan, Replay, Shift, Span, Stun
 from feintlab.strategy.fight.moves import Defence, Footstep
 from feintlab.viewer.performer import PoseClip
 from feintlab.viewer.staging.acting.repertoire import Blow, MontageRepertoire
@@ -16,6 +16,7 @@ _FLINCH_TICKS = 13
 _TAIL_TICKS = 20  # how long a strike may go on once its fighter is free
 _FALL_SHARE, _RISE_SHARE = 0.42, 0.52  # of a knockdown
 _VICTORY_DELAY_TICKS = 45
+_LEAST_STEP_M = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Cue:
 
 def cues(replay: Replay, side: int, own: MontageRepertoire, other: MontageRepertoire) -> list[Cue]:
     """In order of time."""
-    found = [*_moves(replay, side, own)]
+    found = [*_steps(replay, side, own), *_moves(replay, side, own)]
     hits = {c.tick: c for c in replay.contacts if c.attacker != side and c.outcome == "hit"}
     for stun in replay.stuns:
         if stun.side == side:
@@ -50,8 +51,26 @@ def stun_cues(
 
 
 def busy_spans(replay: Replay, side: int) -> list[Span]:
-    moves = [span for span in replay.moves if span.side == side]
-    return [*moves, *(stun for stun in replay.stuns if stun.side == side)]
+    spans: list[MoveSpan | Stun | Shift] = [*replay.moves, *replay.stuns, *replay.shifts]
+    return [span for span in spans if span.side == side]
+
+
+def held_guards(replay: Replay, side: int) -> list[MoveSpan]:
+    held = {move.name for move in replay.fighters[side].defences if move.held}
+    return [span for span in replay.moves if span.side == side and span.move in held]
+
+
+def step_cue(step: Shift, own: MontageRepertoire) -> Cue | None:
+    """A step that gets nowhere, against the ropes or the opponent, is not shown."""
+    ahead_m = step.by_m * (1 - 2 * step.side)
+    montage = own.step(ahead_m > 0, step.end_tick - step.start_tick)
+    return Cue(step.start_tick, montage) if montage and abs(ahead_m) > _LEAST_STEP_M else None
+
+
+def _steps(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
+    for shift in replay.shifts:
+        if (shift.side, shift.cause) == (side, "step") and (cue := step_cue(shift, own)):
+            yield cue
 
 
 def _moves(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
@@ -59,6 +78,7 @@ def _moves(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
     stoppers = {move.name: move for move in replay.fighters[1 - side].defences}
     made = {c.tick: c for c in replay.contacts if c.attacker == side}
     met = {c.tick for c in replay.contacts if c.attacker != side}
+    missed = {miss.tick for miss in replay.misses if miss.attacker == side}
     busy_until = 0
     for span in replay.moves:
         if span.side != side:
@@ -73,6 +93,8 @@ def _moves(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
             contact = next((made[t] for t in ticks if t in made), None)
             stopper = stoppers.get(contact.defence or "") if contact else None
             late_ticks = stopper.attacker_delay_ticks if stopper else 0
+            if replay.rules.distance and not missed.isdisjoint(ticks):
+                late_ticks = replay.rules.distance.miss_ticks
             montage = own.strike(move, late_ticks, span.skipped_ticks)
             yield Cue(span.start_tick, montage, stop_tick=span.end_tick + _TAIL_TICKS)
         busy_until = max(span.start_tick + 1, span.end_tick - 6)
@@ -93,8 +115,10 @@ def _defence(
         covered_until = contact_tick + 5
     start = min(span.start_tick, max(peak - _DEFENCE_TICKS, earliest_tick))
     reach_ticks = max(peak - start, 7)
-    hold_ticks = covered_until - start - reach_ticks
     source = own.performer.defences[move.name]
+    if move.held:
+        return Cue(start, own.guard(source, reach_ticks, span.end_tick - start - reach_ticks))
+    hold_ticks = covered_until - start - reach_ticks
     return Cue(start, own.pose(source, reach_ticks, hold_ticks, max(move.recovery_ticks, 14), 2))
 
 
@@ -102,9 +126,10 @@ def _reaction(own: MontageRepertoire, hit: Contact, blow: Blow) -> PoseClip:
     """A blow that travels to the attacker's right lands on the victim's right."""
     across = blow.direction[0]
     sided = "hit_head_right" if across < -0.3 else "hit_head_left" if across > 0.3 else "hit_head"
+    drives_back = blow.limb in FEET or blow.is_throw
     names = {
         "head": (sided, "hit_head"),
-        "body": ("hit_centre" if blow.limb in FEET else "hit_body", "hit_body"),
+        "body": ("hit_centre" if drives_back else "hit_body", "hit_body"),
         "legs": ("hit_body",),
     }[hit.level]
     return next(own.performer.extras[name] for name in names if name in own.performer.extras)
@@ -123,7 +148,7 @@ def _knockdown(stun: Stun, own: MontageRepertoire) -> list[Cue]:
 
 def _gestures(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
     extras = own.performer.extras
-    first_tick = min((span.start_tick for span in replay.moves), default=replay.total_ticks)
+    first_tick = min((press.tick for press in replay.inputs), default=replay.total_ticks)
     if "prepare" in extras and extras["prepare"].clip.duration_s <= first_tick * TICK_S:
         yield Cue(0, own.gesture("prepare"))
     if "victory" in extras and replay.result.winner == side:

@@ -1,7 +1,7 @@
 """A performer's clips as montages, each fitted to the ticks that the replay gives it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -22,7 +22,10 @@ from feintlab.viewer.staging.ring import TICK_S
 
 _REACH_RATE = 1.1  # a defence or reaction that would need more skips its beginning instead
 _FASTEST_RATE = 1.4
+_FASTEST_STEP_RATE = 2.0
 _SNAP_S = 0.07
+_LOWER_TICKS = 18
+_STEP_TAIL_TICKS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,7 @@ class Blow:
 
     limb: Limb
     direction: Floats
+    is_throw: bool
 
 
 class MontageRepertoire:
@@ -83,7 +87,7 @@ class MontageRepertoire:
             before, after = self.rig.body.stage_positions(poses)[:, strike.node]
             arriving = unit(after - before)
             arriving[2] = max(arriving[2], 0)
-            self._blows[move] = Blow(strike.limb, unit(arriving + 0.6 * AHEAD))
+            self._blows[move] = Blow(strike.limb, unit(arriving + 0.6 * AHEAD), strike.is_throw)
         return self._blows[move]
 
     def pose(
@@ -111,6 +115,34 @@ class MontageRepertoire:
             blend_out_s=0.4,
             root_motion=take.root_motion,
         )
+
+    def guard(self, source: PoseClip, reach_ticks: int, hold_ticks: int) -> Montage:
+        """A held guard. However long it stays up, its clip gets no further than its peak."""
+        montage = self.pose(source, reach_ticks, 1, _LOWER_TICKS, 4)
+        reach, hold, back = montage.sections
+        hold = replace(hold, duration_s=max(hold_ticks, 1) * TICK_S)
+        return replace(montage, sections=(reach, hold), blend_out_s=back.duration_s)
+
+    def bounce(self, times_s: Floats) -> Floats:
+        """(times, 3): the idle's movement of the hips, which keeps a held guard alive."""
+        clip = self.idle.clip
+        hips = clip.poses.translation[:, self.rig.body.roles["hips"]]
+        frames = times_s * clip.fps % max(len(clip) - 1, 1)
+        return np.transpose([np.interp(frames, range(len(clip)), a - a.mean()) for a in hips.T])
+
+    def step(self, ahead: bool, ticks: int) -> Montage | None:
+        """The fighter's own step, in place, unless it has none that is quick enough."""
+        source = self.performer.extras.get("step_in" if ahead else "step_back")
+        if source is None:
+            return None
+        take, stepping_s = self._take(source.clip), (ticks + _STEP_TAIL_TICKS) * TICK_S
+        gone_m = np.abs(take.root_motion[:, 2])
+        arrived_s = np.argmax(gone_m >= 0.97 * gone_m.max()) / take.clip.fps
+        if not 0 < arrived_s <= _FASTEST_STEP_RATE * stepping_s:
+            return None
+        end_s = take.clip.duration_s
+        rest = Section("settle", end_s, end_s - arrived_s + TICK_S)
+        return Montage(take.clip, (Section("step", arrived_s, stepping_s), rest), blend_in_s=0.25)
 
     def gesture(self, name: str, holds: bool = False) -> Montage:
         """One of the extras, at its own pace."""

@@ -1,7 +1,8 @@
 """How far apart the fighters stand at every tick.
 
-The fight model has no distance, so staging reads ahead. Each blow needs one distance on its tick,
-and the gap is the path of least effort through them all, on top of the clips' own root motion.
+Staging reads ahead. Each blow needs a distance on its tick, and the gap is the path of least effort
+through them all, on top of the clips' own root motion. Where the replay has positions, it keeps to
+their gap as far as the blows and the bodies allow.
 """
 
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from scipy.ndimage import minimum_filter1d
 
 from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import AHEAD, LEFT
+from feintlab.animation.limb import HANDS
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.fight.moves import Feint
 from feintlab.viewer.staging.acting.actor import Actor
@@ -23,6 +25,10 @@ _STEP_IN_M = 0.16  # from where fighters wait in an exchange to where blows land
 _BREAK_M = 0.3  # further apart between exchanges
 _STAND_OFF_M = 0.7  # further again between rounds, and from a fallen opponent
 _PATIENCE_TICKS = 22  # about how long a wrong distance is put up with
+_FOLLOWING_TICKS = 6  # the same, where the replay gives the distance
+_CRAMPED_M = 0.12  # how much nearer than its full reach a punch may land, by staying bent
+_CLOSING_M = 0.015  # in a tick
+_INFIGHTING = 0.3  # the share by which limbs may mingle at close range
 _FEINT_PULL, _CONTACT_PULL, _INERTIA = 0.15, 20.0, 60.0
 
 
@@ -50,6 +56,35 @@ def plan_gaps(replay: Replay, actors: Sequence[Actor], sways: Floats, rooted: Fl
     return rooted + least_effort(target - rooted, pull, drag, _INERTIA, lower - rooted)
 
 
+def follow_gaps(
+    replay: Replay, actors: Sequence[Actor], sways: Floats, rooted: Floats, given: Floats
+) -> Floats:
+    """As `plan_gaps`, but near to the `given` gaps. A lunge comes on top of those."""
+    count = len(rooted)
+    touching = _touching_gaps(actors, sways)
+    lower, upper = _least_gaps(replay, actors, touching, _INFIGHTING), np.full(count, np.inf)
+    for miss in replay.misses:
+        passing = slice(max(miss.tick - 8, 0), miss.tick + 10)
+        lower[passing] = np.maximum(lower[passing], touching[2, passing] + MISS_M)
+    needed = _contact_gaps(replay, actors, sways)
+    for gap_m, contact in zip(needed, replay.contacts, strict=True):
+        upper[contact.tick] = min(upper[contact.tick], gap_m)
+        in_time = gap_m + _CLOSING_M * np.abs(np.arange(count) - contact.tick)
+        lower = np.clip(in_time, touching[0], lower)  # A blow that lands outranks one that misses.
+    for contact in replay.contacts:
+        blow = actors[contact.attacker].repertoire.blow(contact.move)
+        slack_m = _CRAMPED_M * (blow.limb in HANDS and not blow.is_throw)
+        lower[contact.tick] = max(lower[contact.tick], upper[contact.tick] - slack_m)
+
+    lunging = during([span for span in replay.moves if span.kind != "defence"], count)
+    reeling = during([stun for stun in replay.stuns if stun.kind != "block"], count)
+    pull = np.where(lunging + reeling, _PATIENCE_TICKS, _FOLLOWING_TICKS) ** -2.0
+    pull[actors[0].down | actors[1].down] = 1e-5
+    carried = given + rooted
+    bounds = lower - carried, np.maximum(upper, lower) - carried
+    return carried + least_effort(-rooted, pull, np.ones(count), _INERTIA, *bounds)
+
+
 def _extra_room_m(replay: Replay, actors: Sequence[Actor]) -> Floats:
     down = actors[0].down | actors[1].down
     fighting = during(replay.exchanges or replay.rounds, len(down)) * ~down
@@ -58,9 +93,12 @@ def _extra_room_m(replay: Replay, actors: Sequence[Actor]) -> Floats:
     return _BREAK_M * (1 - fighting) + _STAND_OFF_M * np.maximum(counted, resting * ~down)
 
 
-def _least_gaps(replay: Replay, actors: Sequence[Actor], touching: Floats) -> Floats:
-    """Torsos and heads never meet. Limbs may, but only around a contact."""
+def _least_gaps(
+    replay: Replay, actors: Sequence[Actor], touching: Floats, mingling: float = 0.0
+) -> Floats:
+    """Torsos and heads never meet. Limbs may around a contact, and otherwise by that share."""
     solid, upper, whole = touching
+    whole = whole + mingling * (solid - whole)
     close = np.zeros(len(solid))
     for contact in replay.contacts:
         close[max(contact.tick - 14, 0) : contact.tick + 18] = 1

@@ -2,7 +2,8 @@
 
 The gap between them is planned first. What the clips' own root motion leaves of it is made up by
 whoever is best placed to move. Sideways travel turns the line between the two, which is how they
-circle, and both drift about the ring together.
+circle, and both drift about the ring together. A replay with positions leaves less to choose: see
+`following`.
 """
 
 from collections.abc import Sequence
@@ -18,11 +19,12 @@ from feintlab.viewer.staging.acting.actor import Actor
 from feintlab.viewer.staging.acting.cues import busy_spans
 from feintlab.viewer.staging.curves import during, least_effort, smoothed
 from feintlab.viewer.staging.ground.gaps import plan_gaps
-from feintlab.viewer.staging.ring import RING_HALF_WIDTH_M, TICK_S, turn
+from feintlab.viewer.staging.ring import TICK_S, half_width_m, turn
 
 _CIRCLING_M_S = (0.25, 0.5)
 _CIRCLING_TICKS = 110
 _WANDER_M, _WANDER_TICKS = 1.3, 480
+_DRIFT_TICKS = 200
 _ROPES_M = 0.2
 
 
@@ -43,14 +45,13 @@ def plan_paths(replay: Replay, actors: Sequence[Actor]) -> tuple[Path, Path]:
     drift = np.array([smoothed(own[:, 0], 20) for own in travel])
     sways = travel[..., 0] - drift
     circling, wandering = np.random.default_rng(replay.seed % 2**32).spawn(2)
-    upright = 1 - np.minimum(2 * smoothed(actors[0].down | actors[1].down, 8), 1)
 
     rooted = -travel[..., 2].sum(axis=0)
     gaps = plan_gaps(replay, actors, sways, rooted)
     closing = -np.gradient(gaps - rooted)
-    share = _share_of_a(replay, actors, closing)
+    share = share_of_a(replay, actors, closing)
     ahead = np.gradient(travel[..., 2], axis=1) + closing * np.array([share, 1 - share])
-    aside = np.gradient(drift, axis=1) + _circling(replay, len(gaps), circling) * upright
+    aside = np.gradient(drift, axis=1) + _circling(replay, len(gaps), circling) * upright(actors)
 
     yaws = np.pi / 2 - np.cumsum(aside.sum(axis=0) / gaps)
     along, across = quaternion.rotate(turn(yaws), AHEAD), quaternion.rotate(turn(yaws), LEFT)
@@ -60,12 +61,16 @@ def plan_paths(replay: Replay, actors: Sequence[Actor]) -> tuple[Path, Path]:
         Path(centres + sign * (sway[:, None] * across - gaps[:, None] / 2 * along), yaws + turned)
         for sign, sway, turned in zip((1, -1), sways, (0, np.pi), strict=True)
     ]
-    shift = _within_ropes(paths, actors, _wandering(len(gaps), wandering) - centres, upright)
-    a, b = (Path(path.positions + shift, path.yaws_rad) for path in paths)
-    return a, b
+    wanted = _wandering(len(gaps), wandering) - centres
+    return within_ropes(paths, actors, half_width_m(replay.rules) - _ROPES_M, wanted, _DRIFT_TICKS)
 
 
-def _share_of_a(replay: Replay, actors: Sequence[Actor], closing: Floats) -> Floats:
+def upright(actors: Sequence[Actor]) -> Floats:
+    """1 while both stand, easing to 0 before either falls."""
+    return 1 - np.minimum(2 * smoothed(actors[0].down | actors[1].down, 8), 1)
+
+
+def share_of_a(replay: Replay, actors: Sequence[Actor], closing: Floats) -> Floats:
     """A's part in changing the gap. Attackers close it, and those who are hit give ground."""
     eager = np.ones((2, len(closing)))
     yielding = eager.copy()
@@ -75,8 +80,10 @@ def _share_of_a(replay: Replay, actors: Sequence[Actor], closing: Floats) -> Flo
     for stun in replay.stuns:
         ticks = slice(stun.start_tick, stun.end_tick)
         eager[stun.side, ticks], yielding[stun.side, ticks] = 0.1, 3.0
-    for contact in replay.contacts:  # backing off would take the speed out of a blow
-        yielding[contact.attacker, max(contact.tick - 16, 0) : contact.tick] = 0.1
+    # Backing off takes the speed out of a blow, but one thrown from too near must lose its lunge.
+    for contact in replay.contacts:
+        winding_up = slice(max(contact.tick - 16, 0), contact.tick)
+        yielding[contact.attacker, winding_up] = 2.0 if replay.rules.distance else 0.1
     for side, actor in enumerate(actors):
         eager[side, actor.down] = yielding[side, actor.down] = 0.01
     shares = [smoothed(will[0] / will.sum(axis=0), 4) for will in (eager, yielding)]
@@ -105,20 +112,20 @@ def _wandering(count: int, random: np.random.Generator) -> Floats:
     return np.repeat(spots, _WANDER_TICKS, axis=0)[:count]
 
 
-def _within_ropes(
-    paths: Sequence[Path], actors: Sequence[Actor], wanted: Floats, upright: Floats
-) -> Floats:
-    """(ticks, 3): a slow shift of both fighters, near to `wanted`, made while both stand."""
+def within_ropes(
+    paths: Sequence[Path], actors: Sequence[Actor], limit_m: float, wanted: Floats, ticks: float
+) -> tuple[Path, Path]:
+    """Both shifted alike, while both stand, by what takes about `ticks` to reach `wanted`."""
     points = np.concatenate(
         [path.place(actor.tracks.spheres) for path, actor in zip(paths, actors, strict=True)], 1
     )
     radii = np.concatenate([actor.rig.radii_m for actor in actors])
-    limit = RING_HALF_WIDTH_M - _ROPES_M
-    pull, drag = np.full(len(wanted), 1 / 200**2), 1 + 300 * (1 - upright)
+    pull, drag = np.full(len(wanted), 1 / ticks**2), 1 + 300 * (1 - upright(actors))
     pull[0] = 1.0
     shift = np.zeros_like(wanted)
     for axis in (0, 2):
-        lower = -limit - (points[..., axis] - radii).min(axis=1)
-        upper = limit - (points[..., axis] + radii).max(axis=1)
+        lower = -limit_m - (points[..., axis] - radii).min(axis=1)
+        upper = limit_m - (points[..., axis] + radii).max(axis=1)
         shift[:, axis] = least_effort(wanted[:, axis], pull, drag, 400.0, lower, upper)
-    return shift
+    a, b = (Path(path.positions + shift, path.yaws_rad) for path in paths)
+    return a, b
