@@ -7,6 +7,7 @@ from pathlib import Path
 
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
+from feintlab.animation.limb import Limb
 from feintlab.errors import InputError, as_input_error
 from feintlab.feint.strikes.attack import AttackClip, cut_attack
 from feintlab.feint.strikes.kinds import peak_frame, stirring_frame
@@ -29,7 +30,7 @@ _STAND_INS = {
     "body": ("body_shot", "front_kick"),
     "legs": ("roundhouse_kick",),
 }
-_THROW = AttackTable(clip=BORROWED + "shove", limb="left_hand", contact_s=0.52, release_s=0.66)
+_THROW = AttackTable(clip=BORROWED + "shove", limb=Limb.LEFT_HAND, contact_s=0.52, release_s=0.66)
 _BREAK = BORROWED + "throw_break"
 _FASTEST_WINDUP = 1.5  # times the speed of its clip
 _LEAST_TELL_TICKS = 5  # An attack that had to show any sooner would start with a jump.

@@ -39,7 +39,7 @@ def follow_paths(replay: Replay, actors: Sequence[Actor]) -> tuple[Path, Path]:
     ]
     travel = np.cumsum(steps, axis=1)
     sways = np.array(
-        [_undone(own[:, 0], 1 - actor.down) for own, actor in zip(travel, actors, strict=True)]
+        [_undone(own[:, 0], 1.0 - actor.down) for own, actor in zip(travel, actors, strict=True)]
     )
 
     given, rooted = places[1] - places[0], -travel[..., 2].sum(axis=0)
