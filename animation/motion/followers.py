@@ -17,7 +17,7 @@ from feintlab.animation.skeleton import Skeleton
 
 # In body heights.
 _NEAR = 0.3
-_STEADY = 0.15  # how much its distance from the leader may change
+_STEADY = 0.25  # how much its distance from the leader may change
 _ON = 0.03
 
 

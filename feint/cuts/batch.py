@@ -76,7 +76,7 @@ class _Cutter:
         attack, (first, *others) = self.attack, self.methods
         tried = self._tried(first)
         # Someone who names a method or a style gets it with its flaws, if there is nothing better.
-        lenient = self.order != Order(style=Style(in_place=self.order.style.in_place))
+        lenient = self.order.method or not self.order.style.is_usual
         passing = [f for f in _made(tried) if convinces(f)]
         keepers = [feint for feint in passing if not flaws(attack, feint)]
         if not (lenient or any(back_s(feint) <= self._goal_s for feint in keepers)):

@@ -20,7 +20,8 @@ from feintlab.feint.recovery.way_home import Move, Pace, WayHome
 from feintlab.feint.strikes.attack import AttackClip
 
 _BRAKE_S = (0.07, 0.3)  # the usual least, and the most
-_TRIES = 7
+_NO_TIME_TO_FOLLOW = 1.5  # a return speed
+_TRIES = 9
 _LOW = 0.1  # heights
 _HOPELESS = 0.9  # share of a jolt that is left after two more tries
 _MOST_PICK_UP = 0.25
@@ -44,7 +45,8 @@ def recover(attack: AttackClip, cut: int, style: Style, guard: Pose | None) -> F
         if not feint.measures.faults():
             return feint
         misses.append(feint.measures)
-        if misses[2:] and misses[-1].jolt > max(_HOPELESS * misses[-3].jolt, 1.1 * MAX_JOLT):
+        jolts = [miss.jolt for miss in misses if miss.slide < MAX_SLIDE]
+        if jolts[2:] and jolts[-1] > max(_HOPELESS * jolts[-3], 1.1 * MAX_JOLT):
             break
         eased = _eased(attack, feint, pace, limit)
         if eased == pace:
@@ -76,7 +78,13 @@ def _usual_pace(attack: AttackClip, way: WayHome, style: Style) -> tuple[Pace, P
     back = (0.12 + (0.24 if strike.limb.is_arm else 0.34) * np.sqrt(distance)) * fps
     speed, hold = style.return_speed, style.hold.frames(fps, strike.contact)
     slowest = max(back, cut + brake / 2) / speed if speed > 1 else np.inf
-    pace = Pace(brake, hold, back / speed, 1.2 * back / speed, Gait(speed**-0.5))
+    pace = Pace(
+        brake,
+        hold,
+        back / speed,
+        1.2 * back / speed,
+        Gait(speed**-0.5, follows_up=speed < _NO_TIME_TO_FOLLOW),
+    )
     return pace, replace(pace, brake=longest, limb=slowest)
 
 

@@ -54,6 +54,10 @@ class Style:
     pattern: Pattern = "single"
     in_place: bool = False
 
+    @property
+    def is_usual(self) -> bool:
+        return (self.hold.value, self.return_speed, self.pattern) == (0, 1, "single")
+
     def __post_init__(self) -> None:
         if not (math.isfinite(self.return_speed) and 0.1 <= self.return_speed <= 4):
             raise AnimationError(f"the return speed must be 0.1 to 4, not {self.return_speed:g}")

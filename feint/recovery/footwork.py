@@ -55,12 +55,14 @@ class Foot:
 class Gait:
     """`time` scales the usual time of a step. `pick_up` is the share of a step that is spent
     lifting the foot before it travels, and again setting it down. Unless it `pivots`, a foot that
-    is in its place is still lifted, to turn in the air.
+    is in its place is still lifted, to turn in the air. Unless it `follows_up`, a foot that has
+    only begun a step is drawn back, which saves the other foot its step.
     """
 
     time: float = 1.0
     pick_up: float = 0.1
     pivots: bool = True
+    follows_up: bool = True
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ GRAVITY = 5.6
 _STOPPING = 4.5  # how hard legs can slow the hips
 _DIP = 0.025  # of the hips, as the knees take up a speed of one height a second
 _LONGEST_STOP_S = 0.65
+_CHARGE = 1.0  # hips as fast as this cannot take a step back
 _SINK_S = 0.18
 
 _TRUNK_TURNS = 0.8  # share of the brake after which the trunk starts back
@@ -221,6 +222,9 @@ class WayHome:
         way = self._now[hips] + self._velocity[hips] * stopping / 2 - self.move.guard_at[hips]
         down = [side != self._kicker for side in (0, 1)]
         heading = self._velocity[hips] * FLAT * self.move.clip.fps
+        lifted = [foot.is_lifted for foot in self._feet]
+        if not pace.gait.follows_up and sum(lifted) == 1 and length(heading) < _CHARGE:
+            down = [not each for each in lifted]
         return footwork.best_shift(stops, self.move.guard_at[self._balls], way, heading, down)
 
     def _steps(self, pace: Pace, stopping: Floats, home: Floats) -> dict[int, Step]:
