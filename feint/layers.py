@@ -5,7 +5,7 @@ import numpy as np
 from feintlab.animation import quaternion
 from feintlab.animation.body import UP, Body
 from feintlab.animation.kinematics import local_rotations, world_rotations
-from feintlab.animation.motion.connected import connected
+from feintlab.animation.limb import FEET, HANDS
 from feintlab.animation.motion.followers import Followers
 from feintlab.animation.pose import Pose
 
@@ -15,11 +15,11 @@ def upper_nodes(body: Body, run: Pose) -> list[int]:
 
     Empty for a rig on which these cannot be turned without the legs.
     """
-    skeleton = body.skeleton
     spine = _spine(body)
-    if not spine or connected(body):
+    upper = body.skeleton.subtree(spine[0]) if spine else []
+    if not {body.roles["head"], *map(body.node, HANDS)} <= set(upper):
         return []
-    upper, followers = skeleton.subtree(spine[0]), Followers.of(body, run)
+    followers = Followers.of(body, run)
     held = zip(followers.nodes, followers.leaders, strict=True)
     return list(dict.fromkeys(upper + [node for node, leader in held if leader in upper]))
 
@@ -60,6 +60,6 @@ def difference_on(base: Pose, run: Pose) -> Pose:
 
 def _spine(body: Body) -> list[int]:
     """From the lowest joint that carries no leg, up to the chest."""
-    legs = {node for ankle in body.ankles for node in body.skeleton.lineage(ankle)}
-    line = body.skeleton.lineage(body.roles["chest"])
-    return [node for node in line[1:] if node not in legs]
+    skeleton = body.skeleton
+    legs = {node for foot in FEET for node in skeleton.lineage(body.chain(foot)[0])}
+    return [node for node in skeleton.lineage(body.roles["chest"])[1:] if node not in legs]

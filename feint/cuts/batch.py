@@ -21,6 +21,7 @@ _PALINDROME_CUTS_TRIED = 4  # of each, for a place on the short list
 _PUNCH_BACK_S, _KICK_BACK_S = 0.45, 0.7  # from the reveal to the guard, as a fighter would be
 _COST_OF_LATENESS = 1.5  # per second beyond that, against a depth
 _DISTINCT_DEPTH = 0.08
+_ALL_BUT_LANDS = 0.9  # a depth beyond which a feint is a last resort
 
 Item = TypeVar("Item")
 Outcome = tuple[list[FeintClip], list[Refusal]]
@@ -99,7 +100,7 @@ class _Cutter:
         refusal = self._most_telling(first, tried)
         for style in self._plainer_styles():
             if any(map(convinces, _made(self._tried(first, style=style)))):
-                return [], [_with_advice(refusal, _style_options(style, attack))]
+                return [], [_with_advice(refusal, self._options(style))]
         return [], [refusal]
 
     def lengths(self, method: Method, count: int) -> Outcome:
@@ -142,7 +143,7 @@ class _Cutter:
             *((other, each) for each in (style, styles[-1]) for other in nearby),
         ):
             if feint := works(other, plainer, None):
-                options = [f"--cut {other}f", *_style_options(plainer, attack)]
+                options = [f"--cut {other}f", *self._options(plainer)]
                 if frames is not None:
                     least = len(quickest(attack, feint, self.guard, frames).clip) - 1
                     options += [
@@ -174,7 +175,7 @@ class _Cutter:
             return [], refusals[:1]
         nearest = min(shortest, key=lambda feint: abs(len(feint.clip) - 1 - frames))
         reason = f"no feint of {frames / attack.clip.fps:.3f} s both convinces and keeps the limits"
-        options = [f"--length {len(nearest.clip) - 1}f", *_style_options(style, attack)]
+        options = [f"--length {len(nearest.clip) - 1}f", *self._options(style)]
         return [], [_with_advice(Refusal(nearest.method, reason), options)]
 
     def _tried(
@@ -217,13 +218,14 @@ class _Cutter:
     def _three_depths(self, feints: list[FeintClip]) -> list[FeintClip]:
         attack = self.attack
         depths = np.array([depth(attack, feint) for feint in feints])
-        late = _COST_OF_LATENESS * np.maximum([back_s(feint) - self._goal_s for feint in feints], 0)
-        twitch, deep = int((depths + 2 * late).argmin()), int((abs(depths - DEEP) + late).argmin())
+        cost = _COST_OF_LATENESS * np.maximum([back_s(feint) - self._goal_s for feint in feints], 0)
+        cost += 4 * np.maximum(depths - _ALL_BUT_LANDS, 0)
+        twitch, deep = int((depths + 2 * cost).argmin()), int((abs(depths - DEEP) + cost).argmin())
         chosen = [twitch] + [deep] * bool(depths[deep] - depths[twitch] > _DISTINCT_DEPTH)
         apart = np.abs(depths[:, None] - depths[chosen]).min(axis=1)
         between = (depths > depths[twitch]) & (depths < depths[deep]) & (apart > _DISTINCT_DEPTH)
         if between.any():
-            chosen.insert(1, int(np.where(between, apart - late, -np.inf).argmax()))
+            chosen.insert(1, int(np.where(between, apart - cost, -np.inf).argmax()))
         return [feints[index] for index in chosen]
 
     def _plainer_styles(self) -> list[Style]:
@@ -235,6 +237,15 @@ class _Cutter:
             for speed in sorted(speeds - {style.return_speed}, key=lambda s: -abs(s - 1))
         ]
         return styles + [replace(style, return_speed=1, hold=Style.hold)] * bool(style.hold.value)
+
+    def _options(self, style: Style) -> list[str]:
+        """The user's own options for timing, with the values of this style."""
+        asked, hold = (
+            self.order.style,
+            style.hold.frames(self.attack.clip.fps, self.attack.strike.contact),
+        )
+        speed = [f"--return-speed {style.return_speed:g}"] * (asked.return_speed != 1)
+        return speed + [f"--hold {hold}f"] * bool(asked.hold.value)
 
     def _most_telling(self, method: Method, tried: dict[int, FeintClip | Refusal]) -> Refusal:
         """Why the first cut that would have gone far enough to convince is of no use."""
@@ -258,12 +269,6 @@ def _spread(items: list[Item], count: int) -> list[Item]:
     return [items[i] for i in np.linspace(len(items) - 1, 0, count).round().astype(int)[::-1]]
 
 
-def _style_options(style: Style, attack: AttackClip) -> list[str]:
-    hold = style.hold.frames(attack.clip.fps, attack.strike.contact)
-    speed = [f"--return-speed {style.return_speed:g}"] * (style.return_speed != 1)
-    return speed + [f"--hold {hold}f"] * bool(hold)
-
-
 def _with_advice(refusal: Refusal, options: list[str]) -> Refusal:
-    nearest = " ".join(options) or "the default timing"
+    nearest = " ".join(options)
     return replace(refusal, reason=f"{refusal.reason}; the nearest that works is {nearest}")

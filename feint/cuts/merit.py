@@ -16,6 +16,7 @@ DEEP = 0.8  # a feint that goes further begins to look like a blow that fell sho
 
 _SNAP_S = 0.2
 _LEAN = 0.07  # heights, beyond what the attack has shown
+_SINK = 0.08  # heights, below both the attack so far and the guard
 _LUNGE = 0.1  # heights that the hips travel
 _DETOUR = 1.4  # the limb's way back over the straight line
 _ENOUGH_DEPTH = 0.6  # a feint that goes deeper draws no more of a defence
@@ -55,6 +56,8 @@ def flaws(attack: AttackClip, feint: FeintClip) -> tuple[str, ...]:
     """One phrase for each reason to throw it away."""
     body, fps, at = attack.body, attack.clip.fps, positions(attack, feint.clip.poses)
     floors = yardstick(attack, None).floors
+    pelvis = body.midway(at, "thigh")[:, 1]
+    usual_level = min(pelvis[: feint.turn + 1].min(), pelvis[-1])
     found: dict[str, object] = {
         f"the limb travels only {feint.measures.travel:.3f} heights, and {CONVINCING_TRAVEL} "
         "convinces": not convinces(feint),
@@ -63,6 +66,7 @@ def flaws(attack: AttackClip, feint: FeintClip) -> tuple[str, ...]:
         "it snaps back": back_s(feint) < _SNAP_S,
         "it loses its balance": _lean(body, at[feint.reveal :])
         > _LEAN + _lean(body, at[: feint.reveal + 1]),
+        "it sinks into a split": pelvis[feint.reveal :].min() < usual_level - _SINK,
         "it hangs in the air": bearing.hang_s(body, at[feint.reveal :], floors, fps) > MAX_HANG_S,
     }
     if feint.method in ("windup", "retract"):

@@ -3,6 +3,7 @@
 The first try is at a fighter's usual pace. Whatever part of it jolts is given more time.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -29,7 +30,7 @@ _MOST_PICK_UP = 0.25
 
 def recover(attack: AttackClip, cut: int, style: Style, guard: Pose | None) -> FeintClip | Refusal:
     """`guard` stands where the attack starts. Without one, it is the attack's own stance."""
-    strike, clip = attack.strike, attack.clip
+    strike = attack.strike
     if style.pattern != "single":
         return Refusal("recover", f"a recovery cannot be {style.pattern}; use windup or retract")
     if not 1 <= cut < strike.contact:
@@ -37,23 +38,37 @@ def recover(attack: AttackClip, cut: int, style: Style, guard: Pose | None) -> F
         return Refusal("recover", reason)
     way = _move(attack, guard, style.in_place).way_home(cut)
     pace, limit = _usual_pace(attack, way, style)
+    starts = [pace]
+    if style.return_speed > 1:  # If the body cannot keep up, the limb alone is quick.
+        usual, _ = _usual_pace(attack, way, replace(style, return_speed=1))
+        starts.append(replace(usual, limb=min(usual.limb, limit.limb)))
     misses = []
-    for _ in range(_TRIES):
-        poses = concatenate([clip.poses[: cut + 1], way.poses(pace)])
-        turn = cut + max(round(pace.brake), 1)
-        feint = measured_feint(attack, "recover", style, cut, poses, turn=turn, guard=guard)
-        if not feint.measures.faults():
-            return feint
-        misses.append(feint.measures)
-        jolts = [miss.jolt for miss in misses if miss.slide < MAX_SLIDE]
-        if jolts[2:] and jolts[-1] > max(_HOPELESS * jolts[-3], 1.1 * MAX_JOLT):
-            break
-        eased = _eased(attack, feint, pace, limit)
-        if eased == pace:
-            break
-        pace = eased
+    for start in starts:
+        for feint in _tries(attack, way, style, guard, start, limit):
+            if not feint.measures.faults():
+                return feint
+            misses.append(feint.measures)
     best = min(misses, key=lambda measures: (len(measures.faults()), measures.jolt))
     return Refusal("recover", f"cut at frame {cut}, {' and '.join(best.faults())}")
+
+
+def _tries(
+    attack: AttackClip, way: WayHome, style: Style, guard: Pose | None, pace: Pace, limit: Pace
+) -> Iterator[FeintClip]:
+    """Ever gentler recoveries, for as long as that helps."""
+    cut, jolts = way.cut, []
+    for _ in range(_TRIES):
+        poses = concatenate([attack.clip.poses[: cut + 1], way.poses(pace)])
+        turn = cut + max(round(pace.brake), 1)
+        feint = measured_feint(attack, "recover", style, cut, poses, turn=turn, guard=guard)
+        yield feint
+        if feint.measures.slide < MAX_SLIDE:
+            jolts.append(feint.measures.jolt)
+        hopeless = jolts[2:] and jolts[-1] > max(_HOPELESS * jolts[-3], 1.1 * MAX_JOLT)
+        eased = _eased(attack, feint, pace, limit)
+        if hopeless or eased == pace:
+            return
+        pace = eased
 
 
 @lru_cache(maxsize=4)
@@ -77,7 +92,7 @@ def _usual_pace(attack: AttackClip, way: WayHome, style: Style) -> tuple[Pace, P
     distance = way.distance_home(strike.limb, brake)
     back = (0.12 + (0.24 if strike.limb.is_arm else 0.34) * np.sqrt(distance)) * fps
     speed, hold = style.return_speed, style.hold.frames(fps, strike.contact)
-    slowest = max(back, cut + brake / 2) / speed if speed > 1 else np.inf
+    slowest = max(back, cut + brake) / speed if speed > 1 else np.inf
     pace = Pace(
         brake,
         hold,

@@ -20,6 +20,7 @@ AIRBORNE = 0.02
 _SWINGING = 0.5  # heights a second: a foot this fast is on its way, even if it is low
 _SKATING = 0.002  # but not if it is this low
 _COST_OF_STEP = 0.2  # against the hips' distance from where they would have stopped
+_LEAN_IN = 0.08  # how far hips at a height a second may run past their place, and come back
 _LANDING_S = 0.16
 _OVERREACH = 0.16  # the furthest that a swinging foot carries on
 _STRIDE = 0.42  # a foot that the hips have left this far behind cannot stay down
@@ -109,14 +110,18 @@ def best_shift(
 
     The feet would come to rest at `stops`, and those that are `down` could stay there. `hips_way`
     leads from the guard's hips to where the fighter's would come to rest. `heading` is the hips'
-    velocity in heights a second: the faster they go, the less a foot may step against them.
+    velocity in heights a second: the faster they go, the less a foot may step against them,
+    and the less they may overrun their place.
     """
     ways = ((stops - places) * FLAT)[down]
 
     def cost(shift: Floats) -> float:
         steps = np.minimum(length(ways - shift) / (1.5 * SHUFFLE), 1).sum() * 2 / len(ways)
         backwards = np.maximum((ways - shift) @ heading, 0).sum()
-        return float(length(hips_way * FLAT - shift) + _COST_OF_STEP * steps + 2 * backwards)
+        overrun = max((hips_way - shift) @ heading - _LEAN_IN, 0)
+        return float(
+            length(hips_way * FLAT - shift) + _COST_OF_STEP * steps + 2 * (backwards + overrun)
+        )
 
     options = [np.zeros(3), *ways, hips_way * FLAT]
     if len(ways) == 2 and (np.diff(stops, axis=0) * np.diff(places, axis=0) * FLAT).sum() < 0:
