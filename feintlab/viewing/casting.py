@@ -30,7 +30,9 @@ _STAND_INS = {
     "body": ("body_shot", "front_kick"),
     "legs": ("roundhouse_kick",),
 }
-_THROW = AttackTable(clip=BORROWED + "shove", limb=Limb.LEFT_HAND, contact_s=0.52, release_s=0.66)
+_THROW = AttackTable(
+    clip=BORROWED + "walking_shove", limb=Limb.LEFT_HAND, contact_s=0.52, release_s=1.11
+)
 _BREAK = BORROWED + "throw_break"
 _FASTEST_WINDUP = 1.5  # times the speed of its clip
 _LEAST_TELL_TICKS = 5  # An attack that had to show any sooner would start with a jump.

@@ -8,6 +8,7 @@ from feintlab.animation.arrays import dot, length, unit
 from feintlab.animation.humanoid import find_body
 from feintlab.animation.kinematics import world_rotations
 from feintlab.feint.strikes.stages import find_strikes
+from feintlab.fighters.loading import load_fighter
 
 FPS = 60
 # By rising startup.
@@ -25,7 +26,7 @@ PUNCHES = [name for name, (limb, _) in ATTACKS.items() if limb.endswith("hand")]
 DEFENCES = ["block_high", "block_low", "parry", "slip", "duck"]
 HITS = ["hit_head", "hit_head_left", "hit_head_right", "hit_centre", "hit_body"]
 STEPS = {"step_in": (0, 0, 0.3), "step_back": (0, 0, -0.34), "side_step": (-0.36, 0, 0)}
-ON_THE_SPOT = [*ATTACKS, *DEFENCES, *HITS, "guard_idle", "shove", "throw_break"]
+ON_THE_SPOT = [*ATTACKS, *DEFENCES, *HITS, "guard_idle", "walking_shove", "throw_break"]
 ALL = [*ON_THE_SPOT, *STEPS, "pivot", "prepare", "victory", "knockdown", "get_up", "knockout"]
 
 
@@ -137,3 +138,7 @@ def test_no_joint_flips(moves):
         turns = clip.poses.rotation
         steps = quaternion.multiply(turns[1:], quaternion.inverse(turns[:-1]))
         assert np.degrees(length(quaternion.to_rotation_vector(steps))).max() < 35, name
+
+
+def test_as_a_fighter_he_has_those_attacks_and_no_more():
+    assert {attack.name for attack in load_fighter("boxer").moves.attacks} == set(ATTACKS)

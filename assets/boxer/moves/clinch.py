@@ -1,12 +1,12 @@
 """The throw that the ring's rules lend a fighter, and the break that answers it.
 
-Neither is quick enough to be taken for a blow: casting asks for them by name.
+Neither may be taken for a strike, or the boxer would gain an attack. Casting asks for them by name.
 """
 
 from feintlab.assets.boxer.keys import HOLD, Move, home, key, step
 
-# Both palms go to the chest, and the legs do the pushing.
-SHOVE = Move("shove", 1.2, [
+# Both palms go to the chest, and the legs do the pushing. The arms stay out, as no punch does.
+SHOVE = Move("walking_shove", 1.65, [
     *step("left", 0.04, 0.36, to=(0.10, 0.50)),
     key(0.22, hips=(0, 0.86, 0.05), pelvis=(-26, 10, 0), chest=(-8, 20, 0), head=(-2, 8, 0)),
     key(0.22, left_fist=(0.15, 0.15, 0.28), right_fist=(-0.13, 0.15, 0.28)),
@@ -18,10 +18,12 @@ SHOVE = Move("shove", 1.2, [
     key(0.52, left_reach=0.85, right_reach=0.85),
     key(0.66, left_reach=1, right_reach=1, left_aim=(0.09, 1.22, 0.86)),
     key(0.66, right_aim=(-0.09, 1.22, 0.86), hips=(0, 0.865, 0.19), chest=(-2, 19, 0)),
-    key(0.66, left_elbow=HOLD, right_elbow=HOLD, left_roll=HOLD, right_roll=HOLD),
-    key(1.00, left_reach=0.05, right_reach=0.05, hips=(0, 0.895, 0.05)),
-    home(1.04, "left_fist", "right_fist", "right_toes"),
-    *step("left", 0.88, 1.14),
+    key(1.11, left_reach=HOLD, right_reach=HOLD, hips=HOLD, chest=HOLD, pelvis=HOLD, shrug=HOLD),
+    key(1.11, left_aim=HOLD, right_aim=HOLD, right_heel=HOLD, right_toes=HOLD),
+    key(1.11, left_elbow=HOLD, right_elbow=HOLD, left_roll=HOLD, right_roll=HOLD),
+    key(1.45, left_reach=0.05, right_reach=0.05, hips=(0, 0.895, 0.05)),
+    home(1.49, "left_fist", "right_fist", "right_toes"),
+    *step("left", 1.33, 1.59),
 ])  # fmt: skip
 
 # The forearms drop inside the other's arms, and sweep them apart.
