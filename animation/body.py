@@ -11,6 +11,7 @@ from feintlab.animation.arrays import Floats, length
 from feintlab.animation.kinematics import transform_points, world_positions
 from feintlab.animation.limb import ARM, EXTREMITIES, FEET, LEG, SIDES, Limb
 from feintlab.animation.pose import Pose
+from feintlab.animation.props import Prop, PropKind
 from feintlab.animation.skeleton import Skeleton
 
 REQUIRED_ROLES = ("hips", "chest", "head", *(f"{s}_{part}" for s in SIDES for part in ARM + LEG))
@@ -35,12 +36,17 @@ class Body:
     STAGE_HEIGHT_M tall, stands on y = 0 and faces +Z, with its left towards +X.
 
     `bind` is the most neutral pose that the file holds: the one its skin was bound in, or the rest.
+    `props` are what its hands hold, at most one each.
     """
 
     skeleton: Skeleton
     roles: Mapping[str, int]
     to_stage: Floats
     bind: Pose
+    props: tuple[Prop, ...] = ()
+
+    def held(self, hand: Limb, kind: PropKind = "weapon") -> Prop | None:
+        return next((prop for prop in self.props if (prop.hand, prop.kind) == (hand, kind)), None)
 
     def chain(self, limb: Limb) -> tuple[int, int, int]:
         """The root, middle and end node of the whole arm or leg."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from feintlab.animation import quaternion
-from feintlab.animation.arrays import Floats
+from feintlab.animation.arrays import Floats, unit
 from feintlab.animation.kinematics_kernel import chain_transforms
 from feintlab.animation.pose import Pose, from_matrices
 from feintlab.animation.skeleton import Skeleton
@@ -68,6 +68,13 @@ def transform_points(matrices: Floats, points: Floats) -> Floats:
     if matrices.ndim == 2:
         return points @ matrices[:3, :3].T + matrices[:3, 3]
     return np.einsum("...ij,...j->...i", matrices[..., :3, :3], points) + matrices[..., :3, 3]
+
+
+def frame_at(origin: Floats, x: Floats, y: Floats) -> Floats:
+    """The rigid 4x4 whose +Y is the unit vector `y`, and whose +X is as near to `x` as can be."""
+    frame, x = np.eye(4), unit(x - (x @ y) * y)
+    frame[:3] = np.column_stack([x, y, np.cross(x, y), origin])
+    return frame
 
 
 def moved(skeleton: Skeleton, pose: Pose, node: int, transform: Floats) -> Pose:

@@ -1,32 +1,40 @@
-"""What a hand holds. A prop is a rigid mesh that rides on a hand, or on any node below one."""
+"""What a hand holds. A `Body` lists its props, and `weapons/` finds, builds and places them."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
-from feintlab.animation.body import Body
-from feintlab.animation.limb import HANDS
-from feintlab.animation.mesh import Mesh
+from feintlab.animation.arrays import Floats
+from feintlab.animation.kinematics import transform_points
+from feintlab.animation.limb import Limb
+from feintlab.animation.mesh import Mesh, rigid
+
+PropKind = Literal["weapon", "shield"]
 
 
-def held_props(body: Body, meshes: Sequence[Mesh]) -> list[Mesh]:
-    hands = _hand_nodes(body)
-    return [mesh for mesh in meshes if not mesh.skinned and mesh.bones[0] in hands]
+@dataclass(frozen=True, eq=False)
+class Prop:
+    """A weapon or a shield that rides on `node`: the hand, a socket in it, or the forearm.
 
-
-def without_spare_props(body: Body, meshes: Sequence[Mesh]) -> tuple[Mesh, ...]:
-    """Game characters ship with every weapon in one grip, for the engine to choose from.
-
-    So where a skinned body has several rigid objects on one node of a hand, it keeps the first.
+    `parts` and the three points are in that node's space. A weapon runs from `butt` through `grip`,
+    which is in the fist, and strikes with `tip`. A shield's `tip` is the middle of its face, and
+    its `grip` and `butt` are straight behind that.
     """
-    if not any(mesh.skinned for mesh in meshes):
-        return tuple(meshes)
-    hands, spare = _hand_nodes(body), set()
-    first_in_grip: dict[int, int] = {}
-    for node in (prop.bones[0] for prop in held_props(body, meshes)):
-        grip = body.skeleton.parents[node]
-        if grip in hands and first_in_grip.setdefault(grip, node) != node:
-            spare.add(node)
-    return tuple(mesh for mesh in meshes if mesh.skinned or mesh.bones[0] not in spare)
 
+    name: str
+    kind: PropKind
+    hand: Limb
+    node: int
+    parts: tuple[Mesh, ...]
+    butt: Floats
+    grip: Floats
+    tip: Floats
 
-def _hand_nodes(body: Body) -> set[int]:
-    return {node for hand in HANDS for node in body.skeleton.subtree(body.roles[hand])}
+    @cached_property
+    def meshes(self) -> tuple[Mesh, ...]:
+        """The parts on the skeleton, to be drawn."""
+        return tuple(rigid(part, self.node) for part in self.parts)
+
+    def at(self, world: Floats, point: Floats) -> Floats:
+        """(..., 3): where one of its points is, for (..., nodes, 4, 4) matrices."""
+        return transform_points(world[..., self.node, :, :], point)

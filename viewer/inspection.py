@@ -118,7 +118,7 @@ class ClipShow:
         rate = min(clip.fps, MAX_TRAIL_POINTS / TRAIL_S)
         frames = np.arange(max(math.ceil((time_s - TRAIL_S) * rate), 0), time_s * rate)
         world = self.subject.world(clip, np.append(frames / rate, time_s))
-        return world[..., :3, 3][:, list(self.trail_nodes)].swapaxes(0, 1)
+        return np.array([self.subject.striking_point(world, node) for node in self.trail_nodes])
 
     def _stage(self, time_s: float) -> Band | None:
         inside = [band for band in self.bands if band.start_s <= time_s + 1e-4 < band.end_s]

@@ -86,6 +86,7 @@ def connected(body: Body) -> Connected | None:
         skeleton=Skeleton(names, parents, rest, skeleton.is_joint[order]),
         roles={role: int(place[node]) for role, node in (kept | trunk).items()},
         bind=bind,
+        props=tuple(replace(prop, node=int(place[prop.node])) for prop in body.props),
     )
     return Connected(body, whole, order)
 

@@ -9,6 +9,7 @@ from feintlab.animation.motion.feet import ball_of_foot, with_ankles_at
 from feintlab.animation.motion.followers import Followers
 from feintlab.animation.motion.inertialization import decaying, inertialized
 from feintlab.animation.pose import Pose, concatenate
+from feintlab.animation.weapons.second_hand import second_hand
 
 # In body heights.
 _SHUFFLE = 0.006  # a foot this near its place just eases there
@@ -34,6 +35,10 @@ def joined(body: Body, head: Pose, tail: Pose, frames: int) -> Pose:
         path = _foot_path(before[:, ball], after[:, ball], frames, astray, body.stature_m)
         ankles.append(path + now[:, ankle] - now[:, ball])
     eased = with_ankles_at(body, eased, np.stack(ankles, axis=1))
+    if (hand := second_hand(body, head[-1:])) and hand.closed(tail[1]) > 0.5:
+        holds = hand.holds(tail)
+        holds += decaying(hand.holds(head[-2:]) - holds[:2], frames, len(tail))
+        eased = hand.put(eased, holds, hand.turns(eased))
     if (followers := Followers.of(body, tail)).nodes:
         offsets = inertialized(followers.offsets(head[-2:]), followers.offsets(tail), frames)
         eased = followers.attached(eased, offsets)

@@ -36,7 +36,8 @@ class Measures:
     end_gap: the furthest that any joint ends from the guard, or the attack's first or last pose.
     slide: ground travel of a planted foot, beyond the attack's own there and back.
     clearance: the nearest that the striking joint comes to the contact point, if it sets out.
-    travel: how far the striking joint goes.
+        A weapon must stop short at both its grip and its tip.
+    travel: how far the striking joint goes, or the tip of its weapon.
     lift: the height of the lowest step that the feint adds, if it adds one.
     overhang: how far the pelvis is outside two standing feet, beyond the attack's own worst.
     intrusion: how deep a wrist is in the torso, beyond the attack's and the guard's own worst.
@@ -128,7 +129,7 @@ def yardstick(attack: AttackClip, guard: Pose | None = None) -> Yardstick:
 
 def positions(attack: AttackClip, poses: Pose) -> Floats:
     """(frames, nodes, 3) on the stage, in the attack's heights."""
-    return attack.body.stage_positions(poses) / attack.height_m
+    return attack.stage_positions(poses) / attack.height_m
 
 
 def measure(
@@ -146,6 +147,7 @@ def measure(
     body, fps, source, usual = attack.body, attack.clip.fps, attack.motion, yardstick(attack, guard)
     motion = at[:, attack.joints]
     limb, lift, overhang, intrusion = motion[:, attack.striker], None, 0.0, 0.0
+    ends = [attack.strike.node, attack.tip]
     if not replay:
         lift = bearing.lowest_step(body, at, usual.floors, fps, shared_frames)
         overhang = bearing.overhang(body, at, usual.floors, fps) - usual.overhang
@@ -154,8 +156,8 @@ def measure(
         tell=float(length(motion[:shared_frames] - source[:shared_frames]).max(initial=0)),
         jolt=float((peak_accelerations(motion) / usual.accelerations).max()),
         end_gap=min(gap_anywhere(motion[-1], end) for end in usual.ends),
-        slide=added_slide(motion, [source, source]),
-        clearance=float(length(limb - source[attack.strike.contact, attack.striker]).min()),
+        slide=added_slide(at[:, attack.bones], [usual.at[:, attack.bones]] * 2),
+        clearance=float(length(at[:, ends] - usual.at[attack.strike.contact, ends]).min()),
         travel=float(length(limb - limb[0]).max()),
         lift=lift,
         overhang=max(overhang, 0),

@@ -78,7 +78,7 @@ def flaws(attack: AttackClip, feint: FeintClip) -> tuple[str, ...]:
         found["it plays a step or a jump backwards"] = (
             stride > bearing.STEP or lunge > _LUNGE or jumps
         )
-        back = at[feint.turn :, attack.strike.node]
+        back = at[feint.turn :, attack.tip]
         swings = _path_length(back) > _DETOUR * length(back[0] - back[-1])
         found["it goes home by way of the backswing"] = swings
     return tuple(phrase for phrase, holds in found.items() if holds)

@@ -12,6 +12,7 @@ import numpy as np
 from feintlab.animation.arrays import length
 from feintlab.animation.limb import FEET
 from feintlab.animation.pose import Pose, concatenate
+from feintlab.animation.weapons.second_hand import second_hand
 from feintlab.feint.cuts.measures import MAX_JOLT, MAX_SLIDE, MIN_CLEARANCE, MIN_LIFT, yardstick
 from feintlab.feint.cuts.result import FeintClip, Refusal, measured_feint
 from feintlab.feint.cuts.style import Style
@@ -119,8 +120,12 @@ def _eased(attack: AttackClip, feint: FeintClip, pace: Pace, limit: Pace) -> Pac
         return 1.0 if worst < 0.99 else float(np.clip(1.05 * np.sqrt(worst), 1.12, 1.5))
 
     limb = below(body.chain(attack.strike.limb)[0])
+    if both := second_hand(body, attack.clip.poses[: feint.cut + 1]):
+        limb |= below(both.chain[0])
     legs = below(*(body.chain(foot)[0] for foot in FEET))
     legs |= attack.motion[0, :, 1] < attack.motion[0, legs, 1].min() + _LOW  # their control bones
+    limb[attack.striker] = True
+    legs[len(attack.bones) :] = False
     stopped = int(np.ceil(pace.brake))
     stopping, returning = jolts[:stopped], jolts[stopped:]
     turning = jolts[max(stopped - 1, 1) :]

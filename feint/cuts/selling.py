@@ -12,6 +12,7 @@ from feintlab.animation.arrays import length, smoothstep
 from feintlab.animation.clip import Clip
 from feintlab.animation.motion.followers import Followers
 from feintlab.animation.pose import mix
+from feintlab.animation.weapons.second_hand import second_hand
 from feintlab.feint.cuts.measures import measure, positions
 from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.layers import upper_body, upper_nodes
@@ -28,7 +29,7 @@ def sold(attack: AttackClip, feint: FeintClip) -> Clip:
     upper = upper_nodes(body, attack.clip.poses)
 
     def gone(at: np.ndarray) -> np.ndarray:
-        limb = at[:, strike.node] - at[:, body.roles["hips"]]
+        limb = at[:, attack.tip] - at[:, body.roles["hips"]]
         return length(limb - limb[0])
 
     whole = gone(positions(attack, attack.clip.poses[: strike.contact + 1]))
@@ -43,6 +44,8 @@ def sold(attack: AttackClip, feint: FeintClip) -> Clip:
     for strength in _STRENGTHS:
         poses = clip.poses.copy()
         poses.rotation[:, upper] = mix(clip.poses, ahead, strength * dart).rotation[:, upper]
+        if hand := second_hand(body, clip.poses):
+            poses = hand.kept(clip.poses, poses, hand.closed(clip.poses))
         poses = followers.attached(poses, followers.offsets(clip.poses))
         if not measure(attack, positions(attack, poses), feint.reveal + 1).faults():
             return replace(clip, poses=poses)

@@ -37,7 +37,7 @@ def splice(attack: AttackClip, cut: int, style: Style) -> FeintClip | Refusal:
     resumes, gaps = _nearest_poses(attack, cut)
     if not len(resumes):
         return Refusal("splice", f"a cut at frame {cut} has no retraction to join")
-    joint = attack.body.skeleton.names[attack.joints[gaps[0].argmax()]]
+    joint = (*attack.body.skeleton.names, "the weapon's tip")[attack.joints[gaps[0].argmax()]]
     nearest = (
         f"cut at frame {cut}, the nearest pose of the retraction is "
         f"{gaps[0].max():.3f} heights away at {joint}"

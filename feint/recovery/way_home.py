@@ -21,6 +21,7 @@ from feintlab.animation.motion.feet import ball_of_foot, with_ankles_at, with_sh
 from feintlab.animation.motion.followers import Followers
 from feintlab.animation.motion.root_motion import placed, root_bone, stays_rooted
 from feintlab.animation.pose import Pose, at_frames, concatenate
+from feintlab.animation.weapons.second_hand import second_hand
 from feintlab.feint.recovery import footwork
 from feintlab.feint.recovery.easing import coasted, settling, swell
 from feintlab.feint.recovery.footwork import Foot, Gait, Step
@@ -141,7 +142,7 @@ class WayHome:
             astray = (path - self.move.positions(poses)[:, node]) * self.body.stature_m
             poses = with_shifted(self.body, poses, node, astray)
         poses = self._on_feet(poses, slowed, guard, home, pace, steps)
-        poses = with_hands_clear(self.body, poses, fps)
+        poses = self._gripping(with_hands_clear(self.body, poses, fps), slowed, guard, weights)
         if (followers := self.move.followers).nodes:
             offsets = followers.offsets(slowed), followers.offsets(guard)
             poses = followers.attached(poses, _eased_into(*offsets, weights[:, followers.leaders]))
@@ -249,6 +250,17 @@ class WayHome:
             weights[:, leg] = smoothstep(step.progress(clock))[:, None]
             weights[:, skeleton.subtree(self.body.ankles[side])] = step.carried(clock)[:, None]
         return weights
+
+    def _gripping(self, poses: Pose, slowed: Pose, guard: Pose, weights: Floats) -> Pose:
+        """A second hand stays on the weapon, and lets go only if the guard has it elsewhere."""
+        if (hand := second_hand(self.body, slowed[:1])) is None:
+            return poses
+        done = weights[:, self.body.node(hand.weapon.hand)]
+        if hand.closed(guard) < 0.5:
+            return hand.kept(slowed, poses, 1 - done)
+        holds = hand.holds(slowed)
+        holds += done[:, None] * (hand.holds(guard) - holds)
+        return hand.put(poses, holds, _turned_towards(hand.turns(slowed), hand.turns(guard), done))
 
     def _on_feet(
         self,

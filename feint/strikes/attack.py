@@ -9,10 +9,12 @@ import numpy as np
 from feintlab.animation.arrays import Floats, Ints
 from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
+from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.limb import Limb
 from feintlab.animation.motion.mirror import mirrored
 from feintlab.animation.motion.retarget import retargeted
 from feintlab.animation.pose import Pose
+from feintlab.animation.props import Prop
 
 Level = Literal["head", "body", "legs"]
 
@@ -41,25 +43,43 @@ class Strike:
 
 @dataclass(frozen=True, eq=False)
 class AttackClip:
-    """A clip trimmed to one strike, which starts at its frame 0. Feints are cut from this."""
+    """A clip trimmed to one strike, which starts at its frame 0. Feints are cut from this.
+
+    The tip of a weapon that strikes counts as one more joint, numbered after the skeleton's nodes.
+    """
 
     body: Body
     clip: Clip
     strike: Strike
 
+    @property
+    def weapon(self) -> Prop | None:
+        limb = self.strike.limb
+        return self.body.held(limb) if self.strike.node == self.body.node(limb) else None
+
+    @property
+    def tip(self) -> int:
+        """The place in `stage_positions` of the point that strikes."""
+        return len(self.body.skeleton) if self.weapon else self.strike.node
+
     @cached_property
-    def joints(self) -> Ints:
+    def bones(self) -> Ints:
+        """The skeleton's own joints, with which `joints` begins."""
         return np.flatnonzero(self.body.skeleton.is_joint)
 
     @cached_property
+    def joints(self) -> Ints:
+        return np.append(self.bones, self.tip) if self.weapon else self.bones
+
+    @cached_property
     def striker(self) -> int:
-        """The striking joint's place in `joints`."""
-        return int(np.searchsorted(self.joints, self.strike.node))
+        """The place in `joints` of the point that strikes."""
+        return int(np.searchsorted(self.joints, self.tip))
 
     @cached_property
     def height_m(self) -> float:
         """From the lowest joint to the highest in the first frame: the unit of every measure."""
-        return float(np.ptp(self.body.stage_positions(self.clip.poses[0])[self.joints, 1]))
+        return float(np.ptp(self.body.stage_positions(self.clip.poses[0])[self.bones, 1]))
 
     @cached_property
     def motion(self) -> Floats:
@@ -67,7 +87,14 @@ class AttackClip:
 
     def motion_of(self, poses: Pose) -> Floats:
         """(frames, joints, 3) stage positions in heights."""
-        return self.body.stage_positions(poses)[:, self.joints] / self.height_m
+        return self.stage_positions(poses)[:, self.joints] / self.height_m
+
+    def stage_positions(self, poses: Pose) -> Floats:
+        """(frames, nodes, 3) in stage metres, and then the weapon's tip."""
+        if (weapon := self.weapon) is None:
+            return self.body.stage_positions(poses)
+        world = self.body.to_stage @ world_matrices(self.body.skeleton, poses)
+        return np.concatenate([world[..., :3, 3], weapon.at(world, weapon.tip)[:, None]], axis=1)
 
 
 def cut_attack(body: Body, clip: Clip, strike: Strike, name: str) -> AttackClip:

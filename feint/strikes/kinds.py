@@ -10,6 +10,7 @@ import numpy as np
 
 from feintlab.animation.arrays import length
 from feintlab.feint.strikes.attack import Strike
+from feintlab.feint.strikes.blade import with_weapons
 from feintlab.feint.strikes.contest import find_blows
 from feintlab.feint.strikes.name_clues import Kind, name_clues
 from feintlab.feint.strikes.stages import strikes_of
@@ -27,7 +28,7 @@ class Sorting:
 
 def sort_clip(track: Track) -> Sorting:
     clues = name_clues(track.clip.name)
-    if blows := find_blows(track, clues):
+    if blows := with_weapons(track, find_blows(track, clues), clues):
         return Sorting("attack", strikes=tuple(strikes_of(track, blows)))
     if len(track.clip) < 3:
         return Sorting("other")

@@ -9,6 +9,7 @@ from feintlab.animation.body import FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import Limb
 from feintlab.feint.strikes.attack import Level, Strike
+from feintlab.feint.strikes.blade import with_weapons
 from feintlab.feint.strikes.contest import Blow, find_blows
 from feintlab.feint.strikes.name_clues import NameClues
 from feintlab.feint.strikes.thrusts import Thrust
@@ -25,6 +26,7 @@ _COST_OF_POSE = 4.0  # per height from the stance
 _COST_OF_TIME = 0.3  # per second from the contact
 
 _STRAIGHT_LIMB = 0.85  # its span over its length
+_CUTS_AT = 0.75  # of the way from the wrist to a weapon's tip
 _SWAY = 0.03  # heights from the stance that an idle reaches anyway
 
 _STRAIGHT_AHEAD_RAD = np.radians(35)
@@ -34,7 +36,7 @@ _SURE = 0.85  # the confidence below which a strike is shown as doubtful
 def find_strikes(body: Body, clip: Clip) -> list[Strike]:
     """By the motion alone."""
     track = Track(body, clip)
-    return strikes_of(track, find_blows(track, NameClues()))
+    return strikes_of(track, with_weapons(track, find_blows(track, NameClues()), NameClues()))
 
 
 def strikes_of(track: Track, blows: list[Blow]) -> list[Strike]:
@@ -87,7 +89,8 @@ def _heading(track: Track, limb: Limb, contact: int) -> float:
 def _level(track: Track, limb: Limb, start: int, contact: int) -> Level:
     """Where the blow would land on someone who stands as the striker stood."""
     hips, head = track["hips"][start, 1], track["head"][start, 1]
-    share = (track.tip(limb)[contact, 1] - hips) / max(head - hips, 1e-9)
+    end, blade = track.tip(limb)[contact, 1], track.blade(limb)[contact, 1]
+    share = (end + _CUTS_AT * (blade - end) - hips) / max(head - hips, 1e-9)
     lowest = -0.7 if limb.is_arm else -0.2  # a low hand has mostly been carried down by a crouch
     return "head" if share > 0.55 else "body" if share > lowest else "legs"
 

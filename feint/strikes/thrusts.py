@@ -83,12 +83,12 @@ def _thrust(
     track: Track, limb: Limb, path: Floats, speeds: Floats, reach: Floats, peak: int, aim: Floats
 ) -> Thrust:
     within, last = track.frames(_LONGEST_S), len(reach) - 1
-    there = _plateau(reach, peak, _LEAST_RISE, within)[0]
+    there = plateau(reach, peak, _LEAST_RISE, within)[0]
     throw = track.around(there, THROW_S, 0.04)
     further = throw.start + np.flatnonzero(reach[throw.start : peak] > reach[peak])
     if len(further):  # the speed and gain of an earlier, longer thrust are not this one's
         throw = slice(further[-1] + int(reach[further[-1] : peak].argmin()), peak + 1)
-    contact, release = _plateau(reach, peak, _ARRIVAL * (reach[peak] - reach[throw].min()), within)
+    contact, release = plateau(reach, peak, _ARRIVAL * (reach[peak] - reach[throw].min()), within)
 
     launch = throw.start + int(reach[throw].argmin())
     speed = float(speeds[throw].max())
@@ -102,7 +102,7 @@ def _thrust(
         speed = float(onward.max())
     if limb in FEET:
         contact, release = _at_the_top(track, limb, contact, release)
-    out, back = _plateau(reach, peak, gain / 3, within)
+    out, back = plateau(reach, peak, gain / 3, within)
     # Even a clip that is cut off at full reach needs a frame to stretch out and one to retract.
     contact = min(max(contact, 1), last - 1)
     release = min(max(release, contact), last - 1)
@@ -132,19 +132,19 @@ def _at_the_top(track: Track, foot: Limb, contact: int, release: int) -> tuple[i
     rise = height[top] - height[release]
     if rise < _HIGH_KICK or track.span(foot)[top] < _STRAIGHT:
         return contact, release
-    return _plateau(height, top, _ARRIVAL * rise, track.frames(THROW_S))
+    return plateau(height, top, _ARRIVAL * rise, track.frames(THROW_S))
 
 
 def _peaks(series: Floats, within: int) -> Iterator[int]:
     """Maxima that the series rises to by _LEAST_RISE, and does not pass before it has fallen so."""
     tops = (series[1:] > series[:-1]) & np.append(series[1:-1] >= series[2:], True)
     for peak in (np.flatnonzero(tops) + 1).tolist():
-        first, last = _plateau(series, peak, _LEAST_RISE, within)
+        first, last = plateau(series, peak, _LEAST_RISE, within)
         if max(peak - within, 0) < first and first + series[first : last + 1].argmax() == peak:
             yield peak
 
 
-def _plateau(series: Floats, peak: int, depth: float, within: int) -> tuple[int, int]:
+def plateau(series: Floats, peak: int, depth: float, within: int) -> tuple[int, int]:
     """The first and last frame around `peak` that are no more than `depth` below it."""
     first = last = peak
     while first > max(peak - within, 0) and series[first - 1] >= series[peak] - depth:

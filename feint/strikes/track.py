@@ -1,7 +1,6 @@
 """A clip as the paths of a few body parts, free of the rig's names, units and axes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +10,7 @@ from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length, unit
 from feintlab.animation.body import AHEAD, FLAT, Body
 from feintlab.animation.clip import Clip
-from feintlab.animation.kinematics import transform_points, world_matrices, world_rotations
+from feintlab.animation.kinematics import world_matrices, world_rotations
 from feintlab.animation.limb import EXTREMITIES, Limb
 from feintlab.animation.motion.t_pose import level_head
 
@@ -23,15 +22,10 @@ _NOISE_SMOOTHING_S = 0.012
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """Lengths are in body heights and times in seconds; y is up from the floor.
-
-    `prop_tips` gives, for a hand that holds a weapon, the point that strikes, in the space of the
-    hand's own node. That hand's strikes are then found and timed at this point.
-    """
+    """Lengths are in body heights and times in seconds; y is up from the floor."""
 
     body: Body
     clip: Clip
-    prop_tips: Mapping[Limb, Floats] = field(default_factory=dict)
 
     def __getitem__(self, role: str) -> Floats:
         """(frames, 3). `hips` is the pelvis, also where legs and spine hang from a root node."""
@@ -40,11 +34,15 @@ class Track:
         return self.positions[:, self.body.roles[role]]
 
     def tip(self, limb: Limb) -> Floats:
-        """(frames, 3): the point with which the limb strikes."""
-        return self._prop_paths.get(limb, self.positions[:, self.body.node(limb)])
+        """(frames, 3): the joint with which the limb strikes."""
+        return self.positions[:, self.body.node(limb)]
+
+    def blade(self, limb: Limb) -> Floats:
+        """(frames, 3): the tip of the limb's weapon, or of the limb if it has none."""
+        return self._prop_paths.get(limb, self.tip(limb))
 
     def is_armed(self, limb: Limb) -> bool:
-        return limb in self.prop_tips
+        return self.body.held(limb) is not None
 
     def span(self, limb: Limb) -> Floats:
         """(frames,): from root to end of the whole arm or leg, as a share of its length."""
@@ -91,13 +89,11 @@ class Track:
 
     @cached_property
     def _prop_paths(self) -> dict[Limb, Floats]:
-        if not self.prop_tips:
+        body, weapons = self.body, [prop for prop in self.body.props if prop.kind == "weapon"]
+        if not weapons:
             return {}
-        body, world = self.body, world_matrices(self.body.skeleton, self.clip.poses)
-        return {
-            hand: transform_points(body.to_stage @ world[:, body.node(hand)], tip) / body.stature_m
-            for hand, tip in self.prop_tips.items()
-        }
+        world = body.to_stage @ world_matrices(body.skeleton, self.clip.poses)
+        return {each.hand: each.at(world, each.tip) / body.stature_m for each in weapons}
 
     @cached_property
     def _pelvis(self) -> Floats:

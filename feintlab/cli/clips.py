@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from feintlab.cli.common import CharacterOption, ForceOption, JsonOption, print_json, print_table
+from feintlab.cli.common import (
+    CharacterOption,
+    ForceOption,
+    JsonOption,
+    ShieldOption,
+    WeaponOption,
+    print_json,
+    print_table,
+)
 from feintlab.cli.export import (
     EngineOption,
     FolderOption,
@@ -194,6 +202,8 @@ def feint(
         bool, typer.Option("--additive", help="Also each feint as a difference from a pose.")
     ] = False,
     character: CharacterOption = None,
+    weapon: WeaponOption = None,
+    shield: ShieldOption = None,
     engine: EngineOption = None,
     fps: FpsOption = None,
     root_motion: RootMotionOption = RootMotion.keep,
@@ -226,6 +236,8 @@ def feint(
         layer=layer.value,
         additive=additive,
         character=character,
+        weapon=weapon,
+        shield=shield,
         export=export_options(engine, fps, root_motion, prefix, split, mesh),
     )
     made.save(output, force=force)
@@ -267,6 +279,8 @@ def fighter(
     moves: MovesOption = None,
     rules: RulesOption = None,
     character: CharacterOption = None,
+    weapon: WeaponOption = None,
+    shield: ShieldOption = None,
     force: Annotated[
         bool, typer.Option("--force", help="Start afresh, dropping your edits.")
     ] = False,
@@ -279,6 +293,8 @@ def fighter(
         path,
         output,
         character=character,
+        weapon=weapon,
+        shield=shield,
         keep_timing=keep_timing,
         moves=moves,
         rules=rules,

@@ -19,6 +19,19 @@ SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the sa
 CharacterOption = Annotated[
     Path | None, typer.Option(help="The skinned character that carries clips without a mesh.")
 ]
+WeaponOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|FILE",
+        help="sword, greatsword, spear, axe, a mesh file, one of the character's own, or none.",
+    ),
+]
+ShieldOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|FILE", help="round, a mesh file, one of the character's own, or none."
+    ),
+]
 
 
 def print_json(document: object) -> None:

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from feintlab.cli.common import CharacterOption, ForceOption, JsonOption, SeedOption, print_json
+from feintlab.cli.common import (
+    CharacterOption,
+    ForceOption,
+    JsonOption,
+    SeedOption,
+    ShieldOption,
+    WeaponOption,
+    print_json,
+)
 
 
 def demo(
@@ -16,6 +24,8 @@ def demo(
         Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
     ] = Path("feintlab-demo"),
     character: CharacterOption = None,
+    weapon: WeaponOption = None,
+    shield: ShieldOption = None,
     window: Annotated[bool, typer.Option(help="Show the bout, where there is a display.")] = True,
     seed: SeedOption = 0,
     force: ForceOption = False,
@@ -24,7 +34,9 @@ def demo(
     """Run the whole pipeline: feints, a strategy, a bout and a report."""
     from feintlab.demonstration import pipeline
 
-    result = pipeline.demo(path, output, character=character, seed=seed, force=force)
+    result = pipeline.demo(
+        path, output, character=character, weapon=weapon, shield=shield, seed=seed, force=force
+    )
     if json:
         print_json(result.to_dict())
     else:

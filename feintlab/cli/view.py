@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from feintlab.cli.common import CharacterOption, ForceOption, SeedOption
+from feintlab.cli.common import CharacterOption, ForceOption, SeedOption, ShieldOption, WeaponOption
 from feintlab.errors import InputError
 
 
@@ -43,6 +43,8 @@ def view(
     ] = None,
     clip: Annotated[str | None, typer.Option(metavar="NAME", help="Show only this clip.")] = None,
     character: CharacterOption = None,
+    weapon: WeaponOption = None,
+    shield: ShieldOption = None,
     meter: Annotated[
         bool, typer.Option("--meter", help="Record the frame meter and the plans too.")
     ] = False,
@@ -58,6 +60,8 @@ def view(
         output,
         clip=clip,
         character=character,
+        weapon=weapon,
+        shield=shield,
         at_s=at,
         start_s=start,
         end_s=end,

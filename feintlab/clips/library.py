@@ -11,6 +11,7 @@ from feintlab.animation.clip import Clip
 from feintlab.animation.formats.naming import is_generic
 from feintlab.animation.motion.retarget import retargeted
 from feintlab.assets.paths import BOXER_GLB
+from feintlab.clips.arms import AS_FOUND, Arms, armed, settled
 from feintlab.clips.folders import clip_files, is_baked_bout
 from feintlab.clips.hosts import find_host
 from feintlab.clips.rigs import Rig, log_notes, read_rig
@@ -60,17 +61,19 @@ class Entry:
 @dataclass(frozen=True, eq=False)
 class Library:
     """`errors` has a message for each file that could not be read. `host` is the skinned character
-    that carries the clips which came without a mesh, if there is one.
+    that carries the clips which came without a mesh, if there is one. `arms` is what the user
+    asked its rigs to hold.
     """
 
     rigs: tuple[Rig, ...]
     entries: tuple[Entry, ...]
     errors: tuple[str, ...]
     host: Rig | None = None
+    arms: Arms = AS_FOUND
 
     @property
     def paths(self) -> tuple[Path, ...]:
-        return tuple(rig.path for rig in (*self.rigs, self.host) if rig)
+        return (*(rig.path for rig in (*self.rigs, self.host) if rig), *self.arms.files)
 
     def check_unshared(self, name: str) -> None:
         """Raise if several clips had this name, and so none has it now."""
@@ -133,6 +136,7 @@ def load_library(
     *,
     character: Path | str | None = None,
     joints: Mapping[str, str] | None = None,
+    arms: Arms = AS_FOUND,
 ) -> Library:
     """As `read_library`, with the clips that have no mesh carried onto a skinned character.
 
@@ -147,11 +151,40 @@ def load_library(
     else:
         host = find_host(library.rigs, bare[0], joints) if bare else None
         log_notes([host] if host and host not in library.rigs else [])
-    if host is None:
+    if host is not None:
+        moved = {entry: entry.on(host) for entry in library.entries if entry.rig in bare}
+        if host.humanoid().props:
+            moved = {entry: _sorted_again(carried) for entry, carried in moved.items()}
+        entries = tuple(moved.get(entry, entry) for entry in library.entries)
+        library = replace(library, entries=entries, host=host)
+    return holding(library, arms)
+
+
+def holding(library: Library, arms: Arms) -> Library:
+    """With `arms` in the hands of every rig, and the strikes that they then make."""
+    if not arms:
         return library
-    host.humanoid()
-    entries = tuple(entry.on(host) if entry.rig in bare else entry for entry in library.entries)
-    return replace(library, entries=entries, host=host)
+    host = library.host
+    attacks = [attack for entry in library.entries for attack in entry.attacks()]
+    humanoids = [rig for rig in dict.fromkeys((*library.rigs, host)) if rig and rig.body]
+    arms = settled(arms, humanoids, attacks)
+    rigs = armed(arms, humanoids, attacks)
+    return Library(
+        tuple(rigs.get(rig, rig) for rig in library.rigs),
+        tuple(
+            _sorted_again(replace(e, rig=rigs[e.rig])) if e.rig in rigs else e
+            for e in library.entries
+        ),
+        library.errors,
+        host and rigs[host],
+        arms,
+    )
+
+
+def _sorted_again(entry: Entry) -> Entry:
+    """A weapon changes where and when a blow lands."""
+    found = sort_clip(Track(entry.rig.humanoid(), entry.clip))
+    return replace(entry, kind=found.kind, purpose=found.purpose, strikes=found.strikes)
 
 
 def _read_and_sort(joints: Mapping[str, str] | None, path: Path) -> tuple[Rig, list[Sorting]] | str:

@@ -10,6 +10,7 @@ from feintlab.animation.body import Body
 from feintlab.animation.character import Character
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.humanoid import NotHumanoidError, find_body
+from feintlab.animation.weapons.rack import with_own_props
 from feintlab.errors import InputError, as_input_error
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ def read_rig(path: Path, joints: Mapping[str, str] | None = None) -> Rig:
         names = character.skeleton.names
         own = {role: name for role, name in (joints or {}).items() if name in names}
         try:
-            return Rig(path, character, find_body(character, own))
+            return Rig(path, character, with_own_props(find_body(character, own), character.meshes))
         except NotHumanoidError as error:
             return Rig(path, character, None, str(error))
 

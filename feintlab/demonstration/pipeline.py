@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from feintlab.assets import BOXER_GLB
+from feintlab.clips.arms import Arms
 from feintlab.demonstration.report import FeintWorth, demo_report
 from feintlab.errors import InputError
 from feintlab.feints.feint_set import REPORT, FeintSet
@@ -60,6 +61,8 @@ def demo(
     output: Path | str = "feintlab-demo",
     *,
     character: Path | str | None = None,
+    weapon: Path | str | None = None,
+    shield: Path | str | None = None,
     seed: int = 0,
     force: bool = False,
 ) -> Demo:
@@ -73,7 +76,7 @@ def demo(
         force,
     )
     log.info("Cutting feints")
-    footage = _footage(path, character)
+    footage = _footage(path, character, Arms(weapon, shield))
     feints, fighter = feints_from(footage, FeintRequest()), footage.fighter
     log.info("Solving the fight")
     solution = solve(fighter)
@@ -100,11 +103,11 @@ def demo(
     return Demo(folder / REPORT, feints, bouts, worth, cast)
 
 
-def _footage(path: Path | str, character: Path | str | None) -> Footage:
+def _footage(path: Path | str, character: Path | str | None, arms: Arms) -> Footage:
     """A fighter without clips of its own is shown with the boxer's feints."""
     if not (is_built_in(path) or is_table(path) or Path(path).suffix.lower() == ".toml"):
-        return load_footage([path], character)
-    fighter = load_fighter(path, character=character)
+        return load_footage([path], character, arms)
+    fighter = load_fighter(path, character=character, weapon=arms.weapon, shield=arms.shield)
     if fighter.sheet.has_own_clips:
         return footage_of(fighter, path, character)
-    return replace(load_footage([BOXER_GLB], character), given=fighter)
+    return replace(load_footage([BOXER_GLB], character, fighter.sheet.arms), given=fighter)

@@ -29,7 +29,8 @@ class Carrier:
                 character = rooting.character
             roles = {role: int(rooting.node(node)) for role, node in body.roles.items()}
             bind = rooting.pose(body.bind)
-            body = replace(body, skeleton=character.skeleton, roles=roles, bind=bind)
+            props = tuple(replace(prop, node=int(rooting.node(prop.node))) for prop in body.props)
+            body = replace(body, skeleton=character.skeleton, roles=roles, bind=bind, props=props)
             self.rig = replace(rig, character=character, body=body)
 
     def clip(self, clip: Clip) -> Clip:

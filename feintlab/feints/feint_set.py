@@ -22,6 +22,7 @@ from feintlab.feint.cuts.result import FeintClip
 from feintlab.feints.cutting import Cutting, Written
 from feintlab.feints.guards import Guard
 from feintlab.feints.variants import Variants
+from feintlab.fighters.sheet import with_relative_paths
 from feintlab.files.earlier_files import write_feint_files
 from feintlab.files.feint_records import (
     MANIFEST,
@@ -67,6 +68,7 @@ class FeintSet:
             follows=self.follows,
             character_check=self.comparisons,
             errors=self.library.errors,
+            arms=self.library.arms.document,
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -81,9 +83,10 @@ class FeintSet:
         files |= script_files(
             folder, self.export, clips, self.npc.unreal_folder if self.npc else None
         )
+        arms = with_relative_paths(self.manifest.arms, folder / MANIFEST)
         return files | {
             folder / REPORT: self._report(),
-            folder / MANIFEST: json_bytes(self.to_dict()),
+            folder / MANIFEST: json_bytes(self.to_dict() | {"arms": arms}),
         }
 
     def save(self, folder: Path | str, *, force: bool = False) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from feintlab.animation.errors import AnimationError
+from feintlab.clips.arms import Arms
 from feintlab.clips.library import Library
 from feintlab.engines.checking import compared
 from feintlab.engines.options import ExportOptions
@@ -58,6 +59,8 @@ def make_feints(
     layer: Layer = "full",
     additive: bool = False,
     character: Path | str | None = None,
+    weapon: Path | str | None = None,
+    shield: Path | str | None = None,
     export: ExportOptions | None = None,
 ) -> FeintSet:
     """Cut feints from every strike in the clip files or folders, or in a fighter file.
@@ -86,7 +89,7 @@ def make_feints(
     request = FeintRequest(
         order, then, export or ExportOptions(), clip, named_guard, body, variants
     )
-    return feints_from(load_footage(paths or (BOXER,), character), request)
+    return feints_from(load_footage(paths or (BOXER,), character, Arms(weapon, shield)), request)
 
 
 def feints_from(footage: Footage, request: FeintRequest) -> FeintSet:

@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from feintlab.assets import BOXER_GLB
-from feintlab.clips.library import Entry, Library, Rig, clip_named, clip_path, load_library
+from feintlab.clips.arms import AS_FOUND, Arms
+from feintlab.clips.library import Entry, Library, Rig, clip_named, clip_path, holding, load_library
 from feintlab.errors import InputError, as_input_error
 from feintlab.feint.strikes.attack import AttackClip, carried_to, cut_attack, resampled
 from feintlab.fighters.loading import LoadedFighter, fighter_from, load_fighter
@@ -47,12 +48,18 @@ class Footage:
         return self.given or fighter_from(self.library, self.paths, self.character)
 
 
-def load_footage(paths: Sequence[Path | str], character: Path | str | None) -> Footage:
+def load_footage(
+    paths: Sequence[Path | str], character: Path | str | None, arms: Arms = AS_FOUND
+) -> Footage:
     """From clip files and folders, or from one fighter file."""
     if len(paths) == 1 and Path(paths[0]).suffix.lower() == ".toml":
-        return footage_of(load_fighter(paths[0], character=character), paths[0], character)
+        fighter = load_fighter(
+            paths[0], character=character, weapon=arms.weapon, shield=arms.shield
+        )
+        return footage_of(fighter, paths[0], character)
     is_boxer = [clip_path(path) for path in paths] == [BOXER_GLB]
     library = boxer_library() if is_boxer else load_library(paths, character=character)
+    library = holding(library, arms)
     sources = [
         Source(attack.clip.name, replace(entry, strikes=(strike,)))
         for entry in library.entries

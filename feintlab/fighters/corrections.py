@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from feintlab.clips.arms import AS_FOUND, Arms
 from feintlab.clips.library import Entry, Library
 from feintlab.errors import InputError, as_input_error
 from feintlab.feint.strikes.attack import Strike
@@ -10,9 +11,9 @@ from feintlab.fighters.loading import load_fighter
 from feintlab.fighters.roster import strike_of
 
 
-def corrected_library(file: Path, character: Path | None = None) -> Library:
+def corrected_library(file: Path, character: Path | None = None, arms: Arms = AS_FOUND) -> Library:
     """A strike that the file turns off is gone. One that it leaves alone keeps its confidence."""
-    fighter = load_fighter(file, character=character)
+    fighter = load_fighter(file, character=character, weapon=arms.weapon, shield=arms.shield)
     with as_input_error(file, InputError):
         if not any(table.clip for table in fighter.sheet.attacks.values()):
             raise InputError("its moves are only numbers, and name no clips")

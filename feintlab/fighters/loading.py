@@ -7,6 +7,7 @@ from pathlib import Path
 
 from feintlab.animation.errors import AnimationError
 from feintlab.assets.paths import FIGHTERS, RULES, bundled
+from feintlab.clips.arms import Arms
 from feintlab.clips.library import Library
 from feintlab.errors import InputError, as_input_error
 from feintlab.fighters import merge
@@ -62,21 +63,23 @@ def load_fighter(
     *,
     rules: Rules | str | Path | None = None,
     character: Path | str | None = None,
+    weapon: Path | str | None = None,
+    shield: Path | str | None = None,
     moves: str | Sequence[str] | None = None,
 ) -> LoadedFighter:
     """`spec` is a built-in name, a fighter file, a table, or clips, worked out unaided.
 
-    `moves` chooses the rows of a table.
+    `moves` chooses the rows of a table. `weapon` and `shield` are names or mesh files.
     """
     if isinstance(spec, LoadedFighter):
         return spec
     rules = load_rules(rules, base=own_rules(spec))
     if moves and not is_table(spec):
         raise InputError(f"--moves chooses rows of a .csv table, which {spec} is not")
-    path = Path(spec)
+    path, held = Path(spec), Arms(weapon, shield).keys
     if is_built_in(spec) or path.suffix.lower() != ".toml":
-        return derived(head_of(spec, character, moves), {}, rules, spec)[0]
-    document = anchored(read_toml(path, VERSION), path)
+        return derived(head_of(spec, character, moves) | held, {}, rules, spec)[0]
+    document = anchored(read_toml(path, VERSION), path) | held
     if character:
         document["character"] = str(Path(character).resolve())
     if merge.Fingerprint(document):
@@ -91,7 +94,7 @@ def fighter_from(
 ) -> LoadedFighter:
     """The fighter that `clips` make, which were read from `paths`."""
     head = head_of(paths[0], character, None) | ({"name": "fighter"} if paths[1:] else {})
-    return derived(head, {}, Rules(), ", ".join(map(str, paths)), clips)[0]
+    return derived(head | clips.arms.keys, {}, Rules(), ", ".join(map(str, paths)), clips)[0]
 
 
 def load_sides(

@@ -1,12 +1,10 @@
 """How far an attack reaches, measured in its clip."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
-from feintlab.animation.kinematics import transform_points, world_matrices
-from feintlab.animation.mesh import Mesh, posed_vertices
-from feintlab.animation.props import held_props
+from feintlab.animation.kinematics import world_matrices
 from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feint.strikes.track import Track
 from feintlab.fighters.roster import Roster
@@ -18,17 +16,18 @@ TIP_M = 0.12  # from a wrist, an ankle, an elbow or a knee to what lands
 TARGET_DEPTH_M = 0.15  # from the front of the target to its hips
 
 
-def reach_m(attack: AttackClip, props: Sequence[Mesh] = ()) -> float:
-    """The widest gap, from hips to hips, at which the blow lands. Its lunge and `props` count."""
+def reach_m(attack: AttackClip) -> float:
+    """The widest gap, from hips to hips, at which the blow lands. Its lunge and weapon count."""
     body, strike = attack.body, attack.strike
     ahead = np.array([np.sin(strike.heading_rad), 0, np.cos(strike.heading_rad)])
     track, scale = Track(body, attack.clip), STATURE_M / body.stature_m
     active = slice(strike.contact, strike.release + 1)
     furthest_m = (track.positions[active, strike.node] @ ahead).max() * STATURE_M + TIP_M
-    for world in world_matrices(body.skeleton, attack.clip.poses[active]):
-        for prop in props:
-            if prop.bones[0] in body.skeleton.subtree(strike.node):
-                vertices = transform_points(body.to_stage, posed_vertices(prop, world))
+    for prop in body.props:
+        if prop.hand == strike.limb:
+            world = body.to_stage @ world_matrices(body.skeleton, attack.clip.poses[active])
+            for part in prop.parts:
+                vertices = prop.at(world[:, None], part.positions)
                 furthest_m = max(furthest_m, (vertices @ ahead).max() * scale)
     return round(float(furthest_m - track["hips"][0] @ ahead * STATURE_M + TARGET_DEPTH_M), 2)
 
@@ -42,9 +41,7 @@ def with_reach(fighter: Fighter, sheet: Sheet, get_roster: Callable[[], Roster])
     for attack in fighter.attacks:
         table = sheet.attacks.get(attack.name)
         if attack.reach_m is None and table and table.clip:
-            roster = get_roster()
-            props = held_props(roster.body, roster.host.character.meshes)
-            measured_m = reach_m(roster.attack(attack.name, table), props)
+            measured_m = reach_m(get_roster().attack(attack.name, table))
             attack = attack.model_copy(update={"reach_m": max(measured_m, 0.0)})
         attacks.append(attack)
     return fighter.model_copy(update={"attacks": tuple(attacks)})

@@ -10,9 +10,8 @@ from feintlab.animation.clip import Clip
 from feintlab.animation.limb import HANDS
 from feintlab.animation.motion.mirror import mirrored
 from feintlab.animation.pose import Pose
-from feintlab.animation.props import held_props
 from feintlab.assets import BOXER_GLB
-from feintlab.clips.library import Entry, Library, Rig, load_library
+from feintlab.clips.library import Entry, Library, Rig, holding, load_library
 from feintlab.errors import InputError
 from feintlab.feint.chains import lead_foot
 from feintlab.feint.strikes.attack import (
@@ -36,9 +35,11 @@ def boxer_library() -> Library:
 def library_of(sheet: Sheet) -> Library:
     """A sheet without clips is shown by the boxer."""
     if not sheet.has_own_clips:
-        return boxer_library()
+        return holding(boxer_library(), sheet.arms)
     character = Path(sheet.character) if sheet.character else None
-    library = load_library([Path(str(sheet.source))], character=character, joints=sheet.joints)
+    library = load_library(
+        [Path(str(sheet.source))], character=character, joints=sheet.joints, arms=sheet.arms
+    )
     known = {name for rig in library.rigs for name in rig.character.skeleton.names}
     for role, name in sheet.joints.items():
         if name not in known:
@@ -122,7 +123,7 @@ class Roster:
 
     @cached_property
     def _is_armed(self) -> bool:
-        return bool(held_props(self.body, self.host.character.meshes))
+        return bool(self.body.props)
 
 
 def strike_of(name: str, table: AttackTable, entry: Entry) -> Strike:

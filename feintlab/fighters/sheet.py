@@ -9,6 +9,7 @@ from pydantic import Field
 
 from feintlab.animation.limb import Limb
 from feintlab.assets.paths import FIGHTERS, bundled
+from feintlab.clips.arms import Arms, GripTable, is_mesh_file
 from feintlab.errors import InputError, as_input_error
 from feintlab.files.documents import WORKBOOKS, checked
 from feintlab.strategy.fight.moves import Attack, Defence, DefenceKind, Feint, Fighter, Level, Sort
@@ -18,7 +19,7 @@ from feintlab.strategy.record import Metres, Points, PositiveTicks, Record, Shar
 VERSION = 1
 BOXER = "boxer"
 BORROWED = "boxer:"  # before a clip's name, it means the bundled boxer's clip
-PATH_KEYS = ("source", "character")
+PATH_KEYS = ("source", "character", "weapon", "shield")
 STRIKE_KEYS = ("limb", "start_s", "contact_s", "release_s", "end_s")  # measured in the clip
 
 Document = dict[str, Any]  # a fighter file, or one of its tables, before it is checked
@@ -115,14 +116,22 @@ class Sheet(Record):
     source: str | None = None
     moves: str | tuple[str, ...] | None = None
     character: str | None = None
+    weapon: str | None = None
+    shield: str | None = None
     stance: Stance | None = None
     timing: Literal["game", "clip"] = "game"
     health: Annotated[float, Field(gt=0, le=1e9)] = 100.0
     joints: dict[str, str] = Field(default_factory=dict)
+    grip: GripTable = GripTable()
+    shield_grip: GripTable = GripTable()
     attacks: dict[str, AttackTable] = Field(default_factory=dict)
     feints: dict[str, FeintTable] = Field(default_factory=dict)
     defences: dict[str, DefenceTable] = Field(default_factory=dict)
     poses: Poses = Poses()
+
+    @property
+    def arms(self) -> Arms:
+        return Arms(self.weapon, self.shield, self.grip, self.shield_grip)
 
     @property
     def has_own_clips(self) -> bool:
@@ -171,9 +180,12 @@ def _relative(path: Path, folder: Path) -> str:
 
 
 def _paths(document: Document) -> dict[str, str]:
-    values = {key: document.get(key) for key in PATH_KEYS}
+    """Those of the keys that may be paths which are, and do not name something built in."""
     return {
-        k: path for k, path in values.items() if isinstance(path, str) and not is_built_in(path)
+        key: value
+        for key in PATH_KEYS
+        if isinstance(value := document.get(key), str)
+        and (is_mesh_file(value) if key in ("weapon", "shield") else not is_built_in(value))
     }
 
 

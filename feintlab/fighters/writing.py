@@ -7,6 +7,7 @@ from pathlib import Path
 
 import tomlkit
 
+from feintlab.clips.arms import Arms
 from feintlab.clips.library import Library
 from feintlab.errors import InputError
 from feintlab.fighters import merge
@@ -38,6 +39,8 @@ def write_fighter(
     output: str | Path,
     *,
     character: Path | str | None = None,
+    weapon: Path | str | None = None,
+    shield: Path | str | None = None,
     keep_timing: bool = False,
     moves: str | Sequence[str] | None = None,
     rules: Rules | str | Path | None = None,
@@ -55,6 +58,7 @@ def write_fighter(
     if old and not {merge.RECORD, "attacks", "source"} & old.keys():
         raise InputError(f"{output}: is not a fighter file; choose another name, or use --force")
     head = head_of(source, character, moves) | ({"timing": "clip"} if keep_timing else {})
+    head |= Arms(weapon, shield).keys
     document = anchored(old, output) if old else {}
     if "name" in old:
         del head["name"]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -174,8 +174,13 @@ class Manifest(Record):
     follows: tuple[FollowRecord, ...] = ()
     character_check: tuple[Comparison, ...] = ()
     errors: tuple[str, ...] = ()
+    arms: dict[str, Any] = Field(default_factory=dict)  # as in a fighter file
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    return checked(Manifest, read_json(path, VERSION), path)
 
 
 def read_feints(folder: Path) -> tuple[FeintRecord, ...]:
-    path = folder / MANIFEST
-    return checked(Manifest, read_json(path, VERSION), path).feints
+    return read_manifest(folder).feints

@@ -12,6 +12,7 @@ import numpy as np
 from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import FLAT, Body
 from feintlab.animation.clip import Clip
+from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.limb import FEET, HANDS, SIDES, Limb
 from feintlab.feint.body_feints import BodyFeint
 from feintlab.feint.cuts.result import FeintClip
@@ -67,7 +68,7 @@ class StageFrame:
 
 @dataclass(frozen=True)
 class StageDrawing:
-    """`box` is the view box of every frame, and `path` that of the striking joint."""
+    """`box` is the view box of every frame, and `path` that of the point that strikes."""
 
     box: str
     frames: list[StageFrame]
@@ -86,7 +87,7 @@ def stage_drawing(attack: AttackClip) -> StageDrawing:
         )
         for frame in _filled([*labels, max(strike.contact - round(0.1 * attack.clip.fps), 0)])
     ]
-    return StageDrawing(_box(body, seen), frames, _path(seen[: strike.release + 1, strike.node]))
+    return StageDrawing(_box(body, seen), frames, _path(seen[: strike.release + 1, _tip(attack)]))
 
 
 def drawing(attack: AttackClip, feint: FeintClip) -> Drawing:
@@ -113,7 +114,7 @@ def _over(attack: AttackClip, under: Clip, feint: Clip, reveal: int, turn: int) 
         )
         for frame in _filled(labels)
     ]
-    speeds = [length(np.diff(at[:, strike.node], axis=0)) * fps for at in (real, fake)]
+    speeds = [length(np.diff(at[:, _tip(attack)], axis=0)) * fps for at in (real, fake)]
     top, span = max(speed.max() for speed in speeds), max(len(real), len(fake)) - 1
     width, height = CHART_SIZE
     curves = [
@@ -123,9 +124,9 @@ def _over(attack: AttackClip, under: Clip, feint: Clip, reveal: int, turn: int) 
     return Drawing(
         _box(body, np.concatenate([seen_real, seen_fake])),
         frames,
-        _path(seen_real[:, strike.node]),
-        _path(seen_fake[:, strike.node]),
-        _point(seen_real[strike.contact, strike.node]),
+        _path(seen_real[:, _tip(attack)]),
+        _path(seen_fake[:, _tip(attack)]),
+        _point(seen_real[strike.contact, _tip(attack)]),
         attack_speed=curves[0],
         feint_speed=curves[1],
         reveal_x=round(reveal / span * width, 1),
@@ -144,14 +145,25 @@ def _filled(frames: Iterable[int]) -> list[int]:
 
 
 def _box(body: Body, seen: Floats) -> str:
-    everything = seen[:, list(body.roles.values())].reshape(-1, 2)
+    everything = seen[:, [*body.roles.values(), *range(len(body.skeleton), seen.shape[1])]].reshape(
+        -1, 2
+    )
     corner = everything.min(axis=0) - [_MARGIN, _MARGIN + 6]
     size = everything.max(axis=0) - corner + np.array([_MARGIN, 5])
     return " ".join(f"{value:.0f}" for value in (*corner, *size))
 
 
 def _stage(body: Body, clip: Clip) -> Floats:
-    return body.stage_positions(clip.poses) / body.stature_m
+    """The nodes, and then the butt and the tip of each prop."""
+    world = body.to_stage @ world_matrices(body.skeleton, clip.poses)
+    ends = [prop.at(world, end)[:, None] for prop in body.props for end in (prop.butt, prop.tip)]
+    return np.concatenate([world[..., :3, 3], *ends], axis=1) / body.stature_m
+
+
+def _tip(attack: AttackClip) -> int:
+    """The place in `_stage` of the point that strikes."""
+    body, weapon = attack.body, attack.weapon
+    return len(body.skeleton) + 2 * body.props.index(weapon) + 1 if weapon else attack.strike.node
 
 
 def _projected(positions: Floats, heading_rad: float) -> Floats:
@@ -167,6 +179,8 @@ def _figure(body: Body, limb: Limb, at: Floats) -> Figure:
         return _path(np.array([places[role] for role in roles if role in places]))
 
     arms = {hand: line("chest", *hand.roles) for hand in HANDS}
+    for prop, ends in zip(body.props, at[len(body.skeleton) :].reshape(-1, 2, 2), strict=True):
+        arms[prop.hand] += _path(ends) if prop.kind == "weapon" else ""
     legs = {foot: line("hips", *foot.roles, f"{foot.side}_toe") for foot in FEET}
     paths = {end.joint: path for end, path in (arms | legs).items()}
     striker = paths.pop(limb.joint)

@@ -8,6 +8,7 @@ from pathlib import Path
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.limb import Limb
+from feintlab.clips.arms import AS_FOUND, Arms
 from feintlab.errors import InputError, as_input_error
 from feintlab.feint.strikes.attack import AttackClip, cut_attack
 from feintlab.feint.strikes.kinds import peak_frame, stirring_frame
@@ -48,7 +49,11 @@ log = logging.getLogger(__name__)
 
 
 def performers(
-    replay: Replay, *, character: Path | None = None, may_stand_in: bool = True
+    replay: Replay,
+    *,
+    character: Path | None = None,
+    arms: Arms = AS_FOUND,
+    may_stand_in: bool = True,
 ) -> tuple[Performer, Performer]:
     """Reads the clips that the replay names. A move that has no clip is shown by the boxer's.
 
@@ -58,6 +63,7 @@ def performers(
     if not isinstance(origins, list) or len(origins) != 2:
         origins = [{"name": fighter.name} for fighter in replay.fighters]
     sheets = [checked(Sheet, origin, "the replay's cast") for origin in origins]
+    sheets = [sheet.model_copy(update=sheet.arms.at_hand().keys | arms.keys) for sheet in sheets]
     sheets = [_with_clips_at_hand(sheet, may_stand_in) for sheet in sheets]
     digests = replay.cast.get("digests")
     if isinstance(digests, list) and len(digests) == 2:

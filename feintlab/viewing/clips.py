@@ -6,14 +6,23 @@ from pathlib import Path
 
 from feintlab.animation.clip import Clip
 from feintlab.animation.formats import SUFFIXES
-from feintlab.clips.library import Entry, Rig, clip_path, load_library, load_rig
+from feintlab.clips.arms import AS_FOUND, Arms
+from feintlab.clips.library import (
+    Entry,
+    Rig,
+    clip_path,
+    holding,
+    load_library,
+    load_rig,
+    read_library,
+)
 from feintlab.errors import InputError, as_input_error
-from feintlab.files.feint_records import MANIFEST, FeintRecord, read_feints
+from feintlab.files.documents import checked
+from feintlab.files.feint_records import MANIFEST, FeintRecord, read_manifest
 from feintlab.files.names import named
 from feintlab.viewer.colours import GREEN, PINK, STEEL, VIOLET
 from feintlab.viewer.inspection import ClipShow
-from feintlab.viewer.scene.costume import dressed
-from feintlab.viewer.scene.subject import Subject, unknown_subject
+from feintlab.viewer.scene.subject import Subject, subject_of, unknown_subject
 from feintlab.viewer.show import Band, CaptionedMoment
 
 Listed = tuple[ClipShow, list[str]]  # A show, and the names that choose it.
@@ -29,23 +38,25 @@ def holds_clips(path: Path) -> bool:
     return path.is_dir() or path.name == MANIFEST or path.suffix.lower() != ".json"
 
 
-def clip_shows(path: Path, name: str | None, character: Path | None) -> list[ClipShow]:
+def clip_shows(
+    path: Path, name: str | None, character: Path | None, arms: Arms = AS_FOUND
+) -> list[ClipShow]:
     """Attacks come first. `name` keeps one clip, or all the feints of one attack."""
     path = clip_path(path)
-    listed = list(_feint_shows(path)) or list(_library_shows(path, character))
+    listed = list(_feint_shows(path, arms)) or list(_library_shows(path, character, arms))
     if name is not None:
         with as_input_error(path, InputError):
             name = named(name, [alias for _, aliases in listed for alias in aliases], "clip")
     return [show for show, aliases in listed if name is None or name in aliases]
 
 
-def _library_shows(path: Path, character: Path | None) -> Iterator[Listed]:
+def _library_shows(path: Path, character: Path | None, arms: Arms) -> Iterator[Listed]:
     if path.suffix.lower() == ".toml":
         from feintlab.fighters.corrections import corrected_library  # It loads the fight model.
 
-        library = corrected_library(path, character)
+        library = corrected_library(path, character, arms)
     else:
-        library = load_library([path], character=character)
+        library = load_library([path], character=character, arms=arms)
     subject = cache(_subject)
     for entry in sorted(library.entries, key=lambda entry: not entry.strikes):
         yield _entry_show(entry, subject(entry.rig)), [entry.name]
@@ -53,16 +64,24 @@ def _library_shows(path: Path, character: Path | None) -> Iterator[Listed]:
         yield from ((_rest_show(rig), [rig.path.stem]) for rig in library.rigs)
 
 
-def _feint_shows(path: Path) -> Iterator[Listed]:
+def _feint_shows(path: Path, arms: Arms) -> Iterator[Listed]:
     """Nothing unless a manifest lists `path`. The files' other clips, such as chains, come last."""
     folder = path if path.is_dir() else path.parent
     if not (path.exists() and (folder / MANIFEST).is_file()):
         return
     whole = path.is_dir() or path.name == MANIFEST
-    records = [record for record in read_feints(folder) if whole or folder / record.file == path]
+    manifest = read_manifest(folder)
+    records = [record for record in manifest.feints if whole or folder / record.file == path]
+    if manifest.arms:
+        arms = _recorded_arms(manifest.arms, folder / MANIFEST, arms)
     others: list[Listed] = []
     for file in dict.fromkeys(record.file for record in records):
-        rig, own = load_rig(folder / file), [record for record in records if record.file == file]
+        rig = (
+            holding(read_library([folder / file]), arms).rigs[0]
+            if arms
+            else load_rig(folder / file)
+        )
+        own = [record for record in records if record.file == file]
         subject = _subject(rig)
         for record in own:
             yield (
@@ -76,10 +95,18 @@ def _feint_shows(path: Path) -> Iterator[Listed]:
     yield from others
 
 
+def _recorded_arms(recorded: dict[str, object], file: Path, given: Arms) -> Arms:
+    """What the feints were cut with, but for what is `given` now."""
+    from feintlab.fighters.sheet import Sheet, with_absolute_paths  # It loads the fight model.
+
+    document = with_absolute_paths(recorded, file) | given.keys | {"name": file.name}
+    return checked(Sheet, document, file).arms.at_hand()
+
+
 def _subject(rig: Rig) -> Subject:
     if rig.body is None:
         return unknown_subject(rig.character.skeleton, rig.character.meshes)
-    return Subject(rig.body.skeleton, dressed(rig.body, rig.character.meshes), rig.body.to_stage)
+    return subject_of(rig.body, rig.character.meshes)
 
 
 def _rest_show(rig: Rig) -> ClipShow:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
+from feintlab.clips.arms import Arms
 from feintlab.errors import InputError
 from feintlab.files.output import check_replaceable, write_files
 from feintlab.strategy.bouts.replay import Replay
@@ -23,6 +24,8 @@ def view(
     *,
     clip: str | None = None,
     character: str | Path | None = None,
+    weapon: str | Path | None = None,
+    shield: str | Path | None = None,
     at_s: float | None = None,
     start_s: float | None = None,
     end_s: float | None = None,
@@ -43,21 +46,24 @@ def view(
     _check_numbers(size, {"--at": at_s, "--from": start_s, "--to": end_s})
     source = Path(source) if isinstance(source, str) else source
     character = None if character is None else Path(character)
+    arms = Arms(weapon, shield)
     look = Look(chosen_layers(meter, skeleton))
     try:
         if output is None:
             if end_s is not None:
                 raise InputError("--to ends a recording, so it needs -o FILE")
             require_display()
-            player = ShowPlayer(_shows(source, clip, character, seed), size, skeleton)
+            player = ShowPlayer(_shows(source, clip, character, arms, seed), size, skeleton)
             player.seek(at_s or start_s or 0.0)
             player.paused = at_s is not None
             window.play(player)
             return None
         request = Request(Path(output), at_s, start_s, end_s, size)
-        inputs = [path for path in (source, character) if isinstance(path, Path)]
+        inputs = [path for path in (source, character, *arms.files) if isinstance(path, Path)]
         check_replaceable([request.path], force, inputs)
-        content, recording = record(_shows(source, clip, character, seed), request, look, progress)
+        content, recording = record(
+            _shows(source, clip, character, arms, seed), request, look, progress
+        )
     except GraphicsError as error:
         raise InputError(str(error)) from error
     write_files({request.path: content}, force, inputs)
@@ -78,13 +84,13 @@ def check_size(size: tuple[int, int] | None) -> None:
 
 
 def _shows(
-    source: Path | Replay | None, clip: str | None, character: Path | None, seed: int
+    source: Path | Replay | None, clip: str | None, character: Path | None, arms: Arms, seed: int
 ) -> Sequence[Show]:
     """Each branch imports its own needs: a clip should not wait for the solver to load."""
     from feintlab.viewing.clips import clip_shows, holds_clips
 
     if isinstance(source, Path) and holds_clips(source):
-        return clip_shows(source, clip, character)
+        return clip_shows(source, clip, character, arms)
     if clip is not None:
         raise InputError("--clip chooses among clips; give a clip file or a folder, not a bout")
 
@@ -95,4 +101,4 @@ def _shows(
     if source is None:
         source = bout(seed=seed).replay
     replay = source if isinstance(source, Replay) else load_replay(source)
-    return [BoutShow(replay, performers(replay, character=character))]
+    return [BoutShow(replay, performers(replay, character=character, arms=arms))]

@@ -8,7 +8,7 @@ import numpy as np
 from feintlab.animation.arrays import Floats
 from feintlab.animation.body import Body
 from feintlab.animation.mesh import Material, Mesh, posed_vertices
-from feintlab.animation.props import without_spare_props
+from feintlab.animation.weapons.rack import rack_of
 from feintlab.viewer.colours import CORNERS, Colour, to_linear
 from feintlab.viewer.scene.figure import figure
 
@@ -27,19 +27,21 @@ class Costume:
 
 
 def dressed(body: Body, meshes: Sequence[Mesh], side: int | None = None) -> Costume:
-    """The meshes, or a plain figure if there are none. `side` 0 is red, 1 blue, None as authored.
+    """The meshes, or a plain figure if there are none, with the props that the body holds.
 
-    Materials named `team...` are red and turn blue. A character without them keeps its textures:
-    it is edged with its corner's light, and tinted only if it has no texture at all.
+    `side` 0 is red, 1 blue, None as authored. Materials named `team...` are red and turn blue. A
+    character without them keeps its textures: it is edged with its corner's light, and tinted only
+    if it has no texture at all.
     """
-    worn = without_spare_props(body, meshes) or figure(body)
+    worn = rack_of(body, meshes).bare or figure(body)
+    held = tuple(mesh for prop in body.props for mesh in prop.meshes)
     if side is None:
-        return Costume(worn)
-    if any(_is_team(mesh.material) for mesh in worn):
-        return Costume(tuple(_in_blue(m) if side and _is_team(m.material) else m for m in worn))
-    if not any(mesh.material.texture for mesh in worn):
+        return Costume(worn + held)
+    has_team = any(_is_team(mesh.material) for mesh in worn)
+    if not (has_team or any(mesh.material.texture for mesh in worn)):
         worn = tuple(_tinted(mesh, CORNERS[side]) for mesh in worn)
-    return Costume(worn, CORNERS[side])
+    whole = tuple(_in_blue(m) if side and _is_team(m.material) else m for m in worn + held)
+    return Costume(whole, None if has_team else CORNERS[side])
 
 
 def _is_team(material: Material) -> bool:

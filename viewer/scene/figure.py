@@ -1,17 +1,21 @@
-"""A plain figure in gloves and trunks, for a rig that comes without a mesh."""
+"""A plain figure for a rig without a mesh: in gloves and trunks, or in a tunic if it is armed."""
 
 import numpy as np
 
 from feintlab.animation.arrays import Floats, length, unit
 from feintlab.animation.body import AHEAD, FLAT, LEFT, UP, Body
-from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.kinematics import transform_points, world_matrices
 from feintlab.animation.limb import FEET, HANDS, Limb
 from feintlab.animation.mesh import Material, Mesh
+from feintlab.animation.weapons.hands import fist
+from feintlab.animation.weapons.models import STEEL
 from feintlab.viewer.scene.shapes import Shape, capsule, loft
 
 SKIN = Material("figure", (0.52, 0.45, 0.38, 1.0), roughness=0.55)
 TEAM = Material("team", (0.70, 0.035, 0.035, 1.0), roughness=0.35)
 DARK = Material("trim", (0.025, 0.028, 0.04, 1.0), roughness=0.3)
+CLOTH = Material("cloth", (0.3, 0.28, 0.24, 1.0))
+LEATHER = Material("leather", (0.16, 0.08, 0.04, 1.0))
 
 HEAD_RADIUS_M = 0.104
 
@@ -31,6 +35,8 @@ TORSO = [
 ]
 # The share of the way from hip to knee, and the radius.
 SHORTS = [(-0.17, 0), (-0.12, 0.055), (0, 0.088), (0.2, 0.096), (0.52, 0.098), (0.53, 0.06)]
+# The height above the middle of the skull, and the radius, both over the head's radius.
+HELMET = [(0.08, 0.9), (0.1, 1.1), (0.45, 1.02), (0.8, 0.76), (1.1, 0.36), (1.3, 0)]
 
 
 def figure(body: Body) -> tuple[Mesh, ...]:
@@ -51,6 +57,9 @@ class _FigureBuilder:
         self.body = body
         self.rest = body.to_stage @ world_matrices(body.skeleton, body.skeleton.rest)
         self.meshes: list[Mesh] = []
+
+    def either(self, boxer: Material, armed: Material) -> Material:
+        return armed if self.body.props else boxer
 
     def at(self, role: str) -> Floats:
         return self.rest[self.body.roles[role], :3, 3]
@@ -77,7 +86,7 @@ class _FigureBuilder:
 def _add_trunk(builder: _FigureBuilder) -> None:
     hips, shoulders = builder.between_sides("thigh"), builder.between_sides("upper_arm")
     half_width_m = np.clip(0.85 * length(builder.at("left_upper_arm") - shoulders), 0.13, 0.175)
-    for rows, material in ((TRUNKS, TEAM), (BELT, DARK), (TORSO, SKIN)):
+    for rows, material in ((TRUNKS, TEAM), (BELT, DARK), (TORSO, builder.either(SKIN, TEAM))):
         share, width, depth = np.array(rows).T
         centres = hips + np.outer(share, shoulders - hips) + np.outer(share, AHEAD * 0.025)
         radii = half_width_m * np.stack([width, width * depth], axis=1)
@@ -90,6 +99,10 @@ def _add_head(builder: _FigureBuilder) -> None:
     jaw = base + (UP * 0.35 + AHEAD * 0.35) * radius_m
     crown = base + (UP * 1.0 + AHEAD * 0.2) * radius_m
     builder.add(capsule(jaw, crown, (0.76 * radius_m, radius_m), 18), SKIN, "head")
+    if builder.body.props:
+        rise, width = np.array(HELMET).T * radius_m
+        helmet = loft(crown + np.outer(rise, UP), np.stack([width, width], axis=1), 18)
+        builder.add(helmet, STEEL, "head")
     eyes = crown + (AHEAD * 0.72 - UP * 0.15) * radius_m
     temple = LEFT * 0.4 * radius_m
     visor = np.array([0.24, 0.3, 0.32, 0.3, 0.24]) * radius_m
@@ -101,8 +114,16 @@ def _add_head(builder: _FigureBuilder) -> None:
 def _add_arm(builder: _FigureBuilder, limb: Limb) -> None:
     upper, fore, hand = limb.roles
     shoulder, elbow, wrist = builder.at(upper), builder.at(fore), builder.at(hand)
-    builder.add(capsule(shoulder, elbow, (0.074, 0.064, 0.062, 0.047)), SKIN, upper)
-    builder.add(capsule(elbow, wrist, (0.046, 0.053, 0.044, 0.035)), SKIN, fore)
+    sleeve, bracer = builder.either(SKIN, CLOTH), builder.either(SKIN, LEATHER)
+    builder.add(capsule(shoulder, elbow, (0.074, 0.064, 0.062, 0.047)), sleeve, upper)
+    builder.add(capsule(elbow, wrist, (0.046, 0.053, 0.044, 0.035)), bracer, fore)
+    if builder.body.props:
+        mount = fist(builder.body, limb)
+        across = np.outer([-0.018, 0.018], UP)
+        ends = transform_points(builder.rest[mount.node] @ mount.frame, across)
+        builder.add(capsule(wrist, ends.mean(axis=0), (0.032, 0.036)), SKIN, hand)
+        builder.add(capsule(ends[0], ends[1], (0.037, 0.039)), SKIN, hand)
+        return
     out = unit(wrist - elbow)
     builder.add(capsule(wrist, wrist + out * 0.01, (0.047, 0.047)), DARK, hand)
     builder.add(capsule(wrist + out * 0.045, wrist + out * 0.09, (0.056, 0.068)), TEAM, hand)
@@ -111,11 +132,12 @@ def _add_arm(builder: _FigureBuilder, limb: Limb) -> None:
 def _add_leg(builder: _FigureBuilder, limb: Limb) -> None:
     thigh, shin, foot = limb.roles
     hip, knee, ankle = builder.at(thigh), builder.at(shin), builder.at(foot)
-    builder.add(capsule(hip + (knee - hip) * 0.3, knee, (0.08, 0.08, 0.061)), SKIN, thigh)
+    hose, boot = builder.either(SKIN, CLOTH), builder.either(SKIN, LEATHER)
+    builder.add(capsule(hip + (knee - hip) * 0.3, knee, (0.08, 0.08, 0.061)), hose, thigh)
     down, width_m = np.array(SHORTS).T
     shorts = hip + np.outer(down, knee - hip)
     builder.add(loft(shorts, np.stack([width_m, width_m], axis=1)), TEAM, thigh)
-    builder.add(capsule(knee, ankle, (0.06, 0.068, 0.053, 0.04)), SKIN, shin)
+    builder.add(capsule(knee, ankle, (0.06, 0.068, 0.053, 0.04)), boot, shin)
     builder.add(capsule(ankle + (knee - ankle) * 0.25, ankle, (0.05, 0.046)), DARK, shin)
     toe_role = f"{limb.side}_toe"
     toe = builder.at(toe_role) if toe_role in builder.body.roles else ankle + AHEAD

@@ -7,6 +7,7 @@ import pytest
 
 from feintlab import load_fighter, load_rules
 from feintlab.animation.kinematics import transform_points, world_matrices
+from feintlab.animation.props import Prop
 from feintlab.fighters.loading import load_sides
 from feintlab.fighters.reach import STATURE_M, TARGET_DEPTH_M, TIP_M, reach_m
 
@@ -31,17 +32,11 @@ def test_a_weapon_adds_its_length():
     )
     ahead = np.array([np.sin(strike.heading_rad), 0, np.cos(strike.heading_rad)])
     point = hand[:3, 3] + ahead * body.stature_m / STATURE_M  # a metre past the wrist
-    sword = replace(
-        boxer.roster.host.character.meshes[0],
-        positions=transform_points(np.linalg.inv(hand), point[None]),
-        influences=np.zeros((1, 4), int),
-        weights=np.array([[1.0, 0, 0, 0]]),
-        bones=np.array([strike.node]),
-        inverse_binds=np.eye(4)[None],
-    )
-    assert reach_m(attack, [sword]) == pytest.approx(
-        reach_m(attack) + 1 - TIP_M, abs=TARGET_DEPTH_M / 3
-    )
+    tip = transform_points(np.linalg.inv(hand), point)
+    blade = replace(boxer.roster.host.character.meshes[0], positions=tip[None])
+    sword = Prop("sword", "weapon", strike.limb, strike.node, (blade,), 0 * tip, 0 * tip, tip)
+    armed = replace(attack, body=replace(body, props=(sword,)))
+    assert reach_m(armed) == pytest.approx(reach_m(attack) + 1 - TIP_M, abs=TARGET_DEPTH_M / 3)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import numpy as np
 from feintlab.animation.arrays import Floats, Ints, length
 from feintlab.animation.body import Body
 from feintlab.animation.kinematics import transform_points, world_matrices
-from feintlab.animation.mesh import Mesh, posed_vertices
+from feintlab.animation.mesh import Mesh, main_bones, posed_vertices
 
 _POINTS = 10_000  # about 1.5 cm apart on a person
 _PART_OF_ROLE = {"hips": "torso", "chest": "torso", "clavicle": "torso", "toe": "foot"}
@@ -44,7 +44,7 @@ class Surface:
     def __init__(self, body: Body, meshes: Sequence[Mesh]) -> None:
         rest = body.to_stage @ world_matrices(body.skeleton, body.skeleton.rest)
         vertices = [posed_vertices(mesh, rest) for mesh in meshes]
-        owners = [_main_bones(mesh) for mesh in meshes]
+        owners = [main_bones(mesh) for mesh in meshes]
         joints = np.array(list(body.roles.values()))  # so that no part is empty
 
         def with_joints(nodes: Ints, positions: Floats) -> Patch:
@@ -95,8 +95,3 @@ def _scatter(
     chosen = random.choice(len(areas), _POINTS, p=areas / areas.sum())
     shares = random.dirichlet(np.ones(3), _POINTS)
     return nodes[chosen, shares.argmax(axis=1)], np.einsum("pk,pkc->pc", shares, corners[chosen])
-
-
-def _main_bones(mesh: Mesh) -> Ints:
-    heaviest = mesh.weights.argmax(axis=1)[:, None]
-    return mesh.bones[np.take_along_axis(mesh.influences, heaviest, axis=1)[:, 0]]
