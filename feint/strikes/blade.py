@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from feintlab.animation.arrays import length
 from feintlab.animation.limb import Limb
 from feintlab.animation.weapons.second_hand import second_hand
 from feintlab.feint.strikes.contest import Blow
@@ -16,6 +17,7 @@ from feintlab.feint.strikes.thrusts import Thrust, plateau
 from feintlab.feint.strikes.track import Track
 
 _LEAD_S, _LAG_S = 0.1, 0.17  # from the hand's contact to the blade's
+_SWINGING = 0.4  # share of its peak speed, below which a blade is only drifting on
 _AT_FULL_REACH = 0.03  # body heights
 
 
@@ -43,9 +45,10 @@ def _by_the_blade(track: Track, thrust: Thrust) -> Thrust:
     path = track.blade(hand) - track["hips"]
     reach, last = path @ thrust.aim, len(path) - 2
     first = min(max(thrust.contact - track.frames(_LEAD_S), thrust.launch + 1), last)
-    peak = first + int(
-        np.argmax(reach[first : min(thrust.contact + track.frames(_LAG_S), last) + 1])
-    )
+    speeds = length(track.velocity(path))
+    late = speeds[thrust.contact + 1 : min(thrust.contact + track.frames(_LAG_S), last) + 1]
+    swinging = np.append(late > _SWINGING * speeds[thrust.throw].max(), False)
+    peak = first + int(np.argmax(reach[first : thrust.contact + swinging.argmin() + 1]))
     contact, release = plateau(reach, peak, _AT_FULL_REACH, track.frames(_LAG_S))
     contact = max(contact, first)
     release = min(max(release, contact), max(thrust.release, peak), last)
