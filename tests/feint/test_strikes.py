@@ -7,6 +7,7 @@ import pytest
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.pose import at_frames, concatenate
+from feintlab.animation.props import Prop
 from feintlab.clips.library import load_rig, read_library
 from feintlab.feint.strikes.kinds import sort_clip
 from feintlab.feint.strikes.name_clues import name_clues
@@ -176,8 +177,9 @@ def test_real_clips_in_disguise_keep_limb_and_contact(clips):
         if entry.strikes and len(entry.name) < 20:
             character = replace(entry.rig.character, clips=(entry.clip,))
             strikes = find_strikes(*rigs.body_and_clip(rigs.DISGUISES["all at once"](character)))
+            unarmed = sort_clip(Track(replace(entry.rig.body, props=()), entry.clip))
             assert [(s.limb, s.contact) for s in strikes] == [
-                (s.limb, s.contact) for s in entry.strikes
+                (s.limb, s.contact) for s in unarmed.strikes
             ], entry.name
 
 
@@ -284,7 +286,8 @@ def test_a_held_prop_is_what_strikes():
     (bare,) = find_strikes(body, clip)
     hand = (body.to_stage @ world_matrices(body.skeleton, clip.poses[bare.contact]))[bare.node]
     hanging = np.linalg.solve(hand[:3, :3], [0, -0.4, 0.5])
-    (armed,) = sort_clip(Track(body, clip, {bare.limb: hanging})).strikes
+    sword = Prop("sword", "weapon", bare.limb, bare.node, (), 0 * hanging, 0 * hanging, hanging)
+    (armed,) = sort_clip(Track(replace(body, props=(sword,)), clip)).strikes
     assert (armed.limb, bare.level, armed.level) == (bare.limb, "head", "body")
 
 
