@@ -12,6 +12,7 @@ from .experiments.rating import Ratings as Ratings
 from .experiments.rating import rate as rate
 from .experiments.studies.balance import study_balance as study_balance
 from .experiments.studies.josie import study_josie as study_josie
+from .experiments.studies.matchups import study_matchup as study_matchup
 from .experiments.studies.paper import study_paper as study_paper
 from .experiments.studies.study import Study as Study
 from .experiments.tournaments import Tournament as Tournament

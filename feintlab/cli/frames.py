@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from feintlab.fighters.tables.notes import Note
 
 _HEADER = (
-    "Move", "Level", "Damage", "Startup", "Active", "Recovery", "Block", "Hit", "Reacted to",
-    "Punished by", "Trap on block", "Trap on hit", "Links into",
+    "Move", "Level", "Damage", "Startup", "Active", "Recovery", "Block", "Hit", "Counter",
+    "Reacted to", "Punished by", "Trap on block", "Trap on hit", "Links into",
 )  # fmt: skip
 
 
@@ -60,11 +60,12 @@ def _line(move: dict[str, Any]) -> list[object]:
     lists = (move[key] for key in ("punished_by", "traps_on_block", "traps_on_hit", "links_into"))
     return [
         move["move"],
-        move["level"],
+        move["guard"],
         f"{move['damage']:g}",
         *(move[key] for key in ("startup", "active", "recovery")),
-        f"{move['on_block']:+}",
-        "KND" if move["knocks_down"] else f"{move['on_hit']:+}",
+        f"{move['on_block']:+}" if move["sort"] == "strike" else "",
+        move["hit"],
+        move["counter_hit"],
         f"{move['reacted_to']:.0%}",
         *(f"{n[0]} ({len(n) - 1} more)" if n[1:] else "".join(n) for n in lists),
     ]

@@ -103,6 +103,42 @@ def balance(
     _show(study, output, force, json)
 
 
+@app.command()
+def matchup(
+    fighters: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="FIGHTER...", help="Two or more, or a workbook or folder of tables."
+        ),
+    ],
+    output: FolderOption = Path("feintlab-matchup"),
+    count: Annotated[int, typer.Option(min=1, help="Bouts for each pair.")] = 400,
+    seed: SeedOption = 0,
+    moves: MovesOption = None,
+    lookahead: LookaheadOption = None,
+    rules: RulesOption = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    force: ForceOption = False,
+    json: JsonOption = False,
+) -> None:
+    """Report on two fighters' matchup, or chart every pair of a roster."""
+    from feintlab.experiments.studies.matchups import study_matchup
+
+    check_replaceable([output / "report.html"], force)
+    study = study_matchup(
+        fighters,
+        count=count,
+        seed=seed,
+        moves=moves,
+        lookahead=lookahead,
+        rules=rules,
+        workers=workers,
+        scheduler=scheduler,
+    )
+    _show(study, output, force, json)
+
+
 def _show(study: "Study", output: Path, force: bool, json: bool) -> None:
     typer.echo(f"Wrote {study.save(output, force=force)}", err=True)
     if json:

@@ -19,6 +19,10 @@ from feintlab.viewer.performer import PoseClip
 from feintlab.viewing.casting import performer
 
 _FASTEST_RETURN = 2.0
+_HELD_CLIP = {
+    "cover_ticks": 24,
+    "recovery_ticks": 6,
+}  # The game pauses it for as long as it is held.
 
 
 def move_items(fighter: LoadedFighter, options: ExportOptions, taken: Iterable[str]) -> list[Item]:
@@ -27,7 +31,8 @@ def move_items(fighter: LoadedFighter, options: ExportOptions, taken: Iterable[s
     listed: list[tuple[str, ClipKind, Clip, moves.Move | None]] = []
     for move in fighter.moves.moves:
         if isinstance(move, moves.Defence):
-            listed.append((move.name, "defence", _fitted(cast.defences[move.name], move), move))
+            brief = move.model_copy(update=_HELD_CLIP if move.is_instant_guard else {})
+            listed.append((move.name, "defence", _fitted(cast.defences[move.name], brief), brief))
         elif not isinstance(move, moves.Footstep):
             kind: ClipKind = "feint" if isinstance(move, moves.Feint) else "attack"
             listed.append((move.name, kind, _lasting(cast.strikes[move.name].clip, move), move))

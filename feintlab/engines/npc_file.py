@@ -3,14 +3,17 @@
 from collections.abc import Mapping
 from typing import Literal
 
+import numpy as np
+
 from feintlab.solutions.solving import Solution
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.fight import moves
 from feintlab.strategy.fight.moves import Level
 from feintlab.strategy.fight.state import NO_MOVE
+from feintlab.strategy.plans.punishing import punisher
 from feintlab.strategy.plans.steps import Stance, resting_stance
 from feintlab.strategy.plans.tree import Plan
-from feintlab.strategy.record import TICKS_PER_SECOND, Record
+from feintlab.strategy.record import TICKS_PER_SECOND, Record, WithOptions
 
 NPC_FILE = "npc.json"
 _OWN_VIEW: dict[Situation, str] = {"neutral": "neutral", "a_ahead": "ahead", "b_ahead": "behind"}
@@ -22,7 +25,7 @@ class MoveRecord(Record):
     """
 
     name: str
-    kind: Literal["attack", "feint", "block", "parry", "evade"]
+    kind: Literal["attack", "feint", "block", "parry", "evade", "break", "step"]
     clip: str | None
     levels: tuple[Level, ...]
     free_tick: int
@@ -30,7 +33,7 @@ class MoveRecord(Record):
     visible_tick: int | None = None
     looks_until_tick: int | None = None
     impact_tick: int | None = None
-    numbers: dict[str, float | int | str]
+    numbers: dict[str, bool | float | int | str]
 
 
 class StepRecord(Record):
@@ -65,7 +68,11 @@ class Side(Record):
     moves: tuple[MoveRecord, ...]
 
 
-class NpcFile(Record):
+class NpcFile(WithOptions):
+    """`punishers` is only for an NPC that takes turns: what it throws at each lead from 0."""
+
+    OPTIONS = ("punishers",)
+
     format: Literal["feintlab-npc"] = "feintlab-npc"
     version: int = 1
     ticks_per_second: int = TICKS_PER_SECOND
@@ -75,6 +82,7 @@ class NpcFile(Record):
     fighter: Side
     opponent: Side
     situations: dict[str, SituationRecord]
+    punishers: tuple[str | None, ...] = ()
 
 
 def npc_file(solution: Solution, clips: Mapping[str, str]) -> NpcFile:
@@ -101,7 +109,15 @@ def npc_file(solution: Solution, clips: Mapping[str, str]) -> NpcFile:
         fighter=_side(own, clips),
         opponent=_side(other, {}),
         situations=situations,
+        punishers=_punishers(own, matchup.moves[0]) if rules.turns else (),
     )
+
+
+def _punishers(fighter: moves.Fighter, numbers: np.ndarray) -> tuple[str | None, ...]:
+    """The last serves for all longer leads."""
+    longest_ticks = max(attack.input_ticks + attack.startup_ticks for attack in fighter.attacks)
+    found = (punisher(numbers, lead_ticks, 0) for lead_ticks in range(longest_ticks + 2))
+    return tuple(None if index == NO_MOVE else fighter.moves[index].name for index in found)
 
 
 def _plan(plan: Plan, weight: float, fighter: moves.Fighter) -> PlanRecord:
@@ -122,14 +138,11 @@ def _defences(stance: Stance, fighter: moves.Fighter) -> dict[Level, str]:
 
 
 def _side(fighter: moves.Fighter, clips: Mapping[str, str]) -> Side:
-    planned = (move for move in fighter.moves if not isinstance(move, moves.Footstep))
-    records = (_move(move, fighter, clips.get(move.name)) for move in planned)
+    records = (_move(move, fighter, clips.get(move.name)) for move in fighter.moves)
     return Side(name=fighter.name, health=fighter.health, moves=tuple(records))
 
 
-def _move(
-    move: moves.Attack | moves.Feint | moves.Defence, fighter: moves.Fighter, clip: str | None
-) -> MoveRecord:
+def _move(move: moves.Move, fighter: moves.Fighter, clip: str | None) -> MoveRecord:
     fields = {
         "name": move.name,
         "clip": clip,
@@ -137,7 +150,10 @@ def _move(
         "total_ticks": move.total_ticks,
         "numbers": move.model_dump(exclude={"name", "kind", "level", "levels"}),
     }
+    if isinstance(move, moves.Footstep):
+        return MoveRecord.model_validate(fields | {"kind": "step", "levels": ()})
     if isinstance(move, moves.Defence):
+        fields["free_tick"] = max(move.raise_ticks, 1) if move.held else move.total_ticks
         return MoveRecord.model_validate(fields | {"kind": move.kind, "levels": move.levels})
     shown = move.attack if isinstance(move, moves.Feint) else move.name
     attack = next(attack for attack in fighter.attacks if attack.name == shown)

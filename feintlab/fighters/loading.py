@@ -26,18 +26,18 @@ from feintlab.fighters.sheet import (
     AttackTable,
     Document,
     Sheet,
+    file_and_sheet,
     is_built_in,
     is_table,
     moves_of,
     with_absolute_paths,
 )
 from feintlab.fighters.tables import read_table
+from feintlab.fighters.tables.fight_rules import table_rules
 from feintlab.fighters.written import as_written
 from feintlab.files.documents import checked, read_toml
 from feintlab.strategy.fight.ring import equipped
 from feintlab.strategy.fight.rules import Rules
-
-_NO_KNOCKDOWNS = {"knockdown_damage": 1e9}
 
 log = logging.getLogger(__name__)
 
@@ -48,12 +48,14 @@ def load_table(
     rules: Rules | str | Path | None = None,
     moves: str | Sequence[str] | None = None,
 ) -> LoadedTable:
-    """The fighter of a CSV file, with notes on every row left out and every cell not taken as is.
+    """The fighter of a table, with notes on every row left out and every cell not taken as is.
 
     `moves` chooses rows by name, by a pattern like `FLK.*`, or as `plain` (the default) or `all`.
     """
-    table, file = read_table(path, rules=load_rules(rules), moves=moves), Path(path).resolve()
-    head = {"name": file.stem, "source": str(file if is_table(file) else file.with_suffix(".csv"))}
+    file, part = file_and_sheet(path)
+    table, file = read_table(file, rules=load_rules(rules), moves=moves, sheet=part), file.resolve()
+    source = str(file if is_table(file) else file.with_suffix(".csv"))
+    head = {"name": table.fighter.name, "source": source, "sheet": part}
     sheet = checked(Sheet, head | tables_of(table.fighter), path)
     return LoadedTable(moves_of(sheet, path), sheet, (file, *rules_inputs(rules)), table=table)
 
@@ -75,7 +77,7 @@ def load_fighter(
         return spec
     rules = load_rules(rules, base=own_rules(spec))
     if moves and not is_table(spec):
-        raise InputError(f"--moves chooses rows of a .csv table, which {spec} is not")
+        raise InputError(f"--moves chooses rows of a table, which {spec} is not")
     path, held = Path(spec), Arms(weapon, shield).keys
     if is_built_in(spec) or path.suffix.lower() != ".toml":
         return derived(head_of(spec, character, moves) | held, {}, rules, spec)[0]
@@ -107,24 +109,36 @@ def load_sides(
 ) -> tuple[LoadedFighter, LoadedFighter, Rules]:
     """Both sides of a fight, and the rules that it is fought under. `b` is `a` by default.
 
-    A table states what each hit leaves behind, so in its fights damage alone knocks nobody down,
-    unless the rules ask for that.
+    A table brings rules of its own, and one that states no health gets its opponent's.
     """
     if moves and not (is_table(a) or is_table(b)):
-        raise InputError("--moves chooses rows of a .csv table, and neither fighter is one")
+        raise InputError("--moves chooses rows of a table, and neither fighter is one")
 
     def loaded(spec: str | Path | LoadedFighter) -> LoadedFighter:
-        if isinstance(spec, LoadedFighter):
-            return _ready(spec, rules)
         rows = moves if is_table(spec) else None
-        return _ready(load_fighter(spec, rules=rules, character=character, moves=rows), rules)
+        return load_fighter(spec, rules=rules, character=character, moves=rows)
 
     first = loaded(a)
-    second = first if b is None or b == a else loaded(b)
-    has_table = is_table(first.sheet.source) or is_table(second.sheet.source)
-    if has_table and "knockdown_damage" not in rules.model_fields_set:
-        rules = rules.model_copy(update=_NO_KNOCKDOWNS)
-    return first, second, rules
+    sides = [first] if b is None or b == a else _with_even_health(first, loaded(b))
+    if tables := [side.moves for side in sides if is_table(side.sheet.source)]:
+        rules = table_rules(rules, *tables)
+    sides = [_ready(side, rules) for side in sides]
+    return sides[0], sides[-1], rules
+
+
+def _with_even_health(*sides: LoadedFighter) -> list[LoadedFighter]:
+    """Health that nobody stated is the opponent's, or the greater of two such."""
+
+    def is_assumed(side: LoadedFighter) -> bool:
+        table = side.table
+        return bool(table and not table.states_health and side.moves.health == table.fighter.health)
+
+    stated = [side for side in sides if not is_assumed(side)]
+    health = {"health": max(side.moves.health for side in stated or sides)}
+    return [
+        replace(side, moves=side.moves.model_copy(update=health)) if is_assumed(side) else side
+        for side in sides
+    ]
 
 
 def _ready(fighter: LoadedFighter, rules: Rules) -> LoadedFighter:
@@ -159,14 +173,17 @@ def head_of(
 ) -> Document:
     if is_built_in(source):
         return {"name": source, "source": source}
-    if not Path(source).exists():
+    file, part = file_and_sheet(source)
+    if not file.exists():
         names = ", ".join([BOXER, *bundled(FIGHTERS)])
         raise InputError(f"{source}: no such file or folder; the built-in fighters are {names}")
-    path = Path(source).resolve()
+    path = file.resolve()
     head: Document = {
-        "name": (path.name if path.is_dir() else path.stem) or "fighter",
+        "name": part or (path.name if path.is_dir() else path.stem) or "fighter",
         "source": str(path),
     }
+    if part:
+        head["sheet"] = part
     if moves:
         head["moves"] = moves if isinstance(moves, str) else list(moves)
     return head | ({"character": str(Path(character).resolve())} if character else {})

@@ -12,7 +12,10 @@ from feintlab.fighters.from_numbers import defaults_for, tables_of
 from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import VERSION, Document, Sheet, is_table
 from feintlab.fighters.tables import Table, read_table
+from feintlab.fighters.tables.fight_rules import table_rules
+from feintlab.fighters.tables.loading import infinites
 from feintlab.files.documents import read_toml
+from feintlab.strategy.fight.frame_data import frame_data
 from feintlab.strategy.fight.rules import Rules
 
 log = logging.getLogger(__name__)
@@ -28,8 +31,10 @@ def proposer(
     if given.source is None:
         return lambda sheet: defaults_for(sheet, rules), (), None
     if is_table(given.source):
-        table = read_table(Path(given.source), rules=rules, moves=given.moves)
-        log.info("%s: %s", Path(given.source).name, table.summary)
+        table = read_table(Path(given.source), rules=rules, moves=given.moves, sheet=given.sheet)
+        log.info("%s: %s", given.sheet or Path(given.source).name, table.summary)
+        if loops := infinites(frame_data(table.fighter, table.fighter, table_rules(rules))):
+            log.warning("%s: %s", given.name, loops)
         return lambda _: tables_of(table.fighter), (Path(given.source),), table
     file = bundled(FIGHTERS)[given.source]
     own = {k: v for k, v in read_toml(file, VERSION).items() if k not in ("name", "source")}

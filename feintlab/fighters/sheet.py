@@ -1,6 +1,7 @@
 """A fighter as its file has it: each move's clip, and the numbers that play it."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -19,6 +20,7 @@ from feintlab.strategy.record import Metres, Points, PositiveTicks, Record, Shar
 VERSION = 1
 BOXER = "boxer"
 BORROWED = "boxer:"  # before a clip's name, it means the bundled boxer's clip
+TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOKS)
 PATH_KEYS = ("source", "character", "weapon", "shield")
 STRIKE_KEYS = ("limb", "start_s", "contact_s", "release_s", "end_s")  # measured in the clip
 
@@ -52,6 +54,9 @@ class AttackTable(Record):
     counter_damage: Points | None = None
     counter_stun_ticks: PositiveTicks | None = None
     counter_knockdown: bool | None = None
+    ducked: bool | None = None
+    escape: Share | None = None
+    input_ticks: Ticks | None = None
     cannot_lead_to: tuple[str, ...] = ()
     bridge_ticks: dict[str, Ticks] = Field(default_factory=dict)
 
@@ -85,6 +90,7 @@ class DefenceTable(Record):
     chip: Share | None = None
     attacker_delay_ticks: Ticks | None = None
     held: bool | None = None
+    crouches: bool | None = None
 
 
 class Poses(Record):
@@ -108,12 +114,13 @@ class Poses(Record):
 class Sheet(Record):
     """`source` is a built-in name, a table, a clip file or a folder; without one, numbers alone.
 
-    `moves` chooses the rows of a table.
+    `sheet` chooses a table in a file that holds several, and `moves` its rows.
     """
 
     version: int = VERSION
     name: str = Field(min_length=1)
     source: str | None = None
+    sheet: str | None = None
     moves: str | tuple[str, ...] | None = None
     character: str | None = None
     weapon: str | None = None
@@ -143,9 +150,17 @@ def is_built_in(spec: object) -> bool:
 
 
 def is_table(spec: object) -> bool:
-    """A workbook counts, so that it is refused as a table and not as a clip."""
-    suffixes = (".csv", ".tsv", *WORKBOOKS)
-    return isinstance(spec, str | Path) and Path(spec).suffix.lower() in suffixes
+    """JSON and every workbook count, so that they are refused as tables and not as clips."""
+    if not isinstance(spec, str | Path):
+        return False
+    return file_and_sheet(spec)[0].suffix.lower() in (*TABLE_SUFFIXES, ".json")
+
+
+def file_and_sheet(spec: str | Path) -> tuple[Path, str | None]:
+    """`roster.xlsx:Ken` is one fighter of that file."""
+    suffixes = "|".join(map(re.escape, TABLE_SUFFIXES))
+    found = re.fullmatch(rf"(.*?(?:{suffixes})):(.+)", str(spec), re.IGNORECASE)
+    return (Path(found[1]), found[2]) if found else (Path(spec), None)
 
 
 def with_absolute_paths(document: Document, file: Path) -> Document:

@@ -28,6 +28,7 @@ from feintlab.fighters.sheet import (
 )
 from feintlab.fighters.tables import read_table
 from feintlab.files.documents import checked
+from feintlab.strategy.fight.moves import Attack, Defence
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.record import Record
 
@@ -45,6 +46,7 @@ _NEEDED = {
     "defences": "style kind levels raise_ticks cover_ticks recovery_ticks release_ticks chip "
     "attacker_delay_ticks",
 }
+_OPTIONS = {*Attack.OPTIONS, *Defence.OPTIONS}  # Only some moves of a group have these.
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +92,9 @@ def as_written(document: Document, rules: Rules, file: Path) -> LoadedFighter:
                 proposed = propose(sheet.model_copy(update={"attacks": sheet.attacks | left_out}))
         written.fill(with_given_moves(proposed, sheet, rules))
     elif is_table(sheet.source) and digests and not changed and inputs[1:]:
-        table = read_table(inputs[1], rules=rules, moves=sheet.moves)  # For its notes.
+        table = read_table(
+            inputs[1], rules=rules, moves=sheet.moves, sheet=sheet.sheet
+        )  # For its notes.
     sheet = checked(Sheet, written.document, file)
     inputs += clips.paths if clips else ()
     return LoadedFighter(moves_of(sheet, file), sheet, tuple(dict.fromkeys(inputs)), table, clips)
@@ -177,6 +181,8 @@ class WrittenFile:
                 is_new = group == "attacks" and "startup_ticks" not in table
                 for key in model.model_fields:
                     was_there = (is_ours or is_new) and self._fingerprint.has_key((group, "", key))
+                    if key in _OPTIONS:
+                        was_there = self._fingerprint.has_value((group, name, key), True)
                     if key not in table and (key in needed or was_there):
                         yield group, name, key
 

@@ -55,22 +55,25 @@ def _grouped(rows: Sequence[Row], *keys: str) -> dict[tuple[Any, ...], list[Row]
 
 
 def _moves(moves: Sequence[Row]) -> Figure:
-    rows = [move for move in moves if move["per_100_exchanges"] or move["loss_without"]][:MOST_BARS]
+    rows = [move for move in moves if move["is_used"] or move["loss_without"]][:MOST_BARS]
     figure = new_figure(11, 1.3 + 0.28 * len(rows))
     panels = {
         "per_100_exchanges": ("Started in 100 even exchanges", "%.1f"),
+        "per_100_ahead": ("When ahead", "%.1f"),
+        "per_100_behind": ("When behind", "%.1f"),
         "loss_without": ("Points lost without it", "%.2f"),
     }
-    colours = [_KINDS[row["kind"]] for row in rows]
+    panels = {key: panel for key, panel in panels.items() if key in moves[0]}
+    colours = [_KINDS.get(row["kind"], GREY) for row in rows]
     for axes, (key, (title, digits)) in zip(
-        figure.subplots(1, 2, sharey=True), panels.items(), strict=True
+        figure.subplots(1, len(panels), sharey=True), panels.items(), strict=True
     ):
         bars = axes.barh(range(len(rows)), [row[key] or 0 for row in rows], color=colours)
         axes.bar_label(
             bars, ["" if r[key] is None else digits % r[key] for r in rows], padding=3, size=9
         )
         axes.set_yticks(range(len(rows)), [literal(row["move"]) for row in rows])
-        axes.margins(x=0.1)
+        axes.margins(x=0.05 * len(panels))
         style(axes, title=title, ylim=(len(rows) - 0.4, -0.6))
     keys = [Patch(color=colour, label=kind.capitalize()) for kind, colour in _KINDS.items()]
     figure.legend(handles=keys, loc="outside lower center", ncols=3, frameon=False)

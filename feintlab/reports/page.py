@@ -27,6 +27,9 @@ def data_url(content: bytes, kind: str) -> str:
 
 
 def png_bytes(figure: "Figure") -> bytes:
+    from feintlab.reports.plots import lend_fonts  # A page without plots needs no matplotlib.
+
+    lend_fonts(figure)
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=110, bbox_inches="tight", metadata={"Software": None})
     return picture.getvalue()

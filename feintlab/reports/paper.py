@@ -170,11 +170,7 @@ def _strategies(strategies: Sequence[Row]) -> Figure:
 
 
 def _diversity(diversity: Sequence[Row], fighter: Row) -> Figure:
-    rows = [
-        r
-        for r in diversity
-        if r["scenario"] == "only A feints" or (r["side"] == "A" and r["scenario"] != "control")
-    ]
+    rows = [r for r in diversity if r["scenario"] == "only A feints" or (r["side"] == "A")]
     labels = [
         _TITLES[r["scenario"]] + (f": {r['side']}" if r["scenario"] == "only A feints" else "")
         for r in rows

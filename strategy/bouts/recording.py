@@ -145,7 +145,7 @@ class Recorder:
             defence = cast(Defence, self._fighters[victim].moves[target.move])
             _change(self.moves, victim, tick, end_tick=target.end_tick, ending="released")
             _change(self.moves, side, tick, end_tick=states[side].end_tick)
-            stun = "block" if defence.kind == "block" else None
+            stun = "block" if defence.kind == "block" and not defence.evades(attack) else None
         if stun:
             _change(self.stuns, victim, tick, end_tick=tick)
             end_tick = min(target.ready_tick, MAX_REPLAY_TICKS)
@@ -155,7 +155,7 @@ class Recorder:
             attacker=side,
             move=attack.name,
             level=attack.level,
-            outcome="hit" if not defence else "evaded" if defence.kind == "evade" else "blocked",
+            outcome="hit" if not defence else "evaded" if defence.evades(attack) else "blocked",
             defence=defence.name if defence else None,
             damage=states[side].blow_damage,
             healths=(states[0].health, states[1].health),

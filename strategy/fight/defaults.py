@@ -2,23 +2,30 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import count
-from statistics import median
 from typing import Any
 
 from feintlab.strategy.fight.frame_data import reaction_share
 from feintlab.strategy.fight.moves import LEVELS, Attack, Defence, Feint
 from feintlab.strategy.fight.rules import DefenceStyle, Rules
+from feintlab.strategy.record import MAX_MOVE_TICKS
 
-HITS_TO_KNOCK_OUT = 10
+HITS_TO_KNOCK_OUT = 25
 NEEDED_DEFENCES: tuple[DefenceStyle, ...] = ("block_high", "block_low", "slip")
 
-# Blocks are up at once, so a move that is -10 on block is punished by an i10 and by nothing slower.
-_TICKS: dict[str, Any] = {"raise_ticks": 0, "cover_ticks": 24, "recovery_ticks": 6}
-TABLE_DEFENCES = (
-    Defence(name="stand block", kind="block", levels=("head", "body"), **_TICKS),
-    Defence(name="crouch block", kind="block", levels=("head", "legs"), **_TICKS),
-    Defence(name="duck", kind="evade", levels=("head",), **_TICKS),
-)
+# Guards are up at once, so a move that is -10 on block is punished by an i10 and by nothing slower.
+# They stay up until the next move.
+_HELD: dict[str, Any] = {
+    "held": True,
+    "raise_ticks": 0,
+    "cover_ticks": MAX_MOVE_TICKS,
+    "recovery_ticks": 0,
+}
+_STAND = Defence(name="stand block", kind="block", levels=("head", "body"), **_HELD)
+_CROUCH = Defence(name="crouch block", kind="block", levels=("head", "legs"), **_HELD)
+_BREAK = Defence(name="throw break", kind="break", levels=LEVELS, release_ticks=20, **_HELD)
+# The first is the one to rest in. Rising from a duck takes a few frames.
+DEFENCES_3D = (_STAND, _CROUCH.model_copy(update={"crouches": True, "release_ticks": 4}), _BREAK)
+DEFENCES_2D = (_CROUCH, _STAND, _BREAK)
 
 
 Cut = tuple[int, int]  # A feint's reveal tick, and the ticks that it takes to come back from there.
@@ -52,18 +59,12 @@ def quickest(attacks: Iterable[Attack], rules: Rules) -> list[Attack]:
     return sorted(attacks, key=lambda attack: attack.startup_ticks)[: rules.timing.feinted_attacks]
 
 
-def most_reacted_to(attacks: Iterable[Attack], rules: Rules) -> list[Attack]:
-    """The attacks to feint in a table: at each level, the quickest of those most often reacted to.
-
-    A feint of an attack that nobody can react to would draw no defence.
-    """
-    shares = {attack: reaction_share(attack, 0, rules) for attack in attacks}
-    ranked = sorted(
-        (attack for attack in attacks if shares[attack]),
-        key=lambda attack: (-shares[attack], attack.startup_ticks, -attack.damage, attack.name),
-    )
-    best = [found[0] for level in LEVELS if (found := [a for a in ranked if a.level == level])]
-    return sorted(best, key=ranked.index)[: rules.timing.feinted_attacks]
+def draws_a_defence(attack: Attack, rules: Rules) -> bool:
+    """Whether an opponent could defend against a feint of it, before seeing that it is one."""
+    seen_ticks = max(reveal_ticks(attack, rules), default=-1)
+    due_ticks = attack.startup_ticks - rules.defence_margin_ticks
+    is_in_time = attack.visible_tick <= seen_ticks and reaction_share(attack, 0, rules) > 0
+    return is_in_time and due_ticks <= seen_ticks + max(rules.reaction_ticks)
 
 
 def feint_of(attack: Attack, name: str, reveal_tick: int, return_ticks: int, rules: Rules) -> Feint:
@@ -84,5 +85,9 @@ def default_defence(name: str, style: DefenceStyle, rules: Rules) -> Defence:
 
 
 def default_health(attacks: Sequence[Attack]) -> float:
-    """Games count damage on scales of their own, so health follows the table's."""
-    return HITS_TO_KNOCK_OUT * median(attack.damage for attack in attacks)
+    """Games count damage on scales of their own, so health follows that of the quickest strike.
+
+    No move that is slower or weaker than that one can change it.
+    """
+    quickest = min(attacks, key=lambda a: (a.sort != "strike", a.startup_ticks, -a.damage))
+    return HITS_TO_KNOCK_OUT * quickest.damage

@@ -4,7 +4,10 @@ Advantage is the number of ticks by which the attacker is free before its oppone
 is arithmetic on the rules of the step, and assumes perfect timing on both sides.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from feintlab.strategy.fight.moves import Attack, Fighter, Level
 from feintlab.strategy.fight.rules import Rules
@@ -18,7 +21,9 @@ class FrameData:
     `reaction_share` is how often an opponent who waits to see the attack defends in time.
     `punishers` are the opponent's attacks that cannot be stopped after it blocks this one, and
     `links` the attacker's own that cannot be stopped after a hit. A trap is a follow-up that can be
-    stopped, but lands before the opponent's quickest attack would.
+    stopped, but lands before the opponent's quickest attack would. One that `loops` can link, in
+    one step or several, into itself: an infinite, unless pushback ends it. What knocks down has the
+    advantage that its table gave, if it had one.
     """
 
     attack: Attack
@@ -30,12 +35,13 @@ class FrameData:
     links: tuple[str, ...]
     traps_on_block: tuple[str, ...]
     traps_on_hit: tuple[str, ...]
+    loops: bool = False
 
 
 def frame_data(fighter: Fighter, opponent: Fighter, rules: Rules) -> tuple[FrameData, ...]:
     """One record for each of `fighter`'s attacks, in order."""
     own_strikes, their_strikes = _strikes(fighter, opponent), _strikes(opponent, fighter)
-    challenge_ticks = min(attack.startup_ticks for attack in opponent.attacks)
+    challenge_ticks = min(map(_ticks_to_land, opponent.attacks))
     bridges = {(first, second): ticks for first, second, ticks in fighter.bridge_ticks}
     forbidden = set(fighter.forbidden_chains)
 
@@ -44,7 +50,7 @@ def frame_data(fighter: Fighter, opponent: Fighter, rules: Rules) -> tuple[Frame
         certain, traps = [], []
         for second, raise_ticks in own_strikes:
             pair = first.name, second.name
-            gap_ticks = bridges.get(pair, 0) + second.startup_ticks - advantage_ticks
+            gap_ticks = bridges.get(pair, 0) + _ticks_to_land(second) - advantage_ticks
             if pair in forbidden:
                 continue
             if gap_ticks < raise_ticks:
@@ -56,7 +62,8 @@ def frame_data(fighter: Fighter, opponent: Fighter, rules: Rules) -> tuple[Frame
     def record(attack: Attack) -> FrameData:
         busy_ticks = attack.active_ticks + attack.recovery_ticks
         down_ticks = int(move_numbers(attack, {}, rules)["down_ticks"])
-        on_hit = (down_ticks or attack.hit_stun_ticks) - busy_ticks
+        is_timed = attack.knockdown and rules.turns
+        on_hit = (down_ticks if down_ticks and not is_timed else attack.hit_stun_ticks) - busy_ticks
         on_block = attack.block_stun_ticks - busy_ticks - _block_delay_ticks(opponent, attack.level)
         is_down = bool(down_ticks) or attack.hit_stun_ticks >= rules.knockdown_ticks
         links, traps_on_hit = ((), ()) if is_down else follow_ups(attack, on_hit)
@@ -69,14 +76,23 @@ def frame_data(fighter: Fighter, opponent: Fighter, rules: Rules) -> tuple[Frame
             punishers=tuple(
                 reply.name
                 for reply, raise_ticks in their_strikes
-                if reply.startup_ticks + on_block < raise_ticks
+                if attack.sort == "strike" and _ticks_to_land(reply) + on_block < raise_ticks
             ),
             links=links,
-            traps_on_block=follow_ups(attack, on_block)[1],
+            traps_on_block=follow_ups(attack, on_block)[1] if attack.sort == "strike" else (),
             traps_on_hit=traps_on_hit,
         )
 
-    return tuple(map(record, fighter.attacks))
+    records = list(map(record, fighter.attacks))
+    index = {attack.name: at for at, attack in enumerate(fighter.attacks)}
+    linked = np.zeros((len(records), len(records)), bool)
+    for row, data in zip(linked, records, strict=True):
+        row[[index[name] for name in data.links]] = True
+    circles = connected_components(linked, connection="strong")[1]
+    loops = linked.diagonal() | (np.bincount(circles)[circles] > 1)
+    return tuple(
+        replace(data, loops=bool(is_in)) for data, is_in in zip(records, loops, strict=True)
+    )
 
 
 def reaction_share(attack: Attack, raise_ticks: int | None, rules: Rules) -> float:
@@ -89,10 +105,14 @@ def reaction_share(attack: Attack, raise_ticks: int | None, rules: Rules) -> flo
     return in_time / sum(rules.reaction_weights)
 
 
+def _ticks_to_land(attack: Attack) -> int:
+    return attack.input_ticks + attack.startup_ticks
+
+
 def _strikes(fighter: Fighter, target: Fighter) -> list[tuple[Attack, int]]:
-    """Each attack, most damaging first, with the time that `target` needs to cover it."""
+    """Each attack but throws, most damaging first, with the time `target` needs to cover it."""
     attacks = sorted(fighter.attacks, key=lambda attack: (-attack.damage, attack.startup_ticks))
-    return [(attack, _raise_ticks(target, attack.level) or 0) for attack in attacks]
+    return [(a, _raise_ticks(target, a.level) or 0) for a in attacks if a.sort != "throw"]
 
 
 def _raise_ticks(fighter: Fighter, level: Level) -> int | None:

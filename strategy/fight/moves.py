@@ -33,6 +33,10 @@ class Attack(WithOptions):
     The stuns count from the contact to the tick on which the victim or blocker is free.
     No block or parry stops an unblockable or a throw. An option that is None is left to the rules,
     or for `chip` to the block. The `counter_` numbers replace the others in a counter hit.
+
+    One that is `ducked` passes over a defence that crouches. `escape` is the share of a throw's
+    grabs that are broken afterwards, which is taken off its damage. An NPC spends `input_ticks` on
+    the directions that come before the button.
     """
 
     OPTIONS = (
@@ -43,6 +47,9 @@ class Attack(WithOptions):
         "counter_damage",
         "counter_stun_ticks",
         "counter_knockdown",
+        "ducked",
+        "escape",
+        "input_ticks",
     )
 
     name: Name
@@ -61,6 +68,9 @@ class Attack(WithOptions):
     counter_damage: Points | None = None
     counter_stun_ticks: PositiveTicks | None = None
     counter_knockdown: bool | None = None
+    ducked: bool = False
+    escape: Share = 0.0
+    input_ticks: Ticks = 0
 
     @property
     def total_ticks(self) -> int:
@@ -97,10 +107,11 @@ class Defence(WithOptions):
     `release_ticks` after the contact. The user takes `chip` of the attack's damage, and the
     attacker recovers `attacker_delay_ticks` later than usual. A break is a parry of throws alone.
 
-    One that is `held` is no commitment: see `mechanics.guards`.
+    One that is `held` is no commitment: see `mechanics.guards`. One that `crouches` also evades
+    the attacks that are `ducked`.
     """
 
-    OPTIONS = ("held",)
+    OPTIONS = ("held", "crouches")
 
     name: Name
     kind: DefenceKind
@@ -112,10 +123,20 @@ class Defence(WithOptions):
     chip: Share = 0.0
     attacker_delay_ticks: Ticks = 0
     held: bool = False
+    crouches: bool = False
 
     @property
     def total_ticks(self) -> int:
         return self.raise_ticks + self.cover_ticks + self.recovery_ticks
+
+    @property
+    def is_instant_guard(self) -> bool:
+        """Whether it is held and up at once, so that an NPC can simply wait behind it."""
+        return self.held and not self.raise_ticks
+
+    def evades(self, attack: Attack) -> bool:
+        """Whether an attack that it stops misses, and is not blocked."""
+        return self.kind == "evade" or (self.crouches and attack.ducked)
 
 
 class Footstep(Record):

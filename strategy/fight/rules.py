@@ -120,6 +120,7 @@ class Rules(WithOptions):
         "standing_count",
         "defence_styles",
         "every_plan",
+        "turns",
     )
 
     # The step
@@ -156,6 +157,7 @@ class Rules(WithOptions):
     lead_attacks: Annotated[int, Field(ge=0)] = 1
     combination_attacks: Annotated[int, Field(ge=0)] = 0  # 0 is all of them
     every_plan: bool = False
+    turns: bool = False  # See strategy.plans.turns.
 
     # Bouts
     lead_ticks: PositiveTicks = 8

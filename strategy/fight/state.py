@@ -96,6 +96,10 @@ class MoveNumbers:
     combo_length: int  # the most attacks in a combo
     link_ticks: int  # from its hit until a combo may go on
     skip_ticks: int  # the part of its wind-up that a combo leaves out
+    is_ducked: bool  # whether a defence that crouches evades it
+    link_down_ticks: int  # how long it knocks down for, if its victim was still in hit stun
+    rising_lead_ticks: int  # how long before its victim is up a standing count frees its user
+    motion_ticks: int  # Attack.input_ticks
     # A feint
     feint_of: int  # the input of its attack
     cost: float  # the health that starting it takes
@@ -110,6 +114,7 @@ class MoveNumbers:
     release_ticks: int  # from a deflection until its user is free
     attacker_delay_ticks: int  # what it adds to the recovery of an attack that it stops
     is_held: bool
+    crouches: bool
     takes_push: bool  # whether its user is driven back by what it stops
     # A step
     advance_mm: int
@@ -178,7 +183,11 @@ def move_numbers(move: Move, attacks: dict[str, Attack], rules: Rules) -> dict[s
             **_looks(move, move.startup_ticks),
             **_shortcuts(move, rules),
             "kind": ATTACK,
-            "damage": move.damage,
+            "damage": move.damage * (1 - move.escape),
+            "is_ducked": move.ducked,
+            "link_down_ticks": whole_beats(rules.knockdown_ticks, rules.beat_ticks) * rules.turns,
+            "rising_lead_ticks": round(rules.lead_ticks * (1 - move.escape)) * rules.turns,
+            "motion_ticks": move.input_ticks,
             "hit_stun_ticks": move.hit_stun_ticks,
             "block_stun_ticks": move.block_stun_ticks,
             **_falls_and_counters(move, rules),
@@ -202,6 +211,7 @@ def move_numbers(move: Move, attacks: dict[str, Attack], rules: Rules) -> dict[s
     return numbers | {
         "kind": BLOCK if move.kind == "block" else DEFLECT,
         "is_held": move.held,
+        "crouches": move.crouches,
         "takes_push": move.kind in ("block", "break"),
         "sorts": sum(1 << SORTS.index(sort) for sort in _SORTS_STOPPED[move.kind]),
         "levels": sum(1 << LEVELS.index(level) for level in set(move.levels)),
@@ -242,7 +252,7 @@ def _falls_and_counters(attack: Attack, rules: Rules) -> dict[str, float]:
     damage = attack.damage * (1 + rules.counter_bonus) if damage is None else damage
     return {
         "down_ticks": down_ticks(attack.knockdown, attack.damage),
-        "counter_damage": damage,
+        "counter_damage": damage * (1 - attack.escape),
         "counter_stun_ticks": attack.counter_stun_ticks or attack.hit_stun_ticks,
         "counter_down_ticks": down_ticks(attack.knockdown if falls is None else falls, damage),
     }

@@ -59,7 +59,7 @@ def step(moves: np.ndarray, sides: np.ndarray, tick: int, input_a: int, input_b:
     if move_a.arena.ropes_mm:
         push_apart(a, move_a, b, move_b, tick)
     if move_a.arena.standing_count:
-        wait_for_count(a, b)
+        wait_for_count(a, move_a, b, move_b)
 
 
 @also_in_kernels
@@ -139,6 +139,8 @@ def _settle(
         attacker.ready_tick = attacker.end_tick = attacker.end_tick + answer.attacker_delay_ticks
         return
     damage, stun_ticks, down_ticks = blow_on(target, attack)
+    if target.move == NO_MOVE and tick < target.ready_tick:
+        down_ticks = max(down_ticks, attack.link_down_ticks)
     attacker.blow_damage = damage
     target.damage_taken += damage
     target.health = max(target.health - damage, 0.0)

@@ -16,17 +16,18 @@ from feintlab.strategy.bouts.agent import BatchAgent, Corner
 from feintlab.strategy.compiled import kernel, record_type
 from feintlab.strategy.fight.clock import is_fighting
 from feintlab.strategy.fight.sight import THREAT, View, other_place_mm
-from feintlab.strategy.fight.state import ATTACK, HIT, NEVER, NO_MOVE, NOTHING, SideState
+from feintlab.strategy.fight.state import HIT, NEVER, NO_MOVE, NOTHING, SideState
 from feintlab.strategy.fight.step import may_start
 from feintlab.strategy.npc.contender import Contender, NpcKind
-from feintlab.strategy.plans.bout import Moment, pick
+from feintlab.strategy.npc.following import AHEAD, BEHIND, EVEN, moment_in, next_reach_mm, step_in
+from feintlab.strategy.npc.turn_taker import TurnTaker
+from feintlab.strategy.plans.bout import pick
 from feintlab.strategy.plans.controller import UNSET, Controller, decide, plan_is_done
-from feintlab.strategy.plans.matchup import SITUATIONS
 from feintlab.strategy.plans.policies.built_in import POLICIES
 from feintlab.strategy.plans.policies.policy import Policy
 from feintlab.strategy.plans.policies.seat import Seat
+from feintlab.strategy.plans.turns import takes_turns
 
-EVEN, AHEAD, BEHIND = range(3)  # For side A, these are indices into SITUATIONS.
 _SMALL_LEAD_TICKS = 3
 
 
@@ -49,7 +50,8 @@ FOLLOWER = record_type(Follower)
 def following(policy_for: Callable[[Seat], Policy]) -> NpcKind:
     def contender(seat: Seat) -> Contender:
         policy = policy_for(seat)
-        return Contender(seat.fighter, partial(PlanFollower, seat, policy), policy)
+        agent = TurnTaker if takes_turns(seat.fighter, seat.matchup.rules) else PlanFollower
+        return Contender(seat.fighter, partial(agent, seat, policy), policy)
 
     return contender
 
@@ -81,13 +83,8 @@ class PlanFollower(BatchAgent):
 
     def _take_up_plan(self, npc: np.void, view: np.void, rng: np.random.Generator) -> np.ndarray:
         """Draw a plan, a wait before it and a reaction time, and return the plan's steps."""
-        matchup, side, standing, clock = self._matchup, self._side, npc["standing"], view["clock"]
-        last_bell_tick = clock["round_start_tick"] + clock["rounds_left"] * clock["round_ticks"]
-        ticks_left = max(int(last_bell_tick - npc["plan_tick"]), 1)
-        healths = [view["own"]["health"], view["felt"]["health"]][:: -1 if side else 1]
-        a, b = np.minimum(healths, [fighter.health for fighter in matchup.fighters]).tolist()
-        situation = SITUATIONS[(EVEN, BEHIND, AHEAD)[standing] if side else standing]
-        mix = self._policy.mix(Moment(situation, (a, b), ticks_left, rng))
+        matchup, side, standing = self._matchup, self._side, npc["standing"]
+        mix = self._policy.mix(moment_in(view, matchup, side, standing, npc["plan_tick"], rng))
         steps, rules = matchup.plan_steps(side, mix.pick(rng), rng), matchup.rules
         if standing == EVEN:
             footwork_ticks = rng.integers(*rules.footwork_ticks, endpoint=True)
@@ -190,27 +187,10 @@ def _act(npc: Follower, plan: np.ndarray, view: View, moves: np.ndarray, threat:
         ):
             return decide(controller, threat, plan[-1:], moves, own, tick)
         npc.is_following, controller.step_due = True, UNSET
-    is_far = own.place_mm + other_place_mm(view) > _reach_mm(plan, controller.step, moves)
+    is_far = own.place_mm + other_place_mm(view) > next_reach_mm(plan, controller.step, moves)
     if is_far and not is_threatened:
-        return _step_in(moves)
+        return step_in(moves)
     return decide(controller, threat, plan, moves, own, tick)
-
-
-@kernel
-def _reach_mm(plan: np.ndarray, first: int, moves: np.ndarray) -> int:
-    """That of the plan's next attack, from its step `first`."""
-    for at in range(first, len(plan)):
-        if plan[at].move != NO_MOVE and moves[plan[at].move].kind == ATTACK:
-            return moves[plan[at].move].reach_mm
-    return NEVER
-
-
-@kernel
-def _step_in(moves: np.ndarray) -> int:
-    for index in range(len(moves)):
-        if moves[index].advance_mm > 0:
-            return index
-    return NO_MOVE
 
 
 @kernel

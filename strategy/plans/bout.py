@@ -200,7 +200,9 @@ class _Ring:
                 return end_tick
             if (up_tick := max(self.sides["up_tick"].tolist())) >= end_tick:
                 self.work.tally["idle_from"] = up_tick
-            number, tick = aftermath(self.sides, end_tick, self.matchup.lead_ticks)
+            number, tick = aftermath(
+                self.sides, end_tick, self.matchup.lead_ticks, self.matchup.rules.turns
+            )
             situation = SITUATIONS[number]
             if situation == "neutral":
                 tick += self._footwork_ticks()

@@ -96,6 +96,18 @@ def decide(
 
 
 @kernel
+def is_instant_guard(move: MoveNumbers) -> bool:
+    return move.is_held and move.raise_ticks == 0
+
+
+@kernel
+def resting_guard(plan: np.ndarray, moves: np.ndarray) -> int:
+    """The guard that an NPC holds outside its plan, if it has one that is up at once."""
+    index = plan[len(plan) - 1].head_defence
+    return index if index != NO_MOVE and is_instant_guard(moves[index]) else NO_MOVE
+
+
+@kernel
 def plan_is_done(npc: Controller, plan: np.ndarray) -> bool:
     npc.steps_read = npc.step + 1
     return plan[npc.step].wait_ticks == NEVER
@@ -129,6 +141,8 @@ def _watch(
         npc.spare_ticks = min(npc.spare_ticks, due_tick - threat.seen_from)
         if due_tick == tick:
             npc.cause = threat.move
+            if is_instant_guard(defence):  # It could leave at once, so it waits for the blow.
+                npc.start_tick = threat.impact_tick + 1
             return index
         npc.wake_tick = min(npc.wake_tick, due_tick)
     return NO_MOVE

@@ -1,4 +1,7 @@
-"""One exchange: two NPCs feed the step until the first clean hit, or until both plans end."""
+"""One exchange: two NPCs feed the step until the first clean hit, or until both plans end.
+
+Under the rule `turns` it ends at the first contact, once whatever that made certain has landed.
+"""
 
 from dataclasses import dataclass
 from itertools import product
@@ -11,16 +14,25 @@ from feintlab.strategy.fight.rules import MAX_PLAN_STEPS, Rules
 from feintlab.strategy.fight.sight import THREAT, THREATS_KEPT
 from feintlab.strategy.fight.state import HIT, NEVER, NO_MOVE, NOTHING, SideState
 from feintlab.strategy.fight.step import step
-from feintlab.strategy.plans.controller import Controller, begin, decide, expect, plan_is_done
+from feintlab.strategy.plans.controller import (
+    Controller,
+    begin,
+    decide,
+    expect,
+    plan_is_done,
+    resting_guard,
+)
+from feintlab.strategy.plans.punishing import punisher
 
 LEADS_TICKS = (-64, -32, -16, -8, 0, 8, 16, 32, 64)
+TURN_LEAD_SCALE = 4  # Between turns every frame counts, so the leads are this much shorter.
 
 
 @dataclass
 class Draw:
     """One way in which chance may set an exchange up, and how the exchange is scored."""
 
-    # What each of LEADS_TICKS is worth to A afterwards, with straight lines between.
+    # What each of `valued_leads` is worth to A afterwards, with straight lines between.
     lead_worth: Annotated[np.ndarray, ("f8", len(LEADS_TICKS))]
     weight: float  # its probability
     delay_a: int  # how late each side starts
@@ -29,6 +41,7 @@ class Draw:
     reaction_b: int
     margin_ticks: int  # see Controller
     summed: bool  # A hit ends the exchange only if it knocks down.
+    is_turn: bool
     counts_lead: bool  # The score includes `lead_worth`.
 
 
@@ -88,6 +101,10 @@ class ReactionTimes(NamedTuple):
         return ReactionTimes(tuple(ticks + by_ticks for ticks in self.ticks), self.weights)
 
 
+def valued_leads(rules: Rules) -> tuple[int, ...]:
+    return tuple(ticks // TURN_LEAD_SCALE for ticks in LEADS_TICKS) if rules.turns else LEADS_TICKS
+
+
 def draws(
     rules: Rules, lead_ticks: int, reactions: tuple[ReactionTimes, ReactionTimes] | None = None
 ) -> np.ndarray:
@@ -96,6 +113,8 @@ def draws(
         list(zip(*side, strict=True)) for side in reactions or [ReactionTimes.of(rules)] * 2
     )
     offsets = sorted({sign * ticks for ticks in rules.start_offset_ticks for sign in (-1, 1)})
+    if rules.turns and lead_ticks:  # Both have their next input ready.
+        offsets = [0]
     table = np.zeros(len(offsets) * len(of_a) * len(of_b), DRAW)
     for draw, (offset, a, b) in zip(table, product(offsets, of_a, of_b), strict=True):
         draw["delay_a"] = max(offset, 0) + max(-lead_ticks, 0)
@@ -103,6 +122,7 @@ def draws(
         draw["reaction_a"], draw["reaction_b"], draw["weight"] = a[0], b[0], a[1] * b[1]
     table["margin_ticks"] = rules.defence_margin_ticks
     table["summed"] = rules.scoring == "summed"
+    table["is_turn"] = rules.turns
     table["weight"] /= table["weight"].sum()
     return table
 
@@ -124,6 +144,10 @@ def play_exchange(
     begin(npc_b, tick + draw.delay_b, draw.reaction_b, draw.margin_ticks)
     tally.presses = tally.hits_a = tally.hits_b = 0
     score = 0.0
+    for side in range(2 if draw.is_turn else 0):
+        guard = resting_guard(plan_b if side else plan_a, moves[side])
+        if guard != NO_MOVE and sides[side].ready_tick <= tick < work.npcs[side].start_tick:
+            _press(moves, sides, side, guard, tick, work)
     while True:
         tick = min(npc_a.wake_tick, npc_b.wake_tick, a.contact_tick, b.contact_tick)
         input_a = input_b = NO_MOVE
@@ -150,22 +174,59 @@ def play_exchange(
         if a.outcome == HIT or b.outcome == HIT:
             tally.hits_a += a.outcome == HIT
             tally.hits_b += b.outcome == HIT
-            if not draw.summed or max(a.up_tick, b.up_tick) > tick:
+            if not draw.is_turn and (not draw.summed or max(a.up_tick, b.up_tick) > tick):
                 break
+        if draw.is_turn:
+            tick, certain = _play_what_is_certain(moves, sides, tick, work)
+            score += certain
+            break
         quiet = a.contact_tick == NEVER and b.contact_tick == NEVER
         if quiet and plan_is_done(npc_a, plan_a) and plan_is_done(npc_b, plan_b):
             break
         npc_a.wake_tick, npc_b.wake_tick = a.ready_tick, b.ready_tick
     tally.end_tick = tick + 1
     if draw.counts_lead:
-        score += _worth(draw.lead_worth, _lead_ticks(a, b, tick + 1))
+        scale = TURN_LEAD_SCALE if draw.is_turn else 1
+        score += _worth(draw.lead_worth, scale * _lead_ticks(a, b, tick + 1, draw.is_turn))
     return score
 
 
 @kernel
-def _lead_ticks(a: SideState, b: SideState, end_tick: int) -> int:
-    """By how much A is free first. A knockdown leads to an even start."""
-    if max(a.up_tick, b.up_tick) >= end_tick:
+def _play_what_is_certain(
+    moves: np.ndarray, sides: np.ndarray, tick: int, work: Workspace
+) -> tuple[int, float]:
+    """The punish and the link after a contact. Gives the last contact's tick, and A's score."""
+    a, b, tally, score = sides[0], sides[1], work.tally[0], 0.0
+    while max(a.up_tick, b.up_tick) <= tick:
+        side = 1 if b.ready_tick < a.ready_tick else 0
+        own, other = sides[side], sides[1 - side]
+        index = punisher(moves[side], other.ready_tick - own.ready_tick, 0)
+        if index == NO_MOVE:
+            break
+        _press(moves, sides, side, index, own.ready_tick + moves[side, index].motion_ticks, work)
+        tick = own.contact_tick
+        step(moves, sides, tick, NO_MOVE, NO_MOVE)
+        score += b.damage_taken - a.damage_taken
+        tally.hits_a += a.outcome == HIT
+        tally.hits_b += b.outcome == HIT
+        if own.outcome != HIT:
+            break
+    return tick, score
+
+
+@kernel
+def _press(
+    moves: np.ndarray, sides: np.ndarray, side: int, move: int, tick: int, work: Workspace
+) -> None:
+    """An input that is in no plan."""
+    step(moves, sides, tick, NO_MOVE if side else move, move if side else NO_MOVE)
+    _note(work.presses, work.tally[0], tick, side, move, NO_MOVE)
+
+
+@kernel
+def _lead_ticks(a: SideState, b: SideState, end_tick: int, is_turn: bool) -> int:
+    """By how much A is free first. Except between turns, a knockdown leads to an even start."""
+    if not is_turn and max(a.up_tick, b.up_tick) >= end_tick:
         return 0
     return max(b.ready_tick, end_tick) - max(a.ready_tick, end_tick)
 
@@ -181,10 +242,13 @@ def _worth(worths: np.ndarray, lead_ticks: int) -> float:
 
 
 @kernel
-def aftermath(sides: np.ndarray, end_tick: int, lead_ticks: int) -> tuple[int, int]:
+def aftermath(sides: np.ndarray, end_tick: int, lead_ticks: int, is_turn: bool) -> tuple[int, int]:
     """The next situation (0 even, 1 A ahead, 2 B ahead), and when it or its footwork begins."""
     a, b = sides[0], sides[1]
-    lead, both_free = _lead_ticks(a, b, end_tick), max(a.ready_tick, b.ready_tick, end_tick)
+    lead, both_free = (
+        _lead_ticks(a, b, end_tick, is_turn),
+        max(a.ready_tick, b.ready_tick, end_tick),
+    )
     if abs(lead) >= lead_ticks:
         return 1 if lead > 0 else 2, both_free - lead_ticks
     return 0, both_free

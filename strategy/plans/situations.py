@@ -69,7 +69,7 @@ def solve_situation(
     else:
         rows, columns = map(_first_pool, matchup.plans)
         optimal = pooled_double_oracle(players, (rows, columns))
-    return chosen_equilibrium(players, optimal)
+    return chosen_equilibrium(players, optimal, costs=matchup.tie_breaks)
 
 
 def _first_pool(plans: Sequence[Plan]) -> np.ndarray:

@@ -53,11 +53,11 @@ class Repertoire:
 
 
 def repertoire(fighter: Fighter, rules: Rules, may_feint: bool) -> Repertoire:
-    chains = _chains(fighter)
+    chains = chains_of(fighter)
     quickest_first = sorted(fighter.attacks, key=lambda a: (a.startup_ticks, -a.damage, a.level))
-    attacks = _move_steps(quickest_first, fighter, rules, chains)
-    feints = _move_steps(fighter.feints, fighter, rules, chains)
-    guesses = _move_steps(fighter.defences, fighter, rules, chains)
+    attacks = move_steps(quickest_first, fighter, rules, chains)
+    feints = move_steps(fighter.feints, fighter, rules, chains)
+    guesses = move_steps(fighter.defences, fighter, rules, chains)
     leads = attacks if rules.every_plan else attacks[: rules.lead_attacks]
     offence = (*leads, *(feints if may_feint else ()), *_pauses(feints, chains))
     stances = _stances(fighter)
@@ -107,7 +107,7 @@ def _stance(fighter: Fighter, preferred: Sequence[Defence]) -> Stance:
     )
 
 
-def _chains(fighter: Fighter) -> Chains:
+def chains_of(fighter: Fighter) -> Chains:
     index = {move.name: at for at, move in enumerate(fighter.moves)}
     bridges = {(index[a], index[b]): ticks for a, b, ticks in fighter.bridge_ticks if ticks}
     return bridges | {(index[a], index[b]): None for a, b in fighter.forbidden_chains}
@@ -122,7 +122,7 @@ def _links(move: int, chains: Chains) -> frozenset[object]:
     )
 
 
-def _move_steps(
+def move_steps(
     moves: Sequence[Move], fighter: Fighter, rules: Rules, chains: Chains
 ) -> tuple[Step, ...]:
     """One step for each set of moves that have the same numbers and chain alike."""

@@ -12,6 +12,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from feintlab.strategy.fight.rules import MAX_PLAN_STEPS, Rules
 from feintlab.strategy.fight.state import NEVER, NO_MOVE
 from feintlab.strategy.plans.controller import PLAN_STEP
 from feintlab.strategy.plans.steps import Repertoire, Step, repertoire
+from feintlab.strategy.plans.turns import takes_turns, turns_of
 
 MAX_PLANS = 150_000
 FEW_ENDINGS = 4  # The attacks that may end a long plan, where all of them would be too many.
@@ -43,6 +45,8 @@ class Plan:
 
 def list_plans(fighter: Fighter, rules: Rules, may_feint: bool) -> tuple[Plan, ...]:
     """Depth first, so that plans which begin alike are neighbours. At most MAX_PLANS."""
+    if takes_turns(fighter, rules):
+        return _turn_plans(fighter, rules, may_feint)
     check_plan_counts([(fighter, may_feint)], rules)
     widest = _Tree(repertoire(fighter, rules, True), rules, rules.lookahead_ticks)
     if widest.count(widest.root) > MAX_PLANS and (narrower := _narrowest(rules)) != rules:
@@ -54,11 +58,27 @@ def list_plans(fighter: Fighter, rules: Rules, may_feint: bool) -> tuple[Plan, .
     steps = repertoire(fighter, rules, may_feint)
     tree = _Tree(steps, rules, rules.lookahead_ticks)
     if not tree.count(tree.root):
-        raise FightError(
-            f"no attack of {fighter.name} fits a lookahead of {rules.lookahead_ticks} ticks; "
-            f"the shortest needs {tree.shortest_ticks}"
-        )
+        raise _none_fits(fighter, rules)
     return tuple(tree.plans(tree.root, (), ()))
+
+
+def _turn_plans(fighter: Fighter, rules: Rules, may_feint: bool) -> tuple[Plan, ...]:
+    turns = islice(turns_of(fighter, rules, may_feint), MAX_PLANS + 1)
+    plans = tuple(Plan(*turn) for turn in turns)
+    if not plans:
+        raise _none_fits(fighter, rules)
+    if len(plans) > MAX_PLANS:
+        raise FightError(
+            f"{fighter.name} has more than the limit of {MAX_PLANS:,} plans; give it fewer moves"
+        )
+    return plans
+
+
+def _none_fits(fighter: Fighter, rules: Rules) -> FightError:
+    return FightError(
+        f"no attack of {fighter.name} fits a lookahead of {rules.lookahead_ticks} ticks; "
+        f"the shortest needs {min(a.total_ticks + a.input_ticks for a in fighter.attacks)}"
+    )
 
 
 def _narrowest(rules: Rules) -> Rules:
@@ -73,6 +93,7 @@ def check_plan_counts(sides: Sequence[tuple[Fighter, bool]], rules: Rules) -> No
 
     A side is a fighter, and whether it may feint.
     """
+    sides = [side for side in sides if not takes_turns(side[0], rules)]
     repertoires = [repertoire(fighter, _narrowest(rules), feints) for fighter, feints in sides]
 
     def counts(lookahead_ticks: int) -> Iterator[int]:

@@ -6,7 +6,7 @@ pools of promising choices, each solved by a double oracle of its own, so that f
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -18,19 +18,22 @@ POOL_SIZE = 2000
 RUNS = 3000
 
 Choices = tuple[np.ndarray, np.ndarray]  # Some of each player's, ascending.
+Solver = Callable[[np.ndarray], Mixes]
 
 
-def double_oracle(players: Players, start: Choices) -> Mixes:
+def double_oracle(players: Players, start: Choices, solve: Solver = solve_subgame) -> Mixes:
     """Some optimal strategies, searched for from the subgame `start`."""
-    *_, last = subgame_solutions(players, start)
+    *_, last = subgame_solutions(players, start, solve)
     return last
 
 
-def subgame_solutions(players: Players, start: Choices) -> Iterator[Mixes]:
+def subgame_solutions(
+    players: Players, start: Choices, solve: Solver = solve_subgame
+) -> Iterator[Mixes]:
     """The solution of each subgame in turn. The last one solves the whole game."""
     chosen, payoffs = start, players[0].cells(*start)
     while True:
-        mixes = _widened(players, chosen, solve_subgame(payoffs))
+        mixes = _widened(players, chosen, solve(payoffs))
         yield mixes
         rows, columns = (
             _better_choices(players[1 - side].conceded(mixes[1 - side]), mixes[side], chosen[side])

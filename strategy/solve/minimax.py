@@ -4,6 +4,7 @@ Equilibria use few of a fight's plans, so a double oracle finds one, and the mos
 taken. Every result is checked against every row and column of the whole game.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,12 +53,20 @@ def minimax(payoffs: ArrayLike) -> Equilibrium:
     return chosen_equilibrium(players, optimal, offset)
 
 
-def chosen_equilibrium(players: Players, optimal: Mixes, offset: float = 0.0) -> Equilibrium:
-    """The most varied equilibrium, given any one. `offset` is added to its value."""
+def chosen_equilibrium(
+    players: Players,
+    optimal: Mixes,
+    offset: float = 0.0,
+    costs: Sequence[np.ndarray | None] = (None, None),
+) -> Equilibrium:
+    """The most varied equilibrium, given any one. `offset` is added to its value.
+
+    `costs` are each player's, for `most_varied`.
+    """
     (first, second), (row, column) = players, optimal
-    row = most_varied(first, row, column, second.conceded(column))
+    row = most_varied(first, row, column, second.conceded(column), costs[0])
     of_columns = first.conceded(row)
-    column = row if second is first else most_varied(second, column, row, of_columns)
+    column = row if second is first else most_varied(second, column, row, of_columns, costs[1])
     of_rows = second.conceded(column)
     return Equilibrium(
         value=offset + (0.0 if second is first else float(row @ of_rows.payoffs)),

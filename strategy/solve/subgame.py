@@ -52,6 +52,19 @@ def solve_subgame(game: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     raise FightError("no minimax solution passed its check: the entries differ too much in size")
 
 
+def solve_quickly(game: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same by the compiled simplex method, if that passes the check. Ties may differ."""
+    from feintlab.strategy.solve.small_game import new_small_game, solve_small_game
+
+    small = new_small_game(*game.shape)
+    small.payoffs[:] = game
+    if np.isfinite(solve_small_game(small, *game.shape)):
+        found = tidy(small.row), tidy(small.column)
+        if _is_equilibrium(game, *found):
+            return found
+    return solve_subgame(game)
+
+
 def _linear_program(game: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
     """Maximise the row player's guarantee. The duals are the column player's strategy."""
     rows, columns = game.shape

@@ -7,10 +7,11 @@ are equivalent if they earn the same against every reply.
 import hashlib
 
 import numpy as np
+from scipy.optimize import linprog
 
 from feintlab.strategy.solve.entropy import most_entropy
 from feintlab.strategy.solve.player import Player
-from feintlab.strategy.solve.subgame import TOLERANCE, Earnings, tidy
+from feintlab.strategy.solve.subgame import HIGHS_OPTIONS, TOLERANCE, Earnings, tidy
 
 MAX_TIED_CELLS = 40_000_000  # Tied choices times replies: the lines that must be held at once.
 MAX_MIXED = 2000  # Distinct choices. The search for most entropy takes cubic time.
@@ -18,15 +19,23 @@ GUARANTEES_ADDED = 200
 
 
 def most_varied(
-    player: Player, mix: np.ndarray, faced: np.ndarray, earnings: Earnings
+    player: Player,
+    mix: np.ndarray,
+    faced: np.ndarray,
+    earnings: Earnings,
+    costs: np.ndarray | None = None,
 ) -> np.ndarray:
     """`mix` and `faced` are optimal, and `earnings` are the player's against `faced`.
 
     Equivalent choices count as one, and share its probability. If the most varied strategy cannot
-    be made to pass its check, this is `mix`, so shared.
+    be made to pass its check, this is `mix`, so shared. With `costs`, a choice is used only if the
+    cheapest optimal strategy uses one of the same cost.
     """
     gains, errors = earnings.gains(mix)
     tied = _used_first(mix > 0, (gains >= -errors) & (mix == 0), MAX_TIED_CELLS // player.replies)
+    if costs is not None:
+        mix = _cheapest(player, mix, faced, tied, costs)
+        tied = tied[np.isin(costs[tied], costs[mix > 0])]
     lines = player.lines(tied)
     seen: dict[bytes, int] = {}
     kinds = np.array([seen.setdefault(_digest(line), len(seen)) for line in lines])
@@ -39,6 +48,23 @@ def most_varied(
     if earnings.beat(varied).any() or player.conceded(varied).beat(faced).any():
         varied[tied] = (merged / sizes)[kinds]
     return varied
+
+
+def _cheapest(
+    player: Player, mix: np.ndarray, faced: np.ndarray, tied: np.ndarray, costs: np.ndarray
+) -> np.ndarray:
+    """The optimal strategy over `tied` of least mean cost, or `mix` if none passes its check."""
+    lines = np.unique(np.array(player.lines(tied)), axis=1)
+    margins = (lines - (mix[tied] @ lines).min()) / (np.abs(lines).max() or 1.0)
+    limits = {"A_ub": -margins.T, "b_ub": np.zeros(margins.shape[1])}
+    found = linprog(
+        costs[tied], **limits, A_eq=np.ones((1, len(tied))), b_eq=[1.0], options=HIGHS_OPTIONS
+    )
+    if not found.success:
+        return mix
+    cheapest = np.zeros_like(mix)
+    cheapest[tied] = tidy(found.x)
+    return mix if player.conceded(cheapest).beat(faced).any() else cheapest
 
 
 def _used_first(used: np.ndarray, others: np.ndarray, most: int) -> np.ndarray:

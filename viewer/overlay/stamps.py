@@ -1,12 +1,13 @@
 """The masks through which the overlay's quads are coloured: lettering and a few soft shapes."""
 
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+
+from feintlab.viewer.overlay.fonts import bundled_font, system_font_for
 
 Style = Literal["plain", "bold", "shout"]
 Shape = Literal["solid", "disc", "glow", "stroke"]
@@ -32,12 +33,13 @@ class Lettering(NamedTuple):
 Stamp = Shape | Lettering
 
 
+def font(style: Style, size_px: int, text: str = "") -> ImageFont.FreeTypeFont:
+    """DejaVu Sans, or a system font if `text` has letters that need one."""
+    return _opened(system_font_for(text) or bundled_font(FONT_FILES[style]), size_px)
+
+
 @cache
-def font(style: Style, size_px: int) -> ImageFont.FreeTypeFont:
-    """DejaVu Sans, from matplotlib's copy: it is on every machine that feintlab is on."""
-    package = find_spec("matplotlib")
-    assert package is not None and package.origin is not None
-    path = Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / FONT_FILES[style]
+def _opened(path: Path, size_px: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, size_px)
 
 
@@ -45,7 +47,7 @@ def font(style: Style, size_px: int) -> ImageFont.FreeTypeFont:
 def fitted(text: str, style: Style, size_px: int, room_px: int) -> str:
     """`text` as one printable line, cut short with an ellipsis if it is wider than the room."""
     line = "".join(letter if letter.isprintable() else " " for letter in text[:MAX_LETTERS])
-    face = font(style, size_px)
+    face = font(style, size_px, line)
     while len(line) > 1 and (width_px := face.getlength(line)) > room_px:
         line = line[: max(min(len(line) - 2, int(len(line) * room_px / width_px)), 0)] + "…"
     return line
@@ -68,12 +70,15 @@ def mask(stamp: Stamp) -> Image.Image:
 
 
 def _lettering(stamp: Lettering) -> Image.Image:
-    face = font(stamp.style, stamp.size_px)
+    face = font(stamp.style, stamp.size_px, stamp.text)
     margin = stamp.outline_px + 1
     slant_px = stamp.size_px // 6 if stamp.style == "shout" else 0
     width = int(face.getlength(stamp.text)) + 1 + slant_px
-    image = Image.new("L", (width + 2 * margin, sum(face.getmetrics()) + 2 * margin))
+    ascent_px, descent_px = font(
+        stamp.style, stamp.size_px
+    ).getmetrics()  # Every font shares a baseline.
+    image = Image.new("L", (width + 2 * margin, ascent_px + descent_px + 2 * margin))
     ImageDraw.Draw(image).text(
-        (margin, margin), stamp.text, 255, face, stroke_width=stamp.outline_px
+        (margin, margin + ascent_px), stamp.text, 255, face, "ls", stroke_width=stamp.outline_px
     )
     return image

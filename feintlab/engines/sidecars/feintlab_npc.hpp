@@ -179,6 +179,7 @@ public:
     std::array<std::vector<Plan>, 3> plans;  // by Situation
     std::vector<Reaction> reactions;
     Defences resting_defences{kNone, kNone, kNone};  // for watching outside a plan
+    std::vector<int> punishers;  // by lead, for an NPC that takes turns; otherwise empty
 
     // Returns what is wrong with the text, or nothing. Sample only after a load that succeeded.
     std::string load(std::string_view json_text) {
@@ -194,6 +195,7 @@ public:
         moves = read_moves(root["fighter"]);
         opponent_moves = read_moves(root["opponent"]);
         read_reaction(root["reaction"]);
+        for (const detail::Json& name : root["punishers"].items) punishers.push_back(index_of(name));
         const char* const situations[] = {"neutral", "ahead", "behind"};
         for (std::size_t i = 0; i < plans.size(); ++i) {
             for (const detail::Json& plan : root["situations"][situations[i]]["plans"].items)
@@ -207,6 +209,12 @@ public:
     Situation situation(int ticks_ahead) const {
         if (ticks_ahead >= lead_ticks) return Situation::Ahead;
         return ticks_ahead <= -lead_ticks ? Situation::Behind : Situation::Neutral;
+    }
+
+    // The attack that is certain to land after a contact, or kNone.
+    int punisher(int ticks_ahead) const {
+        if (punishers.empty() || ticks_ahead < 0) return kNone;
+        return punishers[(std::min)(static_cast<std::size_t>(ticks_ahead), punishers.size() - 1)];
     }
 
     const Plan& sample_plan(Situation in, double u) const {

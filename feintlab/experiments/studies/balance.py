@@ -11,8 +11,9 @@ from typing import Any
 from feintlab.errors import InputError, as_input_error
 from feintlab.experiments.studies import balance_changes as changes
 from feintlab.experiments.studies.balance_tables import Survey, feint_ranges
+from feintlab.experiments.studies.caveats import model_caveats
 from feintlab.experiments.studies.study import Row, Study
-from feintlab.fighters.frame_report import frames
+from feintlab.fighters.frame_report import Frames, frames
 from feintlab.fighters.loading import LoadedFighter, load_sides, own_rules
 from feintlab.fighters.rules_file import load_rules, rules_inputs
 from feintlab.parallel import check_workers, map_tasks
@@ -22,6 +23,7 @@ from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.plans.matchup import match
 from feintlab.strategy.plans.tree import FEW_ENDINGS
+from feintlab.strategy.plans.turns import takes_turns
 
 MAX_PLANS, EVEN_HANDED_PLANS = 10_000, 5_000
 
@@ -56,7 +58,7 @@ def study_balance(
 
     with as_input_error(before.name, FightError):
         chosen = _even_handed(before, changed, chosen)
-        survey = Survey(before, chosen)
+        survey, data = Survey(before, chosen), frames(loaded, rules=chosen)
         if not swept:
             found = changes.dial(before, chosen, survey.most_used_attacks[0].name, "startup")
             swept = [(found, changes.nearby(before, found))]
@@ -64,11 +66,12 @@ def study_balance(
             "fighter": before.name,
             "plans": len(survey.mix),
             "value_of_feinting": survey.value_of_feinting(),
+            "caveats": [*data.caveats, *model_caveats(chosen, [before])],
             "comparison": None,
             "feints": [feint.model_dump() for feint in before.feints],
             "rules": chosen.model_dump(mode="json"),
         }
-        tables = _tables(survey, loaded) | {
+        tables = _tables(survey, data) | {
             "sweeps": [row for sweep in swept for row in survey.sweep(*sweep)]
         }
         if after is not None or settings:
@@ -101,13 +104,15 @@ def _even_handed(before: Fighter, after: Fighter, rules: Rules) -> Rules:
             f"{before.name}: {count:,} plans are past this study's limit of {MAX_PLANS:,}; "
             "use a shorter lookahead or fewer moves"
         )
+    if takes_turns(before, rules):  # Any attack may end any of its plans.
+        return rules
     more = range(fewest + 1, most + 1)
     attacks = fewest + bisect_right(more, EVEN_HANDED_PLANS, key=plans)
     return rules.model_copy(update={"combination_attacks": attacks})
 
 
-def _tables(survey: Survey, loaded: LoadedFighter) -> dict[str, list[Row]]:
-    openings, data = list(survey.feint_openings()), frames(loaded, rules=survey.rules)
+def _tables(survey: Survey, data: Frames) -> dict[str, list[Row]]:
+    openings = list(survey.feint_openings())
     return {
         "moves": list(survey.moves()),
         "strategy": list(survey.strategy()),
@@ -155,8 +160,9 @@ def _summary(numbers: dict[str, Any]) -> str:
         (m for m in moves if m["loss_without"] and m["kind"] == "attack"),
         key=lambda m: -m["loss_without"],
     )
-    unused = [m["move"] for m in moves if not m["per_100_exchanges"] and m["loss_without"] == 0]
+    unused = [m["move"] for m in moves if not m["is_used"] and m["loss_without"] == 0]
     lines = [
+        *(f"Note: {caveat}" for caveat in numbers["caveats"]),
         f"{numbers['fighter']} against itself, in points over two exchanges",
         "Attacks most missed: "
         + (", ".join(f"{m['move']} ({m['loss_without']:.2f})" for m in needed[:5]) or "none"),
@@ -168,6 +174,4 @@ def _summary(numbers: dict[str, Any]) -> str:
         lines.append(f"  {row['move']}.{row['key']}={row['setting']:<6g} {row['value']:+z.2f}")
     if compared := numbers["comparison"]:
         lines.append(f"The changed fighter scores {compared['value']:+z.2f} against the original")
-    if left_out := sum(note["kind"] == "left out" for note in numbers["notes"]):
-        lines.append(f"Rows of the table left out: {left_out}; the report and notes.csv list them")
     return "\n".join(lines)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import groupby
 
 import numpy as np
@@ -15,17 +15,24 @@ from feintlab.strategy.plans.balance import feints, moves
 from feintlab.strategy.plans.balance.moves import Shortfall
 from feintlab.strategy.plans.balance.outlook import (
     Outlook,
+    PlanGame,
     Supports,
     fair_match,
     outlook,
     same_moves,
 )
-from feintlab.strategy.plans.matchup import match
+from feintlab.strategy.plans.matchup import Matchup, match
 
 TESTED_ATTACKS, TESTED_FEINTS = 6, 4
 TIMED_LENGTHS, VALUED_LENGTHS = 60, 8
 STEPS = {"startup": 1, "recovery": 2, "on_hit": 2, "on_block": 2}
 DAMAGE_STEP = 0.1
+LEADS = {"per_100_ahead": 4, "per_100_behind": -4}  # Use is also counted at these, between turns.
+
+
+@lru_cache(maxsize=1)
+def _mirror_match(fighter: Fighter, rules: Rules) -> Matchup:
+    return match(fighter, fighter, rules)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +44,7 @@ class Baseline:
     hints: Supports
 
     def loss_without(self, lost: set[int]) -> float | None:
-        return moves.loss_without(match(self.fighter, self.fighter, self.rules), lost, self.hints)
+        return moves.loss_without(_mirror_match(self.fighter, self.rules), lost, self.hints)
 
     def value_of(self, changed: Fighter) -> float:
         hints = self.hints if same_moves(changed, self.fighter) else None
@@ -51,17 +58,28 @@ class Survey:
         self.fighter, self.rules = fighter, rules
         self.seen: Outlook = outlook(match(fighter, fighter, rules))
         self.baseline = Baseline(fighter, rules, self.seen.supports)
-        self.mix = moves.most_varied_mix(self.seen)
-        starts = moves.starts_per_exchange(self.seen, self.mix).round(9).tolist()
-        self.use = {move.name: 100 * n for move, n in zip(fighter.moves, starts, strict=True)}
+        self.mix, self.use = self._played(self.seen.first)
+        self.use_with_lead = {
+            key: self._played(self.seen.following[lead_ticks])[1]
+            for key, lead_ticks in (LEADS if rules.turns else {}).items()
+        }
+
+    def _played(self, game: PlanGame) -> tuple[np.ndarray, dict[str, float]]:
+        """The fighter's strategy, and its starts of each move in 100 such exchanges."""
+        mixes = moves.most_varied_mixes(self.seen.matchup, game)
+        starts = moves.starts_per_exchange(self.seen.matchup, game, mixes).round(9).tolist()
+        return mixes[0], {m.name: 100 * n for m, n in zip(self.fighter.moves, starts, strict=True)}
+
+    def _all_use(self, move: str) -> float:
+        return sum(use[move] for use in (self.use, *self.use_with_lead.values()))
 
     @cached_property
     def most_used_attacks(self) -> list[Attack]:
         """Of those never used, the nearest to being worth it come first."""
 
-        def rank(attack: Attack) -> tuple[float, float]:
+        def rank(attack: Attack) -> tuple[float, float, str]:
             points = self._shortfalls[attack.name].points
-            return -self.use[attack.name], np.inf if points is None else points
+            return -self._all_use(attack.name), np.inf if points is None else points, attack.name
 
         return sorted(self.fighter.attacks, key=rank)
 
@@ -81,17 +99,24 @@ class Survey:
         )
 
     def moves(self) -> Iterator[Row]:
-        for at, move in sorted(enumerate(self.fighter.moves), key=lambda m: -self.use[m[1].name]):
+        for at, move in sorted(
+            enumerate(self.fighter.moves), key=lambda m: -self._all_use(m[1].name)
+        ):
             short = self._shortfalls[move.name]
             yield {
                 "move": move.name,
                 "kind": kind_of(move),
                 "per_100_exchanges": self.use[move.name],
+                **{key: use[move.name] for key, use in self.use_with_lead.items()},
+                "is_used": self._all_use(move.name) > 0,
                 "loss_without": partial(
                     self.baseline.loss_without, moves.with_its_feints(self.fighter, at)
                 ),
                 "shortfall": short.points,
                 "extra_damage_needed": short.extra_damage,
+                "outclassed_by": moves.outclassed_by(move, self.fighter)
+                if isinstance(move, Attack)
+                else None,
             }
 
     def strategy(self) -> Iterator[Row]:
@@ -124,7 +149,7 @@ class Survey:
             yield which | {"value": partial(self.baseline.value_of, fighter)}
 
     def feint_values(self) -> Iterator[Row]:
-        for attack, feint in self._feinted[:TESTED_FEINTS]:
+        for attack, feint in self._feinted:
             for tick in feints.reveal_ticks(attack, VALUED_LENGTHS):
                 job = partial(
                     feints.value_alone, self.fighter, feints.revealed_on(feint, tick), self.rules
@@ -141,12 +166,12 @@ class Survey:
 
     @cached_property
     def _feinted(self) -> list[tuple[Attack, Feint]]:
-        """Each feinted attack with its most used feint, whose other lengths are tried."""
+        """The most feinted attacks, with the most used feint, whose other lengths are tried."""
         attacks = {attack.name: attack for attack in self.fighter.attacks}
         first: dict[str, tuple[Attack, Feint]] = {}
         for feint in sorted(self.fighter.feints, key=lambda feint: -self.use[feint.name]):
             first.setdefault(feint.attack, (attacks[feint.attack], feint))
-        return list(first.values())
+        return list(first.values())[:TESTED_FEINTS]
 
 
 def feint_ranges(openings: Sequence[Row]) -> Iterator[Row]:

@@ -106,6 +106,9 @@ def _summary(numbers: dict[str, Any]) -> str:
         for row in numbers["scenarios"]
     ]
     verdicts = "{agreeing:,} of {checked:,}".format(**numbers["verdicts"])
+    real = {r["scenario"]: r["quickest_among_attacks"] for r in numbers["diversity"][::2]}
+    shares = ", ".join(f"{name} {share:.0%}" for name, share in real.items())
+    lines.append(f"The quickest attack's share of A's real attacks: {shares}")
     return "\n".join([*lines, f"{verdicts} verdicts on feint lengths agree with the simulation."])
 
 
@@ -203,6 +206,7 @@ def _diversity(name: str, solved: SolvedMatchup, side: int) -> Row:
         np.add.at(planned, [step.moves[0] for step in plan.steps if step.moves], probability)
     strikes = fighter.moves[: len(fighter.attacks) + len(fighter.feints)]
     shares = planned[: len(strikes)] / planned[: len(strikes)].sum()
+    real = planned[: len(fighter.attacks)] / planned[: len(fighter.attacks)].sum()
     return {
         "scenario": name,
         "side": "AB"[side],
@@ -210,6 +214,11 @@ def _diversity(name: str, solved: SolvedMatchup, side: int) -> Row:
         "plans_used": int(np.count_nonzero(merged)),
         "effective_plans": float(np.exp(stats.entropy(merged))),
         **{move.name: float(share) for move, share in zip(strikes, shares, strict=True)},
+        "quickest_among_attacks": float(real[0]),
+        "effective_attacks": float(np.exp(stats.entropy(real))),
+        "attacks_never_used": [
+            a.name for a, n in zip(fighter.attacks, real, strict=True) if n < 1e-6
+        ],
     }
 
 

@@ -1,4 +1,4 @@
-"""Frame-data tables: fighters from CSV files, and any fighter's frame data as one."""
+"""Frame-data tables: fighters from CSV files and workbooks, and any fighter's frame data as one."""
 
 from feintlab.fighters.tables.loading import Table, read_table
 from feintlab.fighters.tables.notes import Note

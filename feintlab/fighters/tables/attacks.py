@@ -7,15 +7,14 @@ advantage = stun - active - recovery.
 import re
 
 from feintlab.errors import InputError, as_input_error
-from feintlab.fighters.tables import cells
-from feintlab.fighters.tables.columns import title
+from feintlab.fighters.tables import cells, notation
+from feintlab.fighters.tables.effects import EffectReader
 from feintlab.fighters.tables.grid import Grid, Row
-from feintlab.fighters.tables.notes import Kind, Note
 from feintlab.files.documents import checked
-from feintlab.strategy.fight.moves import Attack, Level
+from feintlab.strategy.fight.moves import Attack, Level, Sort
 from feintlab.strategy.fight.rules import Rules
 
-CANNOT_USE, NO_COLUMN, NO_ATTACK = "cannot use", "no such column", "so this is no attack"
+NO_ATTACK = "so this is no attack"
 TOO_QUICK = "under 2 frames, the quickest that can be played"
 USUAL_BLOCK_STUN_TICKS = 20
 USUAL_RECOVERY_TICKS = 20
@@ -23,81 +22,101 @@ USUAL_HIT_ADVANTAGE_TICKS = 4
 BLOCK_STUN_SHARE = 2 / 3  # Of the active and recovery frames.
 
 _LEVEL_READINGS: dict[Level, str] = {
-    "head": "high, which either block stops",
-    "body": "mid, which must be blocked standing",
-    "legs": "low, which must be blocked crouching",
+    "head": "an attack that either block stops",
+    "body": "an attack that must be blocked standing",
+    "legs": "an attack that must be blocked crouching",
 }
+_WITHOUT_DEFAULTS = ("total", "visible", "block_stun", "hit_stun", "on_counter")
 _TIME_READERS = {"active": cells.active_time, "recovery": cells.recovery_time}
 
 
-class RowReader:
-    """Gathers `notes` as it reads."""
-
+class RowReader(EffectReader):
     def __init__(self, row: Row, grid: Grid, rules: Rules) -> None:
-        self.row, self.columns, self.grid, self.rules = row, row.columns, grid, rules
-        self.notes: list[Note] = []
-
-    def note(self, kind: Kind, role: str, text: str) -> None:
-        self.notes.append(Note(kind, self.row.number, self.row["move"], self._heading(role), text))
+        super().__init__(row, grid)
+        self.rules = rules
+        presses = notation.earlier_presses(row["command"][:100])
+        first = next((grid.by_command[name] for name in presses if name in grid.by_command), None)
+        self._opener = first and RowReader(first, grid, rules)  # a string's first hit
 
     def attack(self, name: str) -> Attack | None:
         """None, with a note, if the row has no damage, or no startup that can be played."""
-        startup, damage = self._time("startup"), self._damage()
+        startup, damage = self._startup(), self._damage()
         if startup is None or not damage:
             role = "startup" if startup is None else "damage"
-            fault = "0" if role == "damage" and damage == 0 else self._fault(role)
+            fault = "0" if role == "damage" and damage == 0 else self.fault(role)
             self.notes.clear()
             self.note("left out", role, f"{fault}, {NO_ATTACK}")
             return None
         if startup.ticks < 2:
             if not self.columns["startup"].unit and re.match(r"\d?[.,]\d", self.row["startup"]):
                 raise InputError(
-                    f"{self._place('startup')}: {self.row['startup']!r:.40} is under 2 frames; if "
+                    f"{self.place('startup')}: {self.row['startup']!r:.40} is under 2 frames; if "
                     "the column is in seconds, head it 'Startup (s)'"
                 )
             self.notes.clear()
             self.note("left out", "startup", TOO_QUICK)
             return None
-        on_block, on_hit = self._ticks("on_block"), self._ticks("on_hit")
+        sort = cells.sort(self.row["level"])
+        level = self._level(sort)
+        on_block = self._on_block(level) if sort == "strike" else None
+        on_hit, falls = self.hit("on_hit", self._ticks("on_hit"))
+        combo = self.amount("combo")
+        falls = falls or bool(combo) or (sort == "throw" and cells.is_blank(self.row["on_hit"]))
         block_stun, hit_stun = self._ticks("block_stun"), self._ticks("hit_stun")
         stated = [(block_stun, on_block), (hit_stun, on_hit)]
         active = self._active(startup)
         recovery = self._recovery(startup.ticks, active, stated)
         busy = active + recovery
-        if hit_stun is None and cells.is_knockdown(self.row["on_hit"]):
+        if falls and on_hit is None and hit_stun is None:
             hit_stun = self.rules.knockdown_ticks
-            self.note("simplified", "on_hit", f"a knockdown, played as {hit_stun} frames of stun")
-        elif on_hit is not None and cells.is_timed_knockdown(self.row["on_hit"]):
-            text = f"a knockdown, played as {on_hit:+} on an opponent who stays standing"
-            self.note("simplified", "on_hit", text)
+        if sort != "strike":
+            block_stun = block_stun or busy  # It is never blocked.
         visible = self._ticks("visible")
         numbers = {
             "name": name,
             "startup_ticks": startup.ticks - 1,
             "active_ticks": active,
             "recovery_ticks": recovery,
-            "damage": damage,
-            "level": self._level(),
+            "damage": combo or damage,
+            "level": level,
             "visible_tick": round(self.rules.timing.visible_share * (startup.ticks - 1))
             if visible is None
             else visible - 1,
             "block_stun_ticks": self._stun("block", busy, on_block, block_stun),
             "hit_stun_ticks": self._stun("hit", busy, on_hit, hit_stun),
-            "reach_m": self._reach_m(),
+            "sort": sort,
+            "ducked": level == "head" and not self.grid.is_2d and cells.is_high(self.row["level"]),
+            "knockdown": falls or None,
+            "reach_m": self.reach_m(),
+            "chip": self.chip(combo or damage),
+            "escape": self.escape() if sort == "throw" else 0.0,
+            "input_ticks": self._input_ticks(),
+            **self.counter_hit(self._ticks("on_counter"), busy),
         }
+        if notation.is_string(self.row["command"][:100]):
+            summed_up = {self.heading(role) for role in ("startup", "level")}
+            self.notes = [n for n in self.notes if n.column not in summed_up or n.kind == "assumed"]
+            self.replace_note("damage", "a string, played as one hit at its first's time and level")
         return checked(Attack, numbers, f"row {self.row.number} ({name})")
 
-    def _reach_m(self) -> float | None:
-        """In metres, unless the heading or the cell says `cm`."""
-        if "reach" not in self.columns or cells.is_blank(self.row["reach"]):
-            return None
-        found = re.fullmatch(
-            r"(\d{1,9}(?:[.,]\d{1,9})?)\s*(c?m)?", self.row["reach"].strip().lower()
-        )
-        if not found:
-            raise InputError(f"{self._place('reach')}: {self.row['reach']!r:.40} is no length")
-        unit = found[2] or ("cm" if "cm" in self.columns["reach"].heading.lower() else "m")
-        return float(found[1].replace(",", ".")) / (100 if unit == "cm" else 1)
+    def _input_ticks(self) -> int:
+        is_tekken = self.grid.notation == "tekken"
+        return notation.input_ticks(self.row["command"][:100]) if is_tekken else 0
+
+    def _startup(self) -> cells.Time | None:
+        """Tables give a string the startup of its first hit, of its last, or of none."""
+        own = self._time("startup")
+        first = self._opener and self._opener._time("startup")
+        return first if first and not (own and own.ticks == first.ticks) else own
+
+    def _on_block(self, level: Level) -> int | None:
+        """A string stops short once its opening low is blocked."""
+        own = self._ticks("on_block")
+        first = self._opener._ticks("on_block") if self._opener and level == "legs" else None
+        if first is None or (own is not None and own <= first):
+            return own
+        self.replace_note("on_block", f"played as its first hit's {first:+}, since that is a low")
+        return first
 
     def _active(self, startup: cells.Time) -> int:
         """Its own column, or the range of a startup such as `i13~14`."""
@@ -159,18 +178,22 @@ class RowReader:
         cell = self.row["damage"]
         has_hits = "," in self.row["level"] or ", " in cell or cell.count(",") > 1
         is_pair = self.grid.separator == "," and len(cell.rpartition(",")[2]) != 3
-        with as_input_error(self._place("damage"), InputError):
+        with as_input_error(self.place("damage"), InputError):
             found = cells.damage(cell, commas_part_hits=has_hits or is_pair)
         if found and (not found[1] or "," in cell):
             self._simplified("damage", f"one hit of {found[0]:g}")
         return found[0] if found else None
 
-    def _level(self) -> Level:
-        found = cells.level(self.row["level"], names_guards=self.grid.names_guards)
+    def _level(self, sort: Sort) -> Level:
+        cell = self.row["level"]
+        found = cells.level(cell, names_guards=self.grid.names_guards)
         if not found:
-            self._assume("level", _LEVEL_READINGS["head"])
-            return "head"
-        if not found[1]:
+            if sort == "strike":
+                self._assume("level", _LEVEL_READINGS["head"])
+            return "body" if sort == "unblockable" else "head"
+        if self.grid.has_overheads and cell.lower() in ("m", "mid", "middle"):
+            found = "head", False
+        if not found[1] and sort == "strike":
             self._simplified("level", _LEVEL_READINGS[found[0]])
         return found[0]
 
@@ -178,7 +201,7 @@ class RowReader:
         if role not in self.columns:
             return None
         read = _TIME_READERS.get(role, cells.time)
-        with as_input_error(self._place(role), InputError):
+        with as_input_error(self.place(role), InputError):
             found = read(self.row[role], self.columns[role].unit or "frames")
         if found and not (found.is_whole and (role in ("startup", "active") or not found.until)):
             self._simplified(role, found.ticks)
@@ -186,28 +209,16 @@ class RowReader:
 
     def _ticks(self, role: str) -> int | None:
         found = self._time(role)
-        is_quiet = role in ("total", "visible", "block_stun", "hit_stun")  # No default is noted.
+        is_quiet = role in _WITHOUT_DEFAULTS
         if is_quiet and not found and not cells.is_blank(self.row[role]):
-            self.note("simplified", role, f"{self._fault(role)}; ignored")
+            self.note("simplified", role, f"{self.fault(role)}; ignored")
         return found.ticks if found else None
 
     def _simplified(self, role: str, reading: object) -> None:
         if isinstance(reading, int):
             reading = f"{reading:+} frames" if role.startswith("on_") else f"{reading} frames"
-        if not any(note.column == self._heading(role) for note in self.notes):
+        if not any(note.column == self.heading(role) for note in self.notes):
             self.note("simplified", role, f"{self.row[role]!r:.40} read as {reading}")
 
     def _assume(self, role: str, value: str) -> None:
-        self.note("assumed", role, f"{self._fault(role)}; took {value}")
-
-    def _fault(self, role: str) -> str:
-        if role not in self.columns:
-            return NO_COLUMN
-        cell = self.row[role]
-        return "blank" if cells.is_blank(cell) else f"{CANNOT_USE} {cell!r:.40}"
-
-    def _heading(self, role: str) -> str:
-        return self.columns[role].heading if role in self.columns else title(role)
-
-    def _place(self, role: str) -> str:
-        return f"row {self.row.number} ({self.row['move']}), {self._heading(role)}"
+        self.note("assumed", role, f"{self.fault(role)}; took {value}")

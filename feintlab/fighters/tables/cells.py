@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from feintlab.errors import InputError
 from feintlab.fighters.tables.columns import UNITS
-from feintlab.strategy.fight.moves import Level
+from feintlab.strategy.fight.moves import Level, Sort
 from feintlab.strategy.record import TICKS_PER_SECOND
 
 TICKS_PER = {"frames": 1.0, "ms": TICKS_PER_SECOND / 1000, "s": float(TICKS_PER_SECOND)}
@@ -26,9 +26,14 @@ _SPECIAL = ("sl", "sm")  # Special lows and mids, which either block stops.
 _EITHER_BLOCK = {"all", "any", "hl", "lh"}
 _GUARDS: dict[str, Level] = {"h": "body", "hi": "body", "high": "body", "m": "head", "mid": "head"}
 _THROWS = {"t", "th", "throw", "grab"}
+_UNBLOCKABLES = {"u", "ub", "unblockable", "unblock"}
+_LAUNCH = r"\b(launch\w*|lnc|jg|juggle|cs|crumple)\b"
+_FALL = r"\b([hs]?kn?d|knock ?(down|back)|down|d|th|throw|tumble|wall ?(splat|bounce))(?![a-z])"
+_LAUNCHING_LEAD_TICKS = 25  # Less leaves no time for a juggle.
 _SIGNS = str.maketrans("\u2212\u2013\u2014\u00b1", "---+")
 _TIME = re.compile(
-    r"(?:[ir~]|[hs]?kn?d[ :(]{0,2})?(?P<number>(?:[-+] ?)?(?:\d{1,9}(?:\.\d+)?|\.\d+))(?![\d.])"
+    r"(?:[ir~]|(?:[hs]?kn?d|d|knockdown|crumple|launch)[ :(]{0,2})?"
+    r"(?P<number>(?:[-+] ?)?(?:\d{1,9}(?:\.\d+)?|\.\d+))(?![\d.])"
     r"(?: ?(?:[~-]|to) ?i?(?P<until>\d{1,9})(?![\d.]))?"
     rf"(?: ?(?P<unit>{'|'.join(UNITS)})\b)?(?P<rest>.*)"
 )
@@ -51,22 +56,51 @@ def is_blank(cell: str) -> bool:
 
 
 def is_knockdown(cell: str) -> bool:
-    return bool(
-        re.fullmatch(r"[hs]?kn?d|(hard |soft )?knock ?down|down|d|launch|lnc", cell.lower())
-    )
+    """`KND`, `KD +40`, `Launch`, or Tekken's `+13a` (airborne) and `+4d` (down)."""
+    first = re.split(r"(?<=\d) ?/", _plain(cell))[0]
+    return bool(re.search(rf"{_LAUNCH}|{_FALL}|^[-+]?[-+~\d]*\d\??[ad]\b", first))
 
 
-def is_timed_knockdown(cell: str) -> bool:
-    """`KD +38`: the advantage once the opponent is up again."""
-    return bool(re.match(r"[hs]?kn?d[ :(]{0,2}[-+]?\d", _plain(cell)))
+def is_launch(cell: str) -> bool:
+    """Whether a combo would follow. In `+34a (+24)`, the second lead is against a quick rise."""
+    airborne = re.match(r"\+?(\d{1,4})\??(?:a|(?= ?\()|$)(?: ?\(([-+]?\d{1,4}))?", _plain(cell))
+    if airborne:
+        return int(airborne[2] or airborne[1]) >= _LAUNCHING_LEAD_TICKS - 5 * bool(airborne[2])
+    return bool(re.search(_LAUNCH, _plain(cell)))
+
+
+def is_guardable(cell: str) -> bool:
+    """Tekken's `+17g` and `+17s`: the victim cannot attack, but can guard."""
+    return bool(re.match(r"\+?\d+\??(g|sp?)\b", _plain(cell)))
+
+
+def is_cost(cell: str) -> bool:
+    return bool(re.search(r"[1-9]|^(yes|y|true|x)$", _plain(cell)))
 
 
 def names_either_block(cell: str) -> bool:
     return bool(_EITHER_BLOCK & set(_words(cell)))
 
 
-def is_throw(cell: str) -> bool:
-    return bool(_THROWS & set(_words(cell)[:2])) and "," not in cell
+def sort(cell: str) -> Sort:
+    """That of the first hit. Tekken marks an unblockable as `m!` or `ub(m)`."""
+    first = cell.split(",")[0]
+    if _THROWS & set(_words(first)[:2]):
+        return "throw"
+    return "unblockable" if "!" in first or _UNBLOCKABLES & set(_words(first)) else "strike"
+
+
+def is_high(cell: str) -> bool:
+    """Whether the first level is a true high, and not another that either block stops."""
+    named = [word for word in _level_words(cell) if word in _LEVELS]
+    return not named or named[0] in ("h", "hi", "high", "head")
+
+
+def amount(cell: str) -> float | None:
+    """The first number, which is never negative."""
+    cell = re.sub(r"^(\d+),(\d\d?)(?=\s*(c?m|%))", r"\1.\2", re.sub(r"^\.", "0.", cell))
+    found = damage(cell, commas_part_hits=False)
+    return found[0] if found else None
 
 
 def unit_in(cell: str) -> str | None:
@@ -128,9 +162,7 @@ def level(cell: str, *, names_guards: bool) -> tuple[Level, bool] | None:
 
     In a column that `names_guards`, high is what must be blocked standing, and either stops a mid.
     """
-    words = _words(cell)
-    if re.fullmatch(r"[HML]{2,}", cell) and not names_either_block(cell):  # One letter a hit.
-        words = list(cell.lower())
+    words = _level_words(cell)
     named = [word for word in words if word in _LEVELS]
     if not named:
         return None
@@ -146,6 +178,12 @@ def _plain(cell: str) -> str:
         return f"{float(text):f}".rstrip("0").rstrip(".")
     negative = re.fullmatch(rf"\(({_AMOUNT})\)|({_AMOUNT})-", text)
     return f"-{negative[1] or negative[2]}" if negative else text
+
+
+def _level_words(cell: str) -> list[str]:
+    if re.fullmatch(r"[HML]{2,}", cell) and not names_either_block(cell):  # One letter a hit.
+        return list(cell.lower())
+    return _words(re.sub(r"(?i)\bs(?:pecial |\.)([ml])[a-z]*", r"s\1", cell))
 
 
 def _words(cell: str) -> list[str]:

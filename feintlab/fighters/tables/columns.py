@@ -23,15 +23,31 @@ HEADINGS = {
     "block_stun": "blockstun",
     "hit_stun": "hitstun",
     "visible": "visiblefrom visible",
-    "reach": "reach reachm reachcm",
-    "health": "health",
+    "on_counter": "oncounterhit counterhit oncounter onch ch counterhitadvantage chadv counter",
+    "counter_damage": "counterdamage counterhitdamage chdamage chdmg",
+    "combo": "combodamage combodmg juggledamage launchdamage combo",
+    "counter_combo": "countercombodamage counterhitcombodamage chcombodamage chcombo",
+    "chip": "chip chipdamage chipdmg blockdamage",
+    "reach": "reach reachm reachcm range rangem rangecm attackrange",
+    "feint_cost": "feintcost",
+    "break_rate": "breakrate",
+    "health": "health maxhealth",
+    "meter": "metercost supercost tensioncost gaugecost cost meter",
+    "condition": "condition conditions requires requirement stance",
+    "type": "movetype type category",
+    "notes": "notes note remarks properties",
+    "tags": "tags",
     "use": "use",
     "character": "character characterid charactername fighter",
 }
 TIMES = (
     "startup", "active", "recovery", "total", "on_block", "on_hit", "block_stun", "hit_stun",
-    "visible",
+    "visible", "on_counter",
 )  # fmt: skip
+# These only say which rows to play, so an export keeps them as they are.
+REMARKS = ("meter", "condition", "type", "notes", "tags", "command", "title", "character")
+_COMMANDS = ("command", "input", "notation", "cmd")
+_SPELT_CHECKED = (*TIMES[:-1], "move", "level", "damage", "health", "feint_cost")
 UNITS = {
     word: unit
     for unit, words in {
@@ -70,7 +86,13 @@ def find_columns(header: Sequence[str]) -> dict[str, Column]:
         for role, headings in HEADINGS.items()
         if (found := [key for key in headings.split() if key in keyed])
     }
-    wanted = [key for key, role in _ROLES.items() if role not in columns and len(key) > 4]
+    names = [keyed[key] for key in HEADINGS["move"].split() if key in keyed]
+    commands = [keyed[key] for key in _COMMANDS if key in keyed]
+    if commands and names[1:]:  # One column has a move's name, and another its input.
+        columns["command"] = commands[0]
+        columns["title"] = next(column for column in names if column != commands[0])
+    lacking = set(_SPELT_CHECKED) - columns.keys()
+    wanted = [key for key, role in _ROLES.items() if role in lacking and len(key) > 4]
     for key, column in keyed.items():
         if key not in _ROLES and (close := difflib.get_close_matches(key, wanted, 1, 0.83)):
             meant = title(_ROLES[close[0]])

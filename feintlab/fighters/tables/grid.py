@@ -2,16 +2,34 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from statistics import median
 
 from feintlab.errors import InputError
-from feintlab.fighters.tables.cells import is_blank, level, names_either_block, time
+from feintlab.fighters.tables.cells import (
+    is_blank,
+    is_cost,
+    is_knockdown,
+    level,
+    names_either_block,
+    time,
+)
 from feintlab.fighters.tables.columns import Column, find_columns, roles_in
+from feintlab.fighters.tables.notation import Notation, notation_of
 from feintlab.files.csv_files import read_lines
 
-MAX_ROWS = 1000
+MAX_ROWS = 1000  # for one fighter
+MAX_ROSTER_ROWS = 20_000
+_NO_HEADER = "no header found; a frame-data table needs Move, Startup and Damage"
+_STAND_INS = {"move": "command", "command": "move"}
+_NUMBERS = ("reach", "combo", "counter_combo", "chip", "on_counter")
+_LONGEST_REACH_M = 10  # A column of greater lengths is in centimetres.
+
+
+class NoHeader(InputError):
+    """The text is no frame-data table at all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +41,21 @@ class Row:
     columns: dict[str, Column]
 
     def __getitem__(self, role: str) -> str:
-        """The cell with this role, on one line; empty if there is no such column."""
+        """The cell with this role, on one line; empty if there is no such column.
+
+        A move's name and its command stand in for each other.
+        """
+        return self._cell(role) or self._cell(_STAND_INS.get(role, role))
+
+    def _cell(self, role: str) -> str:
         column = self.columns.get(role)
         return " ".join(self.cells[column.index].split()) if column else ""
+
+    @cached_property
+    def remarks(self) -> str:
+        """Its notes and tags, with their line breaks."""
+        roles = (self.columns[role] for role in ("notes", "tags") if role in self.columns)
+        return "\n".join(self.cells[column.index] for column in roles).replace(";", "\n")
 
 
 @dataclass(frozen=True)
@@ -34,6 +64,49 @@ class Grid:
     columns: dict[str, Column]
     rows: tuple[Row, ...]
     separator: str
+
+    def by_character(self) -> dict[str, "Grid"]:
+        """A blank cell under Character goes with the name above it."""
+        groups: dict[str, list[Row]] = {}
+        spellings: dict[str, str] = {}
+        name = next((row["character"] for row in self.rows if row["character"]), "")
+        for row in self.rows:
+            name = row["character"] or name
+            groups.setdefault(spellings.setdefault(name.casefold(), name), []).append(row)
+        if max(map(len, groups.values())) > MAX_ROWS:
+            raise InputError(f"more than the limit of {MAX_ROWS:,} rows for one fighter")
+        return {name: replace(self, rows=tuple(rows)) for name, rows in groups.items()}
+
+    @cached_property
+    def by_command(self) -> dict[str, Row]:
+        return {row["command"]: row for row in reversed(self.rows)}
+
+    @cached_property
+    def notation(self) -> Notation:
+        return notation_of(row["command"] for row in self.rows)
+
+    @cached_property
+    def is_2d(self) -> bool:
+        """Whether it is of a game in which crouching is a guard, and ducks nothing."""
+        has_guards = "level" in self.columns and "guard" in self.columns["level"].heading.lower()
+        is_marked = has_guards or self.names_guards or self.notation == "numpad"
+        return is_marked and self.notation != "tekken"
+
+    @cached_property
+    def has_overheads(self) -> bool:
+        """Beside those, a mid is what either block stops."""
+        return any(row["level"].lower() in ("overhead", "oh") for row in self.rows)
+
+    @cached_property
+    def has_meter_moves(self) -> bool:
+        """A cost that most moves have is stamina or meter gained, and marks no supers."""
+        costly = sum(is_cost(row["meter"]) for row in self.rows)
+        return 0 < 2 * costly <= len(self.rows)
+
+    @cached_property
+    def has_long_reaches(self) -> bool:
+        lengths = [float(n[0]) for row in self.rows if (n := re.match(r"\d{1,9}", row["reach"]))]
+        return bool(lengths) and median(lengths) > _LONGEST_REACH_M
 
     @cached_property
     def names_guards(self) -> bool:
@@ -47,14 +120,16 @@ class Grid:
 
 def read_grid(text: str) -> Grid:
     """Commas, semicolons or tabs separate cells. Titles and blank rows are skipped."""
-    known, separator, lines = read_lines(text, lambda cells: len(roles_in(cells)))
+    known, separator, lines = read_lines(text or "\n", lambda cells: len(roles_in(cells)))
     if known < 2:
-        raise InputError("no header found; a frame-data table needs Move, Startup and Damage")
+        raise NoHeader(_NO_HEADER)
     _, header = next(lines)
+    if not roles_in(header) & {"startup", "damage"}:
+        raise NoHeader(_NO_HEADER)
     columns = find_columns(header)
-    body = list(islice((line for line in lines if line[1] != header), MAX_ROWS + 1))
-    if len(body) > MAX_ROWS:
-        raise InputError(f"more than the limit of {MAX_ROWS:,} rows")
+    body = list(islice((line for line in lines if line[1] != header), MAX_ROSTER_ROWS + 1))
+    if len(body) > MAX_ROSTER_ROWS:
+        raise InputError(f"more than the limit of {MAX_ROSTER_ROWS:,} rows")
     if not body:
         raise InputError("has a header, but no moves")
     columns = _with_unnamed(header, columns, [cells for _, cells in body])
@@ -71,14 +146,24 @@ def _with_unnamed(
         if heading.lower() == "guard" and cells and all(time(cell, "frames") for cell in cells):
             columns = {role: column for role, column in columns.items() if column.index != index}
             columns.setdefault("on_block", Column(index, heading, None))
-    read = {column.index for column in columns.values()}
+    read = {c.index for role, c in columns.items() if role not in ("type", "reach", "notes")}
     for index, (heading, cells) in enumerate(zip(header, filled, strict=True)):
-        if index not in read and heading and _are_levels(heading, cells):
-            columns.setdefault("level", Column(index, heading, None))
+        if "level" not in columns and index not in read and _are_levels(heading, cells):
+            columns = {role: column for role, column in columns.items() if column.index != index}
+            columns["level"] = Column(index, heading, None)
+    for role in _NUMBERS:  # `Range: short` and `Combo: yes` are other things under those names.
+        cells = filled[columns[role].index] if role in columns else []
+        if cells and not any(re.search(r"\d", cell) or is_knockdown(cell) for cell in cells):
+            del columns[role]
     return columns
 
 
 def _are_levels(heading: str, cells: Sequence[str]) -> bool:
     """High and low could as well be a risk or a priority, so the heading must fit too."""
-    fits = re.search(r"type|height|guard|block|propert|zone|area|target", heading.lower())
-    return bool(fits) and 2 * sum(bool(level(c, names_guards=False)) for c in cells) > len(cells)
+    fits = re.search(r"type|height|guard|block|propert|zone|area|target|range", heading.lower())
+    return bool(fits) and 2 * sum(_is_level(cell) for cell in cells) > len(cells)
+
+
+def _is_level(cell: str) -> bool:
+    """`1.5 m` is a length."""
+    return bool(level(cell, names_guards=False)) and not re.search(r"\d", cell)

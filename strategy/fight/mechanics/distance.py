@@ -7,6 +7,7 @@ them is the sum of the two. Without the rule both stay at 0, where every attack 
 import numpy as np
 
 from feintlab.strategy.compiled import kernel
+from feintlab.strategy.fight.mechanics.throws import ducks
 from feintlab.strategy.fight.state import HIT, NEVER, STOPPED, Arena, MoveNumbers, SideState
 
 
@@ -34,7 +35,7 @@ def push_apart(
 ) -> None:
     """Drive back whoever was hit or blocked. A knockdown also sends the other one back."""
     arena = move_a.arena
-    _shift(a, b, _push(b, move_a, arena), _push(a, move_b, arena), arena)
+    _shift(a, b, _push(b, move_b, move_a), _push(a, move_a, move_b), arena)
     lacking_mm = 2 * arena.mark_mm - a.place_mm - b.place_mm
     if lacking_mm > 0 and (a.up_tick > tick) != (b.up_tick > tick):
         _shift(a, b, lacking_mm * (b.up_tick > tick), lacking_mm * (a.up_tick > tick), arena)
@@ -54,10 +55,10 @@ def _stride(side: SideState, move: MoveNumbers, tick: int) -> int:
 
 
 @kernel
-def _push(attacker: SideState, answer: MoveNumbers, arena: Arena) -> int:
+def _push(attacker: SideState, attack: MoveNumbers, answer: MoveNumbers) -> int:
     if attacker.outcome == STOPPED:
-        return arena.block_push_mm if answer.takes_push else 0
-    return arena.hit_push_mm if attacker.outcome == HIT else 0
+        return attack.arena.block_push_mm if answer.takes_push and not ducks(answer, attack) else 0
+    return attack.arena.hit_push_mm if attacker.outcome == HIT else 0
 
 
 @kernel

@@ -5,7 +5,7 @@ may leave it for any other move once it is up, and it stays up through a block.
 """
 
 from feintlab.strategy.compiled import kernel
-from feintlab.strategy.fight.mechanics.throws import can_stop
+from feintlab.strategy.fight.mechanics.throws import can_stop, ducks
 from feintlab.strategy.fight.state import BLOCK, NO_MOVE, MoveNumbers, SideState
 
 
@@ -30,7 +30,7 @@ def stops(target: SideState, answer: MoveNumbers, attack: MoveNumbers, tick: int
 @kernel
 def release(target: SideState, answer: MoveNumbers, attack: MoveNumbers, tick: int) -> float:
     """Set when a defender who has stopped `attack` is free, and return the chip damage."""
-    is_block = answer.kind == BLOCK
+    is_block = answer.kind == BLOCK and not ducks(answer, attack)
     held_ticks = attack.block_stun_ticks if is_block else answer.release_ticks
     target.ready_tick = target.end_tick = tick + held_ticks
     if answer.is_held:

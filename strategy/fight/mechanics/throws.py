@@ -7,4 +7,10 @@ from feintlab.strategy.fight.state import MoveNumbers
 @also_in_kernels
 def can_stop(answer: MoveNumbers, attack: MoveNumbers) -> bool:
     """Whether `answer` is a defence against this sort of attack, at its level."""
-    return answer.sorts >> attack.sort & answer.levels >> attack.level & 1 == 1
+    is_covered = answer.sorts >> attack.sort & answer.levels >> attack.level & 1 == 1
+    return is_covered or ducks(answer, attack)
+
+
+@also_in_kernels
+def ducks(answer: MoveNumbers, attack: MoveNumbers) -> bool:
+    return answer.crouches and attack.is_ducked

@@ -12,11 +12,12 @@ import numpy as np
 
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.plans.exchange import LEADS_TICKS, draws
+from feintlab.strategy.plans.exchange import draws, valued_leads
 from feintlab.strategy.plans.matchup import Matchup, match
 from feintlab.strategy.plans.matrix import score_plans
 from feintlab.strategy.solve.double_oracle import Choices, double_oracle
 from feintlab.strategy.solve.player import Mixes, Player, Players
+from feintlab.strategy.solve.subgame import solve_quickly
 
 Supports = Mapping[int | None, Choices]  # By A's lead; None is the first exchange.
 
@@ -30,7 +31,7 @@ class PlanGame(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """`worth` is A's score from each of LEADS_TICKS. A longer lead is never worth less."""
+    """`worth` is A's score from each of `valued_leads`. A longer lead is never worth less."""
 
     matchup: Matchup
     first: PlanGame
@@ -66,8 +67,12 @@ def outlook(
             own = np.flatnonzero(np.isin(rows, own))
         return _solve(matchup, table, (np.union1d(own, [0]), other), is_even=not lead)
 
-    following = {lead: solved(lead, draws(matchup.rules, lead)) for lead in LEADS_TICKS}
-    values, middle = [game.value for game in following.values()], len(LEADS_TICKS) // 2
+    leads, games = valued_leads(matchup.rules), {}
+    for lead in leads:
+        if (usable := _usable(lead, matchup)) not in games:
+            games[usable] = solved(lead, draws(matchup.rules, usable))
+    following = {lead: games[_usable(lead, matchup)] for lead in leads}
+    values, middle = [game.value for game in following.values()], len(leads) // 2
     behind, ahead = (
         np.minimum.accumulate(values[middle::-1]),
         np.maximum.accumulate(values[middle:]),
@@ -76,6 +81,14 @@ def outlook(
     opening = draws(matchup.rules, 0)
     opening["lead_worth"], opening["counts_lead"] = worth, True
     return Outlook(matchup, solved(None, opening), following, worth)
+
+
+def _usable(lead_ticks: int, matchup: Matchup) -> int:
+    """Between turns, whatever a longer lead would make certain has been played already."""
+    if not matchup.rules.turns:
+        return lead_ticks
+    a, b = (min(attack.startup_ticks for attack in f.attacks) for f in matchup.fighters)
+    return max(min(lead_ticks, a), -b)
 
 
 def fair_match(changed: Fighter, original: Fighter, rules: Rules) -> Matchup:
@@ -114,5 +127,5 @@ def _solve(matchup: Matchup, table: np.ndarray, start: Choices, is_even: bool) -
     players = first, first.opponent()
     if is_even and matchup.is_symmetric:
         players, start = (first, first), (start[0], start[0])
-    row, column = double_oracle(players, start)
+    row, column = double_oracle(players, start, solve_quickly)
     return PlanGame(table, players, (row, column), float(row @ players[1].conceded(column).payoffs))

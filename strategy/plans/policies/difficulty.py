@@ -4,6 +4,7 @@ A plan's odds fall exponentially with what it loses against that strategy. They 
 of the side's own minimax strategy and an even mix, so a temperature near 0 stays near minimax.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,18 +22,20 @@ class Difficulty(NamedTuple):
     temperature: float
     even_share: float
     slower_ticks: int
+    reads_repeats: bool = False
 
 
 DIFFICULTIES = {
     "easy": Difficulty(temperature=1.5, even_share=0.8, slower_ticks=6),
     "normal": Difficulty(temperature=1.0, even_share=0.6, slower_ticks=3),
-    "hard": Difficulty(temperature=0.5, even_share=0.3, slower_ticks=0),
+    "hard": Difficulty(temperature=0.5, even_share=0.3, slower_ticks=0, reads_repeats=True),
 }
 
 
 def at_difficulty(seat: Seat, level: Difficulty) -> Policy:
     mixes = {situation: _logit_response(seat, situation, level) for situation in SITUATIONS}
-    return by_situation(mixes, seat.reaction.slower(level.slower_ticks))
+    policy = by_situation(mixes, seat.reaction.slower(level.slower_ticks))
+    return replace(policy, reads_repeats=level.reads_repeats)
 
 
 def _logit_response(seat: Seat, situation: Situation, level: Difficulty) -> Mix:

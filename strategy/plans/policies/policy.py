@@ -12,11 +12,14 @@ from feintlab.strategy.plans.exchange import ReactionTimes
 class Policy:
     """One side of one solved matchup. `mix(moment).pick(rng)` is its plan for an exchange.
 
-    `mix` keeps no state and draws only on the moment's `rng`, so a seed fixes the bout.
+    `mix` keeps no state and draws only on the moment's `rng`, so a seed fixes the bout. One that
+    `reads_repeats` leaves its mix against an opponent who keeps throwing one attack: see
+    `npc.turn_taker`.
     """
 
     mix: Callable[[Moment], Mix]
     reaction: ReactionTimes
+    reads_repeats: bool = False
 
 
 def by_situation(mixes: Mapping[Situation, Mix], reaction: ReactionTimes) -> Policy:

@@ -17,8 +17,9 @@ from tests.strategy.fighters import FOUR_PUNCHES, made_fighter
 
 TABLE = """Move,Level,Damage,Startup,Recovery,On block,On hit
 jab,high,5,10,20,-2,+4
-$hook$ <b>,mid,12,13,26,-12,+6
-=weak,mid,2,13,26,-12,+6
+$hook$ <b>,mid,12,13,26,-8,+6
+=weak,mid,2,13,26,-8,+6
+sweep,low,9,16,26,-12,0
 taunt,,,,,,
 """
 RULES = load_rules(lookahead=110)

@@ -42,6 +42,13 @@ def test_feints_widen_the_mix(study):
     assert sizes["no feints", "A"] < min(sizes["only A feints", "A"], sizes["both feint", "A"])
 
 
+def test_a_feint_of_the_quickest_attack_is_no_variety(study):
+    both = next(row for row in study.tables["diversity"] if row["scenario"] == "both feint")
+    assert both["quickest_among_attacks"] == pytest.approx(both["A1"] / (1 - both["F1"]))
+    assert both["A1"] < both["quickest_among_attacks"] < 1
+    assert "A5" in both["attacks_never_used"]
+
+
 def test_the_verdicts_are_those_of_the_simulated_exchanges(study):
     assert len({(row["attack"], row["length_ticks"]) for row in study.tables["lengths"]}) == 75
     pairs = {(duel["verdict"], duel["simulated"]) for duel in study.tables["dual_actions"]}

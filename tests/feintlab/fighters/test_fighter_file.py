@@ -230,5 +230,5 @@ def test_a_misspelt_pose_is_refused_and_the_file_is_kept(file):
 
 
 def test_a_workbook_is_refused_as_a_table(cli, tmp_path):
-    (tmp_path / "moves.xlsx").write_bytes(b"PK\3\4")
-    assert "CSV" in cli.error("frames", tmp_path / "moves.xlsx")
+    (tmp_path / "moves.ods").write_bytes(b"PK\3\4")
+    assert "CSV" in cli.error("frames", tmp_path / "moves.ods")

@@ -68,4 +68,6 @@ def _play_all(
                 ending.damage_to_a = fresh[0].health - sides[0].health
                 ending.damage_to_b = fresh[1].health - sides[1].health
                 ending.hits_a, ending.hits_b = tally.hits_a, tally.hits_b
-                ending.situation, ending.ticks = aftermath(sides, tally.end_tick, lead_ticks)
+                ending.situation, ending.ticks = aftermath(
+                    sides, tally.end_tick, lead_ticks, draws[d].is_turn
+                )

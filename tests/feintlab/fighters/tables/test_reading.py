@@ -27,6 +27,12 @@ j.HK,800,H,10,8,3 land,-,-
 623HP,1400,LH,7,10,25+15 land,KD +29,-39
 LPLK,1200,T,5,3,23,KD +17,-
 """
+EFFECTS = """Move,Level,Damage,Startup,On block,On hit,Counter hit,Chip,Range,Feint cost,Break rate
+cut,m,20,30,-6,+6,+30a,3,150,2,
+crouch jab,sl,5,10,-5,+6,+8,,90,,
+kick,h!,6,20,,KND,,,70,,
+grab,throw,30,24,,+3d,,,60,,40%
+"""
 STRINGS = "Command;Damage;Startup\n1;5;i10\n2;9;i12\n1,2;5, 9;i10, i9\nf,F+2;20;i15\nFLK.1;8;i12\n"
 
 
@@ -80,12 +86,17 @@ def test_steve_as_it_stands(shared):
     left_out = [note for note in table.notes if note.kind == "left out"]
     assert len(found) + len(left_out) == len(rows) == 171
     assert all(rows[note.row - 2]["Command"] == note.move for note in left_out)
-    assert {"1", "df+1", "f,F+2"} <= found.keys() and not {"1,2", "FLK.1", "1+3"} & found.keys()
+    assert {"1", "1,2", "1,1,2", "df+1", "f,F+2", "1+3", "ub+1+2"} <= found.keys()
+    assert not {"2+3", "R.df+1+2", "1,2,1", "FLK.1", "WS.1", "afters+1"} & found.keys()
+    changed = {(note.move, note.column) for note in table.notes if "played as" in note.text}
     for row in (row for row in rows if row["Command"] in found):
-        stated = (row[key] for key in ("Start up frame", "Block frame", "Hit frame"))
-        for cell, number in zip(stated, found[row["Command"]], strict=True):
-            assert not cell or cell.removeprefix("i").lstrip("+").startswith(str(number))
-    assert "plain rows: 46 (played 28, without startup or damage 11, throws 7)" in table.summary
+        name, keys = row["Command"], ("Start up frame", "Block frame", "Hit frame")
+        attack = table.fighter.move(name)
+        is_kept = True, attack.sort == "strike", not attack.knockdown
+        for key, number, kept in zip(keys, found[name], is_kept, strict=True):
+            if kept and (name, key) not in changed:
+                assert row[key].removeprefix("i").lstrip("+").startswith(str(number))
+    assert not table.fighter.feints
     assert len(load_table(path, moves="all").fighter.attacks) > 140
 
 
@@ -165,11 +176,11 @@ def test_a_street_fighter_sheet(saved):
     table = load_table(saved(FIGHTER_2D))
     moves = {move["move"]: move for move in frames(saved(FIGHTER_2D)).to_dict()["moves"]}
     levels = {name: move["level"] for name, move in moves.items()}
-    assert levels == {"5LP": "high", "2MK": "low", "6MP": "mid", "623HP": "high"}
+    assert levels == {"5LP": "high", "2MK": "low", "6MP": "mid", "623HP": "high", "LPLK": "high"}
+    assert [move["guard"] for move in moves.values()] == ["all", "low", "overhead", "all", "throw"]
     assert [moves["623HP"][key] for key in ("recovery", "on_block", "on_hit")] == [40, -39, 29]
     assert any(note.move == "623HP" and "knockdown" in note.text for note in table.notes)
-    assert "plain rows: 5 (played 4, throws 1)" in table.summary
-    assert "jumping attacks 1" in table.summary
+    assert "Rows left out: needs a jump (1)" in table.summary
 
 
 @pytest.mark.parametrize(
@@ -191,13 +202,10 @@ def test_columns_are_known_by_their_cells_where_headings_vary(saved):
     text = "Move,Startup,Damage,Risk,Guard,Block type\na,9,1,Low,-3,Overhead\nb,9,1,High,+1,Low\n"
     moves = frames(saved(text)).to_dict()["moves"]
     assert [(move["level"], move["on_block"]) for move in moves] == [("mid", -3), ("low", 1)]
-    missing = "no column for Recovery, On hit, so defaults are used (columns not read: Risk)"
-    assert missing in load_table(saved(text)).summary
-
-
-def test_a_workbook_is_refused_with_the_cure(tmp_path):
-    with pytest.raises(InputError, match="save the sheet as CSV"):
-        load_table(tmp_path / "moves.xlsx")
+    assert load_table(saved(text)).table.omissions == [
+        "No column for Recovery, On hit, so defaults are used",
+        "Columns not used: Risk",
+    ]
 
 
 def test_a_note_on_many_rows_is_shown_once(cli, saved):
@@ -266,7 +274,11 @@ def test_an_unclear_choice_is_refused(saved, moves, cause):
 
 
 @pytest.mark.parametrize("milliseconds", [False, True])
-@pytest.mark.parametrize("text", [TABLE.replace("jab", "-jab"), STRINGS], ids=["plain", "strings"])
+@pytest.mark.parametrize(
+    "text",
+    [TABLE.replace("jab", "-jab"), STRINGS, FIGHTER_2D, EFFECTS],
+    ids=["plain", "strings", "2d", "effects"],
+)
 def test_an_export_stays_text_and_reads_back(saved, tmp_path, text, milliseconds):
     before, copy = load_table(saved(text), moves="all"), tmp_path / "out" / "moves.csv"
     frames(saved(text), moves="all", milliseconds=milliseconds).save(copy)
@@ -284,7 +296,11 @@ def test_the_boxers_export_keeps_its_advantages(tmp_path):
     boxer = frames("boxer")
     boxer.save(tmp_path / "boxer.csv")
     assert measured(tmp_path / "boxer.csv") == {
-        m.attack.name: (m.attack.startup_ticks + 1, m.on_block_ticks, m.on_hit_ticks)
+        m.attack.name: (
+            m.attack.startup_ticks + 1,
+            m.on_block_ticks,
+            m.on_hit_ticks * (not m.knocks_down),
+        )
         for m in boxer.moves
     }
 

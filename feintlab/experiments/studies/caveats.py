@@ -1,0 +1,24 @@
+"""What the model leaves out of a fight that could change a verdict. Reports put this first."""
+
+from collections.abc import Sequence
+
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.fight.rules import Rules
+
+
+def model_caveats(rules: Rules, fighters: Sequence[Fighter]) -> list[str]:
+    attacks = max(len(fighter.attacks) for fighter in fighters)
+    has_range = rules.distance or (
+        rules.turns and any(a.reach_m is not None for f in fighters for a in f.attacks)
+    )
+    caveats = {
+        "There is no distance, so a move that is prized for its range looks weak": not has_range,
+        "Points allow for range only as the steps that bring an attack into reach; bouts play all "
+        "of it": has_range and rules.turns,
+        "Points take no account of distance": has_range and not rules.turns,
+        "There are no sidesteps, crushes, armour, parries or cancels, and a string is one hit, so "
+        "evasive moves look weak and strings that can be ducked look strong": rules.turns,
+        f"Only {rules.combination_attacks} of the attacks may end a plan of three or more steps, "
+        "which favours them": not rules.turns and 0 < rules.combination_attacks < attacks,
+    }
+    return [caveat for caveat, applies in caveats.items() if applies]
