@@ -134,7 +134,8 @@ def _meet(
     with as_input_error(f"{a.moves.name} against {b.moves.name}", FightError):
         matchup = match(a.moves, b.moves, rules)
         points, solved = outlook(matchup).value, solve_matchup(matchup, 1)
-    play = bouts_between(solved, *(NPCS["minimax"](Seat(solved, side)) for side in (0, 1)), False)
+    first, second = (NPCS["minimax"](Seat(solved, side)) for side in (0, 1))
+    play = bouts_between(solved, first, second, predicts=False)
     winners, thrown = Counter[int | None](), Counter[tuple[int, str]]()
     for number in range(count):
         account = play(seed, number).account()
