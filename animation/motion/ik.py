@@ -4,7 +4,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, length, unit
-from feintlab.animation.kinematics import turned, world_positions, world_rotations
+from feintlab.animation.kinematics import turned, world_positions
 from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
 
@@ -39,4 +39,15 @@ def reach(
     swing = quaternion.between(upper + bent * b[..., None], target - root)
 
     turns = (swing, bend, quaternion.inverse(quaternion.multiply(swing, bend)))
-    return turned(pose, world_rotations(skeleton, pose), dict(zip(chain, turns, strict=True)))
+    return turned(
+        pose, _chain_rotations(skeleton, pose, chain), dict(zip(chain, turns, strict=True))
+    )
+
+
+def _chain_rotations(skeleton: Skeleton, pose: Pose, chain: tuple[int, int, int]) -> Floats:
+    """As `world_rotations`, but quicker, and right only for the chain and the nodes above it."""
+    world = pose.rotation.copy()
+    for node in sorted({above for member in chain for above in skeleton.lineage(member)}):
+        if (parent := skeleton.parents[node]) >= 0:
+            world[..., node, :] = quaternion.multiply(world[..., parent, :], world[..., node, :])
+    return world

@@ -66,6 +66,8 @@ def _tries(
         if feint.measures.slide < MAX_SLIDE:
             jolts.append(feint.measures.jolt)
         hopeless = jolts[2:] and jolts[-1] > max(_HOPELESS * jolts[-3], 1.1 * MAX_JOLT)
+        if feint.measures.comes_too_near:
+            limit = replace(limit, brake=max(0.75 * pace.brake, 1))
         eased = _eased(attack, feint, pace, limit)
         if hopeless or eased == pace:
             return
@@ -106,9 +108,6 @@ def _usual_pace(attack: AttackClip, way: WayHome, style: Style) -> tuple[Pace, P
 
 def _eased(attack: AttackClip, feint: FeintClip, pace: Pace, limit: Pace) -> Pace:
     """The pace with more time for each part that jolts, or the same pace if that cannot help."""
-    if feint.measures.comes_too_near:
-        harder = feint.measures.jolt < MAX_JOLT
-        return replace(pace, brake=max(0.7 * pace.brake, 1)) if harder else pace
     body, motion = attack.body, attack.motion_of(feint.clip.poses[feint.cut - 1 :])
     jolts = length(np.diff(motion, 2, axis=0)) / yardstick(attack, None).accelerations / MAX_JOLT
 
