@@ -65,7 +65,7 @@ def cores() -> None:
             taken_s.append(time.perf_counter() - began)
             written.append({path.name: path.read_bytes() for path in Path(folder).glob("[!.]*")})
     print(
-        f"feint on packs/accad: {taken_s[0]:.1f} s on one core, {taken_s[0] / taken_s[1]:.2f} times "
+        f"feint on accad: {taken_s[0]:.1f} s on one core, {taken_s[0] / taken_s[1]:.2f} times "
         f"as fast on two (target 1.8); the same files: {written[0] == written[1]}"
     )
 

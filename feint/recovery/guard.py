@@ -71,14 +71,27 @@ def stood_for(attack: AttackClip, guard: Pose) -> Pose:
     """The guard where the attack starts, facing the same opponent.
 
     If it is the attack's own stance, it is turned as that is. Otherwise only its gaze can tell.
+    A stance turned far enough resembles its mirror image, but then it looks the wrong way.
     """
     body, poses, gaps = attack.body, attack.clip.poses, stance_gaps(attack, guard)
     if gaps.min() < _SAME_STANCE:
-        return stood_at(body, guard[None], poses[0], poses[0 if gaps[0] < _SAME_STANCE else -1])[0]
-    x, _, z = Track(body, replace(attack.clip, poses=guard.repeated(2))).facing[0]
-    angle = (attack.strike.heading_rad - np.arctan2(x, z) + np.pi) % (2 * np.pi) - np.pi
-    guard = placed(body, guard, np.zeros(3), angle * (abs(angle) > _SAME_FACING_RAD))
-    return stood_at(body, guard[None], poses[0])[0]
+        stance = poses[0 if gaps[0] < _SAME_STANCE else -1]
+        stood = stood_at(body, guard[None], poses[0], stance)[0]
+        if not _turn_to(_gaze_rad(attack, stance), _gaze_rad(attack, stood)):
+            return stood
+    angle = _turn_to(attack.strike.heading_rad, _gaze_rad(attack, guard))
+    return stood_at(body, placed(body, guard[None], np.zeros(3), angle), poses[0])[0]
+
+
+def _gaze_rad(attack: AttackClip, pose: Pose) -> float:
+    x, _, z = Track(attack.body, replace(attack.clip, poses=pose.repeated(2))).facing[0]
+    return float(np.arctan2(x, z))
+
+
+def _turn_to(wanted_rad: float, given_rad: float) -> float:
+    """The short way round, or 0 where the two count as the same facing."""
+    angle = (wanted_rad - given_rad + np.pi) % (2 * np.pi) - np.pi
+    return angle * (abs(angle) > _SAME_FACING_RAD)
 
 
 def stood_at(body: Body, poses: Pose, start: Pose, facing: Pose | None = None) -> Pose:
@@ -86,7 +99,7 @@ def stood_at(body: Body, poses: Pose, start: Pose, facing: Pose | None = None) -
     if facing is not None:
         parts = list(body.roles.values())
         angle = ground_fit(*(body.stage_positions(pose)[parts] for pose in (poses[0], facing)))
-        poses = placed(body, poses, np.zeros(3), angle * (abs(angle) > _SAME_FACING_RAD))
+        poses = placed(body, poses, np.zeros(3), _turn_to(angle, 0))
     way = body.stage_positions(start) - body.stage_positions(poses[0])
     root, hips = root_bone(body), body.roles["hips"]
     if root is None or length((way[root] - way[hips]) * FLAT) > _SAME_SPOT * body.stature_m:

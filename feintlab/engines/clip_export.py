@@ -16,6 +16,7 @@ from feintlab.engines.options import ExportOptions
 from feintlab.errors import as_input_error
 from feintlab.files.feint_records import ClipKind, ClipRecord, Marker
 from feintlab.files.names import file_name
+from feintlab.sharing import share_tasks
 
 MAX_MESH_COPIES_BYTES = 500 * 2**20
 
@@ -29,6 +30,23 @@ class Item:
     kind: ClipKind
     markers: tuple[Marker, ...] = ()
     mask: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class _Draft:
+    """A file that is yet to be encoded. `source` is the user's own, which errors name."""
+
+    source: Path
+    character: Character
+    suffix: str
+    mesh: bool
+    in_betweens: Sequence[Clip]
+
+    def encoded(self) -> bytes:
+        with as_input_error(self.source, AnimationError):
+            return formats.file_bytes(
+                self.character, self.suffix, mesh=self.mesh, in_betweens=set(self.in_betweens)
+            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,15 +82,18 @@ class ClipExport:
         return records
 
     def files(self, folder: Path) -> dict[Path, bytes]:
-        files = {}
+        drafts = {}
         for rig, name in self._glb_names.items():
             clips = [item.clip for item in self.items if item.rig is rig]
             with as_input_error(rig.path, AnimationError):
                 character = with_prefix(rig.character, self.options.prefix)
                 whole = replace(character, clips=(*self._own(character), *clips))
-                files[name] = self._bytes(whole, ".glb", self.options.mesh is not False)
-                files.update(self._own_files(rig, character, clips))
-        return {folder / name: content for name, content in files.items()}
+                drafts[name] = self._draft(rig, whole, ".glb", self.options.mesh is not False)
+                drafts.update(self._own_files(rig, character, clips))
+        # A mesh would take as long to send to another process as to encode.
+        light = [draft for draft in drafts.values() if not draft.character.meshes]
+        done = dict(zip(light, share_tasks(_Draft.encoded, light, label="Writing"), strict=True))
+        return {folder / name: done.get(draft) or draft.encoded() for name, draft in drafts.items()}
 
     @cached_property
     def _glb_names(self) -> dict[Rig, str]:
@@ -81,10 +102,10 @@ class ClipExport:
             names[rig] = file_name(rig.path.stem, self.ending, names.values())
         return names
 
-    def _bytes(self, character: Character, suffix: str, mesh: bool) -> bytes:
+    def _draft(self, rig: Rig, character: Character, suffix: str, mesh: bool) -> _Draft:
         # Unreal samples only on frames, so in-betweens would do nothing for it.
         new = set() if self.options.engine == "unreal" else {item.clip for item in self.items}
-        return formats.file_bytes(character, suffix, mesh=mesh, in_betweens=new)
+        return _Draft(rig.path, character, suffix, mesh, [c for c in character.clips if c in new])
 
     def _suffix(self, character: Character) -> str:
         suffix = formats.own_suffix(character)
@@ -99,7 +120,7 @@ class ClipExport:
             return [clip.resampled(rate) for clip in clips]
         return clips
 
-    def _own_files(self, rig: Rig, character: Character, clips: list[Clip]) -> dict[str, bytes]:
+    def _own_files(self, rig: Rig, character: Character, clips: list[Clip]) -> dict[str, _Draft]:
         alone = {
             name: replace(character, clips=(clip,))
             for clip in clips
@@ -116,4 +137,4 @@ class ClipExport:
                     rig.path,
                     size // 2**20,
                 )
-        return {name: self._bytes(one, suffix, mesh) for name, one in alone.items()}
+        return {name: self._draft(rig, one, suffix, mesh) for name, one in alone.items()}
