@@ -39,7 +39,6 @@ ONE_OF_MANY = {
     "Barbarian": "1H_Melee_Attack_Chop",
     "human-addon-animations": "Fighting Left Jab",
     "AnimationLibrary_Godot_Standard": "Punch_Cross",
-    "punch": "punch_1",
     "002_05": "002_05_1",
     "Boxing_Toes": "Boxing_Toes_1",
 }
