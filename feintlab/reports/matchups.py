@@ -21,7 +21,8 @@ def _chart(numbers: dict[str, Any]) -> Figure:
     is_clear = np.zeros(wins.shape, bool)
     for row in numbers["matchups"]:
         a, b = names.index(row["a"]), names.index(row["b"])
-        wins[a, b], wins[b, a] = 10 * row["win_share"], 10 - 10 * row["win_share"]
+        wins[a, b] = round(10 * row["win_share"], 1)
+        wins[b, a] = 10 - wins[a, b]
         is_clear[a, b] = is_clear[b, a] = abs(row["win_share"] - 0.5) > row["ci95"]
     side_in = 2 + 0.45 * len(names)
     figure = new_figure(side_in, side_in)

@@ -1,8 +1,9 @@
 """An NPC that holds a guard and takes turns, a tick at a time. See `plans.turns`.
 
 Every contact calls for a new plan, which starts on the first free tick. A punish or a link comes
-first, where there is one. A minimax mix breaks even against any attack that it uses itself, so a
-policy that `reads_repeats` answers one that keeps coming with the best plan against it.
+first, where there is one. It starts no move into a blow that it can see will land first, and it
+interrupts what no guard stops. A minimax mix breaks even against any attack that it uses itself, so
+a policy that `reads_repeats` answers one that keeps coming with the best plan against it.
 """
 
 from dataclasses import dataclass
@@ -14,8 +15,9 @@ import numpy as np
 from feintlab.strategy.bouts.agent import BatchAgent, Corner
 from feintlab.strategy.compiled import kernel, record_type
 from feintlab.strategy.fight.clock import is_fighting
+from feintlab.strategy.fight.mechanics.throws import can_stop
 from feintlab.strategy.fight.sight import THREAT, View, other_place_mm
-from feintlab.strategy.fight.state import ATTACK, NEVER, NO_MOVE, STEP, STOPPED
+from feintlab.strategy.fight.state import ATTACK, NEVER, NO_MOVE, STEP, STOPPED, MoveNumbers
 from feintlab.strategy.npc.following import AHEAD, BEHIND, EVEN, moment_in, next_reach_mm, step_in
 from feintlab.strategy.plans.bout import pick
 from feintlab.strategy.plans.controller import (
@@ -23,6 +25,7 @@ from feintlab.strategy.plans.controller import (
     UNSET,
     Controller,
     decide,
+    is_instant_guard,
     plan_is_done,
 )
 from feintlab.strategy.plans.exchange import draws
@@ -60,6 +63,7 @@ class TurnTaker(BatchAgent):
         self._npcs, self._waiting = np.zeros(corner.count, TURN), np.zeros(corner.count, int)
         self._npcs["controller"]["margin_ticks"] = seat.matchup.rules.defence_margin_ticks
         self._plans = np.repeat(self._table[:1], corner.count, axis=0)
+        self._theirs = corner.move_table[1 - corner.side]
         self._threat = np.zeros(1, THREAT)
         self._quickest_ticks = min(attack.startup_ticks for attack in seat.fighter.attacks)
         self._answers = cache(self._best_against)
@@ -68,7 +72,7 @@ class TurnTaker(BatchAgent):
         state = self._npcs, self._plans, views, self._moves
         for bout in self._waiting[: _find_waiting(*state, self._waiting)].tolist():
             self._plans[bout] = self._take_up_plan(self._npcs[bout], views[bout], rng)
-        _act_all(*state, self._threat, inputs)
+        _act_all(*state, self._theirs, self._threat, inputs)
 
     def is_guessing(self, bout: int) -> bool:
         npc = self._npcs[bout]
@@ -81,7 +85,8 @@ class TurnTaker(BatchAgent):
         lead = min(lead, self._quickest_ticks)
         is_known = npc["last_seen"] < len(matchup.fighters[1 - self._side].attacks)
         if self._policy.reads_repeats and npc["repeats"] >= REPEATS_READ and is_known:
-            plan = int(rng.choice(self._answers(int(npc["last_seen"]), lead)))
+            gap_mm = int(view["own"]["place_mm"] + view["felt"]["place_mm"])
+            plan = int(rng.choice(self._answers(int(npc["last_seen"]), lead, gap_mm)))
         else:
             standing = BEHIND if lead < 0 else AHEAD if lead >= matchup.lead_ticks else EVEN
             moment = moment_in(view, matchup, self._side, standing, controller["start_tick"], rng)
@@ -91,13 +96,21 @@ class TurnTaker(BatchAgent):
         npc["wants_plan"] = False
         return matchup.plan_steps(self._side, plan, rng)
 
-    def _best_against(self, attack: int, lead_ticks: int) -> np.ndarray:
+    def _best_against(self, attack: int, lead_ticks: int, gap_mm: int) -> np.ndarray:
         """The plans that do best if the opponent throws `attack` as soon as they are free."""
         rules = self._matchup.rules.model_copy(update={"start_offset_ticks": (0,)})
         moves = np.ascontiguousarray(self._matchup.moves[:: -1 if self._side else 1])
         no_defence = (NO_MOVE,) * 3
         theirs = np.array([[(attack, 0, *no_defence), (NO_MOVE, NEVER, *no_defence)]], PLAN_STEP)
-        scores = score_plans(moves, self._table, theirs, draws(rules, lead_ticks), 1)[:, 0]
+        own = self._table.copy()
+        if distance := rules.distance:  # Plans hold only the steps from where a round starts.
+            reaches_mm = np.maximum(
+                self._moves["reach_mm"][own["move"]], 1000 * distance.start_gap_m
+            )
+            steps = np.ceil(np.maximum(gap_mm - reaches_mm, 0) / (1000 * distance.step_m))
+            is_attack = (own["move"] != NO_MOVE) & (self._moves["kind"][own["move"]] == ATTACK)
+            own["wait_ticks"] += (is_attack * steps * distance.step_ticks).astype(int)
+        scores = score_plans(moves, own, theirs, draws(rules, lead_ticks), 1)[:, 0]
         return np.flatnonzero(scores == scores.max())
 
 
@@ -153,31 +166,63 @@ def _act_all(
     plans: np.ndarray,
     views: np.ndarray,
     moves: np.ndarray,
+    theirs: np.ndarray,
     threat: np.ndarray,
     inputs: np.ndarray,
 ) -> None:
     for bout in range(len(views)):
         threat[0] = views[bout].threat
-        inputs[bout] = _act(npcs[bout], plans[bout], views[bout], moves, threat)
+        inputs[bout] = _act(npcs[bout], plans[bout], views[bout], moves, theirs, threat)
 
 
 @kernel
-def _act(npc: Turn, plan: np.ndarray, view: View, moves: np.ndarray, threat: np.ndarray) -> int:
+def _act(
+    npc: Turn,
+    plan: np.ndarray,
+    view: View,
+    moves: np.ndarray,
+    theirs: np.ndarray,
+    threat: np.ndarray,
+) -> int:
     """`threat` is the view's, as the array of one that the controller reads."""
-    own, tick, controller = view.own, view.tick, npc.controller
+    own, tick, controller, seen = view.own, view.tick, npc.controller, view.threat
     if tick < own.ready_tick:
         return NO_MOVE
     if npc.punish != NO_MOVE and own.input_tick <= view.felt.tick:
         return npc.punish if tick >= own.ready_tick + moves[npc.punish].motion_ticks else NO_MOVE
     npc.punish = NO_MOVE
-    controller.threats = int(
-        view.threat.move != NO_MOVE and view.threat.input_tick >= npc.heeds_from
-    )
-    is_far = own.place_mm + other_place_mm(view) > next_reach_mm(plan, controller.step, moves)
+    gap_mm = own.place_mm + other_place_mm(view)
+    if own.arrival_tick <= tick:  # Its step is about to count.
+        gap_mm -= moves[own.move].advance_mm
+    is_threatened = seen.move != NO_MOVE and seen.input_tick >= npc.heeds_from
+    is_threatened = is_threatened and seen.impact_tick >= tick
+    guard = _guard_against(theirs[seen.move], moves) if is_threatened else NO_MOVE
+    if is_threatened and guard == NO_MOVE and tick >= controller.start_tick:
+        index = punisher(moves, seen.impact_tick - tick, gap_mm)
+        if index != NO_MOVE:
+            return index
+    controller.threats = int(is_threatened)
+    is_far = gap_mm > next_reach_mm(plan, controller.step, moves)
     index = decide(controller, threat, plan, moves, own, tick)
     while index != NO_MOVE and moves[index].kind == STEP and not is_far:
         index = decide(controller, threat, plan, moves, own, tick)
-    if index != NO_MOVE and moves[index].kind == ATTACK and is_far:
+    if index == NO_MOVE or moves[index].is_held:
+        return index
+    is_late = moves[index].kind != ATTACK or is_far
+    is_late = is_late or tick + moves[index].startup_ticks > seen.impact_tick
+    if guard != NO_MOVE and is_late and theirs[seen.move].reach_mm >= gap_mm:
+        controller.step -= 1
+        controller.start_tick, controller.cause = seen.impact_tick + 1, seen.move
+        return guard
+    if moves[index].kind == ATTACK and is_far:
         controller.step -= 1
         return step_in(moves)
     return index
+
+
+@kernel
+def _guard_against(attack: MoveNumbers, moves: np.ndarray) -> int:
+    for index in range(len(moves)):
+        if is_instant_guard(moves[index]) and can_stop(moves[index], attack):
+            return index
+    return NO_MOVE

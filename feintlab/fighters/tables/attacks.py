@@ -27,6 +27,7 @@ _LEVEL_READINGS: dict[Level, str] = {
     "legs": "an attack that must be blocked crouching",
 }
 _WITHOUT_DEFAULTS = ("total", "visible", "block_stun", "hit_stun", "on_counter")
+_FIRST_BLOCKED = re.compile(r"(-\d\d?) (?:on block )?(?:if|after) (?:blocking )?(?:1st|first) hit")
 _TIME_READERS = {"active": cells.active_time, "recovery": cells.recovery_time}
 
 
@@ -111,8 +112,10 @@ class RowReader(EffectReader):
 
     def _on_block(self, level: Level) -> int | None:
         """A string stops short once its opening low is blocked."""
-        own = self._ticks("on_block")
+        own = self.guardable("on_block", self._ticks("on_block"))
         first = self._opener._ticks("on_block") if self._opener and level == "legs" else None
+        if first is None and level == "legs" and (said := _FIRST_BLOCKED.search(self.row.remarks)):
+            first = int(said[1])
         if first is None or (own is not None and own <= first):
             return own
         self.replace_note("on_block", f"played as its first hit's {first:+}, since that is a low")

@@ -61,7 +61,8 @@ _IN_TYPE = {
 _NO_CONDITION = _any_of(r"neutral|stand(ing)?|crouch(ing)?|ground|any|always|no|0")
 _OUT_OF_REACH = _any_of(r"\bth?(row)? ?\((a|g|w|c|air|ground|wall|crouch)\)|\b(air|ground) throw")
 _GUARANTEED = _any_of(
-    r"\bcombos? (from|on) (the )?(1st|first)( or \w+)? hit\b", r"\bnatural combo\b(?! on)",
+    r"\bcombos? (from|on) (the )?(1st|first)( or \w+)? hit\b(?! (when|if|on|against|at|only)\b)",
+    r"\bnatural combo\b(?! on)",
     r"(?-i:\bNC\b)", r"\bguaranteed on (normal )?hit\b",
 )  # fmt: skip
 
@@ -76,6 +77,9 @@ def condition_of(row: Row, grid: Grid) -> Reason | None:
     strings = [part for part in (*earlier, row) if is_string(part["command"][:100])]
     if not all(_GUARANTEED.search(part.remarks) for part in strings):
         return "command", STRING
+    has_several_hits = "," in row["level"] and not _GUARANTEED.search(row.remarks)
+    if has_several_hits and re.search(r"(?i)\bcombos? (from|on) (1st|first) CH\b", row.remarks):
+        return "notes", STRING
     return None
 
 

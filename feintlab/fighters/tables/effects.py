@@ -9,7 +9,7 @@ from feintlab.fighters.tables.notes import RowNotes
 
 BREAK_RATE = 0.75  # of Tekken's throws, which can be broken for 20 frames after the grab
 GUARDABLE_LEAD_TICKS = 9  # the most after which Tekken's quickest attacks can still be blocked
-FALLING_LEAD_TICKS = 20  # Tekken leaves nobody standing and helpless for this long.
+FALLING_LEAD_TICKS = 15  # Tekken leaves nobody standing and helpless for this long.
 NO_COMBO = "launches; the table gives no combo damage"
 
 _CHIP_IN_NOTES = re.compile(
@@ -28,11 +28,8 @@ class Hit(NamedTuple):
 class EffectReader(RowNotes):
     def hit(self, role: str, lead_ticks: int | None) -> Hit:
         cell, is_tekken = self.row[role], self.grid.notation == "tekken"
-        if is_tekken and cells.is_guardable(cell) and lead_ticks is not None:
-            if lead_ticks > GUARDABLE_LEAD_TICKS:
-                text = f"the victim can guard, so it is played as +{GUARDABLE_LEAD_TICKS}"
-                self.replace_note(role, text)
-            return Hit(min(lead_ticks, GUARDABLE_LEAD_TICKS), False)
+        if is_tekken and cells.is_guardable(cell):
+            return Hit(self.guardable(role, lead_ticks), False)
         is_long = (lead_ticks or 0) >= FALLING_LEAD_TICKS or bool(re.search(r"\d ?\([-+]", cell))
         falls = cells.is_knockdown(cell) or (is_tekken and is_long)
         if falls:
@@ -40,6 +37,14 @@ class EffectReader(RowNotes):
             lacks_combo = cells.is_launch(cell) and not self.amount(combo)
             self.replace_note(role, NO_COMBO if lacks_combo else "played as a knockdown")
         return Hit(lead_ticks, falls)
+
+    def guardable(self, role: str, lead_ticks: int | None) -> int | None:
+        """The lead, but no longer than leaves time to guard, if the cell says that there is."""
+        is_marked = self.grid.notation == "tekken" and cells.is_guardable(self.row[role])
+        if not is_marked or (lead_ticks or 0) <= GUARDABLE_LEAD_TICKS:
+            return lead_ticks
+        self.replace_note(role, f"the victim can guard, so it is played as +{GUARDABLE_LEAD_TICKS}")
+        return GUARDABLE_LEAD_TICKS
 
     def counter_hit(self, lead_ticks: int | None, busy_ticks: int) -> dict[str, Any]:
         lead_ticks, falls = self.hit("on_counter", lead_ticks)

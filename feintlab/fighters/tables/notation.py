@@ -14,7 +14,7 @@ _NUMPAD = re.compile(
     r"|(?:[LMH][PK]){1,2}\b|(?i:(?:stand|crouch)ing (?:light|medium|heavy) (?:punch|kick))"
 )
 _NEXT_PRESS = re.compile(
-    r"(?<=[1-4])\*? ?[,~>:] ?(?=[a-zA-Z/+]{0,6}\d|[udfbnpUDFBNP/]{1,3}\b)"  # 1,2 but not f,F+2
+    r"(?<=[1-4])\*? ?[,~>:] ?(?=[a-zA-Z/+.]{0,9}\d|[udfbnpUDFBNP/]{1,3}\b)"  # 1,2 but not f,F+2
     rf"|(?<=[PKSHDABCLM\d]) ?[,~>→] ?(?=\d*(?:{_BUTTONS})+\b)"  # 5MP~LK
 )
 _MOTION_TICKS = {"qcf": 3, "qcb": 3, "hcf": 5, "hcb": 5}

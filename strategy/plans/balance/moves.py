@@ -68,16 +68,21 @@ def _count(
     draws: np.ndarray,
     work: Workspace,
 ) -> None:
-    """Add up A's presses, parted by whether they answered something seen."""
+    """Add up A's presses, parted by whether they answered something seen.
+
+    A guard that is given again while it is held counts once.
+    """
     for i in range(len(rows)):
         for j in range(len(columns)):
             for d in range(len(draws)):
                 sides[0] = fresh[0]
                 sides[1] = fresh[1]
                 play_exchange(moves, sides, rows[i], columns[j], draws[d], 0, work)
+                last = NO_MOVE
                 for at in range(work.tally[0].presses):
                     press = work.presses[at]
-                    if press.side == 0:
+                    if press.side == 0 and not (press.move == last and moves[0, last].is_held):
+                        last = press.move
                         counts = planned if press.cause == NO_MOVE else answers
                         counts[press.move] += row_mix[i] * column_mix[j] * draws[d].weight
 

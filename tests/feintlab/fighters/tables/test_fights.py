@@ -118,6 +118,10 @@ def test_no_repeated_move_beats_hard(pressure):
     assert max(repeated_move_wins(str(pressure), bouts=10).values()) < 0.3
 
 
+def test_nor_does_one_with_range():
+    assert max(repeated_move_wins(str(CASES / "duel.csv"), bouts=6).values()) <= 0.5
+
+
 def test_the_npc_file_has_the_punishers(pressure, tmp_path):
     make_npc(solve(pressure)).save(tmp_path)
     punishers = json.loads((tmp_path / "npc.json").read_text())["punishers"]

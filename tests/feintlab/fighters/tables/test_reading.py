@@ -299,7 +299,7 @@ def test_the_boxers_export_keeps_its_advantages(tmp_path):
         m.attack.name: (
             m.attack.startup_ticks + 1,
             m.on_block_ticks,
-            m.on_hit_ticks * (not m.knocks_down),
+            5 if m.knocks_down else m.on_hit_ticks,
         )
         for m in boxer.moves
     }

@@ -50,6 +50,8 @@ def saved(tmp_path):
         ("ws1+2", "", "needs a stance"),
         ("Jumping HK", "", "needs a jump"),
         ("5MP~LK", "", "a string that is not guaranteed"),
+        ("df+1,2", "Combo from 1st hit when off-axis", "a string that is not guaranteed"),
+        ("f+2,NWG.1+2", "", "a string that is not guaranteed"),
         ("1,f", "", "a string that is not guaranteed"),
         ("f,F+2", "* Heat Engager", None),
         ("cr.MK", "", None),
@@ -117,6 +119,15 @@ def test_a_tekken_table_as_a_player_reads_it(saved):
     assert moves["db+4"]["counter_hit"] == "+9"
     assert not any(move["infinite"] for move in moves.values())
     assert load_table(saved(TEKKEN)).fighter.move("1+3").escape == 0.75
+
+
+def test_one_row_of_several_hits_is_as_its_notes_say(saved):
+    text = TEKKEN + "d+3+4;l,h;5,15;i14;-8;+30a;;Combo from 1st CH\n"
+    text += "d+3;l,h;5,9;i16;-8;+3;;-25 if 1st hit is blocked\nb+3;m;20;i42;+10g;+19c;;\n"
+    moves = {move["move"]: move for move in frames(saved(text)).to_dict()["moves"]}
+    assert "d+3+4" not in moves
+    assert (moves["d+3"]["on_block"], moves["b+3"]["on_block"]) == (-25, 9)
+    assert moves["b+3"]["knocks_down"]
 
 
 def test_a_combo_is_a_launchers_damage(saved):
