@@ -1,7 +1,7 @@
 """Which files in a user's folders are their clips."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -44,6 +44,12 @@ def made_by_feintlab(files: Iterable[Path]) -> set[Path]:
     files = list(files)
     listed = {clip for place in {f.parent for f in files} for clip in listed_clip_files(place)}
     return {f for f in files if f in listed or (f.parent.name == EARLIER and is_own_output(f))}
+
+
+def passed_over(folder: Path, read: Container[Path]) -> list[Path]:
+    """The files of a folder that were not taken for the user's clips, but for retired ones."""
+    files = islice(files_below(folder), MAX_FILES)
+    return [file for file in files if file not in read and file.parent.name != EARLIER]
 
 
 def is_baked_bout(character: Character) -> bool:

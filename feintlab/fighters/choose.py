@@ -1,5 +1,6 @@
 """Which of a library's clips a fighter uses, before the user has a say."""
 
+import math
 from typing import Any, get_args
 
 from feintlab.animation.arrays import length
@@ -35,13 +36,18 @@ def found_attacks(roster: Roster) -> dict[str, dict[str, Any]]:
 def strike_meant(clip: str, table: AttackTable, found: dict[str, dict[str, Any]]) -> dict[str, Any]:
     """Of the strikes found in `clip`, the one under way at the table's contact, if there is one.
 
-    Without a contact it is the first, preferably of the table's limb.
+    Without a contact it is the first within the table's times, preferably of the table's limb.
     """
+    first_s, last_s = table.start_s or 0, table.end_s or math.inf
     fitting = [
         stages
         for stages in found.values()
         if stages["clip"] == clip
-        and (table.contact_s is None or stages["start_s"] < table.contact_s < stages["end_s"])
+        and (
+            first_s < stages["contact_s"] < last_s
+            if table.contact_s is None
+            else stages["start_s"] < table.contact_s < stages["end_s"]
+        )
     ]
     return min(fitting, key=lambda stages: stages["limb"] != table.limb, default={"clip": clip})
 

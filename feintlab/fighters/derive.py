@@ -105,7 +105,15 @@ def _is_own_strike(
 ) -> bool:
     """Whether the table describes a strike itself, and is not an edit of one that was found."""
     if table.clip:
-        return name not in found or roster.entry(table.clip).name != found[name]["clip"]
+        clip = roster.entry(table.clip).name
+        if name not in found or clip != found[name]["clip"]:
+            return True
+        # The clip's strikes may have been numbered otherwise when the table was written.
+        has_times = table.contact_s is not None or table.start_s is not None
+        return has_times and choose.strike_meant(clip, table, found) not in (
+            found[name],
+            {"clip": clip},
+        )
     is_clip = any(entry.name == name for entry in roster.library.entries)
     return is_clip and name not in found and table.contact_s is not None
 

@@ -16,7 +16,8 @@ from feintlab.fighters.from_numbers import tables_of, with_given_moves
 from feintlab.fighters.loaded import LoadedFighter, LoadedTable
 from feintlab.fighters.proposals import proposer
 from feintlab.fighters.reach import with_reach
-from feintlab.fighters.roster import library_of
+from feintlab.fighters.renumbered import edited_strikes
+from feintlab.fighters.roster import Roster, library_of, with_named_clips
 from feintlab.fighters.rules_file import load_rules, rules_inputs
 from feintlab.fighters.sheet import (
     BORROWED,
@@ -206,6 +207,10 @@ def derived(
     given = _given(edits, document, blamed)
     if given.has_own_clips or given.source == BOXER:
         clips = clips or library_of(given)
+        if kept := edited_strikes(document, edits, Roster(clips, given.stance), given):
+            edits = overlaid({"attacks": kept}, edits)
+            given = _given(edits, document, blamed)
+            clips = with_named_clips(clips, given)
     propose, inputs, table = proposer(given, rules, clips)
     with as_input_error(blamed, InputError, AnimationError):
         proposed = propose(given)

@@ -1,6 +1,7 @@
 """A fighter's clips, whichever rigs they came on, on one body and in one stance."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,7 +12,8 @@ from feintlab.animation.limb import HANDS
 from feintlab.animation.motion.mirror import mirrored
 from feintlab.animation.pose import Pose
 from feintlab.assets import BOXER_GLB
-from feintlab.clips.library import Entry, Library, Rig, holding, load_library
+from feintlab.clips.folders import passed_over
+from feintlab.clips.library import Entry, Library, Rig, holding, load_library, read_library
 from feintlab.errors import InputError
 from feintlab.feint.chains import lead_foot
 from feintlab.feint.strikes.attack import (
@@ -23,7 +25,7 @@ from feintlab.feint.strikes.attack import (
 )
 from feintlab.feint.strikes.stages import described
 from feintlab.feint.strikes.track import Track
-from feintlab.fighters.sheet import BORROWED, AttackTable, Sheet, Stance
+from feintlab.fighters.sheet import BORROWED, AttackTable, DefenceTable, Sheet, Stance
 from feintlab.files.names import named
 
 
@@ -44,6 +46,21 @@ def library_of(sheet: Sheet) -> Library:
     for role, name in sheet.joints.items():
         if name not in known:
             raise InputError(f"joints.{role}: no joint of {sheet.source} is named {name!r}")
+    return with_named_clips(library, sheet)
+
+
+def with_named_clips(library: Library, sheet: Sheet) -> Library:
+    """A folder's own output, such as a baked bout, is no clip of the user's unless it is named."""
+    tables: list[AttackTable | DefenceTable] = [*sheet.attacks.values(), *sheet.defences.values()]
+    names = [*(table.clip for table in tables if table.use), *dict(sheet.poses).values()]
+    lacking = {name for name in names if name and not name.startswith(BORROWED)}
+    lacking -= {entry.name for entry in library.entries}
+    if lacking and sheet.has_own_clips:
+        with suppress(InputError):  # Whatever needs the clip will say that it is gone.
+            files = passed_over(Path(str(sheet.source)), set(library.paths))
+            entries = [e for e in read_library(files, sheet.joints).entries if e.name in lacking]
+            rigs = dict.fromkeys((*library.rigs, *(entry.rig for entry in entries)))
+            return replace(library, rigs=tuple(rigs), entries=(*library.entries, *entries))
     return library
 
 

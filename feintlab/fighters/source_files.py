@@ -8,7 +8,7 @@ from urllib.parse import unquote_to_bytes
 
 from feintlab.animation.formats import SUFFIXES
 from feintlab.clips.library import Library
-from feintlab.fighters.choose import found_attacks
+from feintlab.fighters.choose import found_attacks, strike_meant
 from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import BORROWED, AttackTable, Document, Sheet, is_table
 
@@ -80,8 +80,11 @@ def moved_strikes(
             strikes, key=lambda s: abs(s["contact_s"] - (table.contact_s or 0)), default={}
         )
         is_new = entry.path in new_files or (entry.path in newer and _is_another(nearest, table))
-        if name in repointed or (is_new and sheet.has_own_clips):
+        if is_new and sheet.has_own_clips:
             moved[name] = found[name] if found.get(name) in strikes else nearest
+        elif name in repointed:
+            meant = strike_meant(entry.name, table, found)
+            moved[name] = meant if meant in strikes else nearest
     return moved
 
 
