@@ -28,13 +28,18 @@ _CORNER = re.compile(
 _TWO_SIDES = re.compile(r"/|\bvs?\b|\bversus\b", re.IGNORECASE)
 # What a row or column beside the payoffs may be called, and how it follows from them.
 _SUMMARIES: dict[str, Callable[..., np.ndarray] | None] = {
-    r"min(imum|ima)?|maximin|worst( case)?|security( level)?": np.min,
-    r"max(imum|ima)?|minimax|best( case)?": np.max,
+    r"min(imum|ima)?s?|maxi?min|worst|lowest|smallest|security|guaranteed": np.min,
+    r"max(imum|ima)?s?|mini?max|best|highest|largest": np.max,
     r"totals?|sums?": np.sum,
-    r"average|avg|mean": np.mean,
-    r"median": np.median,
-    r"prob(ability)?|expected( value| payoff)?|ev": None,
+    r"averages?|avg|means?": np.mean,
+    r"medians?": np.median,
+    r"prob(ability)?|expected|ev": None,
 }
+# The other words in such a name, as in `Min of row` or `Worst-case payoff`.
+_FILLER = re.compile(
+    r"(grand|overall|row|col|column|of|per|in|each|the|case|level|value|payoff|score|outcome"
+    r"|result|utility|win|rate)s?"
+)
 _ROUNDING = 0.051
 _TAIL_LETTERS = 1_000_000
 _NAME_THEM = "name both the rows and the columns, and leave the corner cell empty"
@@ -225,7 +230,8 @@ def _entries(
 
 def _summary(name: str) -> str | None:
     """The key in _SUMMARIES that a name fits, as `Row min.` does."""
-    word = re.sub(r"^(grand|row|col|column)[ _.-]*|[.:]$", "", name.lower())
+    words = re.findall(r"[^\W_]+", re.sub(r"^(row|column|col)", "", name.lower()))
+    word = "".join(word for word in words if not _FILLER.fullmatch(word))
     return next((key for key in _SUMMARIES if re.fullmatch(key, word)), None)
 
 
@@ -238,7 +244,8 @@ def _choices(kind: str, names: Sequence[str], lines: np.ndarray) -> list[int]:
     proven = set()
     for at, key in summaries.items():
         function = _SUMMARIES[key]
-        if function and np.allclose(lines[at], function(lines[others], axis=0), atol=_ROUNDING):
+        slack = 0 if function in (np.min, np.max) else _ROUNDING  # Those two copy a cell.
+        if function and np.allclose(lines[at], function(lines[others], axis=0), atol=slack):
             log.info("The %s %r sums up the others, and is left out", kind, names[at])
             proven.add(at)
         elif at > others[-1]:

@@ -25,10 +25,11 @@ MAX_GAMES = 5_000_000
 _HEADINGS = {
     "winner": "winner winners winnername winningplayer won",
     "loser": "loser losers losername losingplayer lost",
-    "winner id": "winnerid winnerplayerid winningplayerid idwinner",
-    "loser id": "loserid loserplayerid losingplayerid idloser",
+    "winner id": "winnerid winneruid winneruuid winneruserid winnerplayerid winningplayerid "
+    "idwinner",
+    "loser id": "loserid loseruid loseruuid loseruserid loserplayerid losingplayerid idloser",
     "draw": "draw drawn isdraw tie tied",
-    "count": "count times frequency",
+    "count": "count counts times frequency freq occurrences",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 _DRAWN = dict.fromkeys(("", "0", "no", "n", "false"), False) | dict.fromkeys(

@@ -43,6 +43,7 @@ def test_one_strength_sees_no_cycle(cli, saved):
         "winner_id,winner_name,loser_id,loser_name\n" + "1,Ada,2,Bo\n" * 3 + "2,Bo,1,Ada\n",
         "winner,loser,count\nAda,Bo,3\nBo,Ada,1\nBo,Cy,0\nAda,Ada,7\n",
         CLEAN.replace("Ada", "\uff21da", 1).replace("Bo", "Bo\u200b", 1),
+        "winner,loser,Freq\nAda,Bo,3\nBo,Ada,1\n",
         "winner,loser,draw\nAda,Bo,\nBo,Ada,yes\n",
         'winner,loser,count\nAda,Bo,"1,200"\nBo,Ada,4E+02\nTotal,,1 600\n',
     ],
@@ -150,9 +151,10 @@ def test_names_stay_text_in_the_report(cli, saved, tmp_path):
     assert (tmp_path / "out" / "cycles.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_players_are_known_by_their_ids(saved):
+@pytest.mark.parametrize("id_", ["id", "uid", "user_id"])
+def test_players_are_known_by_their_ids(saved, id_):
     rows = "1,Alex,3,Bo\n1,Alex,3,Bo\n3,Bo,2,Alex\n3,Bob,2,Alex\n1,Alex,2,Alex\n"
-    ratings = rate(saved(f"winner_id,winner_name,loser_id,loser_name\n{rows}"))
+    ratings = rate(saved(f"winner_{id_},winner_name,loser_{id_},loser_name\n{rows}"))
     records = [(row.name, row.wins, row.losses) for row in ratings.standings]
     assert records == [("Alex (1)", 3, 0), ("Bo", 2, 2), ("Alex (2)", 0, 3)]
 

@@ -35,6 +35,12 @@ def read(tmp_path, text):
         (",left,right,Min\nup,1.5,-2,-2\ndown,0,3,0", NAMED),
         (",left,right,Row min\nup,1.5,-2,-2\ndown,0,3,0\nCol max,1.5,3,", NAMED),
         (",Mean,left,right\nup,-0.3,1.5,-2\ndown,1.5,0,3\nTotal,1.2,1.5,1", NAMED),
+        *(
+            (f",left,right,{name}\nup,1.5,-2,-2\ndown,0,3,0", NAMED)
+            for name in ("Min payoff", "Min (row)", "Lowest", "Worst-case", "MaxMin", "RowMin")
+        ),
+        (",left,right,Row Minima\nup,1.5,-2,-2\ndown,0,3,0\nMax of column,1.5,3,", NAMED),
+        (",left,right,Average win rate\nup,1.5,-2,-0.25\ndown,0,3,1.5", NAMED),
         (",min,max\nup,1.5,-2\ndown,0,3", (NAMED[0], ("min", "max"))),
         ("150%,-200 %\n0,300%", PLAIN),
         ("left,right,Move,Notes\n1.5,-2,up,checked\n0,3,down,", NAMED),
@@ -65,6 +71,12 @@ def test_a_table_as_people_save_it(tmp_path, text, names):
 )
 def test_one_row_or_one_column(tmp_path, text, entries):
     assert read(tmp_path, text).entries.tolist() == entries
+
+
+@pytest.mark.parametrize("name", ["Max", "Max range poke"])
+def test_a_choice_that_is_only_near_the_best_is_played(tmp_path, name):
+    table = read(tmp_path, f",a,b\n{name},52%,53%\nx,55%,45%\ny,45%,55%")
+    assert table.row_names == (name, "x", "y")
 
 
 @pytest.mark.parametrize(
