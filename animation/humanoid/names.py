@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from feintlab.animation.limb import SIDES
 from feintlab.animation.skeleton import Skeleton
 
+_NAMES_KEPT = 4096  # The clips of a folder mostly share one skeleton.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _RIGIFY_HEAD = re.compile(r"(DEF[-_])?spine[._]?006")
 _SIDE_WORDS = {
@@ -50,6 +52,7 @@ def words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(re.split(r"[:|]", name)[-1])]
 
 
+@lru_cache(_NAMES_KEPT)
 def side_and_stem(name: str) -> tuple[str | None, str]:
     """The side that a name states, if any, and the rest of the name as bare letters."""
     side, rest = None, []
@@ -65,6 +68,7 @@ def side_and_stem(name: str) -> tuple[str | None, str]:
     return side, "".join(rest)
 
 
+@lru_cache(_NAMES_KEPT)
 def part_of(name: str) -> str | None:
     """The part that a name stands for, without its side. Helpers such as IK targets have none."""
     if _HELPER_WORDS.intersection(words(name)):

@@ -1,6 +1,7 @@
 """How clips are to be written."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, get_args
 
 from feintlab.animation.formats.naming import Prefix
@@ -38,6 +39,8 @@ class ExportOptions:
                 raise InputError(f"{option}: expected {', '.join(get_args(kind))}, not {value!r}")
         if self.fps is None:
             return
+        if not isinstance(self.fps, Real):
+            raise InputError(f"fps: expected a number, not {self.fps!r}")
         if not FPS_RANGE[0] <= self.fps <= FPS_RANGE[1]:
             raise InputError(f"--fps: expected {FPS_RANGE[0]} to {FPS_RANGE[1]}, not {self.fps:g}")
         if self.engine == "unreal" and self.fps % 1:

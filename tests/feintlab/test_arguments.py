@@ -56,6 +56,19 @@ def test_lists_of_paths_and_one_string_as_then(tmp_path):
     assert [chain.parts[-1] for chain in made.manifest.chains] == ["cross"]
 
 
+@pytest.mark.parametrize("times", [{"cut": 8, "hold": np.int64(3)}, {"length": 34}])
+def test_a_time_may_be_a_number_of_frames(tmp_path, times):
+    (jab := tmp_path / "jab.glb").write_bytes(glb_bytes(rigs.boxer("jab")))
+    as_text = {key: f"{frames}f" for key, frames in times.items()}
+    made = [feintlab.make_feints(jab, method="windup", **each) for each in (times, as_text)]
+    assert made[0].manifest.feints == made[1].manifest.feints != ()
+
+
+def test_a_frame_rate_must_be_a_number():
+    with pytest.raises(feintlab.InputError, match="fps: expected a number, not '30'"):
+        feintlab.ExportOptions(fps="30")
+
+
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_every_wrong_type_is_named_before_any_work(name):
     function = getattr(feintlab, name)
