@@ -43,6 +43,7 @@ SHORTER = {
     "solve": "--workers 1",
     "spar": "--fights 1",
     "study balance": "--lookahead 60 --workers 1",
+    "study matchup": "--count 4 --workers 1",
     "tournament": "--count 4 --lookahead 110 --workers 1",
     "view": "--size 96x64",
 }
