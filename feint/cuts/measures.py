@@ -38,6 +38,7 @@ class Measures:
     clearance: the nearest that the striking joint comes to the contact point, if it sets out.
         A weapon must stop short at both its grip and its tip.
     travel: how far the striking joint goes, or the tip of its weapon.
+    grip_travel: how far the hand that holds a weapon goes.
     lift: the height of the lowest step that the feint adds, if it adds one.
     overhang: how far the pelvis is outside two standing feet, beyond the attack's own worst.
     intrusion: how deep a wrist is in the torso, beyond the attack's and the guard's own worst.
@@ -52,6 +53,7 @@ class Measures:
     lift: float | None
     overhang: float
     intrusion: float
+    grip_travel: float | None = None
 
     @property
     def comes_too_near(self) -> bool:
@@ -116,12 +118,14 @@ def yardstick(attack: AttackClip, guard: Pose | None = None) -> Yardstick:
         ends = np.concatenate([ends, positions(attack, guard[None])])
     floors = np.minimum(*bearing.balls(body, ends)[[0, -1], :, 1])
     peaks = peak_accelerations(attack.motion)
+    # The wrist sets the allowance: by the tip of a long blade, the body could jerk about.
+    striking = peaks[np.searchsorted(attack.joints, attack.strike.node)]
     known = np.concatenate([at, ends[-1:]])
     return Yardstick(
         at,
         ends[:, attack.joints],
         floors,
-        np.maximum(peaks, max(peaks[attack.striker] / 4, 1e-12)),
+        np.maximum(peaks, max(striking / 4, 1e-12)),
         bearing.overhang(body, known, floors, fps=0),  # at no speed, every foot counts as still
         float(hand_depths(body, known).max()),
     )
@@ -147,7 +151,7 @@ def measure(
     body, fps, source, usual = attack.body, attack.clip.fps, attack.motion, yardstick(attack, guard)
     motion = at[:, attack.joints]
     limb, lift, overhang, intrusion = motion[:, attack.striker], None, 0.0, 0.0
-    ends = [attack.strike.node, attack.tip]
+    ends, grip = [attack.strike.node, attack.tip], at[:, attack.strike.node]
     if not replay:
         lift = bearing.lowest_step(body, at, usual.floors, fps, shared_frames)
         overhang = bearing.overhang(body, at, usual.floors, fps) - usual.overhang
@@ -162,6 +166,7 @@ def measure(
         lift=lift,
         overhang=max(overhang, 0),
         intrusion=max(intrusion, 0),
+        grip_travel=float(length(grip - grip[0]).max()) if attack.weapon else None,
     )
 
 

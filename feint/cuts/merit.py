@@ -26,7 +26,13 @@ _HANDICAPS = {"recover": 0.0, "windup": 0.6, "splice": 0.6, "retract": 1.2}
 
 
 def convinces(feint: FeintClip) -> bool:
-    return feint.measures.travel > CONVINCING_TRAVEL * 1.001
+    return _least_travel(feint) > CONVINCING_TRAVEL * 1.001
+
+
+def _least_travel(feint: FeintClip) -> float:
+    """A blade that is only waggled from the wrist does not convince."""
+    grip = feint.measures.grip_travel
+    return feint.measures.travel if grip is None else min(feint.measures.travel, grip)
 
 
 def back_s(feint: FeintClip) -> float:
@@ -59,7 +65,7 @@ def flaws(attack: AttackClip, feint: FeintClip) -> tuple[str, ...]:
     pelvis = body.midway(at, "thigh")[:, 1]
     usual_level = min(pelvis[: feint.turn + 1].min(), pelvis[-1])
     found: dict[str, object] = {
-        f"the limb travels only {feint.measures.travel:.3f} heights, and {CONVINCING_TRAVEL} "
+        f"the limb travels only {_least_travel(feint):.3f} heights, and {CONVINCING_TRAVEL} "
         "convinces": not convinces(feint),
         f"it looks like the attack for under {MIN_REVEAL_S} s": feint.reveal < MIN_REVEAL_S * fps,
         "it is no shorter than the attack": len(feint.clip) >= len(attack.clip),
