@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve()
+WINDOWED = ("drawing", "workbench")
 
 
 def main(names: list[str]) -> int:
@@ -19,8 +20,8 @@ def main(names: list[str]) -> int:
     failed = []
     for name in names or sorted(path.stem for path in HERE.parent.glob("*.py") if path != HERE):
         command = [sys.executable, str(HERE.with_name(f"{name}.py"))]
-        if name == "drawing" and not os.environ.get("DISPLAY") and shutil.which("xvfb-run"):
-            command = ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24", *command]
+        if name in WINDOWED and not os.environ.get("DISPLAY") and shutil.which("xvfb-run"):
+            command = ["xvfb-run", "-a", "-s", "-screen 0 1280x760x24", *command]
         print(f"\n== {name}", flush=True)
         if subprocess.run(command).returncode:
             failed.append(name)

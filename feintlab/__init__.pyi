@@ -46,3 +46,4 @@ from .solutions.solving import Solution as Solution
 from .solutions.solving import solve as solve
 from .solutions.solving import solve_matrix as solve_matrix
 from .viewing import view as view
+from .workbench.editing import edit as edit

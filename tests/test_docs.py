@@ -138,6 +138,7 @@ class Reader:
         name, arguments = split_command(words)
         given = COMMANDS[name].make_context(name, list(arguments)).params
         needs_window = {
+            "edit": True,
             "play": True,
             "spar": not given.get("teacher"),
             "view": not given.get("output"),

@@ -18,12 +18,13 @@ class Key(NamedTuple):
 class Activity(ABC):
     """Subclasses override the input that they want. Positions are pixels from the top left.
 
-    The window keeps `size` up to date, and draws again after any input. While `guest` is set, that
-    activity has the window, and this one waits until it is `done`.
+    The window keeps `size` and the screen's `density` up to date, and draws again after any key,
+    click or drag. While `guest` is set, that activity has the window until it is `done`.
     """
 
     title: str
     size: Size
+    density = 1.0
     done = False
     guest: "Activity | None" = None
     repeating_keys: tuple[str, ...] = ()
@@ -39,6 +40,12 @@ class Activity(ABC):
         return
 
     def lift(self, key: Key) -> None:
+        return
+
+    def write(self, text: str) -> None:
+        return
+
+    def hover(self, x: float, y: float) -> None:
         return
 
     def click(self, x: float, y: float) -> None:

@@ -105,7 +105,7 @@ class _Loop:
     def _step(self, elapsed_s: float) -> bool:
         activity, size = self._activities[-1], self._window.get_framebuffer_size()
         if is_visible := min(size) > 0:
-            activity.size = size
+            activity.size, activity.density = size, self._window.scale
         self._input.repeat_held_key()
         moving = activity.advance(elapsed_s)
         if (moving or self._input.stale) and is_visible:
@@ -153,6 +153,12 @@ class _Input:
         if symbol is not None:
             self._activity.lift(self._key(symbol, modifiers))
             self.stale = True
+
+    def on_text(self, text: str) -> None:
+        self._activity.write(text)
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._activity.hover(*self._pixel(x, y))
 
     def on_deactivate(self) -> None:
         self._held, self.stale = None, True

@@ -32,7 +32,7 @@ class Order:
     """What is wanted of an attack: one feint with this `cut` or total `length` or both, or
     `lengths` different cuts by each method, or with none of them the short list.
 
-    Without a `method`, any will do.
+    Without a `method`, any will do. `name` is for an order of one feint.
     """
 
     method: Method | None = None
@@ -40,6 +40,7 @@ class Order:
     length: Amount | None = None
     lengths: int | None = None
     style: Style = Style()  # noqa: RUF009 (frozen)
+    name: str | None = None
 
 
 def cut_feints(attack: AttackClip, order: Order, guard: Pose | None = None) -> Outcome:
@@ -57,7 +58,13 @@ def cut_feints(attack: AttackClip, order: Order, guard: Pose | None = None) -> O
         refusals = [refusal for _, refused in outcomes for refusal in refused]
     else:
         feints, refusals = cutter.short_list()
-    return sorted(feints, key=lambda f: (len(flaws(attack, f)), -merit(attack, f))), refusals
+    if order.name:
+        feints = [replace(feint, clip=replace(feint.clip, name=order.name)) for feint in feints]
+    return ranked(attack, feints), refusals
+
+
+def ranked(attack: AttackClip, feints: Sequence[FeintClip]) -> list[FeintClip]:
+    return sorted(feints, key=lambda f: (len(flaws(attack, f)), -merit(attack, f)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from feintlab.cli import clips, demo, export, fight, frames, play, rate, study, view
+from feintlab.cli import clips, demo, edit, export, fight, frames, play, rate, study, view
 
 app = typer.Typer(
     add_completion=False,
@@ -18,6 +18,7 @@ for command in (
     clips.inspect,
     clips.convert,
     clips.feint,
+    edit.edit,
     clips.fighter,
     frames.frames,
     fight.solve,

@@ -25,8 +25,8 @@ from feintlab.cli.export import (
     RootMotion,
     RootMotionOption,
     SplitOption,
-    export_options,
     print_next_step,
+    typed_export,
 )
 from feintlab.cli.fight import MovesOption, RulesOption
 
@@ -50,6 +50,14 @@ class Layer(StrEnum):
 
 
 ClipOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this clip.")]
+GuardOption = Annotated[
+    str | None,
+    typer.Option(metavar="CLIP", help="Recover to this clip's first pose; your idle by default."),
+]
+PathsArgument = Annotated[
+    list[str],
+    typer.Argument(metavar="PATH...", help="Clip files or folders, a fighter file, or `boxer`."),
+]
 
 
 def inspect(
@@ -146,12 +154,8 @@ def convert(
 
 
 def feint(
-    paths: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="PATH...", help="Clip files or folders, a fighter file, or `boxer`."
-        ),
-    ],
+    context: typer.Context,
+    paths: PathsArgument,
     output: FolderOption,
     clip: ClipOption = None,
     method: Annotated[
@@ -175,12 +179,7 @@ def feint(
     pattern: Annotated[
         Pattern, typer.Option(case_sensitive=False, help="One thrust, or two.")
     ] = Pattern.single,
-    guard: Annotated[
-        str | None,
-        typer.Option(
-            metavar="CLIP", help="Recover to this clip's first pose; your idle by default."
-        ),
-    ] = None,
+    guard: GuardOption = None,
     then: Annotated[
         list[str] | None,
         typer.Option(
@@ -213,14 +212,18 @@ def feint(
     force: ForceOption = False,
     json: JsonOption = False,
 ) -> None:
-    """Cut feint clips from every strike, and write them with feints.json and a report."""
+    """Cut feint clips from every strike, or as DIR/feints.toml says, and write a report."""
     from feintlab.files.output import check_replaceable
 
     check_replaceable([output / "feints.json", output / "report.html"], force)
-    from feintlab.feints.making import make_feints
+    from feintlab.feints.making import write_feints
+    from feintlab.feints.requests import folder_export
 
-    made = make_feints(
-        *paths,
+    export = typed_export(context, folder_export(output, in_part=bool(clip or method)))
+    manifest = write_feints(
+        paths,
+        output,
+        force,
         clip=clip,
         method=method.value if method else None,
         lengths=lengths,
@@ -238,12 +241,10 @@ def feint(
         character=character,
         weapon=weapon,
         shield=shield,
-        export=export_options(engine, fps, root_motion, prefix, split, mesh),
+        export=export,
     )
-    made.save(output, force=force)
     if json:
-        return print_json(made.to_dict())
-    manifest = made.manifest
+        return print_json(manifest.model_dump(mode="json"))
     files = {record.name: record.own_file or record.file for record in manifest.clips}
     rows = [
         (
@@ -265,7 +266,7 @@ def feint(
         print(f"Refused {refusal.source}, {refusal.method}: {refusal.reason}")
     count = len(manifest.feints) + len(manifest.body_feints)
     print(f"Wrote {count} feint(s); see {output / 'report.html'}")
-    return print_next_step(engine, output)
+    return print_next_step(export.engine, output)
 
 
 def fighter(

@@ -1,5 +1,6 @@
 """The commands `check`, `npc` and `bake`, and the options that say how clips are written."""
 
+from dataclasses import fields, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -81,7 +82,15 @@ def export_options(
     )
 
 
-def print_next_step(engine: Engine | None, folder: Path) -> None:
+def typed_export(context: typer.Context, usual: "ExportOptions") -> "ExportOptions":
+    """`usual`, but for the options that are on the command line."""
+    sources = {field.name: context.get_parameter_source(field.name) for field in fields(usual)}
+    typed = [name for name, source in sources.items() if source and source.name == "COMMANDLINE"]
+    values = {name: context.params[name] for name in typed}
+    return replace(usual, **{name: getattr(v, "value", v) for name, v in values.items()})
+
+
+def print_next_step(engine: str | None, folder: Path) -> None:
     from feintlab.engines.scripts import SCRIPTS
 
     if engine:

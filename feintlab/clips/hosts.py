@@ -54,6 +54,11 @@ def find_host(rigs: Sequence[Rig], bare: Rig, joints: Mapping[str, str] | None) 
     return host
 
 
+def searched_files(folder: Path) -> Iterator[Path]:
+    """All that `find_host` may look at for a clip in this folder."""
+    return chain(_files_in(folder), _project_files(folder.resolve()))
+
+
 def _project_files(folder: Path) -> Iterator[Path]:
     """Nearest first. Outside an engine's project, only folders named for models are searched."""
     above = (folder, *folder.parents)

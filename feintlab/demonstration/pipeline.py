@@ -10,7 +10,8 @@ from feintlab.clips.arms import Arms
 from feintlab.demonstration.report import FeintWorth, demo_report
 from feintlab.errors import InputError
 from feintlab.feints.feint_set import REPORT, FeintSet
-from feintlab.feints.making import FeintRequest, feints_from
+from feintlab.feints.making import feints_from
+from feintlab.feints.requests import FeintRequest
 from feintlab.feints.sources import Footage, footage_of, load_footage
 from feintlab.fighters.loading import load_fighter
 from feintlab.fighters.sheet import is_built_in, is_table

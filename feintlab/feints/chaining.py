@@ -1,6 +1,6 @@
 """Which move may follow which, and chains of a user's moves baked as single clips."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -59,9 +59,13 @@ def follow_table(
 
 
 def follow_ups(
-    names: Sequence[str], sources: Sequence[Source], rig: Rig, first: AttackClip
+    names: Sequence[str],
+    sources: Sequence[Source],
+    rig: Rig,
+    first: AttackClip,
+    best: Mapping[str, Order],
 ) -> list[ChainPart]:
-    """Each name is an attack's, or `feint:` and an attack's for its best feint.
+    """Each name is an attack's, or `feint:` and an attack's for its `best` feint.
 
     They are turned to face the same opponent as the attack `first`.
     """
@@ -72,7 +76,7 @@ def follow_ups(
         attack = source.attack(rig, first.clip.fps)
         part = ChainPart(attack.clip, len(attack.clip) - 1, attack.strike.node)
         if name.startswith(_FEINT_PREFIX):
-            feints, refusals = cut_feints(attack, Order())
+            feints, refusals = cut_feints(attack, best.get(source.name, Order()))
             if not feints:
                 raise InputError(f"{name}: {refusals[0].reason}")
             part = _feint_part(attack, feints[0])

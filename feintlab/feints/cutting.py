@@ -15,7 +15,7 @@ from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.strikes.attack import AttackClip, Strike
 from feintlab.feints.guards import Guard
 from feintlab.feints.variants import Variants, return_item
-from feintlab.files.feint_records import Form, RefusalRecord
+from feintlab.files.feint_records import Extras, Form, RefusalRecord
 
 Written = tuple[Item, dict[Form, Item]]
 
@@ -38,6 +38,7 @@ class Cutting:
     chains: tuple[Chain, ...]
     refusals: tuple[RefusalRecord, ...]
     follow_up_strikes: Mapping[str, Strike]
+    extras: Extras
 
     @cached_property
     def source_clip(self) -> Clip:
@@ -52,9 +53,10 @@ class Cutting:
         opens = self.cancel_window[0] if self.cancel_window else 0
         return max([opens, *(f.cut for f in self.recoveries if f.cut < feint.cut)]), feint.cut
 
-    def items(self, variants: Variants, export: ExportOptions) -> Iterator[Written]:
+    def items(self, export: ExportOptions) -> Iterator[Written]:
         """Each clip with its other forms. The attack comes only with a feint that was cut."""
         rig, attack, strike = self.rig, self.attack, self.attack.strike
+        variants = Variants(self.extras.returns, self.extras.layer, self.extras.additive)
         if self.feints:
             marks = markers.attack_markers(attack, self.cancel_window)
             yield Item(rig, self.source_clip, "attack", marks), {}

@@ -21,7 +21,6 @@ from feintlab.feint.cuts.palindrome import stage_frames
 from feintlab.feint.cuts.result import FeintClip
 from feintlab.feints.cutting import Cutting, Written
 from feintlab.feints.guards import Guard
-from feintlab.feints.variants import Variants
 from feintlab.fighters.sheet import with_relative_paths
 from feintlab.files.earlier_files import write_feint_files
 from feintlab.files.feint_records import (
@@ -29,12 +28,13 @@ from feintlab.files.feint_records import (
     BodyFeintRecord,
     ChainRecord,
     Comparison,
+    Extras,
     FeintRecord,
     FollowRecord,
     Form,
     Manifest,
 )
-from feintlab.files.output import json_bytes
+from feintlab.files.output import json_bytes, was_written
 
 if TYPE_CHECKING:
     from feintlab.engines.npc import Npc
@@ -44,14 +44,18 @@ REPORT = "report.html"
 
 @dataclass(frozen=True, eq=False)
 class FeintSet:
-    """Each character gets one GLB, which holds its own animations and the new ones."""
+    """Each character gets one GLB, which holds its own animations and the new ones.
+
+    A set that was made `in_part` leaves a clip's own file as the user has edited it, unless it has
+    something new for that file.
+    """
 
     cuttings: tuple[Cutting, ...]
     follows: tuple[FollowRecord, ...]
     library: Library
     export: ExportOptions = field(default_factory=ExportOptions)
-    variants: Variants = field(default_factory=Variants)
     comparisons: tuple[Comparison, ...] = ()
+    in_part: bool = False
     npc: "Npc | None" = None
 
     @cached_property
@@ -69,6 +73,8 @@ class FeintSet:
             character_check=self.comparisons,
             errors=self.library.errors,
             arms=self.library.arms.document,
+            export=asdict(self.export),
+            extras={c.attack.clip.name: c.extras for c in self.cuttings if c.extras != Extras()},
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -89,15 +95,19 @@ class FeintSet:
             folder / MANIFEST: json_bytes(self.to_dict() | {"arms": arms}),
         }
 
-    def save(self, folder: Path | str, *, force: bool = False) -> None:
-        """Write the clips, feints.json, report.html and what the engine needs.
+    def save(self, folder: Path | str, *, force: bool = False) -> list[Path]:
+        """Write the clips, feints.json, report.html and what the engine needs, and list them.
 
         Clips that only an earlier run wrote there are moved to the subfolder `earlier`.
         """
         folder = Path(folder)
         # An NPC's files that share the folder still need their script.
         sidecars = () if (folder / "npc.json").exists() else (IMPORT_LIST, *SCRIPTS.values())
-        write_feint_files(folder, self.files(folder), force, self.library.paths, sidecars)
+        files = self.files(folder)
+        own = {folder / clip.own_file for clip in self.manifest.clips if clip.own_file}
+        left = [p for p in own if self.in_part and not force and was_written(p, files[p])]
+        write_feint_files(folder, files, force, self.library.paths, sidecars, left)
+        return list(files)
 
     def _report(self) -> bytes:
         """The page that shows each feint over its attack."""
@@ -120,7 +130,7 @@ class FeintSet:
 
     @cached_property
     def _written(self) -> dict[Clip, Written]:
-        found = (each for c in self.cuttings for each in c.items(self.variants, self.export))
+        found = (each for c in self.cuttings for each in c.items(self.export))
         return {item.clip: (item, forms) for item, forms in found}
 
     @cached_property

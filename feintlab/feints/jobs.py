@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from feintlab.animation.pose import Pose
 from feintlab.engines.markers import cancel_window
 from feintlab.feint.body_feints import BodyFeint, BodyKind, body_feint
 from feintlab.feint.chains import Chain, ChainPart
-from feintlab.feint.cuts.batch import Order, cut_feints
+from feintlab.feint.cuts.batch import Order, cut_feints, ranked
 from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feints.chaining import chain_of
@@ -32,17 +34,21 @@ class Job:
     orders: Sequence[Order]
     then: Sequence[ChainPart] = ()
     body_kinds: Sequence[BodyKind] = ()
+    by_merit: bool = False
 
     def cut(self) -> Cuts:
-        """The feints of each order in turn, with the best of each order first."""
+        """The feints of each order in turn, its best first; or all of them ranked `by_merit`."""
         attack, name = self.attack, self.attack.clip.name
-        feints, refusals, chains = [], [], []
+        feints: list[FeintClip] = []
+        refusals, chains = [], []
         for order in self.orders:
             made, refused = cut_feints(attack, order, self.guard)
-            feints += made
+            is_exact = order.method and order.cut
+            feints += [f for f in made if is_exact or not any(_same(f, had) for had in feints)]
             refusals += [
                 RefusalRecord(source=name, method=n.method, reason=n.reason) for n in refused
             ]
+        feints = ranked(attack, feints) if self.by_merit else feints
         for feint in feints if self.then else ():
             chain = chain_of(attack, feint, self.then)
             if isinstance(chain, str):
@@ -59,3 +65,7 @@ class Job:
                 refusals.append(RefusalRecord(source=name, method="body", reason=reason))
         window = cancel_window(attack, feints) if feints else None
         return Cuts(tuple(feints), tuple(body_feints), window, tuple(chains), tuple(refusals))
+
+
+def _same(first: FeintClip, second: FeintClip) -> bool:
+    return np.array_equal(first.clip.poses.rotation, second.clip.poses.rotation)

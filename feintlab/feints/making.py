@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from feintlab.animation.errors import AnimationError
 from feintlab.clips.arms import Arms
@@ -16,30 +16,19 @@ from feintlab.feint.cuts.batch import Order
 from feintlab.feint.cuts.result import METHODS, Method
 from feintlab.feint.cuts.style import Pattern, Style, parse_amount
 from feintlab.feints.feint_set import FeintSet
-from feintlab.feints.jobs import Job
+from feintlab.feints.rebuilds.cut_cache import cut_all
+from feintlab.feints.rebuilds.unchanged import Receipt
+from feintlab.feints.recipe.file import as_stored, as_typed, read_recipe
+from feintlab.feints.recipe.strikes import corrected_footage, with_corrected_library
+from feintlab.feints.requests import FeintRequest
 from feintlab.feints.sources import Footage, load_footage, select
-from feintlab.feints.variants import Layer, Variants
 from feintlab.feints.workshop import Workshop, evasions
 from feintlab.fighters.sheet import BOXER
-from feintlab.files.feint_records import Comparison
-from feintlab.sharing import share_tasks
+from feintlab.files.feint_records import Comparison, Extras, Layer, Manifest, read_manifest
 
 MAX_LENGTHS = 100
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class FeintRequest:
-    """Which feints to cut from each attack, or from those of `clip`, and how to write them."""
-
-    order: Order = field(default_factory=Order)
-    then: Sequence[str] = ()
-    export: ExportOptions = field(default_factory=ExportOptions)
-    clip: str | None = None
-    guard: str | None = None
-    body: bool = False
-    variants: Variants = field(default_factory=Variants)
 
 
 def make_feints(
@@ -62,6 +51,7 @@ def make_feints(
     weapon: Path | str | None = None,
     shield: Path | str | None = None,
     export: ExportOptions | None = None,
+    folder: Path | str | None = None,
 ) -> FeintSet:
     """Cut feints from every strike in the clip files or folders, or in a fighter file.
 
@@ -71,6 +61,9 @@ def make_feints(
     attacks to bake onto each feint as a chain. `body` adds body feints. `returns`, `layer="upper"`
     and `additive` add other forms of each feint. `export` says how the clips are written, and for
     Unreal also solves the fighter that they make. Nothing is written until `FeintSet.save`.
+
+    `folder` is where they will be saved. Its feints.toml is followed, and whatever `clip` and
+    `method` do not name stays as it is there.
     """
     if method not in (None, *METHODS):
         raise InputError(f"method: expected {', '.join(METHODS)}, not {method!r}")
@@ -82,34 +75,64 @@ def make_feints(
         raise InputError(f"--lengths: expected 1 to {MAX_LENGTHS}, not {lengths}")
     with as_input_error("the feint's timing", AnimationError):
         at, total = (None if text is None else parse_amount(str(text)) for text in (cut, length))
-        style = Style(parse_amount(str(hold)), return_speed, pattern)
+        wait = parse_amount(str(hold))
+        style = Style(wait if wait.value else Style.hold, return_speed, pattern)
     order = Order(method, at, total, lengths, style)
-    variants = Variants(returns, layer, additive)
-    named_guard = None if guard is None else str(guard)
-    request = FeintRequest(
-        order, then, export or ExportOptions(), clip, named_guard, body, variants
+    if layer not in get_args(Layer):
+        raise InputError(f"--layer: expected {', '.join(get_args(Layer))}, not {layer!r}")
+    place, word = None if folder is None else Path(folder), None if guard is None else str(guard)
+    extras = Extras(
+        guard=as_stored(place, word),
+        then=tuple(then),
+        body=body,
+        returns=returns,
+        layer=layer,
+        additive=additive,
     )
-    return feints_from(load_footage(paths or (BOXER,), character, Arms(weapon, shield)), request)
+    request = FeintRequest(order, extras, export, clip, place)
+    arms = request.arms(Arms(weapon, shield))
+    return feints_from(load_footage(paths or (BOXER,), character, arms), request)
 
 
-def feints_from(footage: Footage, request: FeintRequest) -> FeintSet:
-    library, export = footage.library, request.export
-    with as_input_error(", ".join(map(str, footage.paths)), InputError, AnimationError):
-        workshop = Workshop(footage, export, request.guard)
-        chosen = select(
-            library, footage.sources + (evasions(library) if request.body else []), request.clip
-        )
-        jobs = [
-            workshop.job(source, [request.order], request.then, body=request.body)
-            for source in chosen
-        ]
-        results = share_tasks(Job.cut, jobs, label="Cutting")
-        cuttings = tuple(map(workshop.cutting, chosen, jobs, results))
+def write_feints(paths: Sequence[str], folder: Path, force: bool, **options: Any) -> Manifest:
+    """`make_feints` and `save`, unless the folder already holds just what they would write."""
+    receipt = Receipt(paths, folder, options)
+    if not force and receipt.holds():
+        log.info("Nothing has changed since the last run")
+        return read_manifest(folder)
+    made = make_feints(*paths, folder=folder, **options)
+    written = made.save(folder, force=force)
+    if not any(path.lower().endswith(".toml") for path in paths):  # It names further inputs.
+        guards = [read_recipe(folder).guard, *(e.guard for e in made.manifest.extras.values())]
+        files = {Path(file) for guard in guards if (file := as_typed(folder, guard))}
+        receipt.write(made.library, filter(Path.is_file, files), written)
+    return made.manifest
+
+
+def feints_from(found: Footage, request: FeintRequest) -> FeintSet:
+    recipe, library, export = request.recipe, found.library, request.export
+    footage = corrected_footage(found, recipe, request.recipe_path)
+    blamed = ", ".join(map(str, footage.paths))
+    bodily = evasions(library, footage.sources)
+    if request.clip and not recipe.of(request.clip).use:
+        raise InputError(f"{request.recipe_path}: attacks.{request.clip}: has use = false")
+    with as_input_error(blamed, InputError):
+        chosen = select(library, footage.sources + bodily * request.extras.body, request.clip)
+    wishes = request.wishes(footage.sources + bodily, chosen)
+    guards = {w.source.name: as_typed(request.folder, w.extras.guard) for w in wishes}
+    best = {s.name: kept[0].order for s in footage.sources if (kept := recipe.of(s.name).kept)}
+    with as_input_error(blamed, InputError, AnimationError):
+        workshop = Workshop(footage, export, as_typed(request.folder, recipe.guard), guards, best)
+        jobs = list(map(workshop.job, wishes))
+        cuttings = tuple(map(workshop.cutting, wishes, jobs, cut_all(jobs)))
     comparisons = _character_check(library) if footage.character else ()
     made = FeintSet(
-        cuttings, workshop.follow_table(), library, export, request.variants, comparisons
+        cuttings, workshop.follow_table(), library, export, comparisons, request.in_part
     )
-    return _with_npc(made, footage) if export.engine == "unreal" else made
+    if export.engine != "unreal":
+        return made
+    is_corrected = footage.sources != found.sources
+    return _with_npc(made, with_corrected_library(footage) if is_corrected else found)
 
 
 def _character_check(library: Library) -> tuple[Comparison, ...]:

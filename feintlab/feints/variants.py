@@ -1,7 +1,6 @@
 """Other forms of a feint, for games that cancel at run time or feint on the move."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from feintlab.animation.clip import Clip
 from feintlab.animation.formats.naming import respelt
@@ -9,9 +8,7 @@ from feintlab.engines.clip_export import Item
 from feintlab.engines.options import ExportOptions
 from feintlab.errors import InputError
 from feintlab.feint.layers import difference_on, upper_body, upper_nodes
-from feintlab.files.feint_records import Form
-
-Layer = Literal["full", "upper"]
+from feintlab.files.feint_records import Form, Layer
 
 
 @dataclass(frozen=True)
@@ -21,10 +18,6 @@ class Variants:
     returns: bool = False
     layer: Layer = "full"
     additive: bool = False
-
-    def __post_init__(self) -> None:
-        if self.layer not in ("full", "upper"):
-            raise InputError(f"--layer: expected full, upper, not {self.layer!r}")
 
     def layered(
         self, feint: Item, heading_rad: float, export: ExportOptions, *, with_legs: bool

@@ -1,7 +1,7 @@
 """Between a user's files and the cutting: each attack as it will be written, and its guard."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from feintlab.clips.library import Library, Rig
@@ -14,74 +14,97 @@ from feintlab.feints.chaining import MAX_TABLE_ATTACKS, follow_table, follow_ups
 from feintlab.feints.cutting import Cutting
 from feintlab.feints.guards import Guard, Guards
 from feintlab.feints.jobs import Cuts, Job
+from feintlab.feints.requests import Wish
 from feintlab.feints.sources import Footage, Source
 from feintlab.files.feint_records import FollowRecord
 
 log = logging.getLogger(__name__)
 
 
-def evasions(library: Library) -> list[Source]:
-    """The ducks, slips and steps that body feints can be made from."""
+class Evasion(Source):
+    """A duck, a slip or a step, which gives a body feint and no other."""
+
+
+def evasions(library: Library, attacks: Sequence[Source]) -> list[Source]:
+    struck = {attack.entry.name for attack in attacks}
     return [
-        Source(e.name, replace(e, strikes=(as_attack(e.rig.humanoid(), e.clip),)))
+        Evasion(e.name, replace(e, strikes=(as_attack(e.rig.humanoid(), e.clip),)))
         for e in library.entries
-        if e.purpose in KIND_OF_PURPOSE and len(e.clip) > 2
+        if e.purpose in KIND_OF_PURPOSE and len(e.clip) > 2 and e.name not in struck
     ]
 
 
 class Workshop:
-    """Root motion and frame rate are settled before cutting, so feints are measured as written."""
+    """Root motion and frame rate are settled before cutting, so feints are measured as written.
 
-    def __init__(self, footage: Footage, export: ExportOptions, guard: str | None = None) -> None:
-        self._footage, self._export = footage, export
+    Some attacks, by name, have `own_guards` in place of `guard`, and a `best` feint to chain.
+    """
+
+    def __init__(
+        self,
+        footage: Footage,
+        export: ExportOptions,
+        guard: str | None = None,
+        own_guards: Mapping[str, str | None] | None = None,
+        best: Mapping[str, Order] | None = None,
+    ) -> None:
+        self._footage, self._export, self._best = footage, export, best or {}
+        named = {
+            word: Guards(footage.library, word) for word in (own_guards or {}).values() if word
+        }
         self._guards = Guards(footage.library, guard)
+        self._own_guards = {name: named[word] for name, word in (own_guards or {}).items() if word}
         self._carriers: dict[Rig, Carrier] = {}
         self._carried_guards: dict[Guard, Guard] = {}
 
-    def job(
-        self,
-        source: Source,
-        orders: Sequence[Order],
-        then: Sequence[str] = (),
-        *,
-        body: bool = False,
-    ) -> Job:
-        """`body` adds body feints, which are all that a duck, a slip or a step gives."""
+    def job(self, wish: Wish) -> Job:
+        source, orders, then = wish.source, list(map(self.fitted, wish.orders)), wish.extras.then
         kinds: Sequence[BodyKind] = ()
-        if body:
+        if wish.extras.body:
             kinds = BODY_KINDS if source.entry.strikes[0].limb.is_arm else ("step",)
-        if source not in self._footage.sources:
-            orders, then, kinds = (), (), (KIND_OF_PURPOSE[source.entry.purpose],)
-        carried, guard = self._carried(source), self._guard(source)
+        if isinstance(source, Evasion):
+            orders, then, kinds = [], (), (KIND_OF_PURPOSE[source.entry.purpose],)
+        carried, guard = self._carried(source), self._carried_guard(source)
         attack = carried.attack(fps=self._export.rate)
-        if self._export.root_motion == "in-place":
-            orders = [replace(o, style=replace(o.style, in_place=True)) for o in orders]
         sources = list(map(self._carried, self._footage.sources)) if then else []
-        parts = follow_ups(then, sources, carried.entry.rig, attack)
-        return Job(
-            attack, stood_for(attack, guard.clip.poses[0]) if guard else None, orders, parts, kinds
-        )
+        parts = follow_ups(then, sources, carried.entry.rig, attack, self._best)
+        home = stood_for(attack, guard.clip.poses[0]) if guard else None
+        return Job(attack, home, orders, parts, kinds, wish.by_merit)
 
-    def cutting(self, source: Source, job: Job, cuts: Cuts) -> Cutting:
-        rig, fps, mode = self._carrier(source).rig, job.attack.clip.fps, self._export.root_motion
+    def fitted(self, order: Order) -> Order:
+        in_place = self._export.root_motion == "in-place"
+        return replace(order, style=replace(order.style, in_place=in_place))
+
+    def rig(self, source: Source) -> Rig:
+        """The one that its feints are written on."""
+        return self._carrier(source).rig
+
+    def guard(self, source: Source) -> Guard | None:
+        """On the source's own rig."""
+        return self._own_guards.get(source.name, self._guards).of(source)
+
+    def cutting(self, wish: Wish, job: Job, cuts: Cuts) -> Cutting:
+        source = wish.source
+        rig, fps, mode = self.rig(source), job.attack.clip.fps, self._export.root_motion
         followed = {part.clip.name for part in job.then}
         struck = (self._carried(s) for s in self._footage.sources if s.name in followed)
         return Cutting(
             rig,
             job.attack,
-            self._guard(source),
+            self._carried_guard(source),
             source.entry.strikes[0].start / source.entry.clip.fps,
             cuts.feints,
             cuts.body_feints,
             cuts.cancel_window,
             tuple(replace(c, clip=with_root_motion(rig, c.clip, mode)) for c in cuts.chains),
-            cuts.refusals,
+            (*wish.refusals, *cuts.refusals),
             {each.name: each.attack(rig, fps).strike for each in struck},
+            wish.extras,
         )
 
     def follow_table(self) -> tuple[FollowRecord, ...]:
         sources = self._footage.sources[:MAX_TABLE_ATTACKS]
-        return follow_table(sources, [self._guards.of(source) for source in sources])
+        return follow_table(sources, list(map(self.guard, sources)))
 
     def _carrier(self, source: Source) -> Carrier:
         rig = source.entry.rig
@@ -92,8 +115,8 @@ class Workshop:
     def _carried(self, source: Source) -> Source:
         return replace(source, entry=self._carrier(source).entry(source.entry))
 
-    def _guard(self, source: Source) -> Guard | None:
-        guard = self._guards.of(source)
+    def _carried_guard(self, source: Source) -> Guard | None:
+        guard = self.guard(source)
         if guard and guard not in self._carried_guards:
             if all(guard.name != other.name for other in self._carried_guards):
                 log.info("feints recover to the first pose of %s", guard.name)

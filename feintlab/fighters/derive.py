@@ -134,28 +134,25 @@ def _attack_numbers(
     tables: dict[str, Document], attacks: dict[str, AttackClip], given: Sheet, rules: Rules
 ) -> list[moves.Attack]:
     """Add default frame data to the tables, and return the numbers with the user's own on top."""
-    measured = [
-        MeasuredStrike(
-            name,
-            tables[name]["level"],
-            attack.strike.contact / attack.clip.fps,
-            (attack.strike.release - attack.strike.contact) / attack.clip.fps,
-            (attack.strike.end - attack.strike.release) / attack.clip.fps,
-        )
-        for name, attack in attacks.items()
-    ]
+    measured = [measured_strike(attack, tables[name]["level"]) for name, attack in attacks.items()]
     final = []
     for default in default_attacks(measured, rules):
         name, proposed = default.name, default.model_dump()
         if given.timing == "clip":
-            proposed |= _clip_timing(attacks[name], default)
+            proposed |= clip_timing(attacks[name], default)
         tables[name] |= {key: value for key, value in proposed.items() if key != "name"}
         edits = numbers_of(name, given.attacks.get(name, AttackTable()), moves.Attack)
         final.append(moves.Attack.model_validate(proposed | edits))
     return final
 
 
-def _clip_timing(attack: AttackClip, default: moves.Attack) -> dict[str, int]:
+def measured_strike(attack: AttackClip, level: moves.Level) -> MeasuredStrike:
+    strike, fps = attack.strike, attack.clip.fps
+    stages = strike.contact, strike.release - strike.contact, strike.end - strike.release
+    return MeasuredStrike(attack.clip.name, level, *(frames / fps for frames in stages))
+
+
+def clip_timing(attack: AttackClip, default: moves.Attack) -> dict[str, int]:
     strike, per_frame = attack.strike, TICKS_PER_SECOND / attack.clip.fps
     active = max(round((strike.release - strike.contact) * per_frame), 1)
     recovery = round((strike.end - strike.release) * per_frame)

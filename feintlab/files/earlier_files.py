@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from feintlab.errors import as_input_error
-from feintlab.files.output import is_own_output, json_bytes, write_files
+from feintlab.files.output import check_replaceable, is_own_output, json_bytes, write_files
 
 EARLIER = "earlier"
 CLIP_LISTS = ("feints.json", "npc.json")
@@ -32,10 +32,12 @@ def write_feint_files(
     force: bool,
     inputs: Iterable[Path],
     sidecars: Iterable[str] = (),
+    left: Container[Path] = (),
 ) -> None:
     """As `write_files`. The last run's other clips and `sidecars` move to `earlier`, unless edited.
 
     Left beside the new files they would pass for current ones, and deleted they would be lost.
+    Those of `files` that are `left` are not written.
     """
     inputs = tuple(inputs)
     with as_input_error(folder):
@@ -49,11 +51,18 @@ def write_feint_files(
         stale = [path for path in old if _is_stale(path, kept, sources)]
         moved = {folder / EARLIER / path.name: path.read_bytes() for path in stale}
         names = [path.name for path in (*old, *files) if path.parent == folder]
-        write_files({record: json_bytes(names), **moved, **files}, force, inputs)
+        check_replaceable((path for path in files if path not in left), force, inputs)
+        new = {p: content for p, content in files.items() if not (p in left or _holds(p, content))}
+        write_files({record: json_bytes(names), **moved, **new}, force, inputs)
         for path in (*stale, record):
             path.unlink(missing_ok=True)
     if stale:
         log.info("%d file(s) of an earlier run were moved to %s", len(stale), folder / EARLIER)
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    """Such a file is left alone, as an engine imports again whatever has a new date."""
+    return path.is_file() and path.read_bytes() == content and is_own_output(path)
 
 
 def _names_in(record: Path) -> list[Path]:

@@ -15,6 +15,7 @@ from feintlab.strategy.record import Record
 MANIFEST = "feints.json"
 VERSION = 1
 
+Layer = Literal["full", "upper"]
 ClipKind = Literal[
     "attack", "feint", "chain", "defence", "reaction", "idle", "return", "layer", "additive", "pose"
 ]
@@ -163,6 +164,17 @@ class Comparison(Record):
         return f"joints differ: {listed}" if counts else "the same names, parents and rest pose"
 
 
+class Extras(Record):
+    """The options that a run was given for one attack, besides its cuts."""
+
+    guard: str | None = None
+    then: tuple[str, ...] = ()
+    body: bool = False
+    returns: bool = False
+    layer: Layer = "full"
+    additive: bool = False
+
+
 class Manifest(Record):
     format: Literal["feintlab-feints"] = "feintlab-feints"
     version: int = VERSION
@@ -175,6 +187,8 @@ class Manifest(Record):
     character_check: tuple[Comparison, ...] = ()
     errors: tuple[str, ...] = ()
     arms: dict[str, Any] = Field(default_factory=dict)  # as in a fighter file
+    export: dict[str, Any] = Field(default_factory=dict)
+    extras: dict[str, Extras] = Field(default_factory=dict)
 
 
 def read_manifest(folder: Path) -> Manifest:

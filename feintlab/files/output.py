@@ -39,6 +39,11 @@ def is_own_output(path: Path) -> bool:
     return _line(path, path.read_bytes()) in _ledger_text(path.parent)
 
 
+def was_written(path: Path, content: bytes) -> bool:
+    """Whether feintlab once wrote just this to the file, whatever it holds now."""
+    return path.is_file() and _line(path, content) in _ledger_text(path.parent)
+
+
 def check_replaceable(paths: Iterable[Path], force: bool, inputs: Iterable[Path] = ()) -> None:
     """Raise unless every path is free, or is feintlab's own output. Inputs are never replaced."""
     sources = {_identity(source) for source in inputs if source.exists()}

@@ -17,6 +17,7 @@ from feintlab.clips.library import (
     read_library,
 )
 from feintlab.errors import InputError, as_input_error
+from feintlab.feint.strikes.attack import Strike
 from feintlab.files.documents import checked
 from feintlab.files.feint_records import MANIFEST, FeintRecord, read_manifest
 from feintlab.files.names import named
@@ -50,6 +51,23 @@ def clip_shows(
     return [show for show, aliases in listed if name is None or name in aliases]
 
 
+def strike_bands(strike: Strike, fps: float) -> list[Band]:
+    retracts = min(max(strike.release, strike.contact + 1), strike.end)
+    return [
+        Band(strike.start / fps, strike.contact / fps, GREEN, "stretch out"),
+        Band(strike.contact / fps, retracts / fps, PINK, "damage"),
+        Band(retracts / fps, strike.end / fps, STEEL, "retract"),
+    ]
+
+
+def feint_bands(reveal_s: float, cancel_s: float, duration_s: float) -> list[Band]:
+    return [
+        Band(0.0, reveal_s, GREEN, "as the attack"),
+        Band(reveal_s, cancel_s, VIOLET, "revealed"),
+        Band(cancel_s, duration_s, STEEL, "can cancel"),
+    ]
+
+
 def _library_shows(path: Path, character: Path | None, arms: Arms) -> Iterator[Listed]:
     if path.suffix.lower() == ".toml":
         from feintlab.fighters.corrections import corrected_library  # It loads the fight model.
@@ -57,7 +75,7 @@ def _library_shows(path: Path, character: Path | None, arms: Arms) -> Iterator[L
         library = corrected_library(path, character, arms)
     else:
         library = load_library([path], character=character, arms=arms)
-    subject = cache(_subject)
+    subject = cache(rig_subject)
     for entry in sorted(library.entries, key=lambda entry: not entry.strikes):
         yield _entry_show(entry, subject(entry.rig)), [entry.name]
     if not library.entries:
@@ -82,7 +100,7 @@ def _feint_shows(path: Path, arms: Arms) -> Iterator[Listed]:
             else load_rig(folder / file)
         )
         own = [record for record in records if record.file == file]
-        subject = _subject(rig)
+        subject = rig_subject(rig)
         for record in own:
             yield (
                 _feint_show(record, rig, subject),
@@ -103,7 +121,7 @@ def _recorded_arms(recorded: dict[str, object], file: Path, given: Arms) -> Arms
     return checked(Sheet, document, file).arms.at_hand()
 
 
-def _subject(rig: Rig) -> Subject:
+def rig_subject(rig: Rig) -> Subject:
     if rig.body is None:
         return unknown_subject(rig.character.skeleton, rig.character.meshes)
     return subject_of(rig.body, rig.character.meshes)
@@ -111,19 +129,14 @@ def _subject(rig: Rig) -> Subject:
 
 def _rest_show(rig: Rig) -> ClipShow:
     still = Clip("rest", 30.0, rig.character.skeleton.rest[None])
-    return ClipShow(rig.path.stem, "no animation: the rest pose", _subject(rig), still)
+    return ClipShow(rig.path.stem, "no animation: the rest pose", rig_subject(rig), still)
 
 
 def _entry_show(entry: Entry, subject: Subject) -> ClipShow:
     fps = entry.clip.fps
     bands, moments = [], []
     for strike in entry.strikes:
-        retracts = min(max(strike.release, strike.contact + 1), strike.end)
-        bands += [
-            Band(strike.start / fps, strike.contact / fps, GREEN, "stretch out"),
-            Band(strike.contact / fps, retracts / fps, PINK, "damage"),
-            Band(retracts / fps, strike.end / fps, STEEL, "retract"),
-        ]
+        bands += strike_bands(strike, fps)
         moments.append(CaptionedMoment(strike.contact / fps, f"contact, {strike.limb.label}"))
     kind = entry.kind if entry.rig.body else "not a humanoid"
     doubts = [f"doubtful: {strike.doubt}" for strike in entry.strikes if strike.doubt]
@@ -137,12 +150,8 @@ def _feint_show(record: FeintRecord, rig: Rig, subject: Subject) -> ClipShow:
     for name in (record.clip, record.source_clip):
         if name not in clips:
             raise InputError(f"{rig.path}: has no clip {name!r}, which {MANIFEST} lists")
-    bands = [
-        Band(0.0, record.reveal_s, GREEN, "as the attack"),
-        Band(record.reveal_s, record.cancel_s, VIOLET, "revealed"),
-        Band(record.cancel_s, record.duration_s, STEEL, "can cancel"),
-        Band(record.source_contact_s, record.source_contact_s, PINK),
-    ]
+    bands = feint_bands(record.reveal_s, record.cancel_s, record.duration_s)
+    bands.append(Band(record.source_contact_s, record.source_contact_s, PINK))
     moments = [
         CaptionedMoment(record.reveal_s, "reveal"),
         CaptionedMoment(record.turn_s, "furthest out"),

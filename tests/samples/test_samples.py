@@ -17,12 +17,19 @@ from feintlab.files.feint_records import read_feints
 
 SAMPLES = Path(__file__).parent
 
+
+def recipe_feints(path):
+    best, named = feintlab.make_feints("boxer", clip="jab", folder=path.parent).cuttings[0].feints
+    return [(best.clip.name, best.clip.duration_s), (named.clip.name, named.clip.fps)]
+
+
 # For each file that feintlab reads: a fact from it, and what that fact is.
 READ = {
     "fighter.toml": (lambda path: feintlab.load_fighter(path).moves.move("hook").damage, 14),
     "rules.toml": (lambda path: feintlab.load_rules(path).timing.reveal_shares, (0.5,)),
     "game.toml": (lambda path: feintlab.load_game(path).start, ("neutral", 20, 20, 6)),
     "feints.json": (lambda path: read_feints(path.parent)[0].clip, "jab_splice_23"),
+    "feints.toml": (recipe_feints, [("jab_recover_10", 0.8), ("jab_tease", 30)]),
     "replay.json": (lambda path: feintlab.load_replay(path).result.healths, (85, 90)),
     "pupil.json": (lambda path: feintlab.load_pupil(path).points("health"), 17),
     "progress.json": (

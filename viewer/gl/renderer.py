@@ -1,5 +1,8 @@
 """Drawing a shot, to a window or to an image."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from PIL import Image
 from pyglet import gl
 
@@ -10,6 +13,9 @@ from feintlab.viewer.gl.shadows import ShadowPass
 from feintlab.viewer.gl.targets import PictureTarget, WindowTarget
 from feintlab.viewer.scene.setting import Setting
 from feintlab.viewer.scene.shot import Shot
+
+if TYPE_CHECKING:
+    from feintlab.viewer.gl.panels import PanelPass
 
 SAMPLES = 4
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
@@ -31,7 +37,13 @@ class Renderer:
 
     def present(self, shot: Shot) -> None:
         """Draw into the window's back buffer."""
-        if self._multisampled:
+        if shot.panels:
+            _, size, (left, top) = shot.panels
+            self._draw(shot, self._offscreen)
+            self._offscreen.copy_to(WindowTarget.name, (left, size[1] - top - shot.overlay.size[1]))
+            WindowTarget().bind(size)
+            self._panels.draw(shot.panels.drawn, size)
+        elif self._multisampled:
             self._draw(shot, self._offscreen)
             self._offscreen.copy_to(WindowTarget.name)
         else:
@@ -40,6 +52,12 @@ class Renderer:
     def image(self, shot: Shot) -> Image.Image:
         self._draw(shot, self._offscreen)
         return self._offscreen.image()
+
+    @cached_property
+    def _panels(self) -> "PanelPass":
+        from feintlab.viewer.gl.panels import PanelPass  # Only the workbench needs Dear ImGui.
+
+        return PanelPass()
 
     def _draw(self, shot: Shot, target: PictureTarget | WindowTarget) -> None:
         self._draw_scene(shot, self._multisampled or target)

@@ -80,9 +80,13 @@ class Geometry:
         return self
 
     def draw(self, fronts_only: bool = False) -> None:
+        self.draw_part(0, self._count, fronts_only)
+
+    def draw_part(self, first: int, count: int, fronts_only: bool = False) -> None:
+        """Both count indices."""
         (gl.glEnable if fronts_only else gl.glDisable)(gl.GL_CULL_FACE)
         gl.glBindVertexArray(self._array)
-        gl.glDrawElements(gl.GL_TRIANGLES, self._count, gl.GL_UNSIGNED_INT, 0)
+        gl.glDrawElements(gl.GL_TRIANGLES, count, gl.GL_UNSIGNED_INT, 4 * first)
 
 
 class Texture:

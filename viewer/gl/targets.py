@@ -65,12 +65,12 @@ class PictureTarget:
             self._samples, self._size = 0, (0, 0)
             self.bind(size)
 
-    def copy_to(self, framebuffer: int) -> None:
-        """Copy the colour across, and leave `framebuffer` bound."""
+    def copy_to(self, framebuffer: int, corner: tuple[int, int] = (0, 0)) -> None:
+        """Copy the colour across, its bottom left to `corner`, and leave `framebuffer` bound."""
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.name)
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, framebuffer)
-        whole = (0, 0, *self._size)
-        gl.glBlitFramebuffer(*whole, *whole, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        there = (*corner, corner[0] + self._size[0], corner[1] + self._size[1])
+        gl.glBlitFramebuffer(0, 0, *self._size, *there, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
 
     def image(self) -> Image.Image:

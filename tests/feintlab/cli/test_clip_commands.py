@@ -213,7 +213,7 @@ def test_an_earlier_runs_clips_are_set_aside_unless_edited(cli, folder):
     first = cli.json("feint", folder, "--clip", "jab", "--for", "godot", *options)
     edited, *others = (clip["own_file"] for clip in first["clips"])
     (folder / edited).write_bytes(glb_bytes(rigs.boxer("slip")))
-    cli("feint", folder, "--clip", "cross", *options)
+    cli("feint", folder / "cross.glb", "-o", folder, "--split")
     assert {path.name for path in (folder / "earlier").glob("[!.]*")} == {
         *others, "jab_feints.glb", "feintlab_markers.gd", "feintlab-import.json",
     }  # fmt: skip

@@ -24,7 +24,7 @@ def boxer():
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv(solution_cache.FOLDER_VARIABLE, str(tmp_path / "cache"))
+    monkeypatch.setenv("FEINTLAB_CACHE_DIR", str(tmp_path / "cache"))
     return tmp_path / "cache" / "solutions"
 
 
@@ -112,7 +112,7 @@ def test_a_cache_that_cannot_be_written_only_costs_time(boxer, folder, solves):
 
 
 def test_the_oldest_entries_go_and_other_files_stay(boxer, folder, monkeypatch):
-    monkeypatch.setattr(solution_cache, "MAX_ENTRIES", 1)
+    monkeypatch.setattr("feintlab.files.cache.MAX_ENTRIES", 1)
     small(boxer)
     (folder / "mine.npz").touch()
     for path in folder.iterdir():

@@ -1,0 +1,1 @@
+"""feints.toml: an animator's corrections to strikes, and the feints that they chose."""

@@ -1,0 +1,1 @@
+"""`edit`: the editing of a recipe, behind the workbench's window."""
