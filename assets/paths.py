@@ -6,6 +6,7 @@ BOXER_GLB = Path(__file__).with_name("boxer.glb")
 FIGHTERS = Path(__file__).with_name("fighters")
 GAMES = Path(__file__).with_name("games")
 RULES = Path(__file__).with_name("rules")
+SOLUTIONS = Path(__file__).with_name("solutions")
 
 
 def bundled(folder: Path) -> dict[str, Path]:

@@ -25,7 +25,7 @@ def ticks_per_s(npc: str | None, count: int) -> float:
 
 
 def main() -> None:
-    for npc in (None, "minimax"):
+    for npc in (None, "minimax", "reactive"):
         for count in (64, 1024):
             rate = ticks_per_s(npc, count)
             verdict = "meets" if rate >= TARGET_TICKS_PER_S else "is under"

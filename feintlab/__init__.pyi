@@ -38,9 +38,11 @@ from .live.playing import PlayedFight as PlayedFight
 from .live.playing import play as play
 from .live.sparring import Training as Training
 from .live.sparring import spar as spar
+from .solutions.booking import solve_reactive as solve_reactive
 from .solutions.games import GameSolution as GameSolution
 from .solutions.games import load_game as load_game
 from .solutions.games import solve_game as solve_game
+from .solutions.reactive_report import ReactiveReport as ReactiveReport
 from .solutions.solving import MatrixSolution as MatrixSolution
 from .solutions.solving import Solution as Solution
 from .solutions.solving import solve as solve

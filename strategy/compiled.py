@@ -20,6 +20,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "forceinline": True}
 _SCALARS = {bool: "?", int: "i4", float: "f8"}
 
+# Numba's `int` leaves an unsigned number unsigned, and adding a signed one to that gives a float.
+wide = cast(Callable[[Any], int], np.int64)
+
 
 def record_type(declared: type) -> np.dtype:
     """The dtype of an array of `declared`, a class whose annotations name and type its fields.
@@ -45,11 +48,20 @@ def kernel(function: Function) -> Function:
     Numba notices a change only in a function's own file, though the cached code includes the
     functions that it calls. So the cache entry is named for the source of the whole package.
     """
+    return _compiled(function, _OPTIONS)
+
+
+def loose_kernel(function: Function) -> Function:
+    """A `kernel` that may sum in any order, so its last digits differ between machines."""
+    return _compiled(function, _OPTIONS | {"fastmath": True, "error_model": "numpy"})
+
+
+def _compiled(function: Function, options: dict[str, Any]) -> Function:
     function.__qualname__ += f"_{source_digest()}"
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # Neither the install nor the user's cache folder can be written to.
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+        return cast(Function, numba.njit(**options)(function))
 
 
 @cache

@@ -14,6 +14,7 @@ from feintlab.cli.common import (
     print_json,
     print_table,
 )
+from feintlab.cli.reactive import solve_reactive
 from feintlab.errors import InputError
 from feintlab.files.output import check_replaceable
 
@@ -64,6 +65,12 @@ def solve(
     b: FighterB = None,
     feints: FeintsOption = Who.both,
     lookahead: LookaheadOption = None,
+    reactive: Annotated[
+        bool,
+        typer.Option(
+            "--reactive", help="Solve and certify the NPC that reacts, in place of plans."
+        ),
+    ] = False,
     matrix: Annotated[
         Path | None,
         typer.Option(metavar="FILE.csv", help="Solve this zero-sum matrix instead of a fight."),
@@ -96,13 +103,20 @@ def solve(
     """Find the minimax strategies of two fighters, a zero-sum matrix or a game file."""
     from feintlab.solutions import solving
 
-    is_fight = any((a, lookahead, rules, character, moves, invisible_feints, feints != Who.both))
+    options = a, lookahead, reactive, rules, character, moves, invisible_feints, feints != Who.both
+    is_fight = any(options)
     if game is not None and (is_fight or matrix):
         raise InputError("--game is a whole game: give no fighter, matrix or fight's options")
     if state is not None and game is None:
         raise InputError("--state needs --game, such as --game josie")
     if matrix and is_fight:
         raise InputError("--matrix is a whole game: give no fighter, and none of a fight's options")
+    if reactive:
+        if lookahead or invisible_feints:
+            raise InputError("--lookahead and --invisible-feints are for plans, not for --reactive")
+        fight = {"feints": feints.value, "rules": rules, "character": character, "moves": moves}
+        solve_reactive(a or "boxer", b, fight | {"workers": workers}, output, force, json)
+        return
     if output:
         check_replaceable([output / solving.STRATEGY_FILE, output / solving.MATRIX_FILE], force)
     if matrix:
@@ -145,7 +159,8 @@ def bout(
         typer.Option(
             metavar="P,P",
             help="Each side's policy: minimax, win, random; easy, normal, hard; aggressive, "
-            "counter-puncher, trickster; a PUPIL.json; or your own, as FILE.py:FUNCTION.",
+            "counter-puncher, trickster; reactive, reactive-easy, reactive-normal, reactive-hard; "
+            "a PUPIL.json; or your own, as FILE.py:FUNCTION.",
         ),
     ] = "minimax,minimax",
     count: Annotated[int, typer.Option(min=1, help="How many bouts to play.")] = 1,

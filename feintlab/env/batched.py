@@ -1,17 +1,16 @@
 """Many bouts stepped at once, as arrays."""
 
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from feintlab.arguments import with_fitted_arguments
 from feintlab.errors import InputError
-from feintlab.fighters.loading import LoadedFighter, load_sides, own_rules
-from feintlab.fighters.rules_file import load_rules, rules_inputs
+from feintlab.fighters.loading import LoadedFighter
 from feintlab.fights.npcs import PolicySpec, load_npc, seated
-from feintlab.solutions.solving import solve
+from feintlab.solutions.booking import book
 from feintlab.strategy.bouts.agent import BatchAgent, Corner, NewBatchAgent
 from feintlab.strategy.bouts.batch import Batch
 from feintlab.strategy.bouts.observation import feature_names, move_names, observe
@@ -60,17 +59,15 @@ class BatchEnv:
         ticks_per_step: int = 1,
         seed: int | None = None,
     ) -> None:
-        if feints not in get_args(Feinters):
-            raise InputError(f"feints: expected none, a, b or both, not {feints!r}")
         _check_range("count", count, MAX_COUNT)
         _check_range("ticks_per_step", ticks_per_step, MAX_TICKS)
         opponent = None
         if npc is not None:
             b, opponent = seated(a if b is None else b, load_npc(npc))
-        base = (opponent.home if opponent else None) or own_rules(a, b)
-        read = (*rules_inputs(rules), *(opponent.inputs if opponent else ()))
-        first, second, rules = load_sides(a, b, rules=load_rules(rules, base=base))
-        self.inputs = (*first.inputs, *second.inputs, *read)
+        base = opponent.own_rules if opponent else None
+        fight = book(a, b, feints=feints, rules=rules, base=base)
+        (first, second), rules = fight.fighters, fight.rules
+        self.inputs = (*fight.inputs, *(opponent.inputs if opponent else ()))
         if reaction_ticks is None:
             reaction_ticks = rules.reaction_ticks[np.argmax(rules.reaction_weights)]
         _check_range("reaction_ticks", reaction_ticks, MAX_TICKS)
@@ -82,8 +79,7 @@ class BatchEnv:
         other = second.moves
         agent: NewBatchAgent = learner
         if opponent:
-            solved = solve(first, second, feints=feints, rules=rules).solved
-            other, agent, _ = opponent.contender(solved, 1)
+            other, agent, _ = opponent.contender(fight.booking, 1)
         self.batch = Batch((first.moves, other), rules, (learner, agent), count)
         for moves, side in zip(self.batch.moves, "ab", strict=True):
             if feints not in (side, "both"):

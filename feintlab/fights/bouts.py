@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from feintlab.errors import InputError, check_seed
-from feintlab.fighters.rules_file import load_rules
 from feintlab.fighters.sheet import Document, is_table, with_absolute_paths, with_relative_paths
-from feintlab.fights.npcs import LoadedNpc, PolicySpec, load_npcs, seated
+from feintlab.fights.npcs import LoadedNpc, PolicySpec, load_npcs, rules_brought, seated
 from feintlab.files.documents import MAX_RESULT_BYTES, checked, read_json
 from feintlab.files.output import json_bytes, write_files
-from feintlab.solutions.solving import Solution, solve
+from feintlab.solutions.booking import BookedFight, book
+from feintlab.solutions.solving import Solution
 from feintlab.strategy.bouts.replay import REPLAY_VERSION, Replay
 from feintlab.strategy.bouts.statistics import Statistics, summarise
 from feintlab.strategy.fight.rules import Rules
@@ -35,16 +35,21 @@ class BoutSeries:
 
     statistics: Statistics
     replay: Replay
-    solution: Solution
+    fight: BookedFight
     npcs: tuple[LoadedNpc, LoadedNpc]
     seed: int
+
+    @property
+    def solution(self) -> Solution:
+        """The strategies over plans, which are solved now if neither side needed them."""
+        return self.fight.solution
 
     def to_dict(self) -> dict[str, Any]:
         settings = {"npc": [npc.name for npc in self.npcs], "seed": self.seed}
         return self.statistics.model_dump(mode="json") | settings
 
     def save_replay(self, path: str | Path, *, force: bool = False) -> None:
-        inputs = (*self.solution.inputs, *self.npcs[0].inputs, *self.npcs[1].inputs)
+        inputs = (*self.fight.inputs, *self.npcs[0].inputs, *self.npcs[1].inputs)
         write_files({Path(path): replay_bytes(self.replay, Path(path))}, force, inputs)
 
 
@@ -63,25 +68,24 @@ def bout(
     invisible_feints: bool = False,
     workers: int | None = None,
 ) -> BoutSeries:
-    """`solve` the fight, then `play_bouts`."""
+    """Solve as much of the fight as its NPCs need, and play it as `play_bouts` does."""
     _check_series(count, seed)
     npcs = load_npcs(npc)
     (a, first), (b, second) = seated(a, npcs[0]), seated(a if b is None else b, npcs[1])
     npcs = first, second
-    if home := first.home or second.home:
-        rules = load_rules(rules, base=home)
-    solution = solve(
+    fight = book(
         a,
         b,
         feints=feints,
         lookahead=lookahead,
         rules=rules,
+        base=rules_brought(*npcs),
         character=character,
         moves=moves,
         invisible_feints=invisible_feints,
         workers=workers,
     )
-    return _series(solution, npcs, count, seed)
+    return _series(fight, npcs, count, seed)
 
 
 def play_bouts(
@@ -97,20 +101,20 @@ def play_bouts(
     is a built-in name, a function that takes a `Turn`, or such a function as `"file.py:name"`.
     """
     _check_series(count, seed)
-    return _series(solution, load_npcs(npc), count, seed)
+    return _series(BookedFight.of(solution), load_npcs(npc), count, seed)
 
 
 def _series(
-    solution: Solution, npcs: tuple[LoadedNpc, LoadedNpc], count: int, seed: int
+    fight: BookedFight, npcs: tuple[LoadedNpc, LoadedNpc], count: int, seed: int
 ) -> BoutSeries:
-    a, b = (npc.contender(solution.solved, side) for side, npc in enumerate(npcs))
-    bouts = map(partial(bouts_between(solution.solved, a, b), seed), range(count))
+    a, b = (npc.contender(fight.booking, side) for side, npc in enumerate(npcs))
+    bouts = map(partial(bouts_between(fight.booking, a, b), seed), range(count))
     first = next(bouts)
     statistics = summarise(
         (a.fighter, b.fighter), (each.account() for each in chain([first], bouts))
     )
-    replay = with_cast(first.replay(seed), solution.fighters)
-    return BoutSeries(statistics, replay, solution, npcs, seed)
+    replay = with_cast(first.replay(seed), fight.fighters)
+    return BoutSeries(statistics, replay, fight, npcs, seed)
 
 
 def with_cast(replay: Replay, sides: "Sequence[LoadedFighter]") -> Replay:

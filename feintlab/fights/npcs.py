@@ -10,13 +10,13 @@ from feintlab.errors import InputError, as_input_error
 from feintlab.fights.own_policies import Asker, OwnPolicy, function_in
 from feintlab.fights.pupil_file import METTLE, is_pupil_file, load_pupil
 from feintlab.strategy.errors import FightError
-from feintlab.strategy.npc.contender import Contender, NpcKind
+from feintlab.strategy.npc.contender import Booking, Contender, NpcKind, Place
 from feintlab.strategy.npc.plan_follower import following
 from feintlab.strategy.npc.pupil.agent import pupil_contender
 from feintlab.strategy.npc.registry import NPCS
 from feintlab.strategy.plans.policies.policy import Policy
 from feintlab.strategy.plans.policies.seat import Seat
-from feintlab.strategy.plans.situations import SolvedMatchup
+from feintlab.strategy.reactive.levels import LEVELS, RING
 from feintlab.strategy.record import MAX_MOVE_TICKS
 from feintlab.strategy.spelling import suggestion
 
@@ -36,9 +36,14 @@ class LoadedNpc:
     inputs: tuple[Path, ...] = ()
     home: str | None = None
 
-    def contender(self, solved: SolvedMatchup, side: int) -> Contender:
+    @property
+    def own_rules(self) -> str | None:
+        """The name of the built-in rules that it brings, if any."""
+        return RING if self.name in LEVELS else self.home
+
+    def contender(self, booking: Booking, side: int) -> Contender:
         with as_input_error(f"npc {self.name}", FightError):
-            return self.kind(Seat(solved, side))
+            return self.kind(Place(booking, side))
 
 
 def load_npc(spec: PolicySpec) -> LoadedNpc:
@@ -70,6 +75,12 @@ def load_npcs(specs: PolicySpec | Sequence[PolicySpec]) -> tuple[LoadedNpc, Load
     if len(found) not in (1, 2):
         raise InputError(f"npc: give a policy for each of the two sides, not {len(found)}")
     return found[0], found[-1]
+
+
+def rules_brought(*npcs: LoadedNpc) -> str | None:
+    """The built-in rules that a fight with these NPCs starts from. The reactive ones come first."""
+    brought = [npc.own_rules for npc in npcs if npc.own_rules]
+    return RING if RING in brought else next(iter(brought), None)
 
 
 def seated(fighter: FighterGiven, npc: LoadedNpc) -> tuple[FighterGiven | str, LoadedNpc]:

@@ -10,12 +10,11 @@ import numpy as np
 
 from feintlab.errors import check_seed
 from feintlab.fighters.loading import LoadedFighter
-from feintlab.fighters.rules_file import load_rules
 from feintlab.fights.bouts import with_cast
 from feintlab.fights.npcs import LoadedNpc, PolicySpec, load_npc, seated
 from feintlab.fights.pupil_file import is_pupil_file
 from feintlab.live.arcade import YOU, ReplayWriter, check_window, open_game, verdict
-from feintlab.solutions.solving import Solution, solve
+from feintlab.solutions.booking import BookedFight, book
 from feintlab.strategy.bouts.events import spoken
 from feintlab.strategy.bouts.habits import habits
 from feintlab.strategy.bouts.replay import Replay
@@ -79,13 +78,20 @@ def play(
         you, opponent = None, you
     opponent, policy = seated(opponent, load_npc(npc))
     if home := policy.home:
-        you, opponent, rules = you or home, opponent or home, load_rules(rules, base=home)
+        you, opponent = you or home, opponent or home
     check_window(size, "`feintlab bout -o replay.json` lets two NPCs fight without one")
-    solution = solve(you or "boxer", opponent, rules=rules, character=character, moves=moves)
-    inputs = (*solution.inputs, *policy.inputs)
+    fight = book(
+        you or "boxer",
+        opponent,
+        rules=rules,
+        base=policy.own_rules,
+        character=character,
+        moves=moves,
+    )
+    inputs = (*fight.inputs, *policy.inputs)
     writer = ReplayWriter(Path(output or DEFAULT_REPLAY), force, inputs, is_default=output is None)
-    host = Challenge(solution, policy, writer, seed)
-    open_game(host, solution.fighters, host.own, "feintlab play", size)
+    host = Challenge(fight, policy, writer, seed)
+    open_game(host, fight.fighters, host.own, "feintlab play", size)
     return host.fights
 
 
@@ -93,12 +99,12 @@ class Challenge:
     """The host of `play`."""
 
     def __init__(
-        self, solution: Solution, npc: LoadedNpc, writer: ReplayWriter, seed: int | None
+        self, fight: BookedFight, npc: LoadedNpc, writer: ReplayWriter, seed: int | None
     ) -> None:
-        self._sides, self._writer = solution.fighters, writer
-        own, self._rules = for_a_person(solution.fighters[0].moves, solution.rules)
+        self._sides, self._writer = fight.fighters, writer
+        own, self._rules = for_a_person(fight.fighters[0].moves, fight.rules)
         self._seed = int(np.random.default_rng().integers(2**31)) if seed is None else seed
-        other, self._opponent, _ = npc.contender(solution.solved, 1)
+        other, self._opponent, _ = npc.contender(fight.booking, 1)
         self.own = own.model_copy(update={"name": YOU})
         name = other.name if npc.home else f"{other.name} ({npc.name})"
         self._other = other.model_copy(update={"name": name})

@@ -168,8 +168,7 @@ def solve(
     """
     from feintlab.fighters.loading import load_sides, own_rules  # A matrix needs no clips.
 
-    if feints not in get_args(Feinters):
-        raise InputError(f"feints: expected none, a, b or both, not {feints!r}")
+    check_feinters(feints)
     chosen = load_rules(
         rules, base=own_rules(a, b), lookahead=lookahead, invisible_feints=invisible_feints
     )
@@ -191,6 +190,11 @@ def solve(
         situations=situations,
         solved=solved,
     )
+
+
+def check_feinters(feints: Feinters) -> None:
+    if feints not in get_args(Feinters):
+        raise InputError(f"feints: expected none, a, b or both, not {feints!r}")
 
 
 def solve_matrix(matrix: str | Path | ArrayLike) -> MatrixSolution:

@@ -17,8 +17,10 @@ def equipped(fighter: Fighter, rules: Rules) -> Fighter:
     if rules.throw_break and not any(defence.kind == "break" for defence in defences):
         defences.append(_lent(rules.throw_break, taken).model_copy(update={"kind": "break"}))
     if rules.held_guards:
-        held = {"held": True, "cover_ticks": 1, "recovery_ticks": 0}
-        defences = [d.model_copy(update=held) if d.kind == "block" else d for d in defences]
+        held = {"held": True, "cover_ticks": 1, "recovery_ticks": rules.least_guard_ticks}
+        defences = [
+            d.model_copy(update=held) if d.kind == "block" and not d.held else d for d in defences
+        ]
     if rules.distance and not steps:
         ticks, stride_m = rules.distance.step_ticks, rules.distance.step_m
         steps = (
@@ -62,12 +64,15 @@ def _in_beats(fighter: Fighter, rules: Rules) -> Fighter:
 
 
 def _default_feints(fighter: Fighter, attacks: dict[str, Attack], rules: Rules) -> list[Feint]:
-    def last_cut(attack: Attack) -> Iterator[Cut]:
-        if tick := attack.startup_ticks - rules.beat_ticks:
-            yield tick, tick
+    def cut(attack: Attack) -> Iterator[Cut]:
+        """The last from which a quick blow beats the guard that the feint has drawn."""
+        tick = max(attack.startup_ticks - 2 * rules.beat_ticks, rules.beat_ticks)
+        yield tick, tick
 
     taken = [move.name for move in fighter.moves]
-    return default_feints(attacks.values(), rules, last_cut, taken)
+    price = {"cost": rules.feint_cost, "lockout_ticks": rules.feint_lockout_ticks}
+    feints = default_feints(attacks.values(), rules, cut, taken)
+    return [feint.model_copy(update=price) for feint in feints]
 
 
 def _attack(attack: Attack, beat: int) -> Attack:
@@ -103,7 +108,7 @@ def _feint(feint: Feint, attack: Attack, beat: int) -> Feint:
 
 
 def _defence(defence: Defence, beat: int) -> Defence:
-    """A held guard is up within a beat, and covers the beat after the one on which it is given."""
+    """A held guard must be given on every beat, and then covers the next."""
     changes = {
         "raise_ticks": whole_beats(defence.raise_ticks, beat),
         "cover_ticks": whole_beats(defence.cover_ticks, beat),
@@ -112,5 +117,5 @@ def _defence(defence: Defence, beat: int) -> Defence:
         "attacker_delay_ticks": whole_beats(defence.attacker_delay_ticks, beat, least_beats=0),
     }
     if defence.held:
-        changes |= {"raise_ticks": beat, "cover_ticks": 1, "recovery_ticks": 0}
+        changes |= {"cover_ticks": 1}
     return defence.model_copy(update=changes)

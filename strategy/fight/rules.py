@@ -112,10 +112,14 @@ class Rules(WithOptions):
         "wait_for_beat",
         "distance",
         "held_guards",
+        "least_guard_ticks",
         "throw",
         "throw_break",
         "counter_bonus",
+        "counter_bonus_ticks",
         "feints_cancel",
+        "feint_cost",
+        "feint_lockout_ticks",
         "chain_ticks",
         "standing_count",
         "defence_styles",
@@ -135,10 +139,14 @@ class Rules(WithOptions):
     wait_for_beat: bool = True
     distance: Distance | None = None
     held_guards: bool = False
+    least_guard_ticks: Ticks = 0
     throw: Attack | None = None
     throw_break: Defence | None = None
     counter_bonus: Annotated[float, Field(ge=0, le=10)] = 0.0
+    counter_bonus_ticks: Ticks = 0
     feints_cancel: bool = False
+    feint_cost: Points = 0.0
+    feint_lockout_ticks: Ticks = 0
     chain_ticks: Ticks = 0
     standing_count: bool = False
 

@@ -88,9 +88,9 @@ class MoveNumbers:
     hit_stun_ticks: int  # how long a hit holds its victim
     block_stun_ticks: int  # how long it holds a blocker
     down_ticks: int  # how long it knocks down for, if it does
-    counter_damage: float  # The same three for a counter hit.
-    counter_stun_ticks: int
-    counter_down_ticks: int
+    counter_bonus: float  # what a counter hit adds to `damage`
+    counter_stun_ticks: int  # how long that holds its victim
+    counter_down_ticks: int  # and knocks down for
     reach_mm: int  # the widest gap at which it lands
     cancel_ticks: int  # the part of its wind-up that another move may cut short
     combo_length: int  # the most attacks in a combo
@@ -115,6 +115,7 @@ class MoveNumbers:
     attacker_delay_ticks: int  # what it adds to the recovery of an attack that it stops
     is_held: bool
     crouches: bool
+    hold_ticks: int  # for how long giving a held guard again keeps it up
     takes_push: bool  # whether its user is driven back by what it stops
     # A step
     advance_mm: int
@@ -206,8 +207,9 @@ def move_numbers(move: Move, attacks: dict[str, Attack], rules: Rules) -> dict[s
     if isinstance(move, Footstep):
         return numbers | {"kind": STEP, "advance_mm": _mm(move.advance_m)}
     if move.held:
-        total_ticks = move.raise_ticks + move.cover_ticks
-        numbers = {"total_ticks": total_ticks, "ready_age": max(move.raise_ticks, 1)}
+        numbers["ready_age"] = max(move.raise_ticks + move.recovery_ticks, 1)
+        lead_ticks = rules.beat_ticks if rules.beat_ticks > 1 else move.raise_ticks
+        numbers["hold_ticks"] = lead_ticks + move.cover_ticks
     return numbers | {
         "kind": BLOCK if move.kind == "block" else DEFLECT,
         "is_held": move.held,
@@ -248,12 +250,13 @@ def _falls_and_counters(attack: Attack, rules: Rules) -> dict[str, float]:
         falls = damage >= rules.knockdown_damage if is_stated is None else is_stated
         return whole_beats(rules.knockdown_ticks, rules.beat_ticks) if falls else 0
 
+    bonus_ticks = whole_beats(rules.counter_bonus_ticks, rules.beat_ticks, least_beats=0)
     damage, falls = attack.counter_damage, attack.counter_knockdown
     damage = attack.damage * (1 + rules.counter_bonus) if damage is None else damage
     return {
         "down_ticks": down_ticks(attack.knockdown, attack.damage),
-        "counter_damage": damage * (1 - attack.escape),
-        "counter_stun_ticks": attack.counter_stun_ticks or attack.hit_stun_ticks,
+        "counter_bonus": (damage - attack.damage) * (1 - attack.escape),
+        "counter_stun_ticks": attack.counter_stun_ticks or attack.hit_stun_ticks + bonus_ticks,
         "counter_down_ticks": down_ticks(attack.knockdown if falls is None else falls, damage),
     }
 

@@ -110,7 +110,9 @@ def _begin(side: SideState, move: MoveNumbers, index: int, tick: int) -> None:
     side.end_tick = tick + move.total_ticks
     side.contact_tick = tick + move.startup_ticks if move.kind == ATTACK else NEVER
     side.arrival_tick = side.end_tick if move.kind == STEP else NEVER
-    side.cover_end_tick = tick + move.raise_ticks + move.cover_ticks
+    side.cover_end_tick = (
+        side.end_tick if move.is_held else tick + move.raise_ticks + move.cover_ticks
+    )
     side.chain_group, side.chain_ticks = move.chain_group, move.chain_ticks
 
 
@@ -138,7 +140,7 @@ def _settle(
         _chip_damage(target, attacker.blow_damage)
         attacker.ready_tick = attacker.end_tick = attacker.end_tick + answer.attacker_delay_ticks
         return
-    damage, stun_ticks, down_ticks = blow_on(target, attack)
+    damage, stun_ticks, down_ticks = blow_on(target, answer, attack, tick)
     if target.move == NO_MOVE and tick < target.ready_tick:
         down_ticks = max(down_ticks, attack.link_down_ticks)
     attacker.blow_damage = damage

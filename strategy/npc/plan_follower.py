@@ -18,7 +18,7 @@ from feintlab.strategy.fight.clock import is_fighting
 from feintlab.strategy.fight.sight import THREAT, View, other_place_mm
 from feintlab.strategy.fight.state import HIT, NEVER, NO_MOVE, NOTHING, SideState
 from feintlab.strategy.fight.step import may_start
-from feintlab.strategy.npc.contender import Contender, NpcKind
+from feintlab.strategy.npc.contender import Contender, NpcKind, Place
 from feintlab.strategy.npc.following import AHEAD, BEHIND, EVEN, moment_in, next_reach_mm, step_in
 from feintlab.strategy.npc.turn_taker import TurnTaker
 from feintlab.strategy.plans.bout import pick
@@ -48,7 +48,8 @@ FOLLOWER = record_type(Follower)
 
 
 def following(policy_for: Callable[[Seat], Policy]) -> NpcKind:
-    def contender(seat: Seat) -> Contender:
+    def contender(place: Place) -> Contender:
+        seat = place.seat()
         policy = policy_for(seat)
         agent = TurnTaker if takes_turns(seat.fighter, seat.matchup.rules) else PlanFollower
         return Contender(seat.fighter, partial(agent, seat, policy), policy)

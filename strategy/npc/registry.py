@@ -6,6 +6,7 @@ from feintlab.strategy.npc.contender import NpcKind
 
 _MODULES = [  # Each has an NPCS of its own.
     "plan_follower",
+    "reactive",
 ]
 NPCS: dict[str, NpcKind] = {
     name: kind

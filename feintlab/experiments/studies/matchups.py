@@ -21,13 +21,13 @@ from feintlab.fighters.sheet import TABLE_SUFFIXES, file_and_sheet, is_built_in,
 from feintlab.fighters.tables.sources import grids_in
 from feintlab.parallel import check_workers, map_tasks
 from feintlab.reports.matchups import matchup_report
+from feintlab.solutions.booking import BookedFight
 from feintlab.strategy.errors import FightError
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.npc.contender import bouts_between
+from feintlab.strategy.npc.contender import Place, bouts_between
 from feintlab.strategy.npc.registry import NPCS
 from feintlab.strategy.plans.balance.outlook import outlook
 from feintlab.strategy.plans.matchup import match
-from feintlab.strategy.plans.policies.seat import Seat
 from feintlab.strategy.plans.situations import solve_matchup
 
 BOUTS, MAX_BOUTS, MAX_FIGHTERS = 400, 100_000, 100
@@ -134,8 +134,9 @@ def _meet(
     with as_input_error(f"{a.moves.name} against {b.moves.name}", FightError):
         matchup = match(a.moves, b.moves, rules)
         points, solved = outlook(matchup).value, solve_matchup(matchup, 1)
-    first, second = (NPCS["minimax"](Seat(solved, side)) for side in (0, 1))
-    play = bouts_between(solved, first, second, predicts=False)
+    booking = BookedFight((a, b), rules, workers=1).booking._replace(get_plans=lambda: solved)
+    first, second = (NPCS["minimax"](Place(booking, side)) for side in (0, 1))
+    play = bouts_between(booking, first, second, predicts=False)
     winners, thrown = Counter[int | None](), Counter[tuple[int, str]]()
     for number in range(count):
         account = play(seed, number).account()

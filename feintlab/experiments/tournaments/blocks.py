@@ -15,10 +15,9 @@ from feintlab.errors import InputError, as_input_error
 from feintlab.experiments.tournaments.entrants import Entrant
 from feintlab.fighters.loading import LoadedFighter
 from feintlab.fights.npcs import load_npc
-from feintlab.solutions.solving import solve
+from feintlab.solutions.booking import BookedFight
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.npc.contender import Contender, bouts_between
-from feintlab.strategy.plans.situations import SolvedMatchup
 from feintlab.strategy.source_digest import source_digest
 
 BLOCK_BOUTS = 50
@@ -68,27 +67,27 @@ def schedule(entrants: Sequence[Entrant], rules: Rules, count: int, seed: int) -
 def play_block(block: Block) -> str:
     """A letter for each bout: `a` or `b` for the seat that won, or `d` for a draw."""
     with as_input_error(f"{block.a.name} against {block.b.name}", InputError):
-        solved = _solved(block.fixture)
-        a, b = _contender(solved, block.a, 0), _contender(solved, block.b, 1)
-        play = bouts_between(solved, a, b, predicts=False)
+        fight = _booked(block.fixture)
+        a, b = _contender(fight, block.a, 0), _contender(fight, block.b, 1)
+        play = bouts_between(fight.booking, a, b, predicts=False)
         results = [play(block.seed, number).result for number in block.numbers]
     return "".join(_LETTERS[result.winner] for result in results if result)
 
 
 @lru_cache(2)
-def _solved(fixture: Fixture) -> SolvedMatchup:
-    return solve(*fixture.fighters, rules=fixture.rules, workers=1).solved
+def _booked(fixture: Fixture) -> BookedFight:
+    return BookedFight(fixture.fighters, fixture.rules, workers=1)
 
 
-def _contender(solved: SolvedMatchup, entrant: Entrant, side: int) -> Contender:
+def _contender(fight: BookedFight, entrant: Entrant, side: int) -> Contender:
     if entrant.policy.is_own or entrant.policy.inputs:
-        return entrant.policy.load().contender(solved, side)
-    return _built_in(solved, entrant.policy.name, side)
+        return entrant.policy.load().contender(fight.booking, side)
+    return _built_in(fight, entrant.policy.name, side)
 
 
 @lru_cache(32)
-def _built_in(solved: SolvedMatchup, name: str, side: int) -> Contender:
-    return load_npc(name).contender(solved, side)
+def _built_in(fight: BookedFight, name: str, side: int) -> Contender:
+    return load_npc(name).contender(fight.booking, side)
 
 
 def _digest(*parts: object) -> str:

@@ -17,6 +17,7 @@ from feintlab.fighters.rules_file import load_rules
 from feintlab.fights.npcs import LoadedNpc, PolicySpec, load_npc
 from feintlab.fights.pupil_file import METTLE, is_pupil_file, load_pupil
 from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.reactive.levels import LEVELS, RING
 
 MAX_ENTRANTS = 100
 LADDER = ("minimax", "hard", "normal", "easy", "random")
@@ -74,6 +75,7 @@ def enter(
     entries, taught = [_entry(spec) for spec in minds], [_entry(spec) for spec in pupils]
     brought = {own_rules(body) for body in bodies}
     base = METTLE if pupils else brought.pop() if len(brought) == 1 else None
+    base = RING if any(entry.name in LEVELS for entry in entries) else base
     loaded, chosen = _loaded(
         [*bodies, *[METTLE] * bool(pupils)], load_rules(rules, base=base, lookahead=lookahead)
     )

@@ -1,7 +1,8 @@
 """Defences, and guards that are held.
 
-A held guard lapses `cover_ticks` after it is up, and giving its input again puts that off. Its user
-may leave it for any other move once it is up, and it stays up through a block.
+A held guard binds its user until it has been up for `recovery_ticks`, after which they may leave it
+for any other move. It lapses `cover_ticks` later, but giving its input again puts that off. It
+stays up through a block.
 """
 
 from feintlab.strategy.compiled import kernel
@@ -14,7 +15,7 @@ def keeps_guard(side: SideState, move: MoveNumbers, index: int, tick: int) -> bo
     """Whether `index` is the guard that the side is holding. If so, it is held for longer."""
     if not (move.is_held and side.move == index and tick < side.cover_end_tick):
         return False
-    side.cover_end_tick = side.end_tick = tick + move.total_ticks
+    side.cover_end_tick = side.end_tick = tick + move.hold_ticks
     side.ready_tick = tick + 1
     return True
 

@@ -10,7 +10,7 @@ from feintlab.strategy.errors import FightError
 from feintlab.strategy.fight.moves import LEVELS
 from feintlab.strategy.fight.sight import View, other_place_mm
 from feintlab.strategy.fight.state import NEVER, NO_MOVE
-from feintlab.strategy.npc.contender import Contender
+from feintlab.strategy.npc.contender import Contender, Place
 from feintlab.strategy.npc.pupil.progress import (
     ATTACKS,
     DEFENCES,
@@ -20,7 +20,6 @@ from feintlab.strategy.npc.pupil.progress import (
     Progress,
     Stat,
 )
-from feintlab.strategy.plans.policies.seat import Seat
 
 # Chances from level 1 to the top. None reaches 1.
 ATTACK_CHANCE = (0.45, 0.9)
@@ -29,8 +28,8 @@ COMBO_CHANCE = (0.1, 0.9)
 COMBO_DELAY_TICKS = 5
 
 
-def pupil_contender(progress: Progress, name: str, seat: Seat) -> Contender:
-    fighter = seat.fighter
+def pupil_contender(progress: Progress, name: str, place: Place) -> Contender:
+    fighter = place.fighter
     attacks, defences = ({m.name for m in kind} for kind in (fighter.attacks, fighter.defences))
     if not (attacks >= set(ATTACKS) and defences >= set(DEFENCES)):
         raise FightError(f"a pupil fights only as `mettle`, not as {fighter.name}")

@@ -145,10 +145,8 @@ def shortfall(seen: Outlook, mix: np.ndarray, move: int) -> Shortfall:
         matchup.fighters[0].attacks[move],
     )
     harder["damage"][0, twins] += 1 - attack.escape
-    if attack.counter_damage is None:
-        harder["counter_damage"][0, twins] += (1 - attack.escape) * (
-            1 + matchup.rules.counter_bonus
-        )
+    counter_share = matchup.rules.counter_bonus if attack.counter_damage is None else -1
+    harder["counter_bonus"][0, twins] += (1 - attack.escape) * counter_share
     gains = scores(harder) - now
     lands = gains > 1e-9
     return Shortfall(

@@ -13,9 +13,8 @@ from feintlab.strategy.plans.bout import Mix
 from feintlab.strategy.plans.exchange import ReactionTimes
 from feintlab.strategy.plans.matchup import match
 from feintlab.strategy.plans.policies.policy import Policy
-from feintlab.strategy.plans.policies.seat import Seat
 from feintlab.strategy.plans.situations import SolvedMatchup, solve_matchup
-from tests.strategy.bouts.scripts import script
+from tests.strategy.bouts.scripts import place, script
 from tests.strategy.fighters import made_fighter
 from tests.strategy.stepping import timeline
 
@@ -30,7 +29,7 @@ def solved():
 
 
 def npc(name, side):
-    return NPCS[name](Seat(solved(), side)).new_agent
+    return NPCS[name](place(solved(), side)).new_agent
 
 
 def seeded(a, b, seed):
@@ -41,7 +40,7 @@ def watched(presses, reaction_ticks=13):
     """The replay of a script against an NPC whose footwork lasts for the whole fight."""
     rules = RULES.model_copy(update={"footwork_ticks": (999, 999), "round_ticks": 90, "rounds": 1})
     policy = Policy(lambda moment: Mix.of(np.ones(1)), ReactionTimes((reaction_ticks,), (1.0,)))
-    watcher = following(lambda seat: policy)(Seat(SolvedMatchup(match(*PAIR, rules), {}), 1))
+    watcher = following(lambda seat: policy)(place(SolvedMatchup(match(*PAIR, rules), {}), 1))
     bout = LiveBout(PAIR, rules, (script(FIGHTER, presses), watcher.new_agent))
     bout.play_out()
     return bout.replay(0)

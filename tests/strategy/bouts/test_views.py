@@ -88,7 +88,7 @@ def test_the_manuals_agent_plays_wherever_an_npc_does(monkeypatch):
     table = feintlab.tournament(boxer, npc="sentry,random", rules=rules, count=2, workers=1)
     assert table.standings["sentry"].wins > 0
 
-    bout, person, _ = Challenge(series.solution, load_npc("sentry"), None, 0).begin()
+    bout, person, _ = Challenge(series.fight, load_npc("sentry"), None, 0).begin()
     person.press("jab")
     bout.play_until(60)
     assert bout.recorder.contacts[0].defence

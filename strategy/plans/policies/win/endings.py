@@ -27,7 +27,8 @@ def endings(
     """Endings by A's plan, B's plan and draw, for fighters too healthy to be knocked out."""
     draws, fresh = matchup.draws[situation], fresh_sides(matchup.fighters)
     fresh["health"] = 100 * max(
-        moves["damage"].max() + moves["cost"].max() + 1 for moves in matchup.moves
+        (moves["damage"] + moves["counter_bonus"].clip(0)).max() + moves["cost"].max() + 1
+        for moves in matchup.moves
     )
     found = np.zeros((len(rows), len(columns), len(draws)), record_type(ExchangeEnding))
     plans = matchup.plan_tables[0][rows], matchup.plan_tables[1][columns]

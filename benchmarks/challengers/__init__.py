@@ -1,0 +1,1 @@
+"""Opponents that try to beat the reactive NPC: scripts, learners and its best response."""

@@ -1,0 +1,139 @@
+"""Two fighters under one set of rules. Each kind of solution is found when it is first needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from feintlab.errors import as_input_error
+from feintlab.fighters.loaded import LoadedFighter
+from feintlab.fighters.loading import load_sides, own_rules
+from feintlab.fighters.rules_file import load_rules, rules_inputs
+from feintlab.parallel import progress_bar
+from feintlab.solutions import reactive_cache
+from feintlab.solutions.reactive_report import ReactiveReport
+from feintlab.solutions.solving import Solution, check_feinters, solve
+from feintlab.strategy.errors import FightError
+from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.npc.contender import Booking
+from feintlab.strategy.plans.matchup import Feinters
+from feintlab.strategy.reactive import solver
+from feintlab.strategy.reactive.game import BeatGame
+from feintlab.strategy.reactive.levels import RING
+from feintlab.strategy.reactive.solution import ReactiveSolution
+from feintlab.strategy.reactive.worlds import Worlds, explore
+
+
+@dataclass(frozen=True, eq=False)
+class BookedFight:
+    """`inputs` are the files that were read. `workers` is for solving."""
+
+    fighters: tuple[LoadedFighter, LoadedFighter]
+    rules: Rules
+    feints: Feinters = "both"
+    inputs: tuple[Path, ...] = ()
+    workers: int | None = None
+
+    @classmethod
+    def of(cls, solution: Solution) -> "BookedFight":
+        fight = cls(solution.fighters, solution.rules, solution.feints, solution.inputs)
+        vars(fight)["solution"] = solution
+        return fight
+
+    @cached_property
+    def solution(self) -> Solution:
+        """The minimax strategies over plans."""
+        found = solve(*self.fighters, feints=self.feints, rules=self.rules, workers=self.workers)
+        return replace(found, inputs=self.inputs)
+
+    @cached_property
+    def reactive(self) -> ReactiveSolution:
+        """Solved now, under a progress bar, unless it is stored."""
+        if not (solved := self.stored_reactive):
+            solved = self.solve_reactive_afresh()
+            reactive_cache.store(solved)
+        return solved
+
+    @cached_property
+    def stored_reactive(self) -> ReactiveSolution | None:
+        """The one that ships with the package or is in the cache. Nothing is solved."""
+        return reactive_cache.stored(*self.explored)
+
+    @cached_property
+    def booking(self) -> Booking:
+        """What NPCs are given."""
+        return Booking(self._moves, self.rules, lambda: self.solution.solved, lambda: self.reactive)
+
+    def solve_reactive_afresh(self) -> ReactiveSolution:
+        with progress_bar() as progress:
+            bars = {}
+
+            def show(task: str, done: int, total: int, share: float | None) -> None:
+                if task not in bars:
+                    bars[task] = progress.add_task(task)
+                label = task if share is None else f"{task}: within {share:.1%}"
+                progress.update(bars[task], completed=done, total=total, description=label)
+
+            return solver.solve_reactive(*self.explored, self.workers, show)
+
+    @property
+    def _moves(self) -> tuple[Fighter, Fighter]:
+        return self.fighters[0].moves, self.fighters[1].moves
+
+    @cached_property
+    def explored(self) -> tuple[BeatGame, Worlds]:
+        may_feint = self.feints in ("a", "both"), self.feints in ("b", "both")
+        with as_input_error(" v ".join(fighter.name for fighter in self._moves), FightError):
+            game = BeatGame(self._moves, self.rules, may_feint)
+            return game, explore(game)
+
+
+def book(
+    a: str | Path | LoadedFighter = "boxer",
+    b: str | Path | LoadedFighter | None = None,
+    *,
+    feints: Feinters = "both",
+    lookahead: int | None = None,
+    rules: Rules | str | Path | None = None,
+    base: str | None = None,
+    character: str | Path | None = None,
+    moves: str | Sequence[str] | None = None,
+    invisible_feints: bool = False,
+    workers: int | None = None,
+) -> BookedFight:
+    """The options are those of `solve`. `base` names the rules that a rules file changes."""
+    check_feinters(feints)
+    chosen = load_rules(
+        rules, base=base or own_rules(a, b), lookahead=lookahead, invisible_feints=invisible_feints
+    )
+    first, second, chosen = load_sides(a, b, rules=chosen, character=character, moves=moves)
+    inputs = (*first.inputs, *second.inputs, *rules_inputs(rules))
+    return BookedFight((first, second), chosen, feints, inputs, workers)
+
+
+def solve_reactive(
+    a: str | Path | LoadedFighter = "boxer",
+    b: str | Path | LoadedFighter | None = None,
+    *,
+    feints: Feinters = "both",
+    rules: Rules | str | Path | None = None,
+    character: str | Path | None = None,
+    moves: str | Sequence[str] | None = None,
+    workers: int | None = None,
+) -> ReactiveReport:
+    """Solve and certify the NPC that reacts, for fighter `a` against `b`, or against itself.
+
+    The rules are the ring's, or a file of changes to those. The other options are those of `solve`.
+    """
+    fight = book(
+        a,
+        b,
+        feints=feints,
+        rules=rules,
+        base=RING,
+        character=character,
+        moves=moves,
+        workers=workers,
+    )
+    return ReactiveReport(fight.reactive, fight.fighters, fight.inputs)
