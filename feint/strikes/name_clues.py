@@ -33,6 +33,9 @@ _VOCABULARY: tuple[tuple[str, Kind, str | None], ...] = (
 _BY_ARM = "punch|jab|cross|hook|uppercut|backfist|elbow|slash|slice|stab|chop|swipe|slap|bash"
 _BY_LEG = "kick|knee|roundhouse|stomp"
 _BY_EITHER = "attack|atk|strike|melee|combo|combination|sweep|smash|thrust"
+# Words for a reaction that also say what an attack does, or what it is thrown from.
+_TWO_WAYS = {"rising", "getup", "standup", "knockout", "knockdown", "knockback", "stun", "stunning"}
+_SUFFERED = ("by", "from", "receiv", "react", "taking", "knocked", "victim")
 _SEVERAL = {"combo", "combination", "double", "triple", "flurry"}
 
 
@@ -58,7 +61,12 @@ class NameClues:
 
     @property
     def denies_a_strike(self) -> bool:
-        return self.kind is not None and (self.kind == "reaction" or not self.attacking)
+        """`Receiving A Hook` does. `Knockout Punch` and `3 Hit Combo` leave it to the motion."""
+        if self.kind != "reaction" or not self.attacking:
+            return self.kind is not None and not self.attacking
+        counts_hits = self.promises_several and bool(self.words & {"hit", "hits"})
+        is_suffered = any(word.startswith(_SUFFERED) for word in self.words)
+        return is_suffered or not (counts_hits or self.words & _TWO_WAYS)
 
     def is_other_limb(self, limb: Limb) -> bool:
         return self.by_arm is not None and self.by_arm != limb.is_arm
