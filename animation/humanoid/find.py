@@ -10,6 +10,7 @@ from feintlab.animation.arrays import Flags, Floats, dot, length, unit
 from feintlab.animation.body import OPTIONAL_ROLES, REQUIRED_ROLES, Body
 from feintlab.animation.character import Character
 from feintlab.animation.errors import AnimationError
+from feintlab.animation.humanoid.loose_feet import with_feet_rehung
 from feintlab.animation.humanoid.names import named_extremities, part_of, side_and_stem
 from feintlab.animation.humanoid.shape import STILL_RAD, limb_along, shaped_extremities
 from feintlab.animation.humanoid.stage import UPRIGHT_COSINE, stage_transform
@@ -26,6 +27,7 @@ from feintlab.animation.skeleton import Skeleton
 _LIMB_ROLES = tuple(limb.value for limb in EXTREMITIES)
 _EXTREMITIES = (*_LIMB_ROLES, "head")
 _SAMPLED_POSES = 240
+_LEAST_LEG = 0.2  # of the skeleton's size; shorter ones may be fingers that were taken for legs
 _FORELEG = 0.7  # share of the legs' length that arms must reach, the same way, to be stood on
 
 
@@ -43,8 +45,11 @@ def find_body(character: Character, overrides: Mapping[str, str] | None = None) 
     samples = world_positions(skeleton, poses)
     moves = 2 * np.arccos(np.abs(dot(poses.rotation[1:], poses.rotation[-1])).min(0, initial=1))
     bones = replace(skeleton, is_joint=skeleton.is_joint | _unweighted_joints(character, moves))
-    attempts = _extremities(bones, samples, moves)
-    roles = next(filter(None, (_complete(bones, samples, own | given) for own in attempts)), {})
+    roles = _roles(bones, samples, moves, given)
+    leg = _standing_leg(roles, samples)
+    if leg < _LEAST_LEG * np.ptp(samples[0, bones.is_joint], axis=0).max():
+        other = _roles_with_loose_feet(bones, samples, moves, given)
+        roles = other if _standing_leg(other, samples) > 2 * leg else roles
     if not roles:
         raise NotHumanoidError(
             "not a humanoid: no two arms, two legs and head "
@@ -59,6 +64,33 @@ def find_body(character: Character, overrides: Mapping[str, str] | None = None) 
     if not skeleton.is_joint[[roles[role] for role in _EXTREMITIES]].all():
         skeleton = bones
     return Body(skeleton, roles, stage_transform(character, roles, poses), _bind_pose(character))
+
+
+def _roles(
+    skeleton: Skeleton, samples: Floats, moves: Floats, given: dict[str, int]
+) -> dict[str, int]:
+    attempts = _extremities(skeleton, samples, moves)
+    return next(filter(None, (_complete(skeleton, samples, own | given) for own in attempts)), {})
+
+
+def _roles_with_loose_feet(
+    skeleton: Skeleton, samples: Floats, moves: Floats, given: dict[str, int]
+) -> dict[str, int]:
+    if not (rehung := with_feet_rehung(skeleton, samples)):
+        return {}
+    whole, order = rehung
+    place = np.argsort(order)
+    given = {role: int(place[node]) for role, node in given.items()}
+    roles = _roles(whole, samples[:, order], moves[order], given)
+    return {role: int(order[node]) for role, node in roles.items()}
+
+
+def _standing_leg(roles: dict[str, int], samples: Floats) -> float:
+    """The length of a leg, or 0 if there is no upright body."""
+    if not (roles and _is_upright(roles, samples)):
+        return 0.0
+    joints = [roles[f"left_{part}"] for part in LEG]
+    return float(length(np.diff(samples[0, joints], axis=0)).sum())
 
 
 def _unweighted_joints(character: Character, moves: Floats) -> Flags:

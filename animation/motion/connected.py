@@ -12,6 +12,7 @@ import numpy as np
 
 from feintlab.animation.arrays import Ints, length
 from feintlab.animation.body import Body
+from feintlab.animation.humanoid.loose_feet import parents_first
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.limb import EXTREMITIES
 from feintlab.animation.pose import Pose, from_matrices
@@ -75,7 +76,7 @@ def connected(body: Body) -> Connected | None:
         parents[end] = middle
 
     bearing = set(parents[list(limb_roots)].tolist())
-    order = _parents_first(parents)
+    order = parents_first(parents)
     place = np.append(np.argsort(order), -1)
     parents = place[parents[order]]
     rest, bind = (_rehung(skeleton, pose, order, parents) for pose in (skeleton.rest, body.bind))
@@ -89,13 +90,6 @@ def connected(body: Body) -> Connected | None:
         props=tuple(replace(prop, node=int(place[prop.node])) for prop in body.props),
     )
     return Connected(body, whole, order)
-
-
-def _parents_first(parents: Ints) -> Ints:
-    order = np.flatnonzero(parents < 0).tolist()
-    for node in order:
-        order.extend(np.flatnonzero(parents == node).tolist())
-    return np.array(order)
 
 
 def _rehung(skeleton: Skeleton, pose: Pose, order: Ints, parents: Ints) -> Pose:

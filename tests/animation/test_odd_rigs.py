@@ -87,10 +87,15 @@ def parts(body, clip, roles=("head", "left_hand", "right_hand", "left_shin", "le
     return body.stage_positions(clip.poses)[:, [body.roles[role] for role in roles]]
 
 
-@pytest.mark.parametrize("file", ["feet_on_root.glb", "unweighted_head.fbx"])
-def test_an_odd_hierarchy_moves_mirrors_and_retargets_as_a_plain_one(file):
-    plain, own = rigs.body_and_clip(rigs.odd_clip("plain.glb"))
-    odd, clip = rigs.body_and_clip(rigs.odd_clip(file))
+@pytest.mark.parametrize(
+    ("file", "has_names"),
+    [("feet_on_root.glb", True), ("feet_on_root.glb", False), ("unweighted_head.fbx", True)],
+)
+def test_an_odd_hierarchy_moves_mirrors_and_retargets_as_a_plain_one(file, has_names):
+    both = map(rigs.odd_clip, ("plain.glb", file))
+    (plain, own), (odd, clip) = (
+        rigs.body_and_clip(each if has_names else rigs.numbered(each)) for each in both
+    )
     boxer, kick = rigs.body_and_clip(rigs.boxer("front_kick"))
     for ours, theirs in (
         (parts(odd, clip), parts(plain, own)),
