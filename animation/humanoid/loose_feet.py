@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from feintlab.animation.arrays import Floats, Ints, dot, length, unit
+from feintlab.animation.formats.hierarchy import parents_first, renumbered
 from feintlab.animation.skeleton import Skeleton
 
 _SHIN_PER_THIGH = (0.6, 1.6)
@@ -29,21 +30,13 @@ def with_feet_rehung(skeleton: Skeleton, samples: Floats) -> tuple[Skeleton, Int
         if joined := _foot_below(samples, lines[tip], free):
             knee, foot = joined
             parents[foot] = knee
-            loose.remove(foot)
-    order = parents_first(parents)
-    if (parents == skeleton.parents).all() or len(order) < len(parents):
+            loose = [node for node in free if node != foot]  # No leg is a foot, so no ring forms.
+    if (parents == skeleton.parents).all():
         return None
-    place = np.append(np.argsort(order), -1)
-    names = tuple(skeleton.names[node] for node in order)
-    is_joint = skeleton.is_joint[order]
-    return replace(skeleton, names=names, parents=place[parents[order]], is_joint=is_joint), order
-
-
-def parents_first(parents: Ints) -> Ints:
-    order = np.flatnonzero(parents < 0).tolist()
-    for node in order:
-        order.extend(np.flatnonzero(parents == node).tolist())
-    return np.array(order)
+    order = parents_first(parents.tolist())
+    names, parents = tuple(skeleton.names[n] for n in order), renumbered(parents.tolist(), order)
+    whole = replace(skeleton, names=names, parents=parents, is_joint=skeleton.is_joint[order])
+    return whole, np.array(order)
 
 
 def _foot_below(samples: Floats, line: list[int], options: list[int]) -> tuple[int, int] | None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from feintlab.animation.arrays import Ints, length
 from feintlab.animation.body import Body
-from feintlab.animation.humanoid.loose_feet import parents_first
+from feintlab.animation.formats.hierarchy import parents_first
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.limb import EXTREMITIES
 from feintlab.animation.pose import Pose, from_matrices
@@ -76,7 +76,7 @@ def connected(body: Body) -> Connected | None:
         parents[end] = middle
 
     bearing = set(parents[list(limb_roots)].tolist())
-    order = parents_first(parents)
+    order = np.array(parents_first(parents.tolist()))
     place = np.append(np.argsort(order), -1)
     parents = place[parents[order]]
     rest, bind = (_rehung(skeleton, pose, order, parents) for pose in (skeleton.rest, body.bind))
