@@ -18,7 +18,9 @@ from feintlab.feint.recovery.guard import stood_for
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 FOLDERS = (
     "clips/mixamo/boxing",
-    "clips/open",
+    "clips/open/kaykit",
+    "clips/open/mesh2motion",
+    "clips/open/quaternius-ual",
     "packs/accad",
     "packs/mixamo-assorted",
     "packs/mixamo-sword-and-shield",
