@@ -8,6 +8,7 @@ also holds for the slower reactions that would have changed nothing.
 import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from feintlab.strategy.compiled import kernel, record_type
 from feintlab.strategy.cores import usable_cores
 from feintlab.strategy.fight.state import NEVER, NO_MOVE, SIDE
 from feintlab.strategy.plans.controller import Controller
-from feintlab.strategy.plans.exchange import Workspace, new_workspace, play_exchange
+from feintlab.strategy.plans.exchange import DRAW, Workspace, new_workspace, play_exchange
 from feintlab.strategy.plans.matchup import Matchup
 
 MOST_TILES = 32
@@ -74,9 +75,14 @@ def score_plans(
 
 
 def _alike_but_for_reactions(draws: np.ndarray) -> list[np.ndarray]:
-    settings = draws.copy()
+    return np.split(draws, _changes_of_setting(draws.tobytes()))
+
+
+@lru_cache(maxsize=64)  # A solve asks for many small parts of one matrix.
+def _changes_of_setting(packed_draws: bytes) -> list[int]:
+    settings = np.frombuffer(packed_draws, DRAW).copy()
     settings["reaction_a"] = settings["reaction_b"] = settings["weight"] = 0
-    return np.split(draws, np.flatnonzero(settings[1:] != settings[:-1]) + 1)
+    return (np.flatnonzero(settings[1:] != settings[:-1]) + 1).tolist()
 
 
 def _tiles(rows: int, columns: int) -> list[tuple[slice, slice]]:
@@ -92,7 +98,10 @@ def _tiles(rows: int, columns: int) -> list[tuple[slice, slice]]:
 def _run_ends(plans: np.ndarray) -> np.ndarray:
     """[i, n] is the first plan after plan i that differs from it within its first n steps."""
     ends = np.full((len(plans), plans.shape[1] + 1), len(plans), np.int64)
-    differs = np.logical_or.accumulate(plans[1:] != plans[:-1], axis=1)
+    steps = np.ascontiguousarray(plans).view(
+        f"S{plans.itemsize}"
+    )  # Bytes compare sooner than records.
+    differs = np.logical_or.accumulate(steps[1:] != steps[:-1], axis=1)
     ends[:-1, 1:] = np.where(differs, np.arange(1, len(plans))[:, None], len(plans))
     return np.ascontiguousarray(np.minimum.accumulate(ends[::-1])[::-1])
 
