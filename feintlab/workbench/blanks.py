@@ -28,14 +28,18 @@ class Blank:
         self.job = workshop.job(Wish(source, [Order()], Extras()))
         self.attack, self.rig = self.job.attack, workshop.rig(source)
         self.fps, self.guard = self.attack.clip.fps, workshop.guard(source)
+        self.short_list: Cuts | None = None
+        self._listed: dict[Order, FeintClip] = {}
 
-    @cached_property
-    def short_list(self) -> Cuts:
-        return cut_all([self.job])[0]
+    def take_short_list(self, cuts: Cuts) -> None:
+        self.short_list = cuts
+        self._listed = {self._order(table_of(self.attack, f)): f for f in cuts.feints}
 
     @cached_property
     def short_tables(self) -> tuple[FeintTable, ...]:
-        return tuple(table_of(self.attack, feint) for feint in self.short_list.feints)
+        cuts = self.short_list or cut_all([self.job])[0]
+        self.take_short_list(cuts)
+        return tuple(table_of(self.attack, feint) for feint in cuts.feints)
 
     def stage(self, method: Method) -> int:
         return stage_frames(self.attack, method)
@@ -45,7 +49,11 @@ class Blank:
 
     def feint(self, table: FeintTable) -> FeintClip | Refusal:
         """Under the name that it has when the table gives none."""
-        return _made(self, replace(self.workshop.fitted(table.order), name=None))
+        order = self._order(table)
+        return self._listed.get(order) or _made(self, order)
+
+    def _order(self, table: FeintTable) -> Order:
+        return replace(self.workshop.fitted(table.order), name=None)
 
 
 @lru_cache(maxsize=_FEINTS_KEPT)

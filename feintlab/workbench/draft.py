@@ -95,15 +95,15 @@ class Draft:
     def cut_short_lists(self) -> None:
         """All at once, on all cores."""
         every = {name: self.blank(name) for name in self.in_use}
-        blanks = [blank for name, blank in every.items() if self.recipe.of(name).feints is None]
+        unlisted = (blank for name, blank in every.items() if self.recipe.of(name).feints is None)
+        blanks = [blank for blank in unlisted if blank.short_list is None]
         for blank, cuts in zip(blanks, cut_all([blank.job for blank in blanks]), strict=True):
-            blank.short_list = cuts
+            blank.take_short_list(cuts)
 
     def _feint_rows(self, name: str) -> Iterator[FeintRow]:
         """Named and ranked as `feint` will write them."""
-        blank, listed = self.blank(name), self.recipe.of(name).feints
-        tables = self.tables(name)
-        feints = blank.short_list.feints if listed is None else list(map(blank.feint, tables))
+        blank, tables = self.blank(name), self.tables(name)
+        feints = list(map(blank.feint, tables))
         wanted = [
             table.name or (feint.clip.name if isinstance(feint, FeintClip) else feint.method)
             for table, feint in zip(tables, feints, strict=True)

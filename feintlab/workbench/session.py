@@ -267,8 +267,9 @@ class Session:
         was_found = any(source.name == name for source in self._stock.footage.sources)
         corrected = was_found and any(getattr(table, key) is not None for key in STRIKE_KEYS)
         is_bare = row.used and not row.feints and table.feints is None
-        refusals = self._saved.blank(name).short_list.refusals if is_bare else ()
-        return strike_sheet(draft.sources[name].entry, row, corrected, [r.reason for r in refusals])
+        cuts = self._saved.blank(name).short_list if is_bare else None
+        reasons = [refusal.reason for refusal in cuts.refusals] if cuts else []
+        return strike_sheet(draft.sources[name].entry, row, corrected, reasons)
 
     def _cuts_tried(self) -> dict[int, bool]:
         """They hold for as long as only the cut changes."""

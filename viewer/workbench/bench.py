@@ -83,6 +83,7 @@ class Workbench(Activity):
     def advance(self, elapsed_s: float) -> bool:
         self._since_input_s += elapsed_s
         self._since_frame_s += elapsed_s
+        self._save()
         if self._test:
             self._test.advance(min(elapsed_s, LONGEST_STEP_S))
             return True
@@ -100,6 +101,7 @@ class Workbench(Activity):
 
     def press(self, key: Key) -> None:
         self._since_input_s = 0
+        self._save()
         if self._io.want_text_input:
             for down in (True, False):
                 widgets.send_key(key, down)
@@ -113,7 +115,6 @@ class Workbench(Activity):
             return
         elif action := self._actions(key).get(key.name):
             action()
-            self._editor.commit()
             self._follow_editor()
         else:
             self._player.press(key.name, key.shift)
@@ -154,7 +155,13 @@ class Workbench(Activity):
         self._inspector.finish_typing()
         self._editor.commit()
 
+    def _save(self) -> None:
+        """An edit is drawn first, and saved before the next frame or input, unless still held."""
+        if not imgui.is_any_item_active():
+            self._editor.commit()
+
     def _set_button(self, down: bool) -> None:
+        self._save()
         self._lay_out()
         self._io.add_mouse_button_event(0, down)
         self._lay_out(times=2)
@@ -170,8 +177,6 @@ class Workbench(Activity):
             io.delta_time, self._since_frame_s = min(max(self._since_frame_s, 1e-4), 0.2), 0.0
             imgui.new_frame()
             self._draw_panels()
-            if not imgui.is_any_item_active():
-                self._editor.commit()
             imgui.render()
             self._follow_editor()
 
@@ -363,4 +368,4 @@ def _opponents_camera(show: ClipShow, heading_rad: float) -> Camera:
     ahead = np.array([np.sin(heading_rad), 0, np.cos(heading_rad)])
     x, _, z = max((points.mean(axis=0) for points in outlines), key=lambda middle: middle @ ahead)
     height_m = outlines[0][:, 1].max()
-    return Camera(np.array([x, 0.58 * height_m, z]), 2.1 * height_m, heading_rad, 0.14)
+    return Camera(np.array([x, 0.55 * height_m, z]), 2.3 * height_m, heading_rad, 0.14)

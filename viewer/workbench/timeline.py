@@ -103,6 +103,8 @@ class Timeline:
 
         top, half = FIRST_TRACK_TOP + TRACK_HEIGHT + 4, max(min(ruler.per_frame / 2 - 1, 9), 0.5)
         for cut, works in workable.items():
+            if flipped(cut) < ruler.first:
+                continue
             x = ruler.x(flipped(cut))
             self._fill(
                 x - half, top, x + half, top + 5, GREEN if works else RED, 1 if works else 0.6
@@ -110,7 +112,15 @@ class Timeline:
         frame = self._handle("cut", flipped(sheet.tuning.cut), SECOND_TRACK_TOP, align=0.5)
         if frame is not None:
             cut = min(max(flipped(frame), 1), sheet.stage)
-            self._editor.tune(sheet.tuning._replace(cut=cut))
+            self._drag_cut(sheet, cut, workable)
+            if self._player.paused:
+                self._player.seek(cut / sheet.show.fps)
+
+    def _drag_cut(self, sheet: FeintSheet, cut: int, workable: Mapping[int, bool]) -> None:
+        """It stops at the nearest cut that is known to work, and the editor says why."""
+        known = [sheet.tuning.cut, *(each for each, works in workable.items() if works)]
+        for each in dict.fromkeys([min(known, key=lambda each: abs(each - cut)), cut]):
+            self._editor.tune(sheet.tuning._replace(cut=each))
 
     def _stage_handles(self, sheet: StrikeSheet) -> None:
         if sheet.stages is None:

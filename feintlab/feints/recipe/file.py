@@ -1,6 +1,7 @@
 """Reading a recipe, and changing its text no more than an edit needs."""
 
 import os
+import re
 import tomllib
 from collections.abc import MutableMapping
 from pathlib import Path
@@ -21,6 +22,7 @@ NEW_TEXT = f"""\
 # You may edit it too: your comments are kept.
 version = {VERSION}
 """
+_CRAMPED = re.compile(r"^([^#\n].*\n)(?=\[+attacks)", re.MULTILINE)  # no blank line above a table
 
 
 def read_recipe(folder: Path | None) -> Recipe:
@@ -57,7 +59,8 @@ def rewritten(text: str, old: Recipe, new: Recipe, path: Path) -> str:
     with as_input_error(path, TOMLKitError, tomllib.TOMLDecodeError, ValueError):
         document = tomlkit.parse(text)
         _update(document, _values(old), _values(new))
-        text = tomlkit.dumps(document)
+        is_spaced, text = not _CRAMPED.search(text), tomlkit.dumps(document)
+        text = _CRAMPED.sub(r"\1\n", text) if is_spaced else text
         if _values(Recipe.model_validate(tomllib.loads(text))) != _values(new):
             raise ValueError("the edit does not fit its layout; put each attack's tables together")
     return text

@@ -89,6 +89,7 @@ def test_any_run_of_edits_is_written_as_shown_and_can_be_undone(project, export)
         edit()
     assert_written_as_shown(session)
     last = RECIPE.read_text()
+    assert last.count("\n\n[[") == last.count("[[")
     while session.can_undo():
         session.undo()
     assert session.draft.recipe == start
