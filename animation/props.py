@@ -16,9 +16,9 @@ PropKind = Literal["weapon", "shield"]
 class Prop:
     """A weapon or a shield that rides on `node`: the hand, a socket in it, or the forearm.
 
-    `parts` and the three points are in that node's space. A weapon runs from `butt` through `grip`,
-    which is in the fist, and strikes with `tip`. A shield's `tip` is the middle of its face, and
-    its `grip` and `butt` are straight behind that.
+    `parts` and the three points are in that node's space. A weapon's handle runs from `butt`
+    through `grip`, which is in the fist, and its `tip` is the furthest point from there. A shield's
+    `tip` is the middle of its face, and its `grip` and `butt` are straight behind that.
     """
 
     name: str

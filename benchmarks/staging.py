@@ -19,7 +19,7 @@ from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.limb import EXTREMITIES, SIDES
 from feintlab.fights.bouts import play_bouts
 from feintlab.solutions.solving import solve
-from feintlab.viewer.scene.costume import dressed
+from feintlab.viewer.scene.costume import empty_handed
 from feintlab.viewer.staging import half_width_m, stage
 from feintlab.viewing.casting import performers
 
@@ -34,11 +34,14 @@ TIPS = {"hand": ("hand",), "foot": ("foot", "toe"), "elbow": ("forearm",), "knee
 
 
 class Skin:
-    """All of a performer's vertices, skinned in full. Each belongs to the role of its main bone."""
+    """All of a performer's vertices, skinned in full. Each belongs to the role of its main bone.
+
+    Props are left to weapons.py.
+    """
 
     def __init__(self, performer):
         self.body = body = performer.body
-        meshes = dressed(body, performer.meshes).meshes
+        meshes = empty_handed(body, performer.meshes)
         self.nodes = np.concatenate([m.bones[m.influences] for m in meshes])
         self.weights = np.concatenate([m.weights for m in meshes])
         self.bound = np.concatenate(
@@ -296,12 +299,12 @@ LIMITS = {
 }
 
 
-def report(bouts) -> None:
+def report(bouts, limits=LIMITS) -> None:
     print(f"{'':20}{'count':>7}{'least':>9}{'median':>9}{'95%':>9}{'most':>9}  within the limit")
     for name in sorted({name for bout in bouts for name in bout}):
         values = np.array([value for bout in bouts for value in bout.get(name, ())])
         spread = "".join(f"{q:9.3f}" for q in np.quantile(values, (0, 0.5, 0.95, 1)))
-        within = f"  {(values <= LIMITS[name]).mean():.2%}" if name in LIMITS else ""
+        within = f"  {(values <= limits[name]).mean():.2%}" if name in limits else ""
         print(f"{name:20}{len(values):7}{spread}{within}")
 
 

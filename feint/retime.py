@@ -6,7 +6,7 @@ import numpy as np
 
 from feintlab.animation.arrays import length
 from feintlab.animation.clip import Clip
-from feintlab.animation.pose import at_frames
+from feintlab.animation.weapons.second_hand import gripped_at
 from feintlab.feint.cuts.measures import VISIBLE_TRAVEL
 from feintlab.feint.strikes.attack import AttackClip
 
@@ -54,7 +54,7 @@ def retimed(attack: AttackClip, time: GameTime) -> AttackClip:
         knots.append(((snap_tick + time.contact) / 2, strike.contact - snap / 2))
     knots += [(time.contact, strike.contact), (time.release, release), (last, strike.end)]
     frames = PchipInterpolator(*np.transpose(knots))(np.arange(last + 1))
-    clip = Clip(attack.clip.name, time.rate, at_frames(attack.clip.poses, frames))
+    clip = Clip(attack.clip.name, time.rate, gripped_at(attack.body, attack.clip.poses, frames))
     stages = replace(strike, contact=time.contact, release=time.release, end=last)
     return AttackClip(attack.body, clip, stages)
 

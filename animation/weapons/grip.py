@@ -21,14 +21,14 @@ _OFF_THE_FIST_RAD, _STEADY_RAD = np.radians(45), np.radians(15)
 def in_hand(body: Body, model: PropModel, hand: Limb, adjustment: Floats) -> Prop:
     """`adjustment` is a 4x4 in the model's own space, which moves it from the usual grip."""
     mount = mount_of(body, model, hand)
-    frame, points = mount.frame @ adjustment, model.points
-    ends = np.outer([points[:, 1].min(), 0, points[:, 1].max()], UP)
-    butt, grip, tip = transform_points(frame, ends)
+    frame, heights = mount.frame @ adjustment, model.points[:, 1]
+    butt, grip, tip = transform_points(frame, np.outer([heights.min(), 0, heights.max()], UP))
     if model.kind == "weapon":
-        grip, placed = mount.point, transform_points(frame, points)
-        tip = placed[length(placed - grip).argmax()]
-        if length(butt - grip) >= 0.99 * length(tip - grip) and (butt - grip) @ (tip - grip) > 0:
-            butt = transform_points(frame, ends[2])  # It was turned end for end.
+        grip, placed = mount.point, transform_points(frame, model.points)
+        furthest, axis = placed[length(placed - grip).argmax()], unit(tip - butt)
+        tip, axis = furthest, axis * (np.sign((furthest - grip) @ axis) or 1)
+        behind = -((placed - grip) @ axis).min()
+        butt = grip - max(behind, 0.05 * length(tip - grip)) * axis
     parts = tuple(rigid(part, mount.node, frame) for part in model.parts)
     return Prop(model.name, model.kind, hand, mount.node, parts, butt, grip, tip)
 

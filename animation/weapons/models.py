@@ -120,7 +120,7 @@ def _round_shield() -> Pieces:
     yield _turned([(0.27, -0.005), (0.17, 0.022), (0, 0.035)], 20), _PAINT
     rim = [(0.265, -0.025), (0.29, -0.025), (0.29, 0.003), (0.265, 0.003), (0.265, -0.025)]
     yield _turned(rim, 20), STEEL
-    yield _turned([(0.07, 0.028), (0.05, 0.06), (0, 0.075)]), STEEL
+    yield _turned([(0, 0.02), (0.07, 0.028), (0.05, 0.06), (0, 0.075)]), STEEL
 
 
 WEAPONS: dict[str, Callable[[], Pieces]] = {

@@ -21,6 +21,7 @@ from feintlab.animation.weapons import shape
 from feintlab.animation.weapons.hands import fist
 
 _SHORTEST_M = 0.28  # on the stage. A hand or a glove is no longer than this.
+_AS_USUAL = np.cos(np.radians(25))
 _IN_HAND = 2.0  # hands' sizes from the palm to the nearest of a weapon
 
 
@@ -114,7 +115,10 @@ def _prop(body: Body, hand: Limb, node: int, parts: tuple[Mesh, ...]) -> Prop | 
         tip = centre + ((points - centre) @ normal).max() * normal
     elif kind and in_hand and length(points - palm).min() < _IN_HAND * mount.size_m:
         grip, tip = palm, corners[length(corners - palm).argmax()]
-        butt = palm + min(((points - palm) @ unit(tip - palm)).min(), 0) * unit(tip - palm)
+        axis, usual = shape.shaft(points)[1], unit((world[mount.node] @ mount.frame)[:3, 1])
+        axis = usual if abs(axis @ usual) > _AS_USUAL else axis  # A haft may be crooked.
+        axis = axis * np.sign((tip - palm) @ axis)
+        butt = palm + min(((points - palm) @ axis).min(), -mount.size_m / 2) * axis
     else:
         return None
     own = transform_points(np.linalg.pinv(world[node]), np.array([butt, grip, tip]))

@@ -13,11 +13,11 @@ from feintlab.animation.body import Body
 from feintlab.animation.kinematics import transform_points, turned, world_matrices, world_rotations
 from feintlab.animation.limb import Limb
 from feintlab.animation.motion.ik import reach
-from feintlab.animation.pose import Pose
+from feintlab.animation.pose import Pose, at_frames
 from feintlab.animation.props import Prop
 from feintlab.animation.weapons.hands import fist
 
-_ON, _OFF = 1.4, 2.2  # hands' sizes from the second palm to the handle
+_ON, _OFF = 1.8, 2.6  # hands' sizes from the second palm to the handle
 _UP_THE_SHAFT = 0.6  # share of the way to the tip
 _MOSTLY = 0.6
 _STRAIGHTEST = 0.995  # of the length of an arm
@@ -40,7 +40,7 @@ class SecondHand:
         world = self.body.to_stage @ world_matrices(self.body.skeleton, poses)
         palm = transform_points(world[..., mount.node, :, :], mount.point)
         butt, grip, tip = (weapon.at(world, p) for p in (weapon.butt, weapon.grip, weapon.tip))
-        axis = unit(grip - butt + 1e-3 * (tip - grip))
+        axis = unit(grip - butt)
         along = np.clip(dot(palm - grip, axis), -length(grip - butt) - mount.size_m, None)
         along = np.minimum(along, _UP_THE_SHAFT * length(tip - grip))
         away = length(palm - grip - along[..., None] * axis) / mount.size_m
@@ -91,13 +91,27 @@ class SecondHand:
         return self.put(after, holds, turns)
 
 
-def second_hand(body: Body, poses: Pose) -> SecondHand | None:
-    """If both hands are on one weapon for most of the run: the right hand's, if each has one."""
+def free_hand(body: Body) -> SecondHand | None:
+    """The hand that may join a weapon. Where each holds one, it is the left."""
     weapon = body.held(Limb.RIGHT_HAND) or body.held(Limb.LEFT_HAND)
     if weapon is None or body.held(weapon.hand.opposite, "shield"):
         return None
-    hand = SecondHand(body, weapon)
-    return hand if hand.closed(poses).mean() > _MOSTLY else None
+    return SecondHand(body, weapon)
+
+
+def second_hand(body: Body, poses: Pose) -> SecondHand | None:
+    """If both hands are on one weapon for most of the run."""
+    hand = free_hand(body)
+    return hand if hand and hand.closed(poses).mean() > _MOSTLY else None
+
+
+def gripped_at(body: Body, run: Pose, frames: Floats) -> Pose:
+    """As `at_frames`. Between the keys of a fast swing, that alone lets a second hand slip."""
+    poses = at_frames(run, frames)
+    if (hand := second_hand(body, run)) is None:
+        return poses
+    holds = [np.interp(frames, np.arange(len(run)), axis) for axis in hand.holds(run).T]
+    return hand.put(poses, np.transpose(holds), hand.turns(poses))
 
 
 def _bulge(world: Floats, chain: tuple[int, int, int]) -> Floats:

@@ -54,7 +54,7 @@ def weapon_frame(points: Floats) -> Floats:
     The widest place is a guard if a blade runs from it, and else the head on a haft. The file's
     own origin is the grip, if it lies on the handle.
     """
-    centre, axis = _shaft(points)
+    centre, axis = shaft(points)
     along = (points - centre) @ axis
     sections = [points[rows] - np.outer(along[rows], axis) for rows in _slices(along)]
     widths, thicknesses = np.array([_sides(section) for section in sections]).T
@@ -100,7 +100,7 @@ def shield_frame(points: Floats) -> Floats:
     )
 
 
-def _shaft(points: Floats) -> tuple[Floats, Floats]:
+def shaft(points: Floats) -> tuple[Floats, Floats]:
     """A point and the direction of the line through the narrow parts, whatever the head's shape."""
     centre, axis = points.mean(axis=0), principal_axes(points)[0]
     for _ in range(3):

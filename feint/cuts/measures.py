@@ -119,7 +119,7 @@ def yardstick(attack: AttackClip, guard: Pose | None = None) -> Yardstick:
     floors = np.minimum(*bearing.balls(body, ends)[[0, -1], :, 1])
     peaks = peak_accelerations(attack.motion)
     # The wrist sets the allowance: by the tip of a long blade, the body could jerk about.
-    striking = peaks[np.searchsorted(attack.joints, attack.strike.node)]
+    striking = peaks[np.searchsorted(attack.joints, attack.lead)]
     known = np.concatenate([at, ends[-1:]])
     return Yardstick(
         at,
@@ -151,7 +151,7 @@ def measure(
     body, fps, source, usual = attack.body, attack.clip.fps, attack.motion, yardstick(attack, guard)
     motion = at[:, attack.joints]
     limb, lift, overhang, intrusion = motion[:, attack.striker], None, 0.0, 0.0
-    ends, grip = [attack.strike.node, attack.tip], at[:, attack.strike.node]
+    ends, grip = [attack.lead, attack.tip], at[:, attack.lead]
     if not replay:
         lift = bearing.lowest_step(body, at, usual.floors, fps, shared_frames)
         overhang = bearing.overhang(body, at, usual.floors, fps) - usual.overhang

@@ -7,7 +7,8 @@ from its end, where the fighter stands. Both use the shortest eased turn that ke
 from collections.abc import Iterator
 from functools import lru_cache
 
-from feintlab.animation.pose import Pose, at_frames
+from feintlab.animation.pose import Pose
+from feintlab.animation.weapons.second_hand import gripped_at
 from feintlab.feint.cuts.result import FeintClip, Method, Refusal, measured_feint
 from feintlab.feint.cuts.style import Style
 from feintlab.feint.cuts.time_path import there_and_back, trial_lengths
@@ -51,7 +52,7 @@ def _candidates(attack: AttackClip, method: Method, cut: int, style: Style) -> I
         first = max(_FIRST_THRUST * depth, turn / 4 + 1)
         stops = {"single": [], "double": [first, 0], "nested": [first, first / 2]}[style.pattern]
         path = there_and_back([*stops, depth], turn, hold, style.return_speed)
-        poses = at_frames(run, path)
+        poses = gripped_at(attack.body, run, path)
         yield measured_feint(attack, method, style, cut, poses, turn=int(path.argmax()))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from feintlab.animation.arrays import length
 from feintlab.animation.motion.inertialization import decaying
-from feintlab.animation.pose import at_frames
+from feintlab.animation.weapons.second_hand import gripped_at
 from feintlab.feint.cuts.join import joined
 from feintlab.feint.cuts.measures import (
     MAX_JOLT,
@@ -50,7 +50,10 @@ def splice(attack: AttackClip, cut: int, style: Style) -> FeintClip | Refusal:
     joins = sorted(_promising_joins(attack, cut, resumes, style), key=lambda join: join[0])
     for _, tail, frames in joins[:_JOINS_TRIED]:
         poses = joined(
-            attack.body, attack.clip.poses[: cut + 1], at_frames(attack.clip.poses, tail), frames
+            attack.body,
+            attack.clip.poses[: cut + 1],
+            gripped_at(attack.body, attack.clip.poses, tail),
+            frames,
         )
         feint = measured_feint(attack, "splice", style, cut, poses)
         if not feint.measures.faults():

@@ -20,8 +20,8 @@ from feintlab.animation.motion.connected import Connected, connected
 from feintlab.animation.motion.feet import ball_of_foot, with_ankles_at, with_shifted
 from feintlab.animation.motion.followers import Followers
 from feintlab.animation.motion.root_motion import placed, root_bone, stays_rooted
-from feintlab.animation.pose import Pose, at_frames, concatenate
-from feintlab.animation.weapons.second_hand import second_hand
+from feintlab.animation.pose import Pose, concatenate
+from feintlab.animation.weapons.second_hand import gripped_at, second_hand
 from feintlab.feint.recovery import footwork
 from feintlab.feint.recovery.easing import coasted, settling, swell
 from feintlab.feint.recovery.footwork import Foot, Gait, Step
@@ -129,7 +129,7 @@ class WayHome:
         last = max(upper_end, hips_end, *(step.end for step in steps.values()))
         clock = np.arange(np.ceil(last - 1e-6) + 1)
 
-        slowed = at_frames(self.move.clip.poses, self.cut + coasted(clock, pace.brake))
+        slowed = gripped_at(self.body, self.move.clip.poses, self.cut + coasted(clock, pace.brake))
         weights = self._weights(pace, steps, clock)
         poses = _eased_into(slowed, guard, weights)
         begin = pace.hold + _TRUNK_TURNS * pace.brake
@@ -253,7 +253,8 @@ class WayHome:
 
     def _gripping(self, poses: Pose, slowed: Pose, guard: Pose, weights: Floats) -> Pose:
         """A second hand stays on the weapon, and lets go only if the guard has it elsewhere."""
-        if (hand := second_hand(self.body, slowed[:1])) is None:
+        so_far = self.move.clip.poses[: self.cut + 1]
+        if (hand := second_hand(self.body, so_far[-1:]) or second_hand(self.body, so_far)) is None:
             return poses
         done = weights[:, self.body.node(hand.weapon.hand)]
         if hand.closed(guard) < 0.5:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from feintlab.animation.arrays import Floats, Ints
+from feintlab.animation.arrays import Floats, Ints, length
 from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import world_matrices
@@ -15,6 +15,7 @@ from feintlab.animation.motion.mirror import mirrored
 from feintlab.animation.motion.retarget import retargeted
 from feintlab.animation.pose import Pose
 from feintlab.animation.props import Prop
+from feintlab.animation.weapons.second_hand import second_hand
 
 Level = Literal["head", "body", "legs"]
 
@@ -61,6 +62,17 @@ class AttackClip:
     def tip(self) -> int:
         """The place in `stage_positions` of the point that strikes."""
         return len(self.body.skeleton) if self.weapon else self.strike.node
+
+    @cached_property
+    def lead(self) -> int:
+        """The striking joint. Of two hands on a weapon, one may only be the pivot for the other."""
+        node, contact = self.strike.node, self.strike.contact
+        hand = self.weapon and second_hand(self.body, self.clip.poses[: contact + 1])
+        if not hand:
+            return node
+        at = self.body.stage_positions(self.clip.poses[: contact + 1])[:, [node, hand.chain[2]]]
+        own, other = length(at[: contact // 2 + 1] - at[contact]).min(axis=0)
+        return hand.chain[2] if other > 2 * own else node
 
     @cached_property
     def bones(self) -> Ints:

@@ -50,7 +50,7 @@ def _by_the_blade(track: Track, thrust: Thrust) -> Thrust:
     swinging = np.append(late > _SWINGING * speeds[thrust.throw].max(), False)
     peak = first + int(np.argmax(reach[first : thrust.contact + swinging.argmin() + 1]))
     contact, release = plateau(reach, peak, _AT_FULL_REACH, track.frames(_LAG_S))
-    contact = max(contact, first)
+    contact = max(contact, min(peak, thrust.contact))
     release = min(max(release, contact), max(thrust.release, peak), last)
     return replace(
         thrust, limb=hand, path=track[hand] - track["hips"], contact=contact, release=release

@@ -187,7 +187,7 @@ class FeintSet:
             source_start_s=round(cutting.start_s, 6),
             source_contact_s=round(attack.strike.contact / fps, 6),
             source_cancel_s=window and _seconds(window, fps),
-            joint=respelt(attack.body.skeleton.names[attack.strike.node], self.export.prefix),
+            joint=respelt(attack.body.skeleton.names[attack.lead], self.export.prefix),
             limb=attack.strike.limb,
             fps=fps,
             method=feint.method,

@@ -8,6 +8,7 @@ from feintlab.clips.idles import nearest_idle
 from feintlab.clips.library import Entry
 from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feint.strikes.likeness import is_same_motion, stance_gap
+from feintlab.feint.strikes.name_clues import name_clues
 from feintlab.feint.strikes.track import Track
 from feintlab.fighters.roster import Roster, boxer_library
 from feintlab.fighters.sheet import BORROWED, AttackTable, Poses
@@ -15,6 +16,8 @@ from feintlab.strategy.fight.defaults import NEEDED_DEFENCES
 from feintlab.strategy.fight.rules import DefenceStyle
 
 _ENOUGH_ATTACKS = 4
+_ENOUGH_SWINGS = 3
+_BARE_HANDED = ("unarmed", "punch", "punching", "jab", "cross", "hook", "uppercut", "boxing")
 _MOST_ATTACKS = 24
 _NEEDED_POSES = ("idle", "hit_head", "hit_body", "knockdown")
 
@@ -67,6 +70,13 @@ def spare_pieces(roster: Roster, tables: dict[str, dict[str, Any]]) -> set[str]:
     return pieces if len(tables.keys() - pieces) >= _ENOUGH_ATTACKS else set()
 
 
+def spare_punches(roster: Roster, tables: dict[str, dict[str, Any]]) -> set[str]:
+    """An armed fighter with swings enough leaves out the clips that are named as punches."""
+    punches = {n for n, t in tables.items() if t["limb"].is_arm and _is_bare_handed(t["clip"])}
+    swings = [n for n, t in tables.items() if n not in punches and roster.body.held(t["limb"])]
+    return punches if len(swings) >= _ENOUGH_SWINGS else set()
+
+
 def chosen_defences(roster: Roster) -> dict[str, dict[str, Any]]:
     """One clip for each style. Blocks and a slip are borrowed from the boxer if need be."""
     tables = {}
@@ -115,4 +125,11 @@ def _guard_idle(roster: Roster, attacks: list[AttackClip]) -> Entry | None:
     idles = sorted(
         (e for e in roster.library.entries if e.purpose == "idle"), key=roster.needs_mirror
     )
-    return nearest_idle(idles, lambda entry: stance_gap(roster.body, roster.clip(entry), attacks))
+    slack = 1.0
+    if roster.body.props:  # The boxer's guard is no use to it, so a poorer match will do.
+        idles, slack = [entry for entry in idles if not _is_bare_handed(entry.name)], 2.5
+    return nearest_idle(idles, lambda e: stance_gap(roster.body, roster.clip(e), attacks) / slack)
+
+
+def _is_bare_handed(name: str) -> bool:
+    return not name_clues(name).words.isdisjoint(_BARE_HANDED)

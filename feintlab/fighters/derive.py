@@ -76,7 +76,7 @@ def _check_clips(roster: Roster, given: Sheet) -> None:
 def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[str, AttackClip]]:
     """Every strike's table, and the attacks that are in use."""
     found = choose.found_attacks(roster)
-    spare = choose.spare_pieces(roster, found)
+    spare = choose.spare_pieces(roster, found) | choose.spare_punches(roster, found)
     own = {
         name: choose.strike_meant(roster.entry(table.clip or name).name, table, found)
         for name, table in given.attacks.items()

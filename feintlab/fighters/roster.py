@@ -6,16 +6,20 @@ from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
+import numpy as np
+
 from feintlab.animation.body import Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import HANDS
 from feintlab.animation.motion.mirror import mirrored
+from feintlab.animation.motion.root_motion import placed
 from feintlab.animation.pose import Pose
 from feintlab.assets import BOXER_GLB
 from feintlab.clips.folders import passed_over
 from feintlab.clips.library import Entry, Library, Rig, holding, load_library, read_library
 from feintlab.errors import InputError
 from feintlab.feint.chains import lead_foot
+from feintlab.feint.recovery.guard import own_guard
 from feintlab.feint.strikes.attack import (
     AttackClip,
     Strike,
@@ -23,8 +27,10 @@ from feintlab.feint.strikes.attack import (
     cut_attack,
     other_handed,
 )
+from feintlab.feint.strikes.likeness import stance_gap
 from feintlab.feint.strikes.stages import described
 from feintlab.feint.strikes.track import Track
+from feintlab.fighters.armed_guard import from_own_guard
 from feintlab.fighters.sheet import BORROWED, AttackTable, DefenceTable, Sheet, Stance
 from feintlab.files.names import named
 
@@ -69,7 +75,7 @@ class Roster:
 
     def __init__(self, library: Library, stance: Stance | None) -> None:
         self.library = library
-        self.stance = stance or self.natural_stance
+        self.stance = self.natural_stance if stance is None or self._is_armed else stance
 
     @cached_property
     def host(self) -> Rig:
@@ -110,9 +116,12 @@ class Roster:
 
     def clip(self, entry: Entry) -> Clip:
         clip = entry.on(self.host).clip
-        if entry not in self.library.entries:
-            clip = self._with_own_fists(clip)
-        return mirrored(self.body, clip) if self.needs_mirror(entry) else clip
+        borrowed = entry not in self.library.entries
+        clip = self._with_own_fists(clip) if borrowed else clip
+        clip = mirrored(self.body, clip) if self.needs_mirror(entry) else clip
+        if borrowed and self._is_armed and entry.purpose != "victory":
+            return from_own_guard(self.body, clip, entry.purpose, self._armed_guard)
+        return clip
 
     def attack(self, name: str, table: AttackTable) -> AttackClip:
         """`table` must name its clip, limb and stage times."""
@@ -130,6 +139,17 @@ class Roster:
             carried_to(self.body, quickest).clip.poses[0] if quickest else self.body.skeleton.rest
         )
 
+    @cached_property
+    def _armed_guard(self) -> Pose:
+        """The stance that most of its attacks start from, facing their opponent along +Z."""
+        attacks = [
+            carried_to(self.body, a) for entry in self.library.entries for a in entry.attacks()
+        ]
+        if not attacks:
+            return self.body.skeleton.rest
+        usual = min(attacks, key=lambda attack: stance_gap(self.body, attack.clip, attacks))
+        return placed(self.body, own_guard(usual), np.zeros(3), -usual.strike.heading_rad)
+
     def _with_own_fists(self, clip: Clip) -> Clip:
         """The boxer has gloves and no fingers, so its clips would leave a fighter's hands open."""
         poses = clip.poses.copy()
@@ -138,9 +158,9 @@ class Roster:
             poses.rotation[:, fingers] = self._fighting_pose.rotation[fingers]
         return replace(clip, poses=poses)
 
-    @cached_property
+    @property
     def _is_armed(self) -> bool:
-        return bool(self.body.props)
+        return bool(self.host.body and self.host.body.props)
 
 
 def strike_of(name: str, table: AttackTable, entry: Entry) -> Strike:

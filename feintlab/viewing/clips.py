@@ -160,6 +160,7 @@ def _feint_show(record: FeintRecord, rig: Rig, subject: Subject) -> ClipShow:
     ]
     note = f"{record.method} feint, over a ghost of {record.source}"
     nodes = [joints.index(record.joint)] if record.joint in joints else []
+    nodes = [n for n, weapon in subject.weapons.items() if weapon.hand == record.limb] or nodes
     feint, ghost = clips[record.clip], clips[record.source_clip]
     return ClipShow(record.clip, note, subject, feint, bands, moments, nodes, ghost)
 

@@ -33,7 +33,7 @@ def dressed(body: Body, meshes: Sequence[Mesh], side: int | None = None) -> Cost
     character without them keeps its textures: it is edged with its corner's light, and tinted only
     if it has no texture at all.
     """
-    worn = rack_of(body, meshes).bare or figure(body)
+    worn = empty_handed(body, meshes)
     held = tuple(mesh for prop in body.props for mesh in prop.meshes)
     if side is None:
         return Costume(worn + held)
@@ -42,6 +42,10 @@ def dressed(body: Body, meshes: Sequence[Mesh], side: int | None = None) -> Cost
         worn = tuple(_tinted(mesh, CORNERS[side]) for mesh in worn)
     whole = tuple(_in_blue(m) if side and _is_team(m.material) else m for m in worn + held)
     return Costume(whole, None if has_team else CORNERS[side])
+
+
+def empty_handed(body: Body, meshes: Sequence[Mesh]) -> tuple[Mesh, ...]:
+    return rack_of(body, meshes).bare or figure(body)
 
 
 def _is_team(material: Material) -> bool:

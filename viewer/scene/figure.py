@@ -133,11 +133,12 @@ def _add_leg(builder: _FigureBuilder, limb: Limb) -> None:
     thigh, shin, foot = limb.roles
     hip, knee, ankle = builder.at(thigh), builder.at(shin), builder.at(foot)
     hose, boot = builder.either(SKIN, CLOTH), builder.either(SKIN, LEATHER)
+    knee_m = 0.066 if builder.body.props else 0.06  # A boot covers the knee.
     builder.add(capsule(hip + (knee - hip) * 0.3, knee, (0.08, 0.08, 0.061)), hose, thigh)
     down, width_m = np.array(SHORTS).T
     shorts = hip + np.outer(down, knee - hip)
     builder.add(loft(shorts, np.stack([width_m, width_m], axis=1)), TEAM, thigh)
-    builder.add(capsule(knee, ankle, (0.06, 0.068, 0.053, 0.04)), boot, shin)
+    builder.add(capsule(knee, ankle, (knee_m, 0.068, 0.053, 0.04)), boot, shin)
     builder.add(capsule(ankle + (knee - ankle) * 0.25, ankle, (0.05, 0.046)), DARK, shin)
     toe_role = f"{limb.side}_toe"
     toe = builder.at(toe_role) if toe_role in builder.body.roles else ankle + AHEAD

@@ -10,12 +10,14 @@ from feintlab.animation.body import UP
 from feintlab.animation.kinematics import transform_points, world_matrices
 from feintlab.animation.motion.feet import with_ankles_at
 from feintlab.animation.pose import Pose, concatenate, mix
+from feintlab.animation.weapons.swerve import REACH_FRAMES
 from feintlab.strategy.bouts.replay import Contact, Replay
 from feintlab.viewer.performer import Performer
 from feintlab.viewer.staging.acting.actor import Actor
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
 from feintlab.viewer.staging.contacts.aim import AFTER_TICKS, BEFORE_TICKS, Encounter, Impact
 from feintlab.viewer.staging.contacts.warp import PoseRun, warped
+from feintlab.viewer.staging.contacts.wielding import cleared, gripping
 from feintlab.viewer.staging.ground.following import follow_paths
 from feintlab.viewer.staging.ground.footwork import plan_footwork
 from feintlab.viewer.staging.ground.spacing import plan_paths
@@ -92,12 +94,28 @@ class StagedBout:
 
     def _finish(self, side: int, stretch: int) -> Pose:
         first = stretch * _STRETCH_TICKS
-        run = self._standing_run(side, first, first + _STRETCH_TICKS - 1)
+        last, actors = first + _STRETCH_TICKS - 1, (self._actors[side], self._actors[1 - side])
+        if not actors[0].rig.body.props:
+            return self._aimed_run(side, first, last).poses
+        wider = first - REACH_FRAMES, last + REACH_FRAMES
+        own, other = self._standing_run(side, *wider), self._standing_run(1 - side, *wider)
+        blows = [
+            (c.tick, actors[0].repertoire.blow(c.move).limb if c.attacker == side else None)
+            for c in self.replay.contacts
+            if abs(c.tick - first) < 3 * _STRETCH_TICKS
+            and (c.attacker == side or c.outcome == "blocked")
+        ]
+        aimed = gripping(own, self._aimed_run(side, *wider))
+        run = gripping(own, cleared(aimed, other, [actor.rig for actor in actors], blows))
+        return run.poses[first - run.first_tick :][:_STRETCH_TICKS]
+
+    def _aimed_run(self, side: int, first: int, last: int) -> PoseRun:
+        run = self._standing_run(side, first, last)
         for contact in self.replay.contacts:
-            near = first - AFTER_TICKS < contact.tick < first + _STRETCH_TICKS + BEFORE_TICKS
+            near = first - AFTER_TICKS < contact.tick <= last + BEFORE_TICKS
             for warp in self._impact(contact).warps if near else ():
                 run = warped(run, warp) if warp.side == side else run
-        return run.poses
+        return run
 
     def _standing_run(self, side: int, first: int, last: int) -> PoseRun:
         """Both ends are included, as far as the bout goes."""

@@ -53,15 +53,6 @@ def test_no_knee_or_elbow_bends_backwards(found):
     assert found["backward_bend_deg"].max() < 2
 
 
-def test_a_cartoon_with_short_arms_lands_its_weapons(bouts_of, clips):
-    (replay,), cast = bouts_of(clips / "open" / "kaykit", [0])
-    skins, bout = list(map(measures.skin_of, cast)), stage(replay, cast)
-    found = measures.contact_errors(bout, skins, measures.played(bout))
-    errors_m = [value for name, value in found if name in ("hit_error_m", "blocked_error_m")]
-    assert len(errors_m) >= 5
-    assert np.median(errors_m) < 0.08  # Bare-handed, it falls 0.2 m short.
-
-
 def test_the_measures_notice_bad_staging(sparring):
     (replay, *_), cast = sparring
     bout = stage(replay, cast)

@@ -95,7 +95,8 @@ def _moves(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
             late_ticks = stopper.attacker_delay_ticks if stopper else 0
             if replay.rules.distance and not missed.isdisjoint(ticks):
                 late_ticks = replay.rules.distance.miss_ticks
-            montage = own.strike(move, late_ticks, span.skipped_ticks)
+            blocked = contact is not None and contact.outcome == "blocked"
+            montage = own.strike(move, late_ticks, span.skipped_ticks, blocked)
             yield Cue(span.start_tick, montage, stop_tick=span.end_tick + _TAIL_TICKS)
         busy_until = max(span.start_tick + 1, span.end_tick - 6)
 

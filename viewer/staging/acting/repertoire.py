@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from feintlab.animation.limb import Limb
 from feintlab.animation.motion.montage import Montage, Notify, Section
 from feintlab.strategy.fight.moves import Attack, Feint
 from feintlab.viewer.performer import Performer, PoseClip, StrikeClip
-from feintlab.viewer.scene.costume import dressed
+from feintlab.viewer.scene.costume import empty_handed
 from feintlab.viewer.staging.acting import takes
 from feintlab.viewer.staging.acting.takes import RingTake
 from feintlab.viewer.staging.anatomy.hinges import hinges
@@ -42,7 +42,7 @@ class MontageRepertoire:
 
     def __init__(self, performer: Performer) -> None:
         self.performer = performer
-        self.rig = MeasuredRig(performer.body, dressed(performer.body, performer.meshes).meshes)
+        self.rig = MeasuredRig(performer.body, empty_handed(performer.body, performer.meshes))
         self.idle = takes.idle_take(self.rig, performer.idle)
         kinds = performer.strikes, performer.defences, performer.extras
         clips = [source.clip for kind in kinds for source in kind.values()]
@@ -54,10 +54,17 @@ class MontageRepertoire:
         """Out of step, or two fighters with one idle would bounce like mirror images."""
         return 0.37 * side * self.idle.clip.duration_s
 
-    def strike(self, move: Attack | Feint, late_ticks: int = 0, skipped_ticks: int = 0) -> Montage:
+    def strike(
+        self,
+        move: Attack | Feint,
+        late_ticks: int = 0,
+        skipped_ticks: int = 0,
+        blocked: bool = False,
+    ) -> Montage:
         """An attack or a feint. An attack that met nothing comes back `late_ticks` more slowly.
 
         It starts at age `skipped_ticks`. An attack has a notify at its contact, named for its limb.
+        A weapon that is `blocked` rebounds.
         """
         strike = self.performer.strikes[move.name]
         contact_tick = _contact_tick(strike)
@@ -70,6 +77,9 @@ class MontageRepertoire:
         durations_s = np.diff(knots) * np.where(after, slowed, 1) * TICK_S
         names = np.where(after, "recovery", "startup").tolist()
         take = self._feint_take(move) if isinstance(move, Feint) else self._attack_take(move.name)
+        if blocked and self.rig.limb(strike.limb).prop:
+            rebound = partial(takes.rebounding_take, self.rig, take, strike.contact_s or 0.0)
+            take = self._prepared((move.name, "blocked"), rebound)
         return Montage(
             take.clip,
             tuple(map(Section, names, ends_s.tolist(), durations_s.tolist())),
@@ -85,6 +95,8 @@ class MontageRepertoire:
             times_s = (strike.contact_s or 0.0) - np.array([_SNAP_S, 0])
             poses = self._attack_take(move).clip.at(times_s)
             before, after = self.rig.body.stage_positions(poses)[:, strike.node]
+            if (limb := self.rig.limb(strike.limb)).prop:
+                before, after = limb.centre.at(self.rig.matrices(poses))[:, 0]
             arriving = unit(after - before)
             arriving[2] = max(arriving[2], 0)
             self._blows[move] = Blow(strike.limb, unit(arriving + 0.6 * AHEAD), strike.is_throw)

@@ -10,7 +10,8 @@ from feintlab.animation.body import AHEAD, FLAT, UP
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import moved, parent_matrices, world_matrices
 from feintlab.animation.motion.feet import with_ankles_at, with_hips_shifted
-from feintlab.animation.pose import Pose, at_frames, concatenate, from_matrices
+from feintlab.animation.pose import Pose, at_frames, concatenate, from_matrices, mix
+from feintlab.animation.weapons.second_hand import second_hand
 from feintlab.viewer.performer import StrikeClip
 from feintlab.viewer.staging.anatomy.rig import MeasuredRig
 from feintlab.viewer.staging.curves import envelope, window
@@ -19,6 +20,7 @@ from feintlab.viewer.staging.ring import placement, turn, yaw_of
 _LONGEST_TRAVEL_M = 0.4
 _OFF_LINE_M = 0.15
 _MOST_TURN_RAD = 0.8
+_REBOUND_S, _REBOUNDING_S = 0.09, 0.22  # how much of the swing is undone, and in how long
 _RISE_FPS = 30
 
 
@@ -52,6 +54,25 @@ def strike_take(
     turned = window(times_s, 0, 0.9 * contact_s, reveal_s, strike.clip.duration_s)
     take = _in_place(rig, strike.clip, strike.heading_rad + turn_rad * turned)
     return _shortened(rig, take, _travel_kept(plain))
+
+
+def rebounding_take(rig: MeasuredRig, take: RingTake, contact_s: float) -> RingTake:
+    """An attack that is stopped dead: it springs back the way that it came, and then goes home."""
+    clip = take.clip
+    times_s = np.arange(len(clip)) / clip.fps
+    after_s = np.maximum(times_s - contact_s, 0)
+    undone = 1 - (1 - np.minimum(after_s / _REBOUNDING_S, 1)) ** 2
+    sprung = clip.at(np.minimum(times_s, contact_s) - _REBOUND_S * undone)
+    home = smoothstep((after_s / max(after_s[-1], 1e-9) - 0.15) / 0.7)
+    poses = mix(sprung, clip.poses[-1].repeated(len(clip)), home)
+    if hand := second_hand(rig.body, sprung):
+        holds = hand.holds(sprung)
+        holds += home[:, None] * (hand.holds(clip.poses[-1]) - holds)
+        poses = hand.put(poses, holds, hand.turns(poses))
+    contact = round(contact_s * clip.fps)
+    travel = take.root_motion[np.minimum(np.arange(len(clip)), contact)]
+    travel = travel + home[:, None] * (take.root_motion[-1] - travel)
+    return RingTake(replace(clip, poses=poses), travel)
 
 
 def idle_take(rig: MeasuredRig, clip: Clip) -> RingTake:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -13,28 +14,34 @@ from feintlab.animation.limb import FEET, HANDS, Limb
 from feintlab.animation.mesh import Mesh
 from feintlab.animation.motion.feet import ball_of_foot
 from feintlab.animation.pose import Pose
+from feintlab.animation.props import Prop
 from feintlab.animation.skeleton import Skeleton
-from feintlab.viewer.staging.anatomy.surface import Patch, Surface
+from feintlab.viewer.staging.anatomy.surface import Patch, Surface, prop_patch
 
 _AROUND = np.array([d for d in product((-1, 0, 1), repeat=3) if any(d)], float)
 _SLOPES = (-8, -2, -0.7, -0.15, 0.15, 0.7, 2, 8)
 _BELOW = np.array([(x, -1, z) for x in _SLOPES[2:-2] for z in _SLOPES])
 _TORSO_SLICES = 4
+_CUTS_FROM = 0.6  # of the way from the grip to the tip
+_PROP_OUTLINE = 24
 
 
 @dataclass(frozen=True, eq=False)
 class MeasuredLimb:
     """What strikes: its `tip`, with the tip's one `centre` and a few points of its `outline`.
 
-    An elbow or a knee cannot change its reach by bending.
+    An elbow or a knee cannot change its reach by bending. Of a hand that holds a `prop`, the tip is
+    the outer part of its weapon or all of its shield, and `whole` and the outline are of all of it.
     """
 
     chain: tuple[int, int, int]
     bends: bool
     tip: Patch
+    whole: Patch
     centre: Patch
     outline: Patch
     radius_m: float
+    prop: Prop | None = None
 
 
 class MeasuredRig:
@@ -92,6 +99,8 @@ class MeasuredRig:
         return self._limbs[limb]
 
     def _measure_limb(self, limb: Limb) -> MeasuredLimb:
+        if prop := next((held for held in self.body.props if held.hand == limb), None):
+            return self._measure_prop(prop)
         chain, bends = self.body.chain(limb), not limb.is_joint
         tip = self.surface.patch(*(limb.roles[2:] if bends else limb.roles[:2]))
         if not bends:
@@ -103,8 +112,44 @@ class MeasuredRig:
         outermost = (points @ _AROUND.T).argmax(axis=0)
         outline = tip[np.union1d(outermost, np.arange(min(len(tip), 12)))]
         return MeasuredLimb(
-            chain, bends, tip, centre, outline, float(np.median(length(points - middle)))
+            chain, bends, tip, tip, centre, outline, float(np.median(length(points - middle)))
         )
+
+    def _measure_prop(self, prop: Prop) -> MeasuredLimb:
+        whole = prop_patch(prop)
+        out = length(whole.points - prop.grip)
+        tip = (
+            whole if prop.kind == "shield" else whole[np.flatnonzero(out > _CUTS_FROM * out.max())]
+        )
+        centre = Patch(tip.nodes[:1], tip.points.mean(axis=0, keepdims=True))
+        spread = [int(out.argmax())]
+        while len(spread) < _PROP_OUTLINE:
+            apart = length(whole.points[:, None] - whole.points[spread]).min(axis=1)
+            spread.append(int(apart.argmax()))
+        radius_m = float(np.median(length(tip.at(self.rest) - centre.at(self.rest))))
+        chain = self.body.chain(prop.hand)
+        return MeasuredLimb(
+            chain, True, tip, whole, centre, whole[np.array(spread)], radius_m, prop
+        )
+
+    @cached_property
+    def guard(self) -> Patch:
+        """What blocks: a shield, or else weapons, or else forearms and hands."""
+        props = [prop for prop in self.body.props if prop.kind == "shield"] or self.body.props
+        if not props:
+            return self.surface.patch(*(role for hand in HANDS for role in hand.roles[1:]))
+        patches = list(map(prop_patch, props))
+        return Patch(
+            *(np.concatenate(x) for x in zip(*((p.nodes, p.points) for p in patches), strict=True))
+        )
+
+    @cached_property
+    def bulk(self) -> tuple[Patch, Floats]:
+        """Spheres, with their radii, that fill the head, torso and legs."""
+        pieces = [*self._torso_slices(), self.surface.patch("head")]
+        for role in (role for foot in FEET for role in foot.roles[:2]):
+            pieces += self._slices(self.surface.patch(role), 3)
+        return self._spheres(pieces)
 
     def _sole(self, limb: Limb) -> Patch:
         foot = self.surface.vertices(limb)
@@ -113,9 +158,11 @@ class MeasuredRig:
         return Patch.bound(self._carriers[foot.nodes[chosen]], points[chosen], self.rest)
 
     def _torso_slices(self) -> list[Patch]:
-        torso = self.surface.patch("torso")
-        rising = np.argsort(torso.at(self.rest)[:, 1])
-        return [torso[part] for part in np.array_split(rising, _TORSO_SLICES) if len(part)]
+        return self._slices(self.surface.patch("torso"), _TORSO_SLICES)
+
+    def _slices(self, patch: Patch, count: int) -> list[Patch]:
+        rising = np.argsort(patch.at(self.rest)[:, 1])
+        return [patch[part] for part in np.array_split(rising, count) if len(part)]
 
     def _spheres(self, pieces: Sequence[Patch]) -> tuple[Patch, Floats]:
         nodes, centres, radii = [], [], []

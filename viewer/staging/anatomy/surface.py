@@ -9,8 +9,10 @@ from feintlab.animation.arrays import Floats, Ints, length
 from feintlab.animation.body import Body
 from feintlab.animation.kinematics import transform_points, world_matrices
 from feintlab.animation.mesh import Mesh, main_bones, posed_vertices
+from feintlab.animation.props import Prop
 
 _POINTS = 10_000  # about 1.5 cm apart on a person
+_PROP_POINTS = 1500
 _PART_OF_ROLE = {"hips": "torso", "chest": "torso", "clavicle": "torso", "toe": "foot"}
 
 
@@ -39,7 +41,7 @@ class Patch:
 
 class Surface:
     """Parts are `head`, `neck`, `torso`, and a side's `upper_arm`, `forearm`, `hand`, `thigh`,
-    `shin` and `foot`, such as `left_hand`. What a hand holds is part of it."""
+    `shin` and `foot`, such as `left_hand`. What a hand holds is not part of it."""
 
     def __init__(self, body: Body, meshes: Sequence[Mesh]) -> None:
         rest = body.to_stage @ world_matrices(body.skeleton, body.skeleton.rest)
@@ -68,6 +70,13 @@ class Surface:
     def _of(self, patch: Patch, parts: tuple[str, ...]) -> Patch:
         chosen = np.isin(self._parts, parts) if parts else self._parts != ""
         return patch[np.flatnonzero(chosen[patch.nodes])]
+
+
+def prop_patch(prop: Prop) -> Patch:
+    """A prop, evenly covered and in no order."""
+    vertices = [part.positions for part in prop.parts]
+    nodes, points = _scatter(prop.parts, vertices, [main_bones(mesh) for mesh in prop.meshes])
+    return Patch(nodes, points)[:_PROP_POINTS]
 
 
 def _part_names(body: Body) -> list[str]:

@@ -18,8 +18,10 @@ from feintlab.animation.limb import HANDS, Limb
 from feintlab.strategy.bouts.replay import Contact
 from feintlab.viewer.staging.anatomy.rig import MeasuredLimb, MeasuredRig
 from feintlab.viewer.staging.anatomy.surface import Patch
-from feintlab.viewer.staging.contacts.targets import landing, near_miss
+from feintlab.viewer.staging.contacts.seating import SEATED_M, Target
+from feintlab.viewer.staging.contacts.targets import landing, near_miss, struck_part
 from feintlab.viewer.staging.contacts.warp import PoseRun, Warp, warp_by, warped
+from feintlab.viewer.staging.contacts.wielding import gripping
 from feintlab.viewer.staging.curves import smoothed, window
 
 BEFORE_TICKS, AFTER_TICKS = 22, 24  # how far from its contact a warp reaches
@@ -77,7 +79,8 @@ class Encounter:
 
     def landed(self, busy_limb: Limb | None) -> Impact:
         """A hit or a block. A hit finds the guard open, but for a limb that is `busy` striking."""
-        offset, world = np.zeros(3), self._mine
+        offset: Floats = np.zeros(3)
+        world = self._mine
         for _ in range(_TRIES):  # the tip turns as its limb swings, so aim again
             tip = self._limb.tip.at(world[self._now])
             stop, met = landing(
@@ -87,7 +90,11 @@ class Encounter:
                 break
             offset = offset + stop - tip.mean(axis=0)
             world = self._moved(self._swung(offset, self._weights))
-        warps = [self._warp(self._swung(offset, self._weights) + self._glance(world, met))]
+        if self._limb.prop and self._contact.outcome == "hit":
+            offset, world = self._seated(offset, world)
+        rebounds = self._limb.prop and self._contact.outcome == "blocked"
+        glance = 0 if rebounds else self._glance(world, met)
+        warps = [self._warp(self._swung(offset, self._weights) + glance)]
         point = met.at(self._theirs[self._now])[0]
         if self._contact.outcome == "hit":
             warps += self._open_guard(world[self._now], busy_limb)
@@ -118,6 +125,24 @@ class Encounter:
             self._limb.centre.at(world[self._now])[0], (self._warp(self._swung(offset, weights)),)
         )
 
+    def _seated(self, offset: Floats, world: Floats) -> tuple[Floats, Floats]:
+        """The offset, and the matrices that it gives, with which a weapon rests on its target."""
+        whole, theirs = self._limb.whole[::2], self._theirs[self._now]
+        centre = self._limb.centre.at(world[self._now])[0]
+        target = Target(struck_part(self._contact, self._victim, theirs, centre).at(theirs))
+        error_m = target.errors_m(whole.at(world[self._now]))
+        for _ in range(_TRIES):
+            if error_m < SEATED_M:
+                break
+            tries = offset + target.nudges(whole.at(world[self._now]))
+            worlds = [self._moved(self._swung(each, self._weights)) for each in tries]
+            errors_m = target.errors_m(np.array([whole.at(each[self._now]) for each in worlds]))
+            best = int(errors_m.argmin())
+            if errors_m[best] >= error_m:
+                break
+            offset, world, error_m = tries[best], worlds[best], errors_m[best]
+        return offset, world
+
     def _swung(self, offset: Floats, weights: Floats) -> Floats:
         """Offsets that turn and scale the tip's whole path about the limb's root, by as much as
         moves it by `offset` at the contact. Shifting the path instead would blunt its snap."""
@@ -134,7 +159,7 @@ class Encounter:
         return warp_by(self._own, self._limb, offsets, self._contact.tick)
 
     def _moved(self, offsets: Floats) -> Floats:
-        return warped(self._own, self._warp(offsets)).matrices()
+        return gripping(self._own, warped(self._own, self._warp(offsets))).matrices()
 
     def _glance(self, world: Floats, met: Patch) -> Floats:
         """Offsets that draw the limb back where its follow-through would sink into the victim."""
@@ -162,6 +187,8 @@ class Encounter:
             away = hand.centre.at(self._theirs[self._now])[0] - fist
             away -= np.clip(away @ line / (line @ line), 0, 1.3) * line
             room_m = min(hand.radius_m + self._limb.radius_m, 0.2)
+            if hand.prop and hand.prop.kind == "shield":
+                room_m += hand.radius_m
             if length(away) < room_m and limb != busy_limb:
                 way = unit(away + 0.04 * (outwards * np.cross(UP, self._ahead) - UP))
                 offsets = weights * (room_m * way - away)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from feintlab.animation.arrays import Floats, length, unit
-from feintlab.animation.limb import FEET, HANDS
+from feintlab.animation.limb import FEET
 from feintlab.strategy.bouts.replay import Contact
 from feintlab.viewer.staging.anatomy.rig import MeasuredRig
 from feintlab.viewer.staging.anatomy.surface import Patch
@@ -15,7 +15,6 @@ _SHORT_M = 0.06  # a miss stops this far before the middle of what it passes
 _IN_LINE = 8
 _GRAIN_M = 0.015  # surface points this near each other's line would meet
 _HEIGHTS = {"head": (0.3, 0.55), "body": (0.35, 0.75), "legs": (0.35, 0.85)}  # shares of the part
-_GUARD = tuple(role for hand in HANDS for role in hand.roles[1:])
 
 
 def landing(
@@ -27,11 +26,11 @@ def landing(
     are at `world`.
     """
     centre = tip.mean(axis=0)
-    patch = _part(contact, victim, world, centre)
+    patch = struck_part(contact, victim, world, centre)
     points = patch.at(world)
     aim = _middle(contact, points, centre)
     if contact.outcome == "blocked" and contact.level != "legs":
-        patch = victim.surface.patch(*_GUARD)
+        patch = victim.guard
         points = patch.at(world)
         along, aside = _split(points - aim, direction)
         aim = points[np.argmin(0.5 * along + length(aside))]
@@ -56,7 +55,7 @@ def near_miss(
     """Where the tip's centre passes a victim who has moved by `dodge`: on the side that they came
     from, or short of them if they hardly moved."""
     centre = tip.mean(axis=0)
-    points = _part(contact, victim, world, centre).at(world)
+    points = struck_part(contact, victim, world, centre).at(world)
     middle = _middle(contact, points, centre)
     wide = unit(-dodge - 0.03 * direction)
     wide = unit(wide - (max(float(wide @ direction), 0) + 1e-3) * direction)
@@ -75,7 +74,7 @@ def _split(vectors: Floats, direction: Floats) -> tuple[Floats, Floats]:
     return along, vectors - along[:, None] * direction
 
 
-def _part(contact: Contact, victim: MeasuredRig, world: Floats, towards: Floats) -> Patch:
+def struck_part(contact: Contact, victim: MeasuredRig, world: Floats, towards: Floats) -> Patch:
     if contact.level != "legs":
         return victim.surface.patch("head" if contact.level == "head" else "torso")
     legs = [victim.surface.patch(*foot.roles[:2]) for foot in FEET]

@@ -14,7 +14,6 @@ from feintlab.viewer.staging.anatomy.rig import MeasuredLimb
 from feintlab.viewer.staging.curves import smoothed, window
 
 _STRAIGHTEST, _FOLDED = 0.995, 0.55  # of the length of a limb
-_ARMED = 0.5  # of the same: a tip this far from its wrist is a weapon
 _EASE_TICKS = 2.0
 _LEAST_BEND_RAD = 0.12
 
@@ -108,7 +107,7 @@ def _moved(body: Body, poses: Pose, limb: MeasuredLimb, offsets: Floats) -> Pose
     hinges = quaternion.rotate(quaternion.inverse(own), np.cross(middle - root, end - middle))
     bulge = np.cross(goal, quaternion.rotate(swung, hinges.sum(axis=0)))
     out = reach(skeleton, out, chain, root + unit(goal) * allowed[:, None], bulge)
-    is_armed = np.median(length(root + now - end) / span) > _ARMED
+    is_armed = limb.prop is not None and limb.prop.kind == "weapon"
     return _pointed(body, out, limb, root + now + offsets) if is_armed else out
 
 

@@ -1,0 +1,134 @@
+"""Props: plain ones, users' files, those on a character, and how a hand holds them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import trimesh
+from scipy.spatial.transform import Rotation
+
+from feintlab.animation.arrays import length, unit
+from feintlab.animation.errors import AnimationError
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.limb import Limb
+from feintlab.animation.mesh import posed_vertices
+from feintlab.animation.weapons.grip import in_hand
+from feintlab.animation.weapons.model_file import read_model
+from feintlab.animation.weapons.models import SHIELDS, WEAPONS, plain
+from feintlab.animation.weapons.rack import rack_of
+from feintlab.animation.weapons.swerve import swerves
+from tests import rigs
+
+
+def solid(model):
+    parts = [trimesh.Trimesh(part.positions, part.triangles) for part in model.parts]
+    return trimesh.util.concatenate(parts)
+
+
+def holding(character, name, hand=Limb.RIGHT_HAND):
+    body, clip = rigs.body_and_clip(character)
+    prop = in_hand(body, plain(name), hand, np.eye(4))
+    return body, prop, body.to_stage @ world_matrices(body.skeleton, clip.poses[5])
+
+
+@pytest.mark.parametrize("name", [*WEAPONS, *SHIELDS])
+def test_a_plain_prop_is_closed_and_faces_outwards(name):
+    whole = solid(plain(name))
+    whole.merge_vertices()
+    assert whole.is_watertight
+    assert whole.volume > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "suffix", "scale"),
+    [
+        ("sword", "glb", 1),
+        ("sword", "stl", 1000),
+        ("greatsword", "obj", 100),
+        ("spear", "ply", 100),
+        ("axe", "glb", 0.01),
+        ("round", "obj", 100),
+    ],
+)
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_file_is_held_the_right_way_round_in_any_units(name, suffix, scale, seed, tmp_path):
+    known, mesh = plain(name), solid(plain(name))
+    mesh.vertices = Rotation.random(random_state=seed).apply(mesh.vertices + 3) * scale
+    mesh.export(tmp_path / f"prop.{suffix}")
+    read = read_model(tmp_path / f"prop.{suffix}", known.kind)
+    assert read.length_m == pytest.approx(known.length_m, rel=0.03)
+    assert read.points[:, 1].max() == pytest.approx(known.points[:, 1].max(), abs=0.07)
+    if known.kind == "weapon":
+        assert read.points[:, 0].max() == pytest.approx(known.points[:, 0].max(), abs=0.02)
+        assert solid(read).centroid[1] == pytest.approx(solid(known).centroid[1], abs=0.07)
+    else:
+        assert read.points[length(read.points[:, ::2]) < 0.01, 1].max() > 0.05  # The boss is out.
+
+
+def test_an_origin_on_the_handle_is_the_grip(tmp_path):
+    solid(plain("spear")).apply_translation([0, -0.25, 0]).export(tmp_path / "spear.stl")
+    read = read_model(tmp_path / "spear.stl", "weapon")
+    assert read.points[:, 1].min() == pytest.approx(-0.8, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.obj", b"", "no triangles"),
+        ("a.obj", b"v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n", "no triangles"),
+        ("a.obj", b"v 0 0 0\nv 1 0 0\nf 1 2 9\n", "not a sound OBJ"),
+        ("a.obj", b"v 0 0 nan\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "the mesh"),
+        ("a.ply", b"\x00\x01rubbish", "not a sound PLY"),
+        ("a.glb", b"version https://git-lfs", "LFS"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(name, content, cause, tmp_path):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(AnimationError, match=cause):
+        read_model(tmp_path / name, "weapon")
+
+
+@pytest.mark.parametrize("disguise", ["centimetres", "z up", "rolled", "all at once"])
+@pytest.mark.parametrize(("name", "hand"), [("sword", Limb.RIGHT_HAND), ("round", Limb.LEFT_HAND)])
+def test_the_grip_is_the_same_on_any_units_axes_and_bone_rolls(disguise, name, hand):
+    boxer = rigs.boxer("cross")
+    tips = []
+    for character in boxer, rigs.DISGUISES[disguise](boxer):
+        body, prop, world = holding(character, name, hand)
+        tips.append(prop.at(world, prop.tip) - world[body.node(hand), :3, 3])
+    assert length(tips[0] - tips[1]) < 0.06
+
+
+@pytest.mark.parametrize("skinned", [False, True])
+def test_props_on_a_character_are_found(skinned):
+    boxer = rigs.boxer("cross")
+    body, sword, world = holding(boxer, "sword")
+    shield = in_hand(body, plain("round"), Limb.LEFT_HAND, np.eye(4))
+    held = [replace(mesh, skinned=skinned) for mesh in (*sword.meshes, *shield.meshes)]
+    rack = rack_of(body, (*boxer.meshes, *held))
+    assert rack.bare == boxer.meshes
+    assert [(p.kind, p.hand) for p in rack.first_choice] == [
+        ("shield", Limb.LEFT_HAND),
+        ("weapon", Limb.RIGHT_HAND),
+    ]
+    found, point = rack.first_choice[1], posed_vertices(held[0], world)
+    assert length(point - found.at(world, found.tip)).min() < 1e-6
+    assert unit(found.grip - found.butt) @ unit(sword.tip - sword.grip) > 0.99
+
+
+def test_a_glove_is_no_weapon():
+    boxer = rigs.boxer("cross")
+    assert not rack_of(rigs.body_and_clip(boxer)[0], boxer.meshes).props
+
+
+def test_a_blade_swerves_round_an_obstacle_and_only_near_it():
+    wrists = np.tile(np.eye(4), (90, 1, 1))
+    wrists[:, 1, 3] = 1
+    blade = np.outer(np.linspace(0.2, 1, 17), [0, 0, 1])
+    centres = np.column_stack([np.linspace(-1, 1, 90), np.full(90, 0.95), np.full(90, 0.8)])
+    turns = swerves(wrists, blade, centres[:, None], np.full((90, 1), 0.15))
+    turned = np.einsum("tij,pj->tpi", Rotation.from_rotvec(turns).as_matrix(), blade)
+    turned += wrists[:, None, :3, 3]
+    assert length(turned - centres[:, None]).min() > 0.12  # Unturned, it is 0.05.
+    assert length(turns[:15]).max() < 1e-9
+    assert length(np.diff(turns, axis=0)).max() < 0.12

@@ -1,0 +1,141 @@
+"""Armed fighters, from the options to the feints, the fighter file and a staged bout."""
+
+import json
+import tomllib
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import trimesh
+
+from benchmarks import weapons as measures
+from feintlab import load_fighter, make_feints
+from feintlab.animation import formats
+from feintlab.animation.arrays import length
+from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.limb import Limb
+from feintlab.animation.weapons.models import plain
+from feintlab.animation.weapons.second_hand import free_hand
+from feintlab.clips.arms import Arms
+from feintlab.clips.library import load_library
+from feintlab.fighters.sheet import with_absolute_paths, with_relative_paths
+from feintlab.viewing.casting import performers_of
+from feintlab.viewing.clips import clip_shows
+from tests import rigs
+from tests.viewer.staging.scripts import scripted
+
+
+@pytest.fixture
+def axe_file(tmp_path):
+    parts = [trimesh.Trimesh(part.positions, part.triangles) for part in plain("axe").parts]
+    trimesh.util.concatenate(parts).export(tmp_path / "hatchet.obj")
+    return tmp_path / "hatchet.obj"
+
+
+@pytest.fixture
+def cross(tmp_path):
+    (tmp_path / "cross.glb").write_bytes(formats.glb_bytes(rigs.boxer("cross")))
+    return tmp_path / "cross.glb"
+
+
+def blade_m(fighter):
+    body = fighter.roster.body
+    weapon = next(prop for prop in body.props if prop.kind == "weapon")
+    world = body.to_stage @ world_matrices(body.skeleton, body.skeleton.rest)
+    return weapon.hand, length(weapon.at(world, weapon.tip) - weapon.at(world, weapon.grip))
+
+
+def test_the_fighter_file_keeps_a_relative_path_and_adjusts_the_grip(cli, cross, axe_file):
+    file = axe_file.with_name("hero.toml")
+    cli("fighter", cross, "--weapon", axe_file, "--shield", "round", "-o", file)
+    written = tomllib.loads(file.read_text())
+    assert (written["weapon"], written["shield"]) == ("hatchet.obj", "round")
+    _, usual_m = blade_m(load_fighter(file))
+    file.write_text(file.read_text() + '\n[grip]\nhand = "left"\nshift_m = [0, 0.1, 0]\n')
+    cli("fighter", cross, "-o", file)
+    fighter = load_fighter(file)
+    assert blade_m(fighter) == (Limb.LEFT_HAND, pytest.approx(usual_m + 0.1, abs=0.01))
+    stored = with_relative_paths(fighter.origin, file)
+    assert str(file.parent) not in json.dumps(stored)
+    assert with_absolute_paths(stored, file)["weapon"] == str(axe_file)
+
+
+def test_feints_are_viewed_with_their_weapon_even_when_its_file_is_gone(cli, cross, axe_file):
+    folder = cross.with_name("out")
+    cli("feint", cross, "--weapon", axe_file, "-o", folder)
+    assert json.loads((folder / "feints.json").read_text())["arms"] == {"weapon": "../hatchet.obj"}
+    for name in "hatchet", "sword":
+        (weapon,) = clip_shows(folder, None, None)[0].subject.weapons.values()
+        assert weapon.name == name
+        axe_file.unlink(missing_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "cause"),
+    [
+        ("--weapon", "swrod", "expected sword, greatsword"),
+        ("--shield", "sword", "expected round"),
+        ("--weapon", "gone.glb", "gone.glb: No such file"),
+    ],
+)
+def test_an_unknown_prop_is_refused(cli, cross, option, value, cause):
+    assert cause in cli.error("feint", cross, option, value, "-o", cross.with_name("out"))
+
+
+@pytest.fixture
+def swords(shared):
+    return shared / "packs" / "mixamo-sword-and-shield"
+
+
+def test_a_sword_pack_strikes_with_its_blade_and_gets_its_shield(swords):
+    bare, armed = (load_library([swords / "Slash3.fbx"], arms=a) for a in (Arms(), Arms("sword")))
+    assert [prop.kind for prop in armed.rigs[0].body.props] == ["shield", "weapon"]
+    (hand,), (blade,) = bare.entries[0].attacks(), armed.entries[0].attacks()
+    assert blade.strike.limb == Limb.RIGHT_HAND
+    ahead = (blade.motion[:, -1] - blade.motion[:, 0])[:, 2]
+    assert ahead[blade.strike.contact] > 0.95 * ahead.max() > ahead[hand.strike.contact]
+
+
+def test_a_second_hand_stays_on_the_hilt_through_every_feint(swords, tmp_path):
+    (entry,) = load_library([swords / "Slash1.fbx"], arms=Arms("sword", "none")).entries
+    hand, clip = free_hand(entry.rig.body), entry.clip.resampled(30)
+    weapon = hand.weapon
+    hilt = np.tile(weapon.butt + 0.5 * (weapon.butt - weapon.grip), (len(clip), 1))
+    clip = replace(clip, poses=hand.put(clip.poses, hilt, hand.turns(clip.poses)))
+    both = replace(entry.rig.character, clips=(clip,), document=None)
+    (tmp_path / "slash.glb").write_bytes(formats.glb_bytes(both))
+    drifts_m = {}
+    for name in "greatsword", "none":
+        (cutting,) = make_feints(tmp_path / "slash.glb", weapon=name, lengths=2).cuttings
+        runs = [feint.clip for feint in cutting.feints]
+        assert len({feint.method for feint in cutting.feints}) >= 2
+        holds_m = measures.authored_holds(entry.rig.body, weapon, *runs)
+        drifts_m[name] = length(holds_m - holds_m[0]).max()
+    assert drifts_m["greatsword"] < 0.02 < drifts_m["none"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "weapon", "shield"),
+    [
+        ("packs/mixamo-sword-and-shield", "sword", None),
+        ("packs/mixamo-sword-and-shield", "sword", "none"),
+        ("clips/open/kaykit", None, None),
+    ],
+)
+def test_a_blade_lands_on_the_body_or_the_guard(shared, folder, weapon, shield):
+    fighter = load_fighter(shared / folder, weapon=weapon, shield=shield)
+    presses = []
+    for turn, attack in enumerate(fighter.moves.attacks[:4]):
+        tick = 20 + 150 * turn
+        presses.append((tick, 0, attack.name))
+        if turn % 2:
+            block = next(
+                d for d in fighter.moves.defences if d.kind == "block" and attack.level in d.levels
+            )
+            presses.append((tick + attack.startup_ticks - block.raise_ticks - 2, 1, block.name))
+    replay = scripted((fighter.moves,) * 2, presses, 600, knockdown_damage=999)
+    found = measures.measure(replay, performers_of(fighter, fighter))
+    for name in "weapon_hit_error_m", "blocked_error_m":
+        assert len(found[name]) == 2
+        assert max(found[name]) < 0.05
+    assert np.quantile(found["in_owner_m"], 0.95) < 0.02
