@@ -10,8 +10,10 @@ they chose their input. After a contact it knows how the contact left them. From
 | 7, 4, 6 | The opponent's pose likewise, or DOWN or FELT, and the beats until they are free |
 | 10, 10 | Its own place and the opponent's, in centimetres past the far ropes |
 | 1 | Whether it has only just become free. If so, the opponent has had nothing hidden to fear |
+| 1 | Whether it waited on the last beat and has no pose now. Its own pose is then the one it left |
 
-Times are rounded up to beats, so a move that began between two counts from the earlier.
+A feint that it gave on the last beat is its own pose too, with an age of 0. Times are rounded up
+to beats, so a move that began between two counts from the earlier.
 """
 
 import numpy as np
@@ -24,7 +26,7 @@ FELT, DOWN = 126, 127  # in place of a move
 MAX_MOVES, MAX_AGE_BEATS, MAX_BUSY_BEATS, MAX_LOCK_BEATS, MAX_CHAIN_BEATS = 125, 15, 63, 15, 3
 MAX_PLACE_CM = 1023
 POSE_BITS, AGE_SHIFT, BUSY_SHIFT, PLACE_BITS = 17, 7, 11, 10
-RESTRAINT_SHIFT, OTHER_SHIFT, PLACE_SHIFT, FREED_SHIFT = 11, 22, 39, 59
+RESTRAINT_SHIFT, OTHER_SHIFT, PLACE_SHIFT, FREED_SHIFT, LEFT_SHIFT = 11, 22, 39, 59, 60
 
 
 def reaction_ticks(beat_ticks: int) -> int:
@@ -44,14 +46,21 @@ def view_key(view: View, own_moves: np.ndarray, other_moves: np.ndarray, beat_ti
         is_down = seen.is_down and not arena.standing_count
         busy_ticks, other_mm = seen.free_tick - last_beat, seen.place_mm
         other = _pose(other_moves, seen.move, age_ticks, busy_ticks, is_down, beat_ticks)
+    pose = own_pose(own, own_moves, tick, beat_ticks)
+    has_left = pose == 0 and own.ready_tick <= tick - beat_ticks
+    if has_left:
+        pose = own_pose(own, own_moves, tick - beat_ticks, beat_ticks)
+    elif pose == 0 and own.input_tick == tick - beat_ticks:
+        pose = own.move + 1  # a feint, which the opponent still takes for its attack
     own_cm = min((own.place_mm + arena.ropes_mm) // 10, MAX_PLACE_CM)
     other_cm = min((other_mm + arena.ropes_mm) // 10, MAX_PLACE_CM)
     return (
-        own_pose(own, own_moves, tick, beat_ticks) & ((1 << BUSY_SHIFT) - 1)
+        pose & ((1 << BUSY_SHIFT) - 1)
         | restraints(own, tick, beat_ticks) << RESTRAINT_SHIFT
         | other << OTHER_SHIFT
         | (own_cm | other_cm << PLACE_BITS) << PLACE_SHIFT
         | (own.ready_tick == tick) << FREED_SHIFT
+        | has_left << LEFT_SHIFT
     )
 
 

@@ -18,9 +18,9 @@ from feintlab.strategy.reactive.walks import Responder, against, even_play
 from feintlab.strategy.reactive.worlds import Worlds, explore
 
 TARGET_SHARE = 0.05  # of the damage dealt in even play, which the best response may gain
-STAGE_ROUNDS, MAX_ROUNDS, FEINT_ROUNDS = 250, 4000, 750
-_PATIENCE_STAGES, _LEAST_PROGRESS = 4, 0.97  # It gives up if so many gain so little.
-_TOLERANCE = 0.02  # of a bound, in stakes a minute
+STAGE_ROUNDS, MAX_ROUNDS, FEINT_ROUNDS = 250, 2500, 750
+_PATIENCE_STAGES, _LEAST_PROGRESS = 3, 0.97  # It gives up if so many gain so little.
+_TOLERANCE = 0.03  # of a bound, in stakes a minute
 
 # It is told of a task, the rounds done and the most to come, and any certificate so far as a share.
 OnProgress = Callable[[str, int, int, float | None], object]

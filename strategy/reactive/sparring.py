@@ -19,7 +19,7 @@ from feintlab.strategy.reactive.graph import Graph
 f32: Any = np.float32
 Single = Annotated[float, "f4"]
 
-DISCOUNT = 0.995  # for each beat
+DISCOUNT = 0.998  # for each beat
 WARM_UP_ROUNDS = 300  # The entropy bonus falls through these, and they count little in the mean.
 # Rates and temperatures, for gains that are measured in stakes: at first, and after the warm-up.
 RATES, TEMPERATURES = (8.0, 2.4), (0.025, 0.001)
