@@ -79,7 +79,11 @@ def spread(poses: Pose) -> Pose:
 
 
 def unit_for(skeleton: Skeleton, declared_m: float | None) -> float:
-    """The declared unit unless it makes a body absurd. With no body and no unit, centimetres."""
+    """The declared unit unless it makes a body absurd. With no body and no unit, centimetres.
+
+    Otherwise it is the first of a power of ten, inches, the CMU library's unit and feet that gives
+    a human size. If none does, the body is scaled to the usual one.
+    """
     joints = body_joints(skeleton)
     if len(joints) < FEWEST_BODY_JOINTS:
         return declared_m or 0.01
