@@ -163,8 +163,6 @@ def quick(monkeypatch):
 
 
 def has_examples(page):
-    if page == "docs/boxer.md":  # Its example is a piece of the boxer's source.
-        return False
     return blocks(page, "python") or command_lines("".join(blocks(page, "", "sh")))
 
 

@@ -1,4 +1,8 @@
-"""The boxer's attacks beside motion capture. `pytest -s` prints the table in docs/boxer.md."""
+"""The boxer's attacks beside motion capture. `pytest -s` prints the table.
+
+Mixamo's boxing clips set the scale for speed and turn; no keys come from them. All are measured at
+30 fps on a body scaled to 1.8 m, from a third of a second before contact to one frame after it.
+"""
 
 import numpy as np
 import pytest
