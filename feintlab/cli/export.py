@@ -123,6 +123,14 @@ def npc(
         str, typer.Argument(help="The NPC: boxer, a fighter file, a .csv table, or clips.")
     ] = "boxer",
     opponent: Annotated[str | None, typer.Argument(help="By default the same fighter.")] = None,
+    policy: Annotated[
+        str | None,
+        typer.Option(
+            "--npc",
+            help="reactive, reactive-easy, -normal, -hard or minimax. "
+            "By default reactive for fighters made from clips, and otherwise minimax.",
+        ),
+    ] = None,
     feints: FeintsOption = Who.both,
     lookahead: LookaheadOption = None,
     rules: RulesOption = None,
@@ -137,28 +145,28 @@ def npc(
     force: ForceOption = False,
     json: JsonOption = False,
 ) -> None:
-    """Write a solved NPC for a game: npc.json, a C++ sampler and a clip for each move."""
-    from feintlab.engines.npc import make_npc
-    from feintlab.solutions.solving import solve
+    """Write a solved NPC for a game: its numbers, the code that plays it, and its moves' clips."""
+    from feintlab.engines.npc import make_npc, solve_for_export
 
     export = export_options(engine, fps, root_motion, prefix, split, mesh)
-    solution = solve(
+    solution = solve_for_export(
         fighter,
         opponent,
+        npc=policy,
         feints=feints.value,
         lookahead=lookahead,
         rules=rules,
         character=character,
         moves=moves,
     )
-    made = make_npc(solution, export)
+    made = make_npc(solution, export, npc=policy)
     made.save(output, force=force)
     if json:
         return print_json(made.to_dict())
-    plans = sum(len(situation.plans) for situation in made.document.situations.values())
     print(
-        f"Wrote {output / 'npc.json'}, with {plans} plans and {len(made.clip_export.items)} clips"
+        f"Wrote the {made.document.npc} NPC to {output}, with {len(made.clip_export.items)} clips"
     )
+    print(f"Its numbers are in npc.json. Play it with {' or '.join(made.code)}")
     return print_next_step(engine, output)
 
 

@@ -72,6 +72,8 @@ def move_markers(move: moves.Move) -> tuple[Marker, ...]:
         spans = {"visible": (move.visible_tick,), "hit": hit}
     elif isinstance(move, moves.Feint):
         spans = {"reveal": (move.reveal_tick,), "cancel": (move.cancel_tick,)}
+    elif isinstance(move, moves.Defence) and move.held:
+        return (_marker("cover", TICKS_PER_SECOND, move.raise_ticks, move.total_ticks),)
     elif isinstance(move, moves.Defence):
         spans = {"cover": (move.raise_ticks, move.raise_ticks + move.cover_ticks)}
     else:

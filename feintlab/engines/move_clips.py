@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from feintlab.animation.clip import Clip
+from feintlab.animation.kinematics import world_positions
 from feintlab.engines.carrier import Carrier
 from feintlab.engines.clip_export import Item
 from feintlab.engines.clip_names import free_names
@@ -15,14 +16,13 @@ from feintlab.fighters.loading import LoadedFighter
 from feintlab.files.feint_records import ClipKind
 from feintlab.strategy.fight import moves
 from feintlab.strategy.record import TICKS_PER_SECOND
-from feintlab.viewer.performer import PoseClip
-from feintlab.viewing.casting import performer
+from feintlab.viewer.performer import Performer, PoseClip
+from feintlab.viewing.casting import STEPS, performer
 
 _FASTEST_RETURN = 2.0
-_HELD_CLIP = {
-    "cover_ticks": 24,
-    "recovery_ticks": 6,
-}  # The game pauses it for as long as it is held.
+_QUICKEST_RISE_TICKS = 5
+_HELD_CLIP = {"cover_ticks": 8, "recovery_ticks": 0}  # however long the guard may stay up
+_ARRIVED = 0.97  # of the ground that a step covers
 
 
 def move_items(fighter: LoadedFighter, options: ExportOptions, taken: Iterable[str]) -> list[Item]:
@@ -31,13 +31,16 @@ def move_items(fighter: LoadedFighter, options: ExportOptions, taken: Iterable[s
     listed: list[tuple[str, ClipKind, Clip, moves.Move | None]] = []
     for move in fighter.moves.moves:
         if isinstance(move, moves.Defence):
-            brief = move.model_copy(update=_HELD_CLIP if move.is_instant_guard else {})
+            brief = move.model_copy(update=_HELD_CLIP if move.held else {})
             listed.append((move.name, "defence", _fitted(cast.defences[move.name], brief), brief))
-        elif not isinstance(move, moves.Footstep):
+        elif isinstance(move, moves.Footstep):
+            listed.append((move.name, "step", _stepping(cast, move), move))
+        else:
             kind: ClipKind = "feint" if isinstance(move, moves.Feint) else "attack"
             listed.append((move.name, kind, _lasting(cast.strikes[move.name].clip, move), move))
     listed.append(("idle", "idle", cast.idle, None))
-    listed += [(name, "reaction", pose.clip, None) for name, pose in cast.extras.items()]
+    reactions = {name: pose for name, pose in cast.extras.items() if name not in STEPS}
+    listed += [(name, "reaction", pose.clip, None) for name, pose in reactions.items()]
     names = free_names([f"npc_{name}" for name, *_ in listed], taken, for_engine=True)
     return [
         Item(
@@ -58,9 +61,27 @@ def _lasting(clip: Clip, move: moves.Move) -> Clip:
 
 def _fitted(pose: PoseClip, move: moves.Defence) -> Clip:
     """At its fullest from early in its cover to the end of it. Its tail may outlast the move."""
+    if move.held:  # It ends at its fullest, for the game to hold.
+        rise = (0, max(move.raise_ticks, _QUICKEST_RISE_TICKS)), (0, pose.peak_s)
+        times_s = np.interp(range(move.total_ticks + 1), *rise)
+        return Clip(move.name, TICKS_PER_SECOND, pose.clip.at(times_s))
     covered = move.raise_ticks + move.cover_ticks
     tail_ticks = (pose.clip.duration_s - pose.peak_s) * TICKS_PER_SECOND / _FASTEST_RETURN
     last = max(move.total_ticks, covered + int(tail_ticks) + 1)
     ticks = (0, move.raise_ticks + move.cover_ticks / 3, covered, last)
     times_s = np.interp(np.arange(last + 1), ticks, (0, *[pose.peak_s] * 2, pose.clip.duration_s))
     return Clip(move.name, TICKS_PER_SECOND, pose.clip.at(times_s))
+
+
+def _stepping(cast: Performer, move: moves.Footstep) -> Clip:
+    """It arrives as the move ends, and then settles. With no such clip, it is the idle."""
+    if not (pose := cast.extras.get(STEPS[move.advance_m < 0])):
+        ticks = np.arange(move.total_ticks + 1)
+        return Clip(move.name, TICKS_PER_SECOND, cast.idle.at(ticks / TICKS_PER_SECOND))
+    clip = pose.clip
+    hips = world_positions(cast.body.skeleton, clip.poses)[:, cast.body.roles["hips"]]
+    gone = np.linalg.norm(hips - hips[0], axis=1)
+    arrived_s = float(np.argmax(gone >= _ARRIVED * gone.max())) / clip.fps or clip.duration_s
+    last = move.total_ticks + int((clip.duration_s - arrived_s) * TICKS_PER_SECOND) + 1
+    knots = (0, move.total_ticks, last), (0, arrived_s, clip.duration_s)
+    return Clip(move.name, TICKS_PER_SECOND, clip.at(np.interp(range(last + 1), *knots)))

@@ -1,7 +1,7 @@
 """npc.json: side A of a solved fight, as plain data. See docs/npc-file.md."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -9,19 +9,26 @@ from feintlab.solutions.solving import Solution
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.fight import moves
 from feintlab.strategy.fight.moves import Level
-from feintlab.strategy.fight.state import NO_MOVE
+from feintlab.strategy.fight.rules import Rules, whole_beats
+from feintlab.strategy.fight.state import NO_MOVE, arena_of, move_table
+from feintlab.strategy.npc.plan_follower import SMALL_LEAD_TICKS
 from feintlab.strategy.plans.punishing import punisher
 from feintlab.strategy.plans.steps import Stance, resting_stance
 from feintlab.strategy.plans.tree import Plan
+from feintlab.strategy.reactive.levels import LEVELS
+from feintlab.strategy.reactive.solution import ReactiveSolution
 from feintlab.strategy.record import TICKS_PER_SECOND, Record, WithOptions
 
-NPC_FILE = "npc.json"
+NPC_FILE, MINIMAX = "npc.json", "minimax"
+_SPENT_RULES = {"timing", "defences", "defence_styles", "throw", "throw_break"}  # on making moves
 _OWN_VIEW: dict[Situation, str] = {"neutral": "neutral", "a_ahead": "ahead", "b_ahead": "behind"}
 
 
 class MoveRecord(Record):
     """Ages in ticks. An opponent takes it for a strike on `levels` that lands at `impact_tick`,
-    from `visible_tick` to `looks_until_tick`. A defence has none of those three.
+    from `visible_tick` to `looks_until_tick`. A defence or a step has none of those three.
+
+    The moves that it `forbids` may not start until the rules' `chain_ticks` after it.
     """
 
     name: str
@@ -34,6 +41,7 @@ class MoveRecord(Record):
     looks_until_tick: int | None = None
     impact_tick: int | None = None
     numbers: dict[str, bool | float | int | str]
+    forbids: tuple[str, ...] = ()
 
 
 class StepRecord(Record):
@@ -69,24 +77,54 @@ class Side(Record):
 
 
 class NpcFile(WithOptions):
+    """What every kind of NPC has. The defaults are what a file of version 1 stands for."""
+
+    format: Literal["feintlab-npc"] = "feintlab-npc"
+    version: int = 2
+    npc: str = MINIMAX
+    ticks_per_second: int = TICKS_PER_SECOND
+    rules: dict[str, Any] | None = None
+    fighter: Side
+    opponent: Side
+
+
+class PlanNpcFile(NpcFile):
     """`punishers` is only for an NPC that takes turns: what it throws at each lead from 0."""
 
     OPTIONS = ("punishers",)
 
-    format: Literal["feintlab-npc"] = "feintlab-npc"
-    version: int = 1
-    ticks_per_second: int = TICKS_PER_SECOND
     lead_ticks: int
+    rushed_lead_ticks: int = SMALL_LEAD_TICKS
     footwork_ticks: tuple[int, int]
     reaction: Reaction
-    fighter: Side
-    opponent: Side
     situations: dict[str, SituationRecord]
     punishers: tuple[str | None, ...] = ()
 
 
-def npc_file(solution: Solution, clips: Mapping[str, str]) -> NpcFile:
+class ReactiveNpcFile(NpcFile):
+    """Scores are damage dealt less damage taken, in a minute."""
+
+    mean_reaction_ticks: float
+    value: float
+    best_response: float
+
+
+def reactive_npc_file(
+    solved: ReactiveSolution, level: str, clips: Mapping[str, str]
+) -> ReactiveNpcFile:
     """`clips` gives the name of the clip for each of the fighter's moves."""
+    game = solved.game
+    return ReactiveNpcFile(
+        npc=level,
+        **_fight(game.fighters, game.rules, clips),
+        mean_reaction_ticks=LEVELS[level].mean_reaction_ticks(game.beat_ticks),
+        value=solved.value,
+        best_response=solved.best_response(level, 0),
+    )
+
+
+def plan_npc_file(solution: Solution, clips: Mapping[str, str]) -> PlanNpcFile:
+    """`clips` is as for `reactive_npc_file`."""
     own, other = (fighter.moves for fighter in solution.fighters)
     rules, matchup = solution.rules, solution.solved.matchup
     plans = {plan.name: plan for plan in matchup.plans[0]}
@@ -97,7 +135,8 @@ def npc_file(solution: Solution, clips: Mapping[str, str]) -> NpcFile:
             value=game.value, plans=tuple(_plan(plans[name], p, own) for name, p in played)
         )
     total = sum(rules.reaction_weights)
-    return NpcFile(
+    return PlanNpcFile(
+        **_fight((own, other), rules, clips),
         lead_ticks=matchup.lead_ticks,
         footwork_ticks=rules.footwork_ticks,
         reaction=Reaction(
@@ -106,8 +145,6 @@ def npc_file(solution: Solution, clips: Mapping[str, str]) -> NpcFile:
             margin_ticks=rules.defence_margin_ticks,
             resting_defences=_defences(resting_stance(own), own),
         ),
-        fighter=_side(own, clips),
-        opponent=_side(other, {}),
         situations=situations,
         punishers=_punishers(own, matchup.moves[0]) if rules.turns else (),
     )
@@ -137,31 +174,63 @@ def _defences(stance: Stance, fighter: moves.Fighter) -> dict[Level, str]:
     return {level: fighter.moves[index].name for level, index in answers if index != NO_MOVE}
 
 
-def _side(fighter: moves.Fighter, clips: Mapping[str, str]) -> Side:
-    records = (_move(move, fighter, clips.get(move.name)) for move in fighter.moves)
+def _fight(
+    fighters: tuple[moves.Fighter, moves.Fighter], rules: Rules, clips: Mapping[str, str]
+) -> dict[str, Any]:
+    """Every number is given as the step uses it: none is left to a default, or to be rounded."""
+    stated = {key: value for key, value in rules if key not in _SPENT_RULES}
+    stated["knockdown_ticks"] = whole_beats(rules.knockdown_ticks, rules.beat_ticks)
+    if rules.distance:
+        stated["distance"] = dict(rules.distance) | {"miss_ticks": arena_of(rules).miss_ticks}
+    own, other = move_table(fighters, rules)
+    return {
+        "rules": stated,
+        "fighter": _side(fighters[0], own, clips),
+        "opponent": _side(fighters[1], other, {}),
+    }
+
+
+def _side(fighter: moves.Fighter, table: np.ndarray, clips: Mapping[str, str]) -> Side:
+    records = []
+    for move, numbers in zip(fighter.moves, table, strict=False):
+        is_barred = table["barred_after"] >> numbers["chain_group"] & 1
+        fields = {
+            "name": move.name,
+            "clip": clips.get(move.name),
+            "free_tick": int(numbers["ready_age"]),
+            "total_ticks": move.total_ticks,
+            "numbers": _numbers(move, numbers),
+            "forbids": [fighter.moves[index].name for index in np.flatnonzero(is_barred)],
+        }
+        records.append(MoveRecord.model_validate(fields | _looks(move, fighter)))
     return Side(name=fighter.name, health=fighter.health, moves=tuple(records))
 
 
-def _move(move: moves.Move, fighter: moves.Fighter, clip: str | None) -> MoveRecord:
-    fields = {
-        "name": move.name,
-        "clip": clip,
-        "free_tick": move.cancel_tick if isinstance(move, moves.Feint) else move.total_ticks,
-        "total_ticks": move.total_ticks,
-        "numbers": move.model_dump(exclude={"name", "kind", "level", "levels"}),
-    }
+def _numbers(move: moves.Move, numbers: np.void) -> dict[str, Any]:
+    stated = dict(move)
+    if isinstance(move, moves.Attack):
+        stated |= {
+            "reach_m": int(numbers["reach_mm"]) / 1000 or None,
+            "knockdown": bool(numbers["down_ticks"]),
+            "counter_damage": round(move.damage + float(numbers["counter_bonus"]), 9),
+            "counter_stun_ticks": int(numbers["counter_stun_ticks"]),
+            "counter_knockdown": bool(numbers["counter_down_ticks"]),
+        }
+    elsewhere = ("name", "kind", "level", "levels")
+    return {key: v for key, v in stated.items() if key not in elsewhere and v is not None}
+
+
+def _looks(move: moves.Move, fighter: moves.Fighter) -> dict[str, Any]:
     if isinstance(move, moves.Footstep):
-        return MoveRecord.model_validate(fields | {"kind": "step", "levels": ()})
+        return {"kind": "step", "levels": ()}
     if isinstance(move, moves.Defence):
-        fields["free_tick"] = max(move.raise_ticks, 1) if move.held else move.total_ticks
-        return MoveRecord.model_validate(fields | {"kind": move.kind, "levels": move.levels})
+        return {"kind": move.kind, "levels": move.levels}
     shown = move.attack if isinstance(move, moves.Feint) else move.name
     attack = next(attack for attack in fighter.attacks if attack.name == shown)
-    looks = {
+    return {
         "kind": "feint" if isinstance(move, moves.Feint) else "attack",
         "levels": (attack.level,),
         "visible_tick": attack.visible_tick,
         "looks_until_tick": getattr(move, "reveal_tick", attack.startup_ticks),
         "impact_tick": attack.startup_ticks,
     }
-    return MoveRecord.model_validate(fields | looks)

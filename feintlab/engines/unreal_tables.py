@@ -9,24 +9,37 @@ import io
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from feintlab.engines.npc_file import MoveRecord, NpcFile, StepRecord
+from feintlab.engines.npc_file import NpcFile, PlanNpcFile, Side, StepRecord
 from feintlab.engines.scripts import sidecar
 from feintlab.files.csv_files import guarded
 from feintlab.strategy.fight.moves import LEVELS, Level
 
-TABLE_FILES = ("FeintlabRows.h", *(f"DT_Feintlab{n}.csv" for n in ("Moves", "Plans", "Reactions")))
+_TABLES = ("Moves", "OpponentMoves", "Plans", "Reactions")
+TABLE_FILES = ("FeintlabRows.h", *(f"DT_Feintlab{name}.csv" for name in _TABLES))
 _NUMBERS = (
     *("startup_ticks", "active_ticks", "recovery_ticks", "damage"),
     *("hit_stun_ticks", "block_stun_ticks", "raise_ticks", "cover_ticks"),
     *("release_ticks", "chip", "attacker_delay_ticks", "cost", "lockout_ticks"),
+    *("reach_m", "advance_m", "counter_damage", "counter_stun_ticks"),
 )
+_FLAGS = ("knockdown", "counter_knockdown", "held")
 _AGES = ("free_tick", "total_ticks", "visible_tick", "looks_until_tick", "impact_tick")
+_Rows = Iterable[Mapping[str, object]]
 
 
 def table_files(folder: Path, npc: NpcFile, assets: str) -> dict[Path, bytes]:
     """`assets` is the folder of the project in which import_into_unreal.py makes the montages."""
+    tables = {"Moves": _move_rows(npc.fighter, assets)}
+    if isinstance(npc, PlanNpcFile):
+        tables |= _plan_tables(npc)
+    else:
+        tables["OpponentMoves"] = _move_rows(npc.opponent, assets)
+    files = {folder / f"DT_Feintlab{name}.csv": _csv(rows) for name, rows in tables.items()}
+    return sidecar(folder, TABLE_FILES[0]) | files
+
+
+def _plan_tables(npc: PlanNpcFile) -> dict[str, _Rows]:
     row_names = {move.name: str(move.clip) for move in npc.fighter.moves}
-    moves = (_move_row(move, assets) for move in npc.fighter.moves)
     plans = (
         {
             "Name": f"{situation}_{number}",
@@ -45,27 +58,35 @@ def table_files(folder: Path, npc: NpcFile, assets: str) -> dict[Path, bytes]:
             "Weight": f"{weight:.9f}",
             "MarginTicks": npc.reaction.margin_ticks,
             "LeadTicks": npc.lead_ticks,
+            "RushedLeadTicks": npc.rushed_lead_ticks,
             **_defences(npc.reaction.resting_defences, row_names),
         }
         for number, (ticks, weight) in enumerate(
             zip(npc.reaction.ticks, npc.reaction.weights, strict=True), start=1
         )
     )
-    header, *names = TABLE_FILES
-    tables = zip(names, (_csv(moves), _csv(plans), _csv(reactions)), strict=True)
-    return sidecar(folder, header) | {folder / name: table for name, table in tables}
+    return {"Plans": plans, "Reactions": reactions}
 
 
-def _move_row(move: MoveRecord, assets: str) -> dict[str, object]:
-    return {
-        "Name": move.clip,
-        "Label": _text(move.name),
-        "Kind": move.kind,
-        "Montage": f"{assets}/AM_{move.clip}.AM_{move.clip}",
-        "Levels": _names(move.levels),
-        **{_member(key): getattr(move, key) or 0 for key in _AGES},
-        **{_member(key): move.numbers.get(key, 0) for key in _NUMBERS},
-    }
+def _move_rows(side: Side, assets: str) -> _Rows:
+    """The opponent's moves have no clips, so their rows are numbered."""
+    inputs = {move.name: index for index, move in enumerate(side.moves)}
+    for index, move in enumerate(side.moves):
+        yield {
+            "Name": move.clip or f"move_{index}",
+            "Label": _text(move.name),
+            "Kind": move.kind,
+            "Montage": f"{assets}/AM_{move.clip}.AM_{move.clip}" if move.clip else "None",
+            "Levels": _names(move.levels),
+            **{_member(key): getattr(move, key) or 0 for key in _AGES},
+            **{_member(key): move.numbers.get(key, 0) for key in _NUMBERS},
+            **{"b" + _member(key): bool(move.numbers.get(key)) for key in _FLAGS},
+            "bOwnChip": move.kind == "attack" and "chip" in move.numbers,
+            "Sort": move.numbers.get("sort", "None"),
+            "Input": index,
+            "FeintOf": inputs[str(move.numbers["attack"])] if move.kind == "feint" else -1,
+            "Forbids": _group(str(inputs[name]) for name in move.forbids),
+        }
 
 
 def _step(step: StepRecord, row_names: Mapping[str, str]) -> str:
@@ -100,7 +121,7 @@ def _text(name: str) -> str:
     return guarded(" ".join(name.split()))
 
 
-def _csv(rows: Iterable[Mapping[str, object]]) -> bytes:
+def _csv(rows: _Rows) -> bytes:
     sheet, listed = io.StringIO(), list(rows)
     writer = csv.DictWriter(sheet, listed[0], quoting=csv.QUOTE_ALL)
     writer.writeheader()

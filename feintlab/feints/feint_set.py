@@ -83,12 +83,11 @@ class FeintSet:
     def files(self, folder: Path) -> dict[Path, bytes]:
         """What `save` would write."""
         files, clips = self._clip_export.files(folder), list(self.manifest.clips)
-        if self.npc:
+        assets, beside = self.npc.unreal_folder if self.npc else None, "npc.json"
+        if self.npc and self.npc.may_replace(folder):
             files |= self.npc.files(folder)
-            clips += self.npc.clip_export.records.values()
-        files |= script_files(
-            folder, self.export, clips, self.npc.unreal_folder if self.npc else None
-        )
+            clips, beside = [*clips, *self.npc.clip_export.records.values()], ""
+        files |= script_files(folder, self.export, clips, assets, beside)
         arms = with_relative_paths(self.manifest.arms, folder / MANIFEST)
         return files | {
             folder / REPORT: self._report(),

@@ -160,6 +160,12 @@ def own_rules(
     return next((name for name in bundled(RULES) if name == first == second), None)
 
 
+def is_from_clips(fighter: str | Path | LoadedFighter) -> bool:
+    """Whether its moves are worked out from clips, as the boxer's are."""
+    source = fighter.sheet.source if isinstance(fighter, LoadedFighter) else _source(fighter)
+    return source == BOXER or not (source is None or is_built_in(source) or is_table(source))
+
+
 def _source(fighter: str | Path | LoadedFighter) -> object:
     """A fighter file that was made from a built-in fighter keeps that one's rules."""
     if not isinstance(fighter, str | Path):

@@ -17,7 +17,17 @@ VERSION = 1
 
 Layer = Literal["full", "upper"]
 ClipKind = Literal[
-    "attack", "feint", "chain", "defence", "reaction", "idle", "return", "layer", "additive", "pose"
+    "attack",
+    "feint",
+    "chain",
+    "defence",
+    "step",
+    "reaction",
+    "idle",
+    "return",
+    "layer",
+    "additive",
+    "pose",
 ]
 Form = Literal["return", "upper", "additive", "reference"]
 DifferenceKind = Literal["parent", "name", "missing", "extra", "rest"]  # the gravest first

@@ -37,7 +37,7 @@ _THROW = AttackTable(
 _BREAK = BORROWED + "throw_break"
 _FASTEST_WINDUP = 1.5  # times the speed of its clip
 _LEAST_TELL_TICKS = 5  # An attack that had to show any sooner would start with a jump.
-_STEPS = ("step_in", "step_back")
+STEPS = ("step_in", "step_back")
 _POSE_STAND_INS = {
     "idle": "guard_idle",
     "hit_head": "hit_head",
@@ -98,7 +98,7 @@ def performer(loaded: LoadedFighter) -> Performer:
                 purpose = "hit_head_left" if purpose.endswith("right") else "hit_head_right"
             extras[purpose] = _pose_clip(roster, roster.clip(entry))
         del extras["idle"]
-        for purpose in _STEPS if fighter.steps else ():
+        for purpose in STEPS if fighter.steps else ():
             if purpose not in extras and (step := best_clip(roster, purpose)):
                 extras[purpose] = _pose_clip(roster, roster.clip(step))
         defences = {

@@ -28,7 +28,7 @@ from feintlab.strategy.plans.policies.policy import Policy
 from feintlab.strategy.plans.policies.seat import Seat
 from feintlab.strategy.plans.turns import takes_turns
 
-_SMALL_LEAD_TICKS = 3
+SMALL_LEAD_TICKS = 3
 
 
 @dataclass
@@ -137,7 +137,7 @@ def _feel(npc: Follower, plan: np.ndarray, view: View, lead_ticks: int) -> None:
         return
     both_free, lead = max(own.ready_tick, felt.ready_tick), felt.ready_tick - own.ready_tick
     # Footwork evens out a small lead, so without it a small lead counts.
-    least_lead = _SMALL_LEAD_TICKS if npc.was_rushed else lead_ticks
+    least_lead = SMALL_LEAD_TICKS if npc.was_rushed else lead_ticks
     if max(own.up_tick, felt.up_tick) > felt.tick:
         npc.was_rushed = False  # A blow may be on its way as it gets up, so it watches first.
         _ask_for_plan(npc, EVEN, both_free)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import feintlab
-from feintlab.engines.npc_file import NpcFile, npc_file
+from feintlab.engines.npc_file import PlanNpcFile, plan_npc_file
 from feintlab.experiments.tournaments.progress import SavedBlocks
 from feintlab.files.feint_records import read_feints
 
@@ -47,7 +47,7 @@ def written():
     played = feintlab.tournament(fighter, npc="minimax,random", count=2, rules=rules, workers=1)
     return {
         "strategy.json": json.loads(solution.files(SAMPLES)[SAMPLES / "strategy.json"]),
-        "npc.json": npc_file(solution, {}).model_dump(mode="json"),
+        "npc-2.json": plan_npc_file(solution, {}).model_dump(mode="json"),
         "tournament.json": json.loads(json.dumps(played.to_dict())),
     }
 
@@ -77,13 +77,14 @@ def test_a_newer_version_is_refused_by_name(name, tmp_path):
         READ[name][0](tmp_path / name)
 
 
-@pytest.mark.parametrize("name", ["strategy.json", "npc.json", "tournament.json"])
+@pytest.mark.parametrize("name", ["strategy.json", "npc-2.json", "tournament.json"])
 def test_a_written_format_keeps_its_keys_while_it_keeps_its_version(name, written):
     sample, now = json.loads((SAMPLES / name).read_text("utf-8")), written[name]
     assert (now["format"], now["version"]) == (sample["format"], sample["version"])
     assert all(shape(now).get(key) == kind for key, kind in shape(sample).items())
 
 
-def test_the_npc_sample_fits_its_schema():
-    npc = NpcFile.model_validate_json((SAMPLES / "npc.json").read_bytes())
+@pytest.mark.parametrize("name", ["npc.json", "npc-2.json"])
+def test_an_npc_sample_fits_its_schema(name):
+    npc = PlanNpcFile.model_validate_json((SAMPLES / name).read_bytes())
     assert sum(plan.weight for plan in npc.situations["neutral"].plans) == pytest.approx(1)

@@ -7,14 +7,14 @@
 #include "Engine/DataTable.h"
 #include "FeintlabRows.generated.h"
 
-// DT_FeintlabMoves.csv. A number that does not apply to a move's kind is 0.
+// DT_FeintlabMoves.csv and DT_FeintlabOpponentMoves.csv. A number that does not apply to a move's kind is 0.
 USTRUCT(BlueprintType)
 struct FFeintlabMoveRow : public FTableRowBase
 {
 	GENERATED_BODY()
 
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") FString Label;
-	// attack, feint, block, parry or evade
+	// attack, feint, block, parry, evade, break or step
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") FName Kind;
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") TSoftObjectPtr<UAnimMontage> Montage;
 	// head, body or legs: where it seems to strike, or what it covers
@@ -39,6 +39,21 @@ struct FFeintlabMoveRow : public FTableRowBase
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") int32 AttackerDelayTicks = 0;
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") float Cost = 0.f;
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") int32 LockoutTicks = 0;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") float ReachM = 0.f;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") float AdvanceM = 0.f;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") float CounterDamage = 0.f;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") int32 CounterStunTicks = 0;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") bool bKnockdown = false;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") bool bCounterKnockdown = false;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") bool bHeld = false;
+	// Whether this attack's Chip replaces that of the block
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") bool bOwnChip = false;
+	// Of an attack: strike, unblockable or throw
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") FName Sort;
+	// The controller's number for this move, which FeintOf and Forbids use too
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") int32 Input = 0;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") int32 FeintOf = -1;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") TArray<int32> Forbids;
 };
 
 // Wait, then play any one of Moves. With no Moves, watch for that long, ready with the defences.
@@ -77,6 +92,7 @@ struct FFeintlabReactionRow : public FTableRowBase
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") float Weight = 0.f;
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") int32 MarginTicks = 0;
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") int32 LeadTicks = 0;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") int32 RushedLeadTicks = 0;
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") FName HeadDefence;
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") FName BodyDefence;
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Feintlab") FName LegsDefence;

@@ -1,4 +1,5 @@
-// Reads feintlab's npc.json and samples from it. C++17 and its standard library; no exceptions.
+// Reads the npc.json of feintlab's minimax NPC, samples its plans, and times them with `Pace`.
+// C++17 and its standard library; no exceptions.
 //
 //     feintlab::Npc npc;
 //     std::string error = npc.load(json_text);                   // empty on success
@@ -12,6 +13,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -172,9 +174,10 @@ const Weighted& pick(const std::vector<Weighted>& choices, double u) {
 
 class Npc {
 public:
-    static constexpr int kVersion = 1;
+    static constexpr int kVersion = 2;
 
     int ticks_per_second = 0, lead_ticks = 0, margin_ticks = 0;
+    int rushed_lead_ticks = 3, shortest_footwork_ticks = 0, longest_footwork_ticks = 0;
     std::vector<Move> moves, opponent_moves;
     std::array<std::vector<Plan>, 3> plans;  // by Situation
     std::vector<Reaction> reactions;
@@ -187,9 +190,16 @@ public:
         detail::Json root;
         if (!detail::Parser(json_text).document(root)) return "not valid JSON";
         if (root["format"].text != "feintlab-npc") return "not a feintlab NPC file";
-        if (root["version"].whole() != kVersion)
+        if (root["version"].whole() < 1 || root["version"].whole() > kVersion)
             return "version " + std::to_string(root["version"].whole()) +
                    " is not read; use the header that was written with this file";
+        if (root["npc"].text.rfind("reactive", 0) == 0)
+            return "this is a reactive NPC; use feintlab_controller.hpp";
+        if (root["version"].whole() > 1) rushed_lead_ticks = root["rushed_lead_ticks"].whole();
+        const auto& footwork = root["footwork_ticks"].items;
+        if (footwork.size() != 2) return "no footwork_ticks";
+        shortest_footwork_ticks = footwork[0].whole();
+        longest_footwork_ticks = footwork[1].whole();
         ticks_per_second = root["ticks_per_second"].whole();
         lead_ticks = root["lead_ticks"].whole();
         moves = read_moves(root["fighter"]);
@@ -286,6 +296,60 @@ private:
             plan.steps.push_back(step);
         }
         return plan;
+    }
+};
+
+// When the next plan starts, and from which situation. It holds the rush rule: against an opponent
+// who attacks during the footwork, the NPC skips its own, and uses a smaller lead.
+class Pace {
+public:
+    struct Start {
+        Situation situation;
+        int tick;
+    };
+
+    // `npc` must outlive this.
+    explicit Pace(const Npc& npc) : npc_(&npc) {}
+
+    Start begin_round(int tick, double u) {
+        is_rushed_ = false;
+        return neutral(tick, u);
+    }
+
+    // Tell it of every blow that hits or is stopped, before `next_plan`. `opponent_moved_tick` is
+    // when the opponent first started a move in this round since the contact before.
+    void contact(int tick, int opponent_moved_tick = kNever) {
+        const bool is_early = opponent_moved_tick < quiet_until_;
+        if (quiet_until_ == kNone || !(is_early || tick >= quiet_until_)) return;
+        is_rushed_ = is_early;
+        quiet_until_ = kNone;
+    }
+
+    // After a contact that ends the plan: a clean hit, or any other once it has no steps left.
+    Start next_plan(int own_free_tick, int opponent_free_tick, bool is_knockdown, double u) {
+        const int both_free = (std::max)(own_free_tick, opponent_free_tick);
+        const int lead = opponent_free_tick - own_free_tick;
+        if (is_knockdown) is_rushed_ = false;
+        if (is_knockdown || std::abs(lead) < (is_rushed_ ? npc_->rushed_lead_ticks : npc_->lead_ticks))
+            return neutral(both_free, u);
+        if (lead < 0) return {Situation::Behind, both_free};
+        return {Situation::Ahead, both_free - (std::min)(lead, npc_->lead_ticks)};
+    }
+
+    // If not, a neutral plan also waits for any strike in sight to arrive.
+    bool is_rushed() const { return is_rushed_; }
+
+private:
+    static constexpr int kNever = 1 << 30;
+    const Npc* npc_;
+    bool is_rushed_ = false;
+    int quiet_until_ = kNone;  // An opponent who moves before this is rushing.
+
+    Start neutral(int tick, double u) {
+        const int spread = npc_->longest_footwork_ticks - npc_->shortest_footwork_ticks + 1;
+        const int footwork = npc_->shortest_footwork_ticks + static_cast<int>(u * spread);
+        quiet_until_ = tick + footwork / 2;
+        return {Situation::Neutral, is_rushed_ ? tick : tick + footwork};
     }
 };
 

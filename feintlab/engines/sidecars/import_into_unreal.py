@@ -145,7 +145,8 @@ def main() -> None:
             if assets.get_metadata_tag(assets.load_asset(path), SOURCE_TAG) != digest:
                 stale.append(name)
         elif sequence := import_sequence(folder, clip, skeleton, destination):
-            configured(sequence, enable_root_motion=listed["root_motion"] == "extract")
+            root_motion = clip.get("root_motion", listed["root_motion"])
+            configured(sequence, enable_root_motion=root_motion == "extract")
             if clip["kind"] == "additive":
                 configured(
                     sequence,
@@ -154,6 +155,8 @@ def main() -> None:
                     ref_frame_index=0,
                 )
             montage = make_montage(name, sequence, skeleton, destination)
+            if [marker["name"] for marker in clip["markers"]] == ["cover"]:  # a held guard
+                configured(montage, enable_auto_blend_out=False)
             add_notifies(montage, clip["markers"])
             assets.set_metadata_tag(montage, SOURCE_TAG, digest)
             assets.save_loaded_asset(sequence)

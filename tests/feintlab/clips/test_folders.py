@@ -82,7 +82,7 @@ def test_vrma_is_listed_and_unitys_caches_are_not():
 def test_our_own_output_is_not_read_back_even_without_its_ledger(cli):
     put("clips/jab.glb", rigs.boxer("jab"))
     feintlab.make_feints("clips", lengths=1, method="windup").save("clips/feints")
-    cli("npc", "clips", "-o", "clips/npc")
+    cli("npc", "clips", "-o", "clips/npc", "--npc", "minimax")
     cli("bout", "boxer", "boxer", "-o", "replay.json")
     feintlab.bake("replay.json", "clips/fight.glb", end_s=0.5)
     assert len(list(Path("clips").rglob("*.glb"))) == 4

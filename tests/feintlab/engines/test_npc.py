@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,17 @@ import pytest
 import feintlab
 from feintlab.animation import formats
 from feintlab.animation.kinematics import world_positions
+from feintlab.engines.npc_file import plan_npc_file
+from feintlab.solutions.booking import BookedFight
+from feintlab.strategy.bouts.agent import Agent, OneByOne
+from feintlab.strategy.bouts.batch import Batch
 from feintlab.strategy.compiled import record_type
+from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.sight import THREAT, THREATS_KEPT
 from feintlab.strategy.fight.state import NO_MOVE, fresh_sides, move_table
+from feintlab.strategy.npc.contender import Place
+from feintlab.strategy.npc.following import EVEN
+from feintlab.strategy.npc.plan_follower import NPCS
 from feintlab.strategy.plans import controller
 from feintlab.strategy.plans.steps import resting_stance
 from feintlab.strategy.plans.tree import list_plans, plan_table
@@ -50,7 +59,7 @@ def sampler(exported, tmp_path_factory):
         pytest.skip("needs a C++ compiler")
     program, source = (
         tmp_path_factory.mktemp("cpp") / "sample",
-        Path(__file__).with_name("sample_npc.cpp"),
+        Path(__file__).with_name("controllers") / "sample.cpp",
     )
     flags = [
         "-std=c++17",
@@ -64,8 +73,9 @@ def sampler(exported, tmp_path_factory):
     flags += ["-D_GLIBCXX_ASSERTIONS", "-I", exported[1]]
     subprocess.run([compiler, *flags, source, "-o", program], check=True)
 
-    def run(path, draws=DRAWS):
-        return subprocess.run([program, path, str(draws)], capture_output=True, encoding="utf-8")
+    def run(path, draws=DRAWS, events=""):
+        command = [program, path, str(draws)]
+        return subprocess.run(command, input=events, capture_output=True, encoding="utf-8")
 
     return run
 
@@ -120,6 +130,61 @@ def test_the_cpp_reaction_rule_defends_when_the_fight_model_does(exported, sampl
     assert facts(sampler(folder / "npc.json", 1), "answer") == expected
 
 
+class Rusher(Agent):
+    """It feints and jabs without a pause for ten seconds, and then is slow for five."""
+
+    def act(self, view):
+        if view.tick % 900 > 600 and view.tick % 150:
+            return NO_MOVE
+        feint = self.corner.inputs[self.corner.fighter.feints[0].name]
+        return self.corner.inputs["jab"] if view.own.move == feint else feint
+
+
+def paced(solution):
+    """The events of ten bouts against a rusher, and when our NPC then started which plans."""
+    ours = NPCS["minimax"](Place(BookedFight.of(solution).booking, 0))
+    agents = ours.new_agent, partial(OneByOne, Rusher)
+    batch = Batch((ours.fighter, ours.fighter), solution.rules, agents, 1)
+    npc, rngs = batch.agents[0], np.random.default_rng(0).spawn(2)
+    view, events, starts, take_up = batch.views[0, 0], [], [], npc._take_up_plan
+
+    def noted(state, view, rng):
+        steps, own, felt = take_up(state, view, rng), view["own"], view["felt"]
+        is_down = max(own["up_tick"], felt["up_tick"]) > felt["tick"]
+        if view["tick"] == view["clock"]["round_start_tick"]:
+            events.append(f"round {view['tick']} 0 0")
+        else:
+            events.append(f"plan {own['ready_tick']} {felt['ready_tick']} {is_down:d}")
+        is_rushed = state["standing"] == EVEN and state["is_pressed"]
+        starts.append(([str(state["standing"]), str(state["plan_tick"])], is_rushed))
+        return steps
+
+    npc._take_up_plan = noted
+    for _ in range(10):
+        while not view["clock"]["is_over"]:
+            if view["tick"] and view["felt"]["tick"] == view["tick"] - 1:
+                events.append(
+                    f"contact {view['felt']['tick']} {view['felt']['first_input_tick']} 0"
+                )
+            batch.advance(rngs)
+        batch.restart(np.arange(1))
+    return "\n".join(events), starts
+
+
+def test_the_cpp_rush_rule_starts_plans_when_our_npc_does(exported, sampler, tmp_path):
+    fixed = {"footwork_ticks": (44, 44), "start_offset_ticks": (0,)}
+    solution = feintlab.solve(exported[0].fighters[0], rules=Rules(**fixed))
+    (tmp_path / "npc.json").write_text(plan_npc_file(solution, {}).model_dump_json(), "utf-8")
+    events, starts = paced(solution)
+    assert {is_rushed for _, is_rushed in starts} == {True, False}
+    assert facts(sampler(tmp_path / "npc.json", 1, events), "start") == [s for s, _ in starts]
+
+
+@pytest.mark.parametrize("name", ["npc.json", "npc-2.json"])
+def test_the_cpp_reader_opens_each_versions_sample(name, sampler):
+    assert facts(sampler(Path(__file__).parents[2] / "samples" / name, 1), "plan")
+
+
 def test_the_cpp_reader_takes_any_spelling_of_the_json(exported, document, sampler, tmp_path):
     (tmp_path / "escaped.json").write_text(json.dumps(document, sort_keys=True), "utf-8-sig")
     done = sampler(tmp_path / "escaped.json", 1000)
@@ -134,7 +199,8 @@ def test_the_cpp_reader_takes_any_spelling_of_the_json(exported, document, sampl
         (lambda text: "", "not valid JSON"),
         (lambda text: "[" * 100_000, "not valid JSON"),
         (lambda text: "{}", "not a feintlab NPC file"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2 is not read"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "version 3 is not read"),
+        (lambda text: text.replace('"minimax"', '"reactive"'), "use feintlab_controller.hpp"),
         (lambda text: text.replace('"behind"', '"other"'), "no plan for behind"),
         (lambda text: text.replace('"name": "jab"', '"name": "x"', 1), "no move is named jab"),
     ],
@@ -157,7 +223,7 @@ def test_a_tables_columns_are_its_structs_members_and_no_cell_is_a_formula(name,
     rows = table(exported[1], name + "s")
     assert list(rows[0]) == ["Name", *re.findall(r'"Feintlab"\) \S+ (\w+)', struct)]
     assert len({row["Name"].casefold() for row in rows}) == len(rows)
-    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
+    assert not any(re.match(r"[=+@]|-(?![\d.]+$)", cell) for row in rows for cell in row.values())
 
 
 def test_every_move_of_the_strategy_has_a_montage_and_a_file(exported):
@@ -189,3 +255,21 @@ def test_the_command_takes_a_fighter_without_clips(cli, tmp_path):
     assert made == json.loads((tmp_path / "npc.json").read_text("utf-8"))
     written = {clip.name for clip in formats.read(tmp_path / made["clips"][0]["file"]).clips}
     assert {move["clip"] for move in made["fighter"]["moves"]} <= written
+
+
+def test_feints_and_an_npc_share_a_folder_and_its_import_list(cli, tmp_path):
+    def listed(name):
+        return {clip["name"] for clip in json.loads((tmp_path / name).read_bytes())["clips"]}
+
+    source, shared = tmp_path / "in" / "boxer.glb", ["-o", tmp_path, "--for", "unreal", "--no-mesh"]
+    source.parent.mkdir()
+    source.write_bytes(formats.glb_bytes(rigs.boxer("jab", "guard_idle")))
+    feint = ["feint", source, "--method", "windup", *shared]
+    for command in ([*feint, "--lengths", 2], ["npc", *shared], [*feint, "--lengths", 1]):
+        cli(*command)
+        assert listed("feintlab-import.json") == listed("feints.json") | listed("npc.json")
+    assert json.loads((tmp_path / "npc.json").read_bytes())["npc"] == "reactive"
+    assert not (tmp_path / "DT_FeintlabPlans.csv").exists()
+    own, other = table(tmp_path, "Moves"), table(tmp_path, "OpponentMoves")
+    assert [row["Input"] for row in own] == [row["Input"] for row in other]
+    assert {row["Kind"] for row in own if float(row["AdvanceM"])} == {"step"}

@@ -1,4 +1,5 @@
 // Usage: NPC.json DRAWS. Prints one line for each fact that the tests compare.
+// Standard input has events for a `Pace`: see `paced` in test_npc.py.
 #include <fstream>
 #include <iostream>
 #include <iterator>
@@ -41,4 +42,15 @@ int main(int, char** arguments) {
     }
     const feintlab::Step twins{0, {3, 5}};
     std::cout << "twins\t" << npc.sample_move(twins, 0.49) << '\t' << npc.sample_move(twins, 0.5) << '\n';
+
+    feintlab::Pace pace(npc);
+    std::string event;
+    for (int a, b, c; std::cin >> event >> a >> b >> c;) {
+        if (event == "contact") {
+            pace.contact(a, b);
+            continue;
+        }
+        const auto start = event == "round" ? pace.begin_round(a, 0.5) : pace.next_plan(a, b, c, 0.5);
+        std::cout << "start\t" << static_cast<int>(start.situation) << '\t' << start.tick << '\n';
+    }
 }
