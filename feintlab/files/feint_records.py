@@ -204,7 +204,3 @@ class Manifest(Record):
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     return checked(Manifest, read_json(path, VERSION), path)
-
-
-def read_feints(folder: Path) -> tuple[FeintRecord, ...]:
-    return read_manifest(folder).feints

@@ -46,8 +46,10 @@ def edit(
     from feintlab.viewer.workbench.bench import Workbench
 
     session = open_session(paths, Path(folder), guard, character, weapon, shield, export)
+    names = [row.name for row in session.rows()]
+    names += [feint.name for row in session.rows() for feint in row.feints]
     try:
-        with widgets.started(row.name for row in session.rows()):
+        with widgets.started(names):
             window.run(Workbench(session, size))
     except GraphicsError as error:
         raise InputError(str(error)) from error

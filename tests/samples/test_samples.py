@@ -13,7 +13,7 @@ import pytest
 import feintlab
 from feintlab.engines.npc_file import PlanNpcFile, plan_npc_file
 from feintlab.experiments.tournaments.progress import SavedBlocks
-from feintlab.files.feint_records import read_feints
+from feintlab.files.feint_records import read_manifest
 
 SAMPLES = Path(__file__).parent
 
@@ -28,7 +28,7 @@ READ = {
     "fighter.toml": (lambda path: feintlab.load_fighter(path).moves.move("hook").damage, 14),
     "rules.toml": (lambda path: feintlab.load_rules(path).timing.reveal_shares, (0.5,)),
     "game.toml": (lambda path: feintlab.load_game(path).start, ("neutral", 20, 20, 6)),
-    "feints.json": (lambda path: read_feints(path.parent)[0].clip, "jab_splice_23"),
+    "feints.json": (lambda path: read_manifest(path.parent).feints[0].clip, "jab_splice_23"),
     "feints.toml": (recipe_feints, [("jab_recover_10", 0.8), ("jab_tease", 30)]),
     "replay.json": (lambda path: feintlab.load_replay(path).result.healths, (85, 90)),
     "pupil.json": (lambda path: feintlab.load_pupil(path).points("health"), 17),
