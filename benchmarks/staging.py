@@ -8,7 +8,7 @@ import argparse
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.ndimage import find_objects, label
@@ -17,8 +17,7 @@ from trimesh.triangles import closest_point
 
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.limb import EXTREMITIES, SIDES
-from feintlab.fights.bouts import play_bouts
-from feintlab.solutions.solving import solve
+from feintlab.fights.bouts import bout as play
 from feintlab.viewer.scene.costume import empty_handed
 from feintlab.viewer.staging import half_width_m, stage
 from feintlab.viewing.casting import performers
@@ -315,8 +314,8 @@ def main() -> None:
     parser.add_argument("--npc", default="minimax", help="`random` shows every move")
     parser.add_argument("--rules", help="such as `ring`")
     options = parser.parse_args()
-    solution = solve(*options.fighters, rules=options.rules)
-    replays = [play_bouts(solution, npc=options.npc, seed=s).replay for s in range(options.bouts)]
+    series = partial(play, *options.fighters, rules=options.rules, npc=options.npc)
+    replays = [series(seed=seed).replay for seed in range(options.bouts)]
     cast = performers(replays[0])
     report([measure(replay, cast) for replay in replays])
 

@@ -46,9 +46,10 @@ def cli(capsys, monkeypatch):
 
 @pytest.fixture(scope="session", autouse=True)
 def _private_solution_cache(tmp_path_factory):
-    """No test, and no process that one starts, may use the user's cache of solutions."""
+    """No test, and no process that one starts, may use the user's cache or settings."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FEINTLAB_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("FEINTLAB_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
         yield
 
 

@@ -8,7 +8,10 @@ from feintlab.viewer.scene.shot import Shot
 
 
 class Key(NamedTuple):
-    """`name` is pyglet's, such as `A`, `_1` or `ESCAPE`. `control` is Cmd on a Mac."""
+    """`name` is pyglet's, such as `A`, `_1` or `ESCAPE`. `control` is Cmd on a Mac.
+
+    A gamepad's buttons are keys too, such as `Pad A`.
+    """
 
     name: str
     shift: bool = False

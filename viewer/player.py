@@ -14,7 +14,7 @@ DEFAULT_SIZE = (1280, 720)
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
 LAYER_KEYS: dict[str, tuple[Layer, str]] = {
     "M": ("meter", "frame meter"),
-    "P": ("plans", "plans and their probabilities"),
+    "P": ("plans", "plans; or range, sight and odds"),
     "C": ("marks", "calls and banners"),
     "K": ("skeleton", "skeleton"),
     "T": ("trail", "limb trail"),

@@ -1,8 +1,19 @@
 """A player in the window."""
 
 from feintlab.viewer.activity import Activity, Key
+from feintlab.viewer.gamepad import PAD
 from feintlab.viewer.player import ShowPlayer
 from feintlab.viewer.scene.shot import Shot
+
+_BUTTONS = {
+    "A": "SPACE",
+    "B": "ESCAPE",
+    "Back": "ESCAPE",
+    "X": "N",
+    "Y": "S",
+    "Left": "LEFT",
+    "Right": "RIGHT",
+}
 
 
 class Watching(Activity):
@@ -20,6 +31,11 @@ class Watching(Activity):
         return self._player.shot()
 
     def press(self, key: Key) -> None:
+        key = (
+            key._replace(name=_BUTTONS.get(key.name.removeprefix(PAD), ""))
+            if key.name.startswith(PAD)
+            else key
+        )
         if key.name == "ESCAPE" and self._player.helping:
             self._player.helping = False
         elif key.name in ("ESCAPE", "Q"):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from feintlab.viewer.activity import Activity, Key
 from feintlab.viewer.display import open_window
+from feintlab.viewer.gamepad import Gamepads
 from feintlab.viewer.player import ShowPlayer
 from feintlab.viewer.quitting import before_cocoa_quits, signals_noted
 from feintlab.viewer.watching import Watching
@@ -63,7 +64,8 @@ class _Loop:
         self._window.push_handlers(self._input, on_draw=self._draw)
         self._clock.schedule_once(self._frame, 0)
         try:
-            self._app.run(None)
+            with closing(Gamepads(self._input.work_button, self._input.on_deactivate)):
+                self._app.run(None)
         finally:
             self._clock.unschedule(self._frame)
             self._window.pop_handlers()
@@ -139,6 +141,10 @@ class _Input:
     def repeat_held_key(self) -> None:
         if self._held and time.perf_counter() >= self._repeat_at_s:
             self._press(self._held, wait_s=REPEAT_EVERY_S)
+
+    def work_button(self, name: str, is_down: bool) -> None:
+        (self._activity.press if is_down else self._activity.lift)(Key(name))
+        self.stale = True
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
         """macOS gives None for a key that pyglet has no name for."""

@@ -13,6 +13,9 @@ FreshSeedOption = Annotated[
     int | None, typer.Option(min=0, help="Fix the opponent's luck; by default it is new each time.")
 ]
 SizeOption = Annotated[str | None, typer.Option(metavar="WIDTHxHEIGHT", help="Of the window.")]
+KeysOption = Annotated[
+    Path | None, typer.Option(metavar="KEYS.toml", help="Your own keys and gamepad buttons.")
+]
 
 
 def play(
@@ -42,10 +45,11 @@ def play(
     character: CharacterOption = None,
     moves: MovesOption = None,
     size: SizeOption = None,
+    keys: KeysOption = None,
     force: ForceOption = False,
     json: JsonOption = False,
 ) -> None:
-    """Fight an NPC by keyboard, in a window."""
+    """Fight an NPC by keyboard or gamepad, in a window."""
     from feintlab.live import playing
 
     fights = playing.play(
@@ -58,13 +62,14 @@ def play(
         character=character,
         moves=moves,
         size=None if size is None else parsed_size(size),
+        keys=keys,
         force=force,
     )
     if json:
         print_json({"fights": [fight.to_dict() for fight in fights]})
         return
     for fight in fights:
-        print(f"{fight.outcome}. Wrote {fight.path}", *fight.habits, sep="\n  ")
+        print(f"{fight.outcome}. Wrote {fight.path}", *fight.habits, *fight.coach, sep="\n  ")
 
 
 def spar(
@@ -87,6 +92,7 @@ def spar(
     ] = None,
     seed: FreshSeedOption = None,
     size: SizeOption = None,
+    keys: KeysOption = None,
     force: ForceOption = False,
     json: JsonOption = False,
 ) -> None:
@@ -100,6 +106,7 @@ def spar(
         output=output,
         seed=seed,
         size=None if size is None else parsed_size(size),
+        keys=keys,
         force=force,
     )
     if json:

@@ -46,7 +46,7 @@ def view(
     weapon: WeaponOption = None,
     shield: ShieldOption = None,
     meter: Annotated[
-        bool, typer.Option("--meter", help="Record the frame meter and the plans too.")
+        bool, typer.Option("--meter", help="Record the frame meter, and the plans or odds.")
     ] = False,
     skeleton: Annotated[bool, typer.Option("--skeleton", help="Draw the bones.")] = False,
     seed: SeedOption = 0,

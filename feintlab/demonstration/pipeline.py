@@ -7,19 +7,20 @@ from typing import Any
 
 from feintlab.assets import BOXER_GLB
 from feintlab.clips.arms import Arms
-from feintlab.demonstration.report import FeintWorth, demo_report
+from feintlab.demonstration.report import FeintWorth, ShownBouts, demo_report
 from feintlab.errors import InputError
 from feintlab.feints.feint_set import REPORT, FeintSet
 from feintlab.feints.making import feints_from
 from feintlab.feints.requests import FeintRequest
 from feintlab.feints.sources import Footage, footage_of, load_footage
 from feintlab.fighters.loading import load_fighter
-from feintlab.fighters.sheet import is_built_in, is_table
-from feintlab.fights.bouts import BoutSeries, play_bouts, replay_bytes
+from feintlab.fighters.sheet import BOXER, is_built_in, is_table
+from feintlab.fights.bouts import BoutSeries, bout, play_bouts, replay_bytes
 from feintlab.files.earlier_files import write_feint_files
 from feintlab.files.feint_records import MANIFEST
 from feintlab.files.output import check_replaceable
 from feintlab.solutions.solving import MATRIX_FILE, STRATEGY_FILE, solve
+from feintlab.strategy.reactive.levels import SOLVED
 from feintlab.viewer.performer import Performer
 from feintlab.viewing import bout_pictures, has_display, show_bout
 from feintlab.viewing.casting import performers_of
@@ -27,17 +28,25 @@ from feintlab.viewing.casting import performers_of
 BOUTS = 50
 REPLAY_FILE = "replay.json"
 _FEINT_REPORT, _FILMSTRIP, _FILM = _SHOWN = ("feints.html", "bout.png", "bout.gif")
+_RING_REPLAY, _RING_FILMSTRIP, _RING_FILM = _RING = (
+    "ring-replay.json",
+    "ring.png",
+    "ring.gif",
+)
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class Demo:
+    """`bouts` are between the paper's NPCs. Only the boxer's demo has `reactive` ones as well."""
+
     report: Path
     feints: FeintSet
     bouts: BoutSeries
     worth: FeintWorth
     cast: tuple[Performer, Performer]
+    reactive: ShownBouts | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -46,13 +55,15 @@ class Demo:
             "feint_worth": vars(self.worth),
             "solve": self.bouts.solution.to_dict(),
             "bout": self.bouts.to_dict(),
+            "reactive_bout": self.reactive and self.reactive.bouts.to_dict(),
         }
 
     def show(self) -> None:
-        """Play the bout in a window, if one can be opened."""
+        """Play a bout in a window, if one can be opened: the reactive one, if there is one."""
+        shown = self.reactive or self
         try:
             if has_display():
-                show_bout(self.bouts.replay, self.cast)
+                show_bout(shown.bouts.replay, shown.cast)
         except InputError as error:
             log.warning("%s", error)
 
@@ -69,13 +80,9 @@ def demo(
 ) -> Demo:
     """Write feints, the strategy, a replay, pictures of it and report.html into `output`."""
     folder = Path(output)
-    check_replaceable(
-        [
-            folder / name
-            for name in (REPORT, REPLAY_FILE, STRATEGY_FILE, MATRIX_FILE, MANIFEST, *_SHOWN)
-        ],
-        force,
-    )
+    is_boxer = path == BOXER and not (character or weapon or shield)
+    names = REPORT, REPLAY_FILE, STRATEGY_FILE, MATRIX_FILE, MANIFEST, *_SHOWN, *_RING * is_boxer
+    check_replaceable([folder / name for name in names], force)
     log.info("Cutting feints")
     footage = _footage(path, character, Arms(weapon, shield))
     feints, fighter = feints_from(footage, FeintRequest()), footage.fighter
@@ -91,6 +98,7 @@ def demo(
     pictures = bout_pictures(bouts.replay, cast)
     if pictures.advice:
         log.warning("%s", pictures.advice)
+    reactive = _reactive_bout(seed) if is_boxer else None
 
     files = feints.files(folder)
     files[folder / _FEINT_REPORT] = files[folder / REPORT]
@@ -99,9 +107,22 @@ def demo(
     files[folder / _FILMSTRIP] = pictures.filmstrip
     if pictures.gif:
         files[folder / _FILM] = pictures.gif
-    files[folder / REPORT] = demo_report(feints, bouts, worth, pictures)
+    if reactive:
+        files[folder / _RING_REPLAY] = replay_bytes(reactive.bouts.replay, folder / _RING_REPLAY)
+        files[folder / _RING_FILMSTRIP] = reactive.pictures.filmstrip
+        if reactive.pictures.gif:
+            files[folder / _RING_FILM] = reactive.pictures.gif
+    files[folder / REPORT] = demo_report(feints, bouts, worth, pictures, reactive)
     write_feint_files(folder, files, force, fighter.inputs)
-    return Demo(folder / REPORT, feints, bouts, worth, cast)
+    return Demo(folder / REPORT, feints, bouts, worth, cast, reactive)
+
+
+def _reactive_bout(seed: int) -> ShownBouts:
+    """The boxer's solution ships with the package. Other fighters' take minutes to find."""
+    log.info("Playing the reactive NPC")
+    bouts = bout(BOXER, npc=SOLVED, seed=seed)
+    cast = performers_of(*bouts.fight.fighters)
+    return ShownBouts(bouts, cast, bout_pictures(bouts.replay, cast))
 
 
 def _footage(path: Path | str, character: Path | str | None, arms: Arms) -> Footage:

@@ -10,6 +10,7 @@ from feintlab.fights.bouts import BoutSeries
 from feintlab.reports.drawings import CHART_SIZE, drawing, stage_drawing
 from feintlab.reports.page import data_url, figure_url, page
 from feintlab.solutions.solving import Solution
+from feintlab.viewer.performer import Performer
 from feintlab.viewing import Pictures
 
 _PLANS_SHOWN = 12
@@ -24,8 +25,19 @@ class FeintWorth:
     unseen: float
 
 
+@dataclass(frozen=True, eq=False)
+class ShownBouts:
+    bouts: BoutSeries
+    cast: tuple[Performer, Performer]
+    pictures: Pictures
+
+
 def demo_report(
-    feints: FeintSet, bouts: BoutSeries, worth: FeintWorth, pictures: Pictures
+    feints: FeintSet,
+    bouts: BoutSeries,
+    worth: FeintWorth,
+    pictures: Pictures,
+    reactive: ShownBouts | None,
 ) -> bytes:
     solution = bouts.solution
     fighter = solution.fighters[0]
@@ -39,6 +51,8 @@ def demo_report(
         worth=worth,
         advice=pictures.advice,
         filmstrip=data_url(pictures.filmstrip, "png"),
+        reactive=reactive and reactive.bouts,
+        reactive_filmstrip=reactive and data_url(reactive.pictures.filmstrip, "png"),
         has_gif=pictures.gif is not None,
         matrix=figure_url(_matrix_figure(solution)),
         plans=sorted(((p, name) for name, p in solution.row.items() if p), reverse=True)[

@@ -19,6 +19,7 @@ from feintlab.strategy.bouts.statistics import Statistics, summarise
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.npc.contender import bouts_between
 from feintlab.strategy.plans.matchup import Feinters
+from feintlab.strategy.reactive.levels import LEVELS
 
 if TYPE_CHECKING:
     from feintlab.fighters.loading import LoadedFighter
@@ -113,12 +114,15 @@ def _series(
     statistics = summarise(
         (a.fighter, b.fighter), (each.account() for each in chain([first], bouts))
     )
-    replay = with_cast(first.replay(seed), fight.fighters)
+    replay = with_cast(first.replay(seed), fight.fighters, [npc.name for npc in npcs])
     return BoutSeries(statistics, replay, fight, npcs, seed)
 
 
-def with_cast(replay: Replay, sides: "Sequence[LoadedFighter]") -> Replay:
-    cast = {"fighters": [side.origin for side in sides]}
+def with_cast(replay: Replay, sides: "Sequence[LoadedFighter]", npcs: Sequence[str] = ()) -> Replay:
+    """Reactive `npcs` are named too, so that the viewer can show their odds."""
+    cast: dict[str, Any] = {"fighters": [side.origin for side in sides]}
+    if any(npc in LEVELS for npc in npcs):
+        cast["npcs"] = [npc if npc in LEVELS else None for npc in npcs]
     if any(side.sheet.has_own_clips for side in sides):
         cast["digests"] = [side.digests for side in sides]
     return replay.model_copy(update={"cast": cast})

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count, takewhile
 from pathlib import Path
@@ -11,12 +12,14 @@ from feintlab.fighters.loading import LoadedFighter
 from feintlab.fights.bouts import replay_bytes
 from feintlab.files.locks import locked
 from feintlab.files.output import check_replaceable, is_own_output, write_files
+from feintlab.live.keys_file import config_folder
 from feintlab.strategy.bouts.replay import Replay, Result
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.viewer.colours import CORNERS, WHITE, Colour, mixed
 from feintlab.viewer.display import RECORD_ADVICE, has_display
 from feintlab.viewer.errors import GraphicsError
 from feintlab.viewer.live import window
+from feintlab.viewer.live.bindings import Control
 from feintlab.viewer.live.game import Host, LiveGame
 from feintlab.viewing.casting import performers_of
 from feintlab.viewing.watch import check_size
@@ -72,16 +75,25 @@ def open_game(
     host: Host,
     sides: Sequence[LoadedFighter],
     moves: Fighter,
+    controls: Sequence[Control],
     title: str,
     size: tuple[int, int] | None,
 ) -> None:
     """`moves` are the person's: those of `sides[0]`, and perhaps more feints."""
     cast = performers_of(replace(sides[0], moves=moves), sides[1])
+    guided = config_folder() / "guided"
+    game = LiveGame(host, cast, controls, is_novice=not os.path.lexists(guided))
+    was_novice = game.is_novice
     try:
-        window.play(LiveGame(host, cast), title, size)
+        window.play(game, title, size)
     except GraphicsError as error:
         cause = str(error).removesuffix(RECORD_ADVICE).removesuffix("or ").removesuffix("; ")
         raise InputError(cause) from error
+    finally:
+        if was_novice and not game.is_novice:
+            with suppress(OSError):  # At worst the guided round is offered again.
+                guided.parent.mkdir(parents=True, exist_ok=True)
+                guided.touch()
 
 
 def verdict(result: Result) -> tuple[str, Colour]:

@@ -21,6 +21,7 @@ from feintlab.live.arcade import (
     open_game,
     verdict,
 )
+from feintlab.live.keys_file import keys_path, load_controls
 from feintlab.live.report_card import between_fights, welcome
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
@@ -31,7 +32,7 @@ from feintlab.strategy.npc.pupil.lessons import lessons
 from feintlab.strategy.npc.pupil.progress import Progress
 from feintlab.strategy.npc.pupil.teachers import TEACHERS, teach
 from feintlab.viewer.live.cards import Card
-from feintlab.viewer.live.game import Match
+from feintlab.viewer.live.game import Match, Review
 
 MAX_FIGHTS = 1000
 
@@ -62,6 +63,7 @@ def spar(
     output: str | Path | None = None,
     seed: int | None = None,
     size: tuple[int, int] | None = None,
+    keys: str | Path | None = None,
     force: bool = False,
 ) -> Training:
     """Teach the pupil in this file, or a new one, in a window. It is saved after every fight.
@@ -83,7 +85,8 @@ def spar(
     before = gym.progress
     if teacher is None:
         check_window(size, "`feintlab spar --teacher thorough` trains a pupil without one")
-        open_game(gym, (gym.mettle, gym.mettle), gym.mettle.moves, "feintlab spar", size)
+        sides, moves = (gym.mettle, gym.mettle), gym.mettle.moves
+        open_game(gym, sides, moves, load_controls(moves, keys_path(keys)), "feintlab spar", size)
     else:
         gym.run_course(named(teacher, TEACHERS, "teacher"), fights or 20)
     return Training(path, before, gym.progress, tuple(gym.replays))
@@ -108,11 +111,13 @@ class Gym:
         bout = LiveBout(self._fighters(YOU), self._rules, (person, pupil), (rng, rng))
         return Match(bout, person, pupil)
 
-    def finish(self, match: Match) -> tuple[Card, Replay]:
+    def finish(self, match: Match) -> tuple[Card, Review]:
         bout, _, pupil = match
         assert pupil
         before, replay = self._learn(bout, pupil)
-        return between_fights(before, self.progress, self._path, *verdict(replay.result)), replay
+        return between_fights(before, self.progress, self._path, *verdict(replay.result)), Review(
+            replay
+        )
 
     def run_course(self, teacher: str, fights: int) -> None:
         for _ in range(fights):

@@ -12,6 +12,7 @@ from feintlab.viewer.performer import Performer
 from feintlab.viewer.player import ShowPlayer
 from feintlab.viewer.recording import RecordedTake
 from feintlab.viewer.show import Look
+from feintlab.viewing.odds import odds_tables
 
 FRAME_SIZE = (560, 315)
 FILMSTRIP_FRAMES = 6
@@ -46,6 +47,6 @@ def bout_pictures(replay: Replay, performers: tuple[Performer, Performer]) -> Pi
 def show_bout(replay: Replay, performers: tuple[Performer, Performer]) -> None:
     """Play the bout in a window until the user closes it. Raises InputError if none can open."""
     try:
-        window.play(ShowPlayer([BoutShow(replay, performers)]))
+        window.play(ShowPlayer([BoutShow(replay, performers, odds_tables(replay))]))
     except GraphicsError as error:
         raise InputError(str(error)) from error

@@ -40,8 +40,8 @@ def view(
 
     `source` is a replay or its file, a clip file, a folder of clips, a fighter file, or a folder
     that `feint` wrote. Without one, two boxers fight a bout from `seed`. `output` is a .gif, an
-    .mp4, or a .png: a filmstrip, or with `at_s` one frame. `meter` adds frame meter and plans to a
-    recording.
+    .mp4, or a .png: a filmstrip, or with `at_s` one frame. `meter` adds the frame meter to a
+    recording, with the plans, or under the ring's rules the range, sight and odds.
     """
     _check_numbers(size, {"--at": at_s, "--from": start_s, "--to": end_s})
     source = Path(source) if isinstance(source, str) else source
@@ -97,8 +97,10 @@ def _shows(
     from feintlab.fights.bouts import bout, load_replay
     from feintlab.viewer.bout.show import BoutShow
     from feintlab.viewing.casting import performers
+    from feintlab.viewing.odds import odds_tables
 
     if source is None:
         source = bout(seed=seed).replay
     replay = source if isinstance(source, Replay) else load_replay(source)
-    return [BoutShow(replay, performers(replay, character=character, arms=arms))]
+    cast = performers(replay, character=character, arms=arms)
+    return [BoutShow(replay, cast, odds_tables(replay))]

@@ -34,20 +34,23 @@ class Person(Agent):
     """A press that comes up to BUFFER_TICKS too early is kept until its move can start."""
 
     def __init__(self) -> None:
-        self._presses: list[str | None] = []
+        self._presses: list[tuple[str | None, bool]] = []  # a move, and whether it is feinted
         self._waiting, self._last_tick = NO_MOVE, 0
         self._held: str | None = None
 
     def press(self, move: str) -> None:
-        self._presses.append(move)
+        self._presses.append((move, False))
 
     def hold(self, move: str | None) -> None:
         """Give a guard or a step whenever nothing is pressed, until another, or None, is held."""
         self._held = move
 
-    def pull_back(self) -> None:
-        """Turn the attack that is winding up into its next feint."""
-        self._presses.append(None)
+    def pull_back(self, otherwise: str | None = None) -> None:
+        """Turn the attack that is winding up into its next feint, or else feint `otherwise`.
+
+        Pressed too late, in an attack that can no longer be pulled back, it does nothing.
+        """
+        self._presses.append((otherwise, True))
 
     def begin_round(self, view: View) -> None:
         if view.tick:  # Drop what was pressed in the break.
@@ -56,19 +59,30 @@ class Person(Agent):
     def act(self, view: View) -> int:
         """Presses are taken one a tick, so that none is lost to a slow frame."""
         if self._presses:
-            press = self._presses.pop(0)
-            self._waiting = self._feint(view) if press is None else self.corner.inputs[press]
+            self._waiting = self._input(view, *self._presses.pop(0))
             self._last_tick = view.tick + BUFFER_TICKS
         move = self._waiting
         if move == NO_MOVE or view.tick > self._last_tick or not self.corner.may_start(view, move):
-            is_holding = (
-                self._held and view.waiting == NO_MOVE and view.tick >= view.own.commit_tick
-            )
-            return self.corner.inputs[self._held] if self._held and is_holding else NO_MOVE
+            # What is held is given at the last moment, so that letting go takes effect at once.
+            is_due = view.tick % self.corner.moves[0].arena.input_ticks == 0
+            is_free = view.waiting == NO_MOVE and view.tick >= view.own.commit_tick
+            return self.corner.inputs[self._held] if self._held and is_due and is_free else NO_MOVE
         self._waiting = NO_MOVE
         return move
 
-    def _feint(self, view: View) -> int:
+    def _input(self, view: View, name: str | None, is_feinted: bool) -> int:
+        corner = self.corner
+        if name and not is_feinted:
+            return corner.inputs[name]
+        attacks = range(len(corner.fighter.attacks))
+        is_attacking = view.own.move in attacks and view.tick < view.own.ready_tick
+        if name is None or is_attacking or view.waiting in attacks:
+            return self.next_feint(view)
+        feints = (feint for feint in corner.fighter.feints if feint.attack == name)
+        return corner.inputs[max(feints, key=lambda feint: feint.reveal_tick).name]
+
+    def next_feint(self, view: View) -> int:
+        """The input that would pull the present attack back, or NO_MOVE."""
         own, moves = view.own, self.corner.fighter.moves
         if self.corner.rules.feints_cancel:  # The attack may itself be waiting for the beat.
             attack_input = own.move if view.waiting == NO_MOVE else view.waiting

@@ -29,7 +29,7 @@ LEVELS = {
     SOLVED: Level((), 0.0, 0.0),
     "reactive-hard": Level((0.1,), 0.03, 0.002),
     "reactive-normal": Level((0.5,), 0.15, 0.02),
-    "reactive-easy": Level((1.0, 0.5), 0.4, 0.15),
+    "reactive-easy": Level((1.0, 1.0, 0.6), 0.5, 0.35),
 }
 
 

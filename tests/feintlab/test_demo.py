@@ -30,6 +30,8 @@ def test_the_demo_finishes_without_a_display_or_gl(tmp_path):
         (out / feint["file"]).exists()
         for feint in json.loads((out / "feints.json").read_text("utf-8"))["feints"]
     )
+    assert feintlab.load_replay(out / "ring-replay.json").shifts
+    assert "NPCs that react" in (out / "report.html").read_text("utf-8")
     assert "damage an exchange" in (out / "report.html").read_text("utf-8")
 
 

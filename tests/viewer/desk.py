@@ -90,9 +90,10 @@ def running(arguments, size, folder=ROOT):
     """Python with those arguments, on a screen of that size with the pointer in its middle."""
     with x_server(size) as display:
         options = {"cwd": folder, "env": os.environ | {"DISPLAY": display}}
+        options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         # A shell makes its background jobs deaf to Ctrl-C, and they would pass that on.
         options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-        with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, **options) as p:
+        with subprocess.Popen([sys.executable, *arguments], **options) as p:
             try:
                 desk = Desk(display, p)
                 desk.do(f"mousemove {size[0] // 2} {size[1] // 2}")

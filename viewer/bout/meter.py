@@ -25,7 +25,10 @@ ROW_HEIGHT = 17
 
 
 class Meter:
-    """One page of ticks for each exchange. What is still to come on the page is dimmed."""
+    """One page of ticks for each exchange, or without any for each stretch of time.
+
+    What is still to come on the page is dimmed.
+    """
 
     def __init__(self, replay: Replay) -> None:
         self._replay = replay
@@ -41,6 +44,9 @@ class Meter:
     def draw(self, canvas: Canvas, tick: float, bottom: float) -> None:
         exchange = self.exchange(tick)
         start, end = (exchange.start_tick, exchange.end_tick) if exchange else (0, 0)
+        if not self._starts:
+            start = int(tick) // LEAST_TICKS_SHOWN * LEAST_TICKS_SHOWN
+            end = start + LEAST_TICKS_SHOWN
         dual = self._dual(start, end, tick)
         ticks = max(LEAST_TICKS_SHOWN, end - start + 30, dual.b2_tick - start + 5 if dual else 0)
         page = _Page(canvas, start, ticks, bottom - HEIGHT)

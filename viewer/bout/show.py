@@ -9,6 +9,7 @@ import numpy as np
 from feintlab.animation.arrays import Floats
 from feintlab.strategy.bouts.events import Event, EventKind, find_events
 from feintlab.strategy.bouts.replay import Contact, Replay
+from feintlab.strategy.coaching.coach import Note
 from feintlab.strategy.record import TICKS_PER_SECOND
 from feintlab.viewer import colours
 from feintlab.viewer.bout.follow import FollowCamera
@@ -21,7 +22,10 @@ from feintlab.viewer.bout.highlights import (
     telling,
 )
 from feintlab.viewer.bout.impacts import draw_impact, flash, force, shake_m
+from feintlab.viewer.bout.meter import HEIGHT as METER_HEIGHT
 from feintlab.viewer.bout.meter import Meter, draw_plans
+from feintlab.viewer.bout.minds import Minds, Tables
+from feintlab.viewer.bout.notes import draw_note, moment_s
 from feintlab.viewer.bout.score import Scorer
 from feintlab.viewer.colours import Colour
 from feintlab.viewer.overlay.canvas import Canvas, Size
@@ -49,17 +53,26 @@ MARKS: dict[EventKind, tuple[str, Colour]] = {
 }
 LANDMARKS = ("hips", "head", "left_foot", "right_foot", "left_hand", "right_hand")
 CUE_LEAD_TICKS = 12
+NOTE_STOP_S = 1.2
 METER_LIFT_M = 0.19
 
 
 class BoutShow:
+    """`tables` give the odds of sides that are reactive NPCs. A coach's `notes` become the cues."""
+
     fps: float = TICKS_PER_SECOND
     loops = False
     layers: tuple[Layer, ...] = ("marks", "meter", "plans", "skeleton")
     cue_name = "feint"
     note = ""
 
-    def __init__(self, replay: Replay, performers: tuple[Performer, Performer]) -> None:
+    def __init__(
+        self,
+        replay: Replay,
+        performers: tuple[Performer, Performer],
+        tables: Tables = (None, None),
+        notes: Sequence[Note] = (),
+    ) -> None:
         self.title = " v ".join(fighter.name for fighter in replay.fighters)
         self.duration_s = replay.total_ticks / self.fps
         self._total_ticks = replay.total_ticks
@@ -69,6 +82,8 @@ class BoutShow:
         self._costumes = [dressed(p.body, p.meshes, side) for side, p in enumerate(performers)]
         self._events = find_events(replay.fighters, replay.moves, replay.contacts, replay.bites)
         self._scorer, self._meter = Scorer(replay), Meter(replay)
+        self._minds = Minds(replay, tables) if replay.rules.distance else None
+        self._notes = notes
         self._impact_point = cache(self._staged.impact_point)
         standing = self._staged.world_matrices(0)
         crowns_m = list(map(Costume.top_m, self._costumes, standing))
@@ -79,12 +94,16 @@ class BoutShow:
             max(crowns_m),
             self._heads_m.max(),
         )
-        self.pace = Pace(self.duration_s, [lull for e in self._events for lull in _lulls(e)])
+        lulls = [lull for event in self._events for lull in _lulls(event)]
+        lulls += [(n.tick / self.fps, (n.tick + 1) / self.fps, NOTE_STOP_S) for n in notes]
+        self.pace = Pace(self.duration_s, lulls)
         self.bands: Sequence[Band] = _bands(replay, self._events)
         starts = {
             s.start_tick for s in replay.moves if s.kind == "feint" or s.ending == "cancelled"
         }
         self.cues_s: Sequence[float] = sorted(max(t - CUE_LEAD_TICKS, 0) / self.fps for t in starts)
+        if notes:
+            self.cues_s, self.cue_name = sorted(map(moment_s, notes)), "note of the coach's"
 
     def shot(self, time_s: float, size: Size, look: Look) -> Shot:
         tick = round(time_s * self.fps, 6)
@@ -113,8 +132,12 @@ class BoutShow:
         draw_scoreboard(canvas, self._scorer.at(tick))
         if "plans" in look.layers and (exchange := self._meter.exchange(tick)):
             draw_plans(canvas, exchange, 96)
+        if "plans" in look.layers and self._minds:
+            self._minds.draw(canvas, tick)
+        bottom = canvas.height - look.footer - 6
         if "meter" in look.layers:
-            self._meter.draw(canvas, tick, canvas.height - look.footer - 6)
+            self._meter.draw(canvas, tick, bottom)
+        draw_note(canvas, self._notes, tick, bottom - (METER_HEIGHT + 6) * ("meter" in look.layers))
         return Shot(self._ring, camera, actors, canvas)
 
     def steady_camera(self, start_s: float, end_s: float, aspect: float) -> Camera:

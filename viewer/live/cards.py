@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from feintlab.animation.arrays import smoothstep
+from feintlab.strategy.coaching.coach import Note
 from feintlab.viewer.colours import GOLD, GREEN, INK, MUTED, SLATE, STEEL, WHITE, Colour
 from feintlab.viewer.live.keys import draw_key
 from feintlab.viewer.overlay.canvas import Canvas
 
 _WIDTH, _MARGIN = 860, 36
 _HEAD_HEIGHT, _LINE_HEIGHT, _GAUGE_HEIGHT, _FOOT_HEIGHT = 104, 26, 29, 58
+_NOTE_HEIGHT = 52
 _LINE_LETTERS = 88
 _TRACK_LEFT, _TRACK_WIDTH = 150, 330
 _FILL_S = (0.3, 1.4)
@@ -35,6 +37,7 @@ class Card:
     lines: Sequence[str] = ()
     gauges: Sequence[Gauge] = ()
     colour: Colour = WHITE
+    notes: Sequence[Note] = ()
 
 
 def draw_card(
@@ -44,6 +47,7 @@ def draw_card(
     lines = [part for line in card.lines for part in textwrap.wrap(line, _LINE_LETTERS)]
     gauges_height = len(card.gauges) * _GAUGE_HEIGHT + 8 * bool(card.gauges)
     height = _HEAD_HEIGHT + gauges_height + len(lines) * _LINE_HEIGHT + _FOOT_HEIGHT
+    height += (len(card.notes) * _NOTE_HEIGHT + _LINE_HEIGHT + 8) * bool(card.notes)
     middle, room = canvas.width / 2, _WIDTH - 2 * _MARGIN
     left, y = middle - _WIDTH / 2, max((canvas.height - footer + 70 - height) / 2, 0)
     canvas.box(left, y, _WIDTH, height, INK, 0.9)
@@ -57,7 +61,17 @@ def draw_card(
     y += gauges_height
     for row, line in enumerate(lines):
         canvas.text(line, left + _MARGIN, y + (row + 0.5) * _LINE_HEIGHT, 16, room=room)
-    y += len(lines) * _LINE_HEIGHT + _FOOT_HEIGHT / 2
+    y += len(lines) * _LINE_HEIGHT
+    if card.notes:
+        heading = "WHAT COST YOU MOST. Press a number to see it happen"
+        canvas.text(heading, left + _MARGIN, y + 8 + _LINE_HEIGHT / 2, 14, GOLD, style="bold")
+        y += _LINE_HEIGHT + 8
+    for number, note in enumerate(card.notes, 1):
+        draw_key(canvas, str(number), "", left + _MARGIN, y + _NOTE_HEIGHT / 2, _CHOICE_WIDTH)
+        canvas.text(note.fault, left + _MARGIN + 36, y + 15, 16, room=room - 36)
+        canvas.text(note.advice, left + _MARGIN + 36, y + 37, 15, GREEN, room=room - 36)
+        y += _NOTE_HEIGHT
+    y += _FOOT_HEIGHT / 2
     for at, (key, what) in enumerate(choices):
         x = middle + (at - len(choices) / 2) * _CHOICE_WIDTH + 24
         draw_key(canvas, key, what, x, y, _CHOICE_WIDTH, GOLD if at == 0 else None)

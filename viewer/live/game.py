@@ -1,32 +1,42 @@
 """A run of fights, and what the keys do at each moment of it. It knows nothing of any window."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
-from feintlab.strategy.fight.sight import read_view
+from feintlab.strategy.coaching.coach import Note
 from feintlab.strategy.npc.person import Person
 from feintlab.strategy.npc.pupil.agent import Pupil
 from feintlab.strategy.record import TICKS_PER_SECOND
 from feintlab.viewer.bout.impacts import force
+from feintlab.viewer.bout.minds import Tables
+from feintlab.viewer.bout.notes import moment_s
 from feintlab.viewer.bout.show import BoutShow
-from feintlab.viewer.colours import CYAN, GOLD, SLATE, VIOLET, WHITE, Colour
+from feintlab.viewer.colours import CYAN, GOLD, SLATE, WHITE
+from feintlab.viewer.gamepad import PAD
+from feintlab.viewer.live.bindings import ORDER_KEY, Control, default_controls
 from feintlab.viewer.live.cards import Card, draw_card
-from feintlab.viewer.live.keys import FEINT_KEY, ORDER_KEY, Keymap, bar_height, draw_keys
+from feintlab.viewer.live.guide import Guide
+from feintlab.viewer.live.hands import Hands
+from feintlab.viewer.live.keys import ShownKey, bar_height, draw_keys
 from feintlab.viewer.live.rehearsal import rehearse
 from feintlab.viewer.live.scene import LiveScene
 from feintlab.viewer.overlay.canvas import Canvas, Size
 from feintlab.viewer.overlay.scoreboard import MARGIN, draw_banner
 from feintlab.viewer.performer import Performer
+from feintlab.viewer.player import ShowPlayer
 from feintlab.viewer.scene.shot import Shot
 
-Screen = Literal["welcome", "get ready", "fighting", "paused", "ending", "result", "closed"]
+Screen = Literal[
+    "welcome", "guided", "get ready", "fighting", "paused", "ending", "result", "closed"
+]
 
 LONGEST_STEP_S = 0.1  # A slower frame slows the fight down, rather than hiding some of it.
 READY_TICKS, FIGHT_CALL_TICKS, ENDING_TICKS = 70, 25, 150
 HIT_STOP_TICKS = (2, 6)  # for a touch, and more for a knockdown
-KEY_LIGHT_TICKS = 9
 PAUSE_CARD = Card("PAUSED", "Leaving ends the fight as it stands.")
+BUTTONS = {"Enter": "Start", "Esc": "Back", "V": "Y", "G": "X"}  # for the keys of the menus
 
 
 class Match(NamedTuple):
@@ -37,6 +47,14 @@ class Match(NamedTuple):
     trainee: Pupil | None = None
 
 
+class Review(NamedTuple):
+    """A fight to watch again. See `BoutShow`."""
+
+    replay: Replay
+    tables: Tables = (None, None)
+    notes: Sequence[Note] = ()
+
+
 class Host(Protocol):
     """Sets each fight up, with the same moves every time, and keeps what comes of it."""
 
@@ -44,49 +62,60 @@ class Host(Protocol):
 
     def begin(self) -> Match: ...
 
-    def finish(self, match: Match) -> tuple[Card, Replay]:
+    def finish(self, match: Match) -> tuple[Card, Review]:
         """Called once for each fight that has started, even one that is left unfinished."""
 
 
 class LiveGame:
-    """`watching` is set when the person asks for the replay, for the window to take and play."""
+    """`watching` is set when the person asks for the replay, for the window to take and play.
 
-    def __init__(self, host: Host, performers: tuple[Performer, Performer]) -> None:
+    A fighter that can walk has a guided round. It comes first while the person `is_novice`.
+    """
+
+    def __init__(
+        self,
+        host: Host,
+        performers: tuple[Performer, Performer],
+        controls: Sequence[Control] | None = None,
+        is_novice: bool = False,
+    ) -> None:
         self._host, self._performers = host, performers
         _warm_up(host.begin())
-        self.match = host.begin()
-        self._aims = rehearse(self.match.bout.fighters, performers)
-        self.scene = LiveScene(self.match.bout, performers, self._aims)
-        self.keymap = Keymap.of(self.match.bout.fighters[0])
+        match = host.begin()
+        self._controls = controls or default_controls(match.bout.fighters[0])
+        self._aims = rehearse(match.bout.fighters, performers)
+        self._down: list[str] = []
+        self._begin(match)
+        self._has_guide, self.is_novice = all(f.steps for f in match.bout.fighters), is_novice
+        self.guide: Guide | None = None
         self.screen: Screen = "welcome"
-        self.watching: BoutShow | None = None
+        self.watching: ShowPlayer | None = None
         self._card = host.welcome()
-        self._replay: Replay | None = None
+        self._review: Review | None = None
         self._clock = self._screen_from = self._stopped_ticks = 0
         self._owed_ticks = 0.0
-        self._pressed: dict[str, int] = {}
+        self._on_gamepad = False
 
     def press(self, key: str, shift: bool = False) -> None:
-        """`key` is as on its cap: `J`, `1`, `Space`, `Enter`, `Esc`."""
-        self._pressed[key] = self._clock
-        if key == "Esc" and self.screen in ("fighting", "get ready"):
-            self.pause()
-        elif self.screen == "fighting":
-            self._fight_with(key, shift)
-        elif self.screen == "ending":
-            if key in ("Enter", "Esc"):
-                self._show("result")
-        elif key == "Esc":
-            self.close()
-        elif key == "Enter" and self.screen != "get ready":
-            if self.screen == "result":
-                self.match = self._host.begin()
-                self.scene = LiveScene(self.match.bout, self._performers, self._aims)
-            self._show("fighting" if self.match.bout.tick else "get ready")
-        elif key == "V" and self.screen == "result" and self._replay:
-            self.watching = BoutShow(self._replay, self._performers)
+        """`key` is as on its cap: `J`, `1`, `Space`, `Enter`, `Esc`, `Pad A`."""
+        self._on_gamepad = key.startswith(PAD)
+        self._down.append(key)
+        if self.screen in ("fighting", "guided") and (control := self._hands.control(key)):
+            self._fight_with(control, key, shift)
+        else:
+            self._hands.hold(key)
+            menu_keys = {PAD + button: menu_key for menu_key, button in BUTTONS.items()}
+            is_pause = key == f"{PAD}Start" and self.screen in ("fighting", "get ready")
+            self._choose("Esc" if is_pause else menu_keys.get(key, key))
 
-    def pause(self) -> None:
+    def lift(self, key: str) -> None:
+        self._down = [down for down in self._down if down != key]
+        self._hands.lift(key)
+
+    def lose_focus(self) -> None:
+        """The window will not hear of keys that come up."""
+        for key in self._down:
+            self.lift(key)
         if self.screen in ("fighting", "get ready"):
             self._show("paused")
 
@@ -107,66 +136,116 @@ class LiveGame:
                 self._tick()
 
     def shot(self, size: Size) -> Shot:
-        canvas, footer = Canvas(size), bar_height(self.keymap)
-        shot = self.scene.shot(canvas, footer)
-        draw_keys(canvas, self.keymap, self._lights(), self.match.trainee is not None)
-        age_s = (self._clock - self._screen_from) / TICKS_PER_SECOND
-        if self.screen == "welcome":
-            draw_card(canvas, self._card, [("Enter", "fight"), ("Esc", "quit")], age_s, footer)
-        elif self.screen == "paused":
-            draw_card(canvas, PAUSE_CARD, [("Enter", "go on"), ("Esc", "leave")], age_s, footer)
-        elif self.screen == "result":
-            choices = [("Enter", "fight again"), ("V", "view the replay"), ("Esc", "quit")]
-            draw_card(canvas, self._card, choices, age_s, footer)
+        canvas, keys = Canvas(size), self._shown_keys()
+        shot = self.scene.shot(canvas, bar_height(keys))
+        draw_keys(canvas, keys)
+        if choices := self._choices():
+            age_s = (self._clock - self._screen_from) / TICKS_PER_SECOND
+            card = PAUSE_CARD if self.screen == "paused" else self._card
+            caps = [(self._menu_cap(key), what) for key, what in choices.items()]
+            draw_card(canvas, card, caps, age_s, bar_height(keys))
+        elif self.guide:
+            self.guide.draw(canvas, self._on_gamepad)
         else:
             self._draw_banner(canvas)
             self._draw_order(canvas)
         return shot
 
+    def _choices(self) -> dict[str, str]:
+        """The keys of this screen's card, if it has one."""
+        guided = {"G": "guided round"} if self._has_guide and not self.is_novice else {}
+        match self.screen:
+            case "welcome":
+                start = "guided round" if self._has_guide and self.is_novice else "fight"
+                return {"Enter": start, **guided, "Esc": "quit"}
+            case "paused":
+                return {"Enter": "go on", "Esc": "leave"}
+            case "result":
+                return {"Enter": "fight again", "V": "view the replay", "Esc": "quit"}
+        return {}
+
+    def _menu_cap(self, key: str) -> str:
+        return BUTTONS[key] if self._on_gamepad else key
+
+    def _choose(self, key: str) -> None:
+        match self.screen, key:
+            case "fighting" | "get ready", "Esc":
+                self._show("paused")
+            case "ending", "Enter" | "Esc":
+                self._show("result")
+            case _, "Esc":
+                self.close()
+            case "welcome", "Enter" | "G" if self._has_guide and (self.is_novice or key == "G"):
+                bout = self.match.bout
+                self.guide = Guide(bout.fighters, bout.rules, self._controls)
+                self._begin(Match(self.guide.bout, self.guide.person))
+                self._show("guided")
+            case "guided" | "result", "Enter":
+                self._next_fight()
+            case "welcome" | "paused", "Enter":
+                self._show("fighting" if self.match.bout.tick else "get ready")
+            case "result", _ if self._review:
+                self._watch(self._review, key)
+
+    def _watch(self, review: Review, key: str) -> None:
+        """V plays the replay, and the number of a coach's note opens it at that note's moment."""
+        notes = {str(number): note for number, note in enumerate(review.notes, 1)}
+        if key == "V" or key in notes:
+            show = BoutShow(review.replay, self._performers, review.tables, review.notes)
+            self.watching = ShowPlayer([show])
+            self.lose_focus()
+            if key in notes:
+                self.watching.seek(moment_s(notes[key]))
+
+    def _begin(self, match: Match) -> None:
+        self.match, self._hands = match, Hands(self._controls, match.bout, match.person)
+        self.scene = LiveScene(match.bout, self._performers, self._aims)
+        for key in self._down:
+            self._hands.hold(key)
+
+    def _next_fight(self) -> None:
+        self.guide, self.is_novice = None, self.is_novice and not self.guide
+        self._begin(self._host.begin())
+        self._show("get ready")
+
     def _show(self, screen: Screen) -> None:
         self.screen, self._screen_from = screen, self._clock
 
-    def _fight_with(self, key: str, shift: bool) -> None:
-        bout, person, pupil = self.match
-        move = self.keymap.move(key)
-        if move and shift and pupil:
-            self._pressed[ORDER_KEY] = self._clock
-            pupil.order(move, bout.tick)
-        elif move:
-            person.press(move)
-        elif key == FEINT_KEY:
-            person.pull_back()
+    def _fight_with(self, control: Control, key: str, shift: bool) -> None:
+        bout, _, pupil = self.match
+        if shift and pupil and control.moves:
+            pupil.order(control.moves[0].name, bout.tick)
+        else:
+            self._hands.press(key)
 
     def _tick(self) -> None:
         bout, age_ticks = self.match.bout, self._clock - self._screen_from
-        if self.screen in ("fighting", "ending", "result"):
+        if self.screen in ("guided", "fighting", "ending", "result"):
             known = len(bout.recorder.contacts)
             bout.advance()
             for blow in bout.recorder.contacts[known:]:
                 if blow.outcome == "hit":
                     self._stopped_ticks = round(HIT_STOP_TICKS[0] + HIT_STOP_TICKS[1] * force(blow))
         self.scene.advance()
-        if self.screen == "get ready" and age_ticks >= READY_TICKS:
+        if self.guide:
+            self.guide.watch()
+            if self.guide.task is None:
+                self._next_fight()
+        elif self.screen == "get ready" and age_ticks >= READY_TICKS:
             self._show("fighting")
         elif self.screen == "fighting" and bout.result:
             self._show("ending")
-            self._card, self._replay = self._host.finish(self.match)
+            self._card, self._review = self._host.finish(self.match)
         elif self.screen == "ending" and age_ticks >= ENDING_TICKS:
             self._show("result")
 
-    def _lights(self) -> dict[str, Colour]:
-        """Keys just pressed, the feint key while it would work, and keys that would combo."""
-        bout, lights = self.match.bout, {}
-        view, corner = read_view(bout.batch.views[0, 0].item()), bout.batch.corners[0]
-        if self.screen == "fighting" and view.tick < view.own.ready_tick and view.own.move >= 0:
-            if view.tick < view.own.commit_tick:
-                lights[FEINT_KEY] = VIOLET
-            elif view.tick >= view.own.link_tick:
-                for key, name in self.keymap.attacks.items():
-                    if corner.may_start(view, corner.inputs[name]):
-                        lights[key] = GOLD
-        fresh = (key for key, at in self._pressed.items() if self._clock - at < KEY_LIGHT_TICKS)
-        return lights | dict.fromkeys(fresh, WHITE)
+    def _shown_keys(self) -> list[ShownKey]:
+        task = self.guide.task if self.guide else None
+        keys = self._hands.shown(self._on_gamepad, task.control if task else None)
+        if self.match.trainee:
+            keys.append(ShownKey("left", ORDER_KEY, "+ key: order"))
+        pause = "Start" if self._on_gamepad and not self.guide else self._menu_cap("Esc")
+        return [*keys, ShownKey("middle", pause, "quit" if self.guide else "pause")]
 
     def _draw_banner(self, canvas: Canvas) -> None:
         bout = self.match.bout

@@ -23,6 +23,8 @@ from feintlab.viewer.staging.ring import TICK_S, placement
 _RAISE_TICKS = 7
 _EVASION_RATE = 1.7
 _RELEASE_TICKS, _RELEASE_S = 5, 0.3
+_ANTICIPATION_RATE = 0.6
+_EVER_TICKS = 10**6
 _AIM_BLEND_TICKS = 8
 _LIFTED_M = (0.05, 0.15)  # A foot that its clip lifts this far is no longer held to the canvas.
 
@@ -53,6 +55,8 @@ class Puppet:
         self.repertoire, self._aims = own, aims
         self.frame = placement(np.array([gap_m * (side - 0.5), 0, 0]), np.pi * (0.5 - side))
         self.tick = 0
+        self.held: Defence | None = None
+        self._guarding = 0.0
         self._strikes: list[ShownStrike] = []
         self._slot, self._feet = Slot(own.idle.clip, own.idle.root_motion), Feet()
         self._phase_s = own.idle_phase_s(side)
@@ -82,6 +86,19 @@ class Puppet:
         arrival_tick = self.tick - age + len(aim.targets) - 1
         self._strikes = [*self._strikes[-1:], ShownStrike(aim, start_tick, arrival_tick, cut_tick)]
 
+    def anticipate(self, move: Attack | Feint) -> None:
+        """Stir for a strike that waits for the beat, so that a press shows at once."""
+        self.perform([Cue(self.tick, self.repertoire.strike(move), _ANTICIPATION_RATE)])
+
+    def guard(self, move: Defence | None) -> None:
+        """Hold that guard until told otherwise. None lowers it."""
+        if move and move != self.held:
+            source = self.repertoire.performer.defences[move.name]
+            self.perform([Cue(self.tick, self.repertoire.guard(source, _RAISE_TICKS, _EVER_TICKS))])
+        elif self.held and not move:
+            self._slot.stop(self._time_s(self.tick), _RELEASE_S)
+        self.held = move
+
     def overreach(self, move: Attack, late_ticks: int) -> None:
         """The attack that has just been stopped comes back more slowly."""
         montage = self.repertoire.strike(move, late_ticks)
@@ -107,13 +124,15 @@ class Puppet:
 
     def perform(self, cues: list[Cue]) -> None:
         """Give up whatever it was doing, and play each cue on its tick."""
-        self._cues, self._stop_tick = list(cues), NEVER
+        self._cues, self._stop_tick, self.held = list(cues), NEVER, None
         for strike in self._strikes:
             strike.cut_tick = min(strike.cut_tick, self.tick)
         self._take_cues()
 
-    def advance(self, moved: Floats) -> None:
+    def advance(self, moved: Floats, twist_rad: float = 0.0) -> None:
         """One tick on, with the clip's own travel and a step of `moved` in the ring."""
+        self.frame = self.frame @ placement(np.zeros(3), twist_rad)
+        self._guarding += (bool(self.held) - self._guarding) / _RAISE_TICKS
         turn = self.frame[:3, :3]
         velocity = self._slot.root_velocities(np.array([self._time_s(self.tick + 0.5)]))[0]
         self.frame[:3, 3] += turn @ velocity * TICK_S + moved
@@ -124,6 +143,9 @@ class Puppet:
     def world_matrices(self) -> Floats:
         body = self.repertoire.rig.body
         pose = self._slot.poses(np.array([self._time_s(self.tick)]))
+        if self._guarding > 0.01:
+            bounce = self.repertoire.bounce(np.array([self._time_s(self.tick)]))
+            pose.translation[:, body.roles["hips"]] += self._guarding * bounce
         for hinge in self.repertoire.hinges:
             pose.rotation[:, hinge.node] = hinge.limited(pose.rotation[:, hinge.node])
         for strike in self._strikes:

@@ -1,6 +1,7 @@
 """Staging a fight as it happens. Whoever strikes steps to the rehearsed distance in the wind-up.
 
-A feint steps in as its attack would, so nothing but the move itself gives it away.
+A feint steps in as its attack would, so nothing but the move itself gives it away. Under the rule
+of distance they keep to their `places` instead.
 """
 
 from dataclasses import replace
@@ -11,12 +12,13 @@ from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import AHEAD
 from feintlab.strategy.bouts.replay import Contact
 from feintlab.strategy.bouts.runner import LiveBout
-from feintlab.strategy.fight.moves import Attack, Defence, Footstep
+from feintlab.strategy.fight.moves import Attack, Defence, Feint, Footstep
 from feintlab.strategy.fight.state import NO_MOVE
+from feintlab.viewer.live.places import Places
 from feintlab.viewer.live.puppet import Puppet
 from feintlab.viewer.live.rehearsal import Aims
 from feintlab.viewer.performer import Performer
-from feintlab.viewer.staging.acting.cues import Cue, stun_cues
+from feintlab.viewer.staging.acting.cues import Cue, step_cue, stun_cues
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
 
 _WAITING_M = 0.12  # further apart than where most blows land
@@ -37,12 +39,16 @@ class LiveStage:
         reaches_m = [float(aim.targets[-1, 2]) for own in aims for aim in own.values()]
         self._gap_m = float(np.quantile(reaches_m, 0.75)) + _WAITING_M
         self._closest_m = _CLOSEST_SHARE * min(reaches_m)
+        if distance := bout.rules.distance:
+            self._gap_m = distance.start_gap_m
         self.puppets = [
             Puppet(repertoire_of(performer), aims[side], side, self._gap_m)
             for side, performer in enumerate(performers)
         ]
+        self._places = Places(bout, self.puppets) if distance else None
+        self._waiting = NO_MOVE
         self._marks = [puppet.position.copy() for puppet in self.puppets]
-        self._inputs_seen = self._contacts_seen = self._stuns_seen = 0
+        self._inputs_seen = self._contacts_seen = self._stuns_seen = self._misses_seen = 0
         self._has_celebrated = False
 
     @property
@@ -51,11 +57,20 @@ class LiveStage:
 
     def advance(self) -> None:
         """Call it after each tick of the bout, and as often as you like between them."""
-        steps = [self._step(side) + self._off_the_ropes() for side in (0, 1)]
-        for puppet, step in zip(self.puppets, steps, strict=True):
-            puppet.advance(step * _FASTEST_M / max(float(length(step)), _FASTEST_M))
+        places = self._places
+        steps = [
+            places.step(side, self._guard_m(side))
+            if places
+            else self._step(side) + self._off_the_ropes()
+            for side in (0, 1)
+        ]
+        for side, step in enumerate(steps):
+            moved = step * _FASTEST_M / max(float(length(step)), _FASTEST_M)
+            self.puppets[side].advance(moved, places.twist_rad(side) if places else 0.0)
         self._start_moves()
         self._meet_contacts()
+        self._meet_misses()
+        self._hold_guards()
         self._celebrate()
 
     def _start_moves(self) -> None:
@@ -63,12 +78,48 @@ class LiveStage:
         for press in bout.recorder.inputs[self._inputs_seen :]:
             move, puppet = bout.fighters[press.side].move(press.move), self.puppets[press.side]
             state = bout.sides[press.side]
-            if isinstance(move, Defence):
-                puppet.defend(move)
-            elif not isinstance(move, Footstep):
+            if isinstance(move, Footstep):
+                step = next(
+                    s
+                    for s in reversed(bout.recorder.shifts)
+                    if (s.side, s.cause) == (press.side, "step")
+                )
+                if cue := step_cue(step, puppet.repertoire):
+                    puppet.perform([replace(cue, tick=puppet.tick)])
+            elif isinstance(move, Defence):
+                (puppet.guard if move.held else puppet.defend)(move)
+            else:
                 begun_ticks = press.tick - int(state["start_tick"])
                 puppet.throw(move, begun_ticks + int(state["skipped_ticks"]), begun_ticks > 0)
         self._inputs_seen = len(bout.recorder.inputs)
+
+    def _hold_guards(self) -> None:
+        """Lower those that have lapsed. The person's press shows while it waits for the beat."""
+        bout = self._bout
+        waiting, known = int(bout.batch.views["waiting"][0, 0]), self._waiting
+        self._waiting, is_free = waiting, bout.tick >= bout.sides["ready_tick"][0]
+        if waiting not in (known, NO_MOVE) and is_free:
+            move = bout.fighters[0].moves[waiting]
+            if isinstance(move, Attack | Feint):
+                self.puppets[0].anticipate(move)
+            elif isinstance(move, Defence) and move.held:
+                self.puppets[0].guard(move)
+        for side, puppet in enumerate(self.puppets):
+            state = bout.sides[side]
+            is_held = (
+                bout.batch.moves["is_held"][side, state["move"]] and bout.tick <= state["end_tick"]
+            )
+            if not is_held and (side or waiting == NO_MOVE):
+                puppet.guard(None)
+
+    def _meet_misses(self) -> None:
+        bout, distance = self._bout, self._bout.rules.distance
+        for miss in bout.recorder.misses[self._misses_seen :]:
+            attack = bout.fighters[miss.attacker].move(miss.move)
+            assert distance and isinstance(attack, Attack)
+            if bout.tick < bout.sides["end_tick"][miss.attacker]:  # It was not hit meanwhile.
+                self.puppets[miss.attacker].overreach(attack, distance.miss_ticks)
+        self._misses_seen = len(bout.recorder.misses)
 
     def _meet_contacts(self) -> None:
         recorder = self._bout.recorder
@@ -87,7 +138,8 @@ class LiveStage:
         attack = self._bout.fighters[contact.attacker].move(contact.move)
         defence = self._bout.fighters[1 - contact.attacker].move(name)
         assert isinstance(attack, Attack) and isinstance(defence, Defence)
-        self.puppets[1 - contact.attacker].release()
+        if not defence.held:
+            self.puppets[1 - contact.attacker].release()
         if defence.attacker_delay_ticks:
             self.puppets[contact.attacker].overreach(attack, defence.attacker_delay_ticks)
 
@@ -114,8 +166,7 @@ class LiveStage:
         crowding = 0.3 * min(float(away @ ahead) - self._closest_m, 0) * ahead
         if (strike := own.strike_ahead) and not is_down[1 - side]:
             ticks_left = strike.arrival_tick - own.tick
-            guard_m = _GUARD_M if answer and answer.kind != "evade" else 0.0
-            wanted = turn @ strike.aim.targets[-1 - ticks_left] + guard_m * ahead
+            wanted = turn @ strike.aim.targets[-1 - ticks_left] + self._guard_m(side) * ahead
             return crowding + (self._marks[1 - side] - own.position - wanted) / max(
                 ticks_left - 6, 2
             )
@@ -131,6 +182,10 @@ class LiveStage:
         centre = (self.puppets[0].position + self.puppets[1].position) / 2
         is_upright = self._bout.sides["up_tick"].max() <= self._bout.tick
         return -_SETTLING * (centre - np.clip(centre, -_ROOM_M, _ROOM_M)) * is_upright
+
+    def _guard_m(self, side: int) -> float:
+        answer = self._answer_to(side)
+        return _GUARD_M if answer and answer.kind != "evade" else 0.0
 
     def _answer_to(self, side: int) -> Defence | None:
         """The defence that the opponent is in, if it suits the level of this side's move."""

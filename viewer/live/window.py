@@ -2,19 +2,14 @@
 
 from feintlab.viewer import window
 from feintlab.viewer.activity import Activity, Key
+from feintlab.viewer.live.bindings import NAMED_KEYS
 from feintlab.viewer.live.game import LiveGame
 from feintlab.viewer.overlay.canvas import Size
-from feintlab.viewer.player import DEFAULT_SIZE, ShowPlayer
+from feintlab.viewer.player import DEFAULT_SIZE
 from feintlab.viewer.scene.shot import Shot
 from feintlab.viewer.watching import Watching
 
-_CAPS = {
-    "SPACE": "Space",
-    "ESCAPE": "Esc",
-    "RETURN": "Enter",
-    "ENTER": "Enter",
-    "NUM_ENTER": "Enter",
-}
+_CAPS = NAMED_KEYS | {"ESCAPE": "Esc", "RETURN": "Enter", "ENTER": "Enter", "NUM_ENTER": "Enter"}
 
 
 def play(game: LiveGame, title: str, size: Size | None) -> None:
@@ -31,7 +26,8 @@ class Playing(Activity):
         game.advance(elapsed_s)
         self.title, self.done = f"{self._name}: {game.screen}", game.screen == "closed"
         if game.watching:
-            self.guest = Watching(ShowPlayer([game.watching], self.size), f"{self._name}: replay")
+            game.watching.size = self.size
+            self.guest = Watching(game.watching, f"{self._name}: replay")
             game.watching = None
         return True
 
@@ -39,11 +35,17 @@ class Playing(Activity):
         return self._game.shot(self.size)
 
     def press(self, key: Key) -> None:
-        cap = _CAPS.get(key.name, key.name.removeprefix("NUM").removeprefix("_"))
-        self._game.press(cap, key.shift)
+        self._game.press(_cap(key), key.shift)
+
+    def lift(self, key: Key) -> None:
+        self._game.lift(_cap(key))
 
     def lose_focus(self) -> None:
-        self._game.pause()
+        self._game.lose_focus()
 
     def close(self) -> None:
         self._game.close()
+
+
+def _cap(key: Key) -> str:
+    return _CAPS.get(key.name, key.name.removeprefix("NUM").removeprefix("_"))

@@ -10,7 +10,7 @@ from feintlab.strategy.fight.rules import Rules
 
 _HALF_WIDTH_M = 2.9
 TICK_S = 1 / 60
-_BEHIND_M = 0.55  # from the hips of a fighter who can retreat no further, to the ropes
+_BEHIND_M = 0.75  # from the hips of a fighter who can retreat no further, to the ropes
 
 
 def half_width_m(rules: Rules) -> float:

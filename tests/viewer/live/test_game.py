@@ -7,8 +7,8 @@ from feintlab import load_pupil
 from feintlab.animation.arrays import length
 from feintlab.live.sparring import Gym
 from feintlab.strategy.fight.moves import LEVELS
+from feintlab.viewer.live.bindings import default_controls
 from feintlab.viewer.live.game import LiveGame
-from feintlab.viewer.live.keys import Keymap
 from feintlab.viewer.overlay.stamps import Lettering
 from feintlab.viewing.casting import performer
 from tests.strategy.bouts.mettle import METTLE
@@ -53,10 +53,10 @@ def joints(game, side):
 
 
 def test_every_move_has_its_key_on_screen(game):
-    assert Keymap.of(METTLE) == (
-        {"A": "dodge", "S": "parry"},
-        {"J": "high", "K": "low", "L": "thrust"},
-    )
+    assert [(control.cap(False), control.name) for control in default_controls(METTLE)] == [
+        *zip("ASJKL", ("dodge", "parry", "high", "low", "thrust"), strict=True),
+        ("Space", "feint"),
+    ]
     assert {*"ASJKL", "Space", "Shift", "Esc", "dodge", "parry", "high", "low"} <= words(game)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import signal
+from collections import Counter
 from contextlib import contextmanager
 
 import numpy as np
@@ -13,7 +14,7 @@ from feintlab.viewer.colours import CORNERS, to_bytes
 from feintlab.viewer.overlay.scoreboard import BAR_BOTTOM
 from feintlab.viewer.window import SMALLEST_SIZE
 from tests.strategy.stepping import Fight
-from tests.viewer.desk import running
+from tests.viewer.desk import ROOT, running
 
 SIZE = (520, 360)  # Half a pixel a layout unit.
 
@@ -24,8 +25,8 @@ def health_bars_px(screen):
 
 
 @contextmanager
-def seated(folder, arguments, size=SIZE):
-    command = f"-m feintlab {arguments} --json --seed 1 --size {size[0]}x{size[1]}"
+def seated(folder, arguments, size=SIZE, program="feintlab"):
+    command = f"-m {program} {arguments} --json --seed 1 --size {size[0]}x{size[1]}"
     with running(command.split(), size, folder) as seat:
         seat.until_titled("welcome")
         yield seat
@@ -42,7 +43,7 @@ def healths_from_inputs(replay):
 
 
 def test_a_round_played_by_keys_is_reproduced_by_its_replay(needs_gl, tmp_path):
-    (tmp_path / "short.toml").write_text("rounds = 1\nround_ticks = 480\n")
+    (tmp_path / "short.toml").write_text('based_on = "plans"\nrounds = 1\nround_ticks = 480\n')
     with seated(tmp_path, "play --npc easy --rules short.toml") as seat:
         full_px = health_bars_px(seat.sees(lambda screen: health_bars_px(screen).all()))
         seat.do("key Return")
@@ -63,6 +64,51 @@ def test_a_round_played_by_keys_is_reproduced_by_its_replay(needs_gl, tmp_path):
     assert fight["finished"] and len(fight["habits"]) >= 4
 
 
+def test_a_fight_in_the_ring_with_held_keys_and_a_gamepad(needs_gl, tmp_path, monkeypatch):
+    monkeypatch.setenv("FEINTLAB_CONFIG_DIR", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    (tmp_path / "keys.toml").write_text('[keys]\nguard_low = "Z"')
+    (tmp_path / "short.toml").write_text("rounds = 1\nround_ticks = 480\n")
+    arguments = "play --npc easy --rules short.toml", SMALLEST_SIZE
+    with seated(tmp_path, *arguments, "tests.viewer.live.with_gamepad") as seat:
+
+        def pad(*lines):
+            seat.process.stdin.write("".join(f"{line}\n" for line in lines).encode())
+            seat.process.stdin.flush()
+
+        def fight_again():
+            seat.until_titled("result")
+            pad("start 1", "start 0")
+            seat.until_titled("fighting")
+
+        seat.do("key Return")
+        seat.until_titled("guided")
+        seat.do("keydown z key Return")
+        seat.until_titled("result")
+        seat.do("keyup z")
+        pad("leftx 32767")
+        fight_again()
+        pad("x 1", "x 0")
+        seat.until_titled("result")
+        pad("leftx 0", "y 1", "y 0")
+        seat.until_titled("replay")
+        pad("b 1", "b 0")
+        fight_again()
+        pad("lefttrigger 30000", "unplug")
+        seat.until_titled("paused")
+        seat.do("key Return")
+        seat.until_titled("result")
+        fights = json.loads(seat.leave())["fights"]
+    guarding, walking, unplugged = (
+        Counter(p.move for p in load_replay(tmp_path / fight["replay"]).inputs if p.side == 0)
+        for fight in fights
+    )
+    assert set(guarding) == {"block_low"} and guarding.total() > 10
+    assert walking["step_in"] > 3 and set(walking) <= {"step_in", "jab", "cross"}
+    assert unplugged.total() <= 1
+    assert len(fights[0]["coach"]) >= 1 and (tmp_path / "guided").exists()
+
+
 def test_a_pupil_keeps_a_lesson_when_the_game_is_killed(needs_gl, tmp_path):
     with seated(tmp_path, "spar", SMALLEST_SIZE) as seat:
         seat.do("key Return")
@@ -75,7 +121,7 @@ def test_a_pupil_keeps_a_lesson_when_the_game_is_killed(needs_gl, tmp_path):
 
 
 def test_a_fight_in_hand_is_saved_on_ctrl_c(needs_gl, tmp_path):
-    with seated(tmp_path, "play --npc easy -o fight.json", SMALLEST_SIZE) as seat:
+    with seated(tmp_path, "play --rules plans -o fight.json", SMALLEST_SIZE) as seat:
         seat.do("key Return")
         seat.until_titled("fighting")
         first = seat.screen()

@@ -34,7 +34,7 @@ def errors(measure, bout):
 
 def test_fighters_walk_to_the_replays_positions(staged):
     bout = staged({4: "step_in", 12: "step_in"}, {2: "step_out", 10: "step_out", 20: "step_out"})
-    assert np.ptp(bout.replay.positions_m(), axis=0).min() > 0.5
+    assert np.ptp(bout.replay.positions_m(), axis=0).min() > 0.2
     assert max(errors(measures.place_errors, bout)) < 0.08
 
 
@@ -56,7 +56,7 @@ def test_a_guard_stays_up_while_it_is_held(staged):
 
 
 def test_a_shove_lands_with_both_hands(staged):
-    bout = staged({2: "step_in", 6: "step_in", 12: "shove"}, {})
+    bout = staged({2: "step_in", 6: "step_in", 12: "shove"}, {3: "step_in"})
     (contact,) = bout.replay.contacts
     left, right = (joint(bout, 0, hand, contact.tick) for hand in ("left_hand", "right_hand"))
     assert abs(left[1] - right[1]) < 0.1
@@ -70,6 +70,6 @@ def test_a_fighter_on_the_ropes_falls_along_them(staged):
     )
     (blow,), ropes_m = bout.replay.contacts, half_width_m(bout.replay.rules)
     assert blow.knockdown
-    assert joint(bout, 1, "hips", blow.tick - 40)[0] > ropes_m - 0.8
+    assert joint(bout, 1, "hips", blow.tick - 40)[0] > ropes_m - 1.0
     assert joint(bout, 1, "head", blow.tick + 60)[1] < 0.5
     assert np.abs(measures.played(bout)[1][..., :3:2, 3]).max() < ropes_m

@@ -1,7 +1,7 @@
 """What one fighter plays and when, read from the replay."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from feintlab.animation.limb import FEET
 from feintlab.animation.motion.montage import Montage
@@ -68,9 +68,10 @@ def step_cue(step: Shift, own: MontageRepertoire) -> Cue | None:
 
 
 def _steps(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
+    """In place, since the replay's positions do the travelling."""
     for shift in replay.shifts:
         if (shift.side, shift.cause) == (side, "step") and (cue := step_cue(shift, own)):
-            yield cue
+            yield replace(cue, montage=replace(cue.montage, root_motion=None))
 
 
 def _moves(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:

@@ -143,7 +143,7 @@ class MontageRepertoire:
         return np.transpose([np.interp(frames, range(len(clip)), a - a.mean()) for a in hips.T])
 
     def step(self, ahead: bool, ticks: int) -> Montage | None:
-        """The fighter's own step, in place, unless it has none that is quick enough."""
+        """The fighter's own step, unless it has none that is quick enough."""
         source = self.performer.extras.get("step_in" if ahead else "step_back")
         if source is None:
             return None
@@ -154,7 +154,8 @@ class MontageRepertoire:
             return None
         end_s = take.clip.duration_s
         rest = Section("settle", end_s, end_s - arrived_s + TICK_S)
-        return Montage(take.clip, (Section("step", arrived_s, stepping_s), rest), blend_in_s=0.25)
+        sections = Section("step", arrived_s, stepping_s), rest
+        return Montage(take.clip, sections, blend_in_s=0.25, root_motion=take.root_motion)
 
     def gesture(self, name: str, holds: bool = False) -> Montage:
         """One of the extras, at its own pace."""
