@@ -18,8 +18,8 @@ from benchmarks.challengers.tabular import TabularLearner
 from feintlab import solve_reactive
 from feintlab.env import BatchEnv
 
-BOUTS, OFFSETS_TICKS = 1000, (None, 0, 1, 3, 6)
-TABULAR_TICKS, NEURAL_STEPS = 150_000_000, 3_000_000
+BOUTS, OFFSETS_TICKS = 1000, (None, 1, 3, 6)
+TABULAR_TICKS, NEURAL_STEPS = 50_000_000, 1_500_000
 
 
 def main() -> None:
@@ -43,7 +43,7 @@ def main() -> None:
     for script in SCRIPTS if "scripts" in given.parts else ():
         shares = (f"{script_share(new_env(), script, at):6.1%}" for at in OFFSETS_TICKS)
         print(f"{script.__name__:22}{' '.join(shares)} at offsets {OFFSETS_TICKS}", flush=True)
-    for start in (None, solved.table()) if "tabular" in given.parts else ():
+    for start in (solved.table(), None) if "tabular" in given.parts else ():
         learner = TabularLearner(env := new_env(), start)
         learner.train(TABULAR_TICKS)
         origin = "the NPC's odds" if start else "nothing"

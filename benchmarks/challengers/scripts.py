@@ -15,6 +15,7 @@ class Sight:
         fighter = env.fighters[0].moves
         self._columns = {name: at for at, name in enumerate(env.feature_names())}
         self.action = {name: at for at, name in enumerate(env.action_names())}
+        self._reaction_ticks = env.batch.agents[0].reaction_ticks
         self._threats = env.fighters[1].moves.attacks
         strikes = [attack for attack in fighter.attacks if attack.sort == "strike"]
         self.jab = min(strikes, key=lambda attack: attack.startup_ticks)
@@ -44,8 +45,12 @@ class Sight:
         return self.observations[:, self._columns[name]]
 
     def coming(self, is_wanted: Callable[[Attack], bool]) -> np.ndarray:
-        seen = sum(self[f"seeing {attack.name}"] for attack in self._threats if is_wanted(attack))
-        return (seen > 0) & (self["seen_impact_in_s"] > 0)
+        """Whether such an attack is seen, and has yet to land. It may land on this very tick."""
+        age_ticks = self["seen_age_s"] * 60 + self._reaction_ticks
+        found = np.zeros(len(age_ticks), bool)
+        for attack in filter(is_wanted, self._threats):
+            found |= (self[f"seeing {attack.name}"] > 0) & (age_ticks < attack.startup_ticks + 0.5)
+        return found
 
     def within(self, attack: Attack) -> np.ndarray:
         return self["gap_m"] <= attack.reach_m
@@ -60,10 +65,10 @@ class Sight:
 
     def punish(self, otherwise: np.ndarray | int) -> np.ndarray:
         """The hardest blow that would land before the opponent is free."""
-        action = otherwise
+        action, is_safe = otherwise, ~self.coming(lambda _: True)
         for attack in self._strikes:
             is_open = self["seen_free_in_s"] * 60 >= attack.startup_ticks - 0.5
-            is_sure = is_open & self.within(attack) & (self["seen_impact_in_s"] == 0)
+            is_sure = is_open & self.within(attack) & is_safe
             action = np.where(is_sure, self.action[attack.name], action)
         return action
 
@@ -96,7 +101,9 @@ def guard_and_punish(sight: Sight) -> np.ndarray:
     has_blocked = (
         (sight["defended"] > 0) & (sight["since_contact_s"] < 0.2) & sight.within(sight.jab)
     )
-    return sight.punish(np.where(has_blocked, sight.action[sight.jab.name], sight.guard()))
+    guard = sight.guard()
+    guard = np.where(sight.coming(lambda _: True), guard, sight.close_in(sight.jab, guard))
+    return sight.punish(np.where(has_blocked, sight.action[sight.jab.name], guard))
 
 
 def turtle(sight: Sight) -> np.ndarray:

@@ -11,7 +11,7 @@ from feintlab.env import BatchEnv
 from feintlab.strategy.reactive.keys import view_key
 from feintlab.strategy.reactive.table import OddsTable
 
-ROWS = 1 << 18
+ROWS = 1 << 20
 DISCOUNT, ACTOR_RATE, CRITIC_RATE = 0.99, 0.03, 0.05
 
 

@@ -1,11 +1,12 @@
 """Two fighters under one set of rules. Each kind of solution is found when it is first needed."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from feintlab.errors import as_input_error
+from feintlab.errors import InputError, as_input_error
 from feintlab.fighters.loaded import LoadedFighter
 from feintlab.fighters.loading import load_sides, own_rules
 from feintlab.fighters.rules_file import load_rules, rules_inputs
@@ -23,6 +24,10 @@ from feintlab.strategy.reactive.game import BeatGame
 from feintlab.strategy.reactive.levels import RING
 from feintlab.strategy.reactive.solution import ReactiveSolution
 from feintlab.strategy.reactive.worlds import Worlds, explore
+
+_OFF_BEAT = "the reactive NPC has no bound against moves that start between beats"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +55,8 @@ class BookedFight:
     @cached_property
     def reactive(self) -> ReactiveSolution:
         """Solved now, under a progress bar, unless it is stored."""
+        if not self.rules.wait_for_beat:
+            log.warning("wait_for_beat is off, and %s", _OFF_BEAT)
         if not (solved := self.stored_reactive):
             solved = self.solve_reactive_afresh()
             reactive_cache.store(solved)
@@ -136,4 +143,6 @@ def solve_reactive(
         moves=moves,
         workers=workers,
     )
+    if not fight.rules.wait_for_beat:
+        raise InputError(f"wait_for_beat: {_OFF_BEAT}")
     return ReactiveReport(fight.reactive, fight.fighters, fight.inputs)

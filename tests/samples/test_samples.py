@@ -31,6 +31,10 @@ READ = {
     "feints.json": (lambda path: read_manifest(path.parent).feints[0].clip, "jab_splice_23"),
     "feints.toml": (recipe_feints, [("jab_recover_10", 0.8), ("jab_tease", 30)]),
     "replay.json": (lambda path: feintlab.load_replay(path).result.healths, (85, 90)),
+    "replay_2.json": (
+        lambda path: feintlab.load_replay(path).positions_m()[-1].round(3).tolist(),
+        [-0.375, 0.625],
+    ),
     "pupil.json": (lambda path: feintlab.load_pupil(path).points("health"), 17),
     "progress.json": (
         lambda path: [*SavedBlocks(path.parent, False).blocks.values()],
@@ -71,7 +75,7 @@ def test_a_sample_opens(name):
 @pytest.mark.parametrize("name", READ)
 def test_a_newer_version_is_refused_by_name(name, tmp_path):
     shutil.copy(SAMPLES / "pair.csv", tmp_path)
-    newer = re.sub(r'(version"?(:| =)) 1', r"\1 99", (SAMPLES / name).read_text("utf-8"), count=1)
+    newer = re.sub(r'(version"?(:| =)) \d', r"\1 99", (SAMPLES / name).read_text("utf-8"), count=1)
     (tmp_path / name).write_text(newer, "utf-8")
     with pytest.raises(feintlab.InputError, match=f"{name}: version 99 is newer"):
         READ[name][0](tmp_path / name)

@@ -89,6 +89,8 @@ def test_it_enters_a_tournament_against_a_follower_of_plans(tiny):
     assert table.bouts == 2
 
 
-def test_rules_without_a_beat_are_refused_with_advice(tiny, cli):
+def test_rules_without_a_beat_are_refused_with_advice(tiny, cli, tmp_path):
+    (tmp_path / "free.toml").write_text("wait_for_beat = false")
+    assert "no bound" in cli.error("solve", "tiny.toml", "--rules", "free.toml", "--reactive")
     assert "--rules ring" in cli.error("solve", "tiny.toml", "--rules", "paper", "--reactive")
     assert "for plans" in cli.error("solve", "--reactive", "--lookahead", 60)
