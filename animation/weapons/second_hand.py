@@ -61,7 +61,7 @@ class SecondHand:
     def put(self, poses: Pose, holds: Floats, turns: Floats) -> Pose:
         """The run with the hand at these. A weapon that is out of its reach is drawn in."""
         skeleton, own = self.body.skeleton, self.body.chain(self.weapon.hand)
-        for _ in range(3):
+        for _ in range(6):
             world = world_matrices(skeleton, poses)
             shoulder, elbow, wrist = (world[:, node, :3, 3] for node in self.chain)
             wanted = self.weapon.at(world, holds) - shoulder

@@ -18,6 +18,7 @@ from feintlab.strategy.fight.rules import DefenceStyle
 _ENOUGH_ATTACKS = 4
 _ENOUGH_SWINGS = 3
 _BARE_HANDED = ("unarmed", "punch", "punching", "jab", "cross", "hook", "uppercut", "boxing")
+_WEAPONS = ("sword", "greatsword", "katana", "blade", "spear", "axe", "weapon")
 _MOST_ATTACKS = 24
 _NEEDED_POSES = ("idle", "hit_head", "hit_body", "knockdown")
 
@@ -128,6 +129,8 @@ def _guard_idle(roster: Roster, attacks: list[AttackClip]) -> Entry | None:
     slack = 1.0
     if roster.body.props:  # The boxer's guard is no use to it, so a poorer match will do.
         idles, slack = [entry for entry in idles if not _is_bare_handed(entry.name)], 2.5
+        if named := [e for e in idles if not name_clues(e.name).words.isdisjoint(_WEAPONS)]:
+            idles, slack = named, 10.0
     return nearest_idle(idles, lambda e: stance_gap(roster.body, roster.clip(e), attacks) / slack)
 
 

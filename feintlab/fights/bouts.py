@@ -152,10 +152,13 @@ def _with_paths(
     cast = replay.get("cast")
     if not (isinstance(cast, dict) and isinstance(cast.get("fighters"), list)):
         return replay
-    origins = [
-        change(each, path) if isinstance(each, dict) and not is_table(each.get("source")) else each
-        for each in cast["fighters"]
-    ]
+
+    def changed(origin: Document) -> Document:
+        """A table is stored by its name alone, which is no path."""
+        table = {"source": origin["source"]} if is_table(origin.get("source")) else {}
+        return change(origin, path) | table
+
+    origins = [changed(each) if isinstance(each, dict) else each for each in cast["fighters"]]
     return replay | {"cast": cast | {"fighters": origins}}
 
 

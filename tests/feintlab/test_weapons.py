@@ -18,8 +18,8 @@ from feintlab.animation.weapons.models import plain
 from feintlab.animation.weapons.second_hand import free_hand
 from feintlab.clips.arms import Arms
 from feintlab.clips.library import load_library
-from feintlab.fighters.sheet import with_absolute_paths, with_relative_paths
-from feintlab.viewing.casting import performers_of
+from feintlab.fights.bouts import load_replay, replay_bytes, with_cast
+from feintlab.viewing.casting import performers, performers_of
 from feintlab.viewing.clips import clip_shows
 from tests import rigs
 from tests.viewer.staging.scripts import scripted
@@ -55,9 +55,26 @@ def test_the_fighter_file_keeps_a_relative_path_and_adjusts_the_grip(cli, cross,
     cli("fighter", cross, "-o", file)
     fighter = load_fighter(file)
     assert blade_m(fighter) == (Limb.LEFT_HAND, pytest.approx(usual_m + 0.1, abs=0.01))
-    stored = with_relative_paths(fighter.origin, file)
-    assert str(file.parent) not in json.dumps(stored)
-    assert with_absolute_paths(stored, file)["weapon"] == str(axe_file)
+
+
+@pytest.mark.parametrize("source", ["cross.glb", "moves.csv"])
+def test_a_replay_has_the_weapon_by_a_relative_path(source, cross, axe_file):
+    cross.with_name("moves.csv").write_text("Move,Startup,Damage\nchop,14,5\n")
+    fighter, file = (
+        load_fighter(cross.with_name(source), weapon=axe_file),
+        cross.with_name("r.json"),
+    )
+    replay = with_cast(scripted((fighter.moves,) * 2, [], 10), (fighter, fighter))
+    file.write_bytes(replay_bytes(replay, file))
+    assert file.parent.name not in file.read_text()
+    assert [prop.name for prop in performers(load_replay(file))[0].body.props] == ["hatchet"]
+
+
+def test_the_shield_arm_is_no_second_attack(clips):
+    file = clips / "mixamo" / "boxing" / "Jab Cross.fbx"
+    bare, armed = (load_library([file], arms=a).entries[0] for a in (Arms(), Arms("axe", "round")))
+    assert len(bare.strikes) == 2
+    assert [strike.limb for strike in armed.strikes] == [Limb.RIGHT_HAND]
 
 
 def test_feints_are_viewed_with_their_weapon_even_when_its_file_is_gone(cli, cross, axe_file):
@@ -94,6 +111,15 @@ def test_a_sword_pack_strikes_with_its_blade_and_gets_its_shield(swords):
     assert blade.strike.limb == Limb.RIGHT_HAND
     ahead = (blade.motion[:, -1] - blade.motion[:, 0])[:, 2]
     assert ahead[blade.strike.contact] > 0.95 * ahead.max() > ahead[hand.strike.contact]
+
+
+def test_a_baked_bout_has_its_weapons(cli, cross):
+    fighter, file = load_fighter(cross, weapon="spear"), cross.with_name("r.json")
+    replay = with_cast(scripted((fighter.moves,) * 2, [], 10), (fighter, fighter))
+    file.write_bytes(replay_bytes(replay, file))
+    cli("bake", file, "-o", cross.with_name("bout.glb"))
+    names = [mesh.name for mesh in formats.read(cross.with_name("bout.glb")).meshes]
+    assert sum("spear" in name for name in names) == 2 * len(plain("spear").parts)
 
 
 def test_a_second_hand_stays_on_the_hilt_through_every_feint(swords, tmp_path):

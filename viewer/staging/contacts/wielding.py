@@ -16,6 +16,7 @@ from feintlab.viewer.staging.contacts.warp import PoseRun
 from feintlab.viewer.staging.curves import window
 
 _IN_THE_FIST_M = 0.2  # no turn of the wrist moves what is nearer to it than this
+_FIRM = 8  # A hand that a clip holds loosely is kept as surely as one that it holds tight.
 _AIMED_TICKS = (-9, -1, 1, 8)  # round a contact, when a weapon goes where it was aimed
 _BODILY_TICKS = (-12, -8, 5, 10)  # and when it may be in the opponent
 
@@ -24,7 +25,8 @@ def gripping(before: PoseRun, after: PoseRun) -> PoseRun:
     """`after`, with a second hand still on the weapon wherever it is in `before`."""
     if after is before or (hand := free_hand(before.body)) is None:
         return after
-    return replace(after, poses=hand.kept(before.poses, after.poses, hand.closed(before.poses)))
+    firmly = np.minimum(_FIRM * hand.closed(before.poses), 1)
+    return replace(after, poses=hand.kept(before.poses, after.poses, firmly))
 
 
 def cleared(
