@@ -13,11 +13,13 @@ from feintlab.engines.clip_names import free_names
 from feintlab.engines.markers import move_markers
 from feintlab.engines.options import ExportOptions
 from feintlab.fighters.loading import LoadedFighter
+from feintlab.fighters.roster import Roster
+from feintlab.fighters.sheet import BORROWED
 from feintlab.files.feint_records import ClipKind
 from feintlab.strategy.fight import moves
 from feintlab.strategy.record import TICKS_PER_SECOND
 from feintlab.viewer.performer import Performer, PoseClip
-from feintlab.viewing.casting import STEPS, performer
+from feintlab.viewing.casting import STEPS, performer, pose_clip
 
 _FASTEST_RETURN = 2.0
 _QUICKEST_RISE_TICKS = 5
@@ -34,7 +36,7 @@ def move_items(fighter: LoadedFighter, options: ExportOptions, taken: Iterable[s
             brief = move.model_copy(update=_HELD_CLIP if move.held else {})
             listed.append((move.name, "defence", _fitted(cast.defences[move.name], brief), brief))
         elif isinstance(move, moves.Footstep):
-            listed.append((move.name, "step", _stepping(cast, move), move))
+            listed.append((move.name, "step", _stepping(cast, fighter.roster, move), move))
         else:
             kind: ClipKind = "feint" if isinstance(move, moves.Feint) else "attack"
             listed.append((move.name, kind, _lasting(cast.strikes[move.name].clip, move), move))
@@ -73,11 +75,10 @@ def _fitted(pose: PoseClip, move: moves.Defence) -> Clip:
     return Clip(move.name, TICKS_PER_SECOND, pose.clip.at(times_s))
 
 
-def _stepping(cast: Performer, move: moves.Footstep) -> Clip:
-    """It arrives as the move ends, and then settles. With no such clip, it is the idle."""
-    if not (pose := cast.extras.get(STEPS[move.advance_m < 0])):
-        ticks = np.arange(move.total_ticks + 1)
-        return Clip(move.name, TICKS_PER_SECOND, cast.idle.at(ticks / TICKS_PER_SECOND))
+def _stepping(cast: Performer, roster: Roster, move: moves.Footstep) -> Clip:
+    """The fighter's own step, or the boxer's. It arrives as the move ends, and then settles."""
+    name = STEPS[move.advance_m < 0]
+    pose = cast.extras.get(name) or pose_clip(roster, roster.clip(roster.entry(BORROWED + name)))
     clip = pose.clip
     hips = world_positions(cast.body.skeleton, clip.poses)[:, cast.body.roles["hips"]]
     gone = np.linalg.norm(hips - hips[0], axis=1)

@@ -96,13 +96,13 @@ def performer(loaded: LoadedFighter) -> Performer:
             entry = roster.entry(reference)
             if roster.needs_mirror(entry) and purpose.endswith(("_left", "_right")):
                 purpose = "hit_head_left" if purpose.endswith("right") else "hit_head_right"
-            extras[purpose] = _pose_clip(roster, roster.clip(entry))
+            extras[purpose] = pose_clip(roster, roster.clip(entry))
         del extras["idle"]
         for purpose in STEPS if fighter.steps else ():
             if purpose not in extras and (step := best_clip(roster, purpose)):
-                extras[purpose] = _pose_clip(roster, roster.clip(step))
+                extras[purpose] = pose_clip(roster, roster.clip(step))
         defences = {
-            move.name: _pose_clip(roster, roster.clip(roster.entry(_defence_clip(sheet, move))))
+            move.name: pose_clip(roster, roster.clip(roster.entry(_defence_clip(sheet, move))))
             for move in fighter.defences
         }
         idle = roster.clip(roster.entry(named["idle"]))
@@ -203,7 +203,7 @@ def _defence_clip(sheet: Sheet, move: moves.Defence) -> str:
     return (table and table.clip) or BORROWED + (table.style if table else nearest_style(move))
 
 
-def _pose_clip(roster: Roster, clip: Clip) -> PoseClip:
+def pose_clip(roster: Roster, clip: Clip) -> PoseClip:
     track = Track(roster.body, clip)
     first = stirring_frame(track)
     return PoseClip(

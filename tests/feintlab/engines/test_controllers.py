@@ -15,11 +15,13 @@ from benchmarks.challengers.scripts import feint_and_jab, script_share
 from benchmarks.controller import Exported, compiled
 from feintlab.animation import formats
 from feintlab.animation.kinematics import world_positions
+from feintlab.engines.move_clips import move_items
 from feintlab.engines.npc import CONTROLLERS, SAMPLER
 from feintlab.engines.npc_policy import POLICY_FILE, policy_bytes
 from feintlab.engines.npc_trace import TRACE_FILE, trace_bytes
 from feintlab.engines.scripts import sidecar
 from feintlab.env import BatchEnv
+from feintlab.solutions.booking import book
 from feintlab.strategy.bouts.agent import BatchAgent
 from feintlab.strategy.fight.moves import Attack, Defence, Feint, Fighter, Footstep
 from feintlab.strategy.fight.ring import equipped
@@ -280,3 +282,14 @@ def test_the_command_refuses_an_npc_that_it_cannot_export(options, cause, cli, t
 def test_an_npc_needs_its_own_kind_of_solution(report):
     with pytest.raises(feintlab.InputError, match=r"from what feintlab\.solve returns"):
         feintlab.make_npc(report, npc="minimax")
+
+
+def test_a_fighter_without_steps_borrows_the_boxers(tmp_path):
+    (source := tmp_path / "hero.glb").write_bytes(
+        formats.glb_bytes(rigs.boxer("jab", "guard_idle"))
+    )
+    fighter = book(source, base="ring").fighters[0]
+    body, items = fighter.roster.body, move_items(fighter, feintlab.ExportOptions(), ())
+    ends = [world_positions(body.skeleton, i.clip.poses)[-1] for i in items if i.kind == "step"]
+    ahead_m, back_m = (end[body.roles["hips"], 2] for end in ends)
+    assert ahead_m - back_m > 0.3
