@@ -64,7 +64,8 @@ namespace Feintlab
         // More than a few in a round mean that the game's rules differ from those in npc.json.
         public int UnknownViews { get; private set; }
 
-        // Moves start on these ticks. A held guard drops on a beat that does not give it again.
+        // Moves start on these ticks, the player's too: one who starts between them beats the NPC.
+        // A held guard drops on a beat that does not give it again.
         public bool IsBeat(int tick) => tick % words[Beat] == 0;
 
         // To save it, or roll back.

@@ -69,7 +69,8 @@ func begin(bout_seed: int) -> void:
 	unknown_views = 0
 
 
-## Moves start on these ticks. A held guard drops on a beat that does not give it again.
+## Moves start on these ticks, the player's too: one who starts between them beats the NPC.
+## A held guard drops on a beat that does not give it again.
 func is_beat(tick: int) -> bool:
 	return tick % words[BEAT] == 0
 

@@ -59,7 +59,8 @@ public:
     // `policy` must have loaded, and must outlive this. A seed and a bout give the same inputs.
     Controller(const Policy& policy, std::uint32_t seed) : policy_(&policy), dice_(seed ? seed : 1) {}
 
-    // Moves start on these ticks. A held guard drops on a beat that does not give it again.
+    // Moves start on these ticks, the player's too: one who starts between them beats the NPC.
+    // A held guard drops on a beat that does not give it again.
     bool is_beat(int tick) const { return tick % word(kBeat) == 0; }
 
     // Beats on which it was free in a state that the solved fight never has, and so guarded.
