@@ -24,7 +24,8 @@ _EASE_TICKS = 3.5
 _PUSH_DELAY_TICKS, _PUSH_TICKS = 3, 16
 _FOLLOWING_TICKS = 14
 _SWING_RAD, _SWING_TICKS = 0.35, 150
-_ROPES_M = 0.02
+_ROPES_M = 0.06
+_SPARE_M = 0.6  # behind a fall, since the blow and the swing of the line take some room too
 _TWIST_TICKS = 26, 50  # into a fall, and out of it
 _TWISTS_RAD = np.linspace(0, 0.6 * np.pi, 19)
 
@@ -94,7 +95,7 @@ def _twists(actor: Actor, room_m: Floats) -> Floats:
     for (ticks,) in find_objects(label(actor.down)[0]):
         body = tracks.spheres[ticks] + tracks.root_steps[ticks].cumsum(axis=0)[:, None]
         behind_m = -quaternion.rotate(turn(_TWISTS_RAD)[:, None, None], body[::4])[..., 2]
-        over_m = (behind_m + actor.rig.radii_m).max(axis=(1, 2)) - room_m[ticks].min()
+        over_m = (behind_m + actor.rig.radii_m).max(axis=(1, 2)) - room_m[ticks].min() + _SPARE_M
         needed_rad = _TWISTS_RAD[np.argmin(np.maximum(over_m, 0))]
         into, out = _TWIST_TICKS
         end = ticks.stop + out * (ticks.stop == len(twists))
