@@ -20,7 +20,7 @@ from feintlab.viewer.activity import Key
 from feintlab.viewer.display import open_window
 from feintlab.viewer.workbench import widgets
 from feintlab.viewer.workbench.bench import Workbench
-from feintlab.viewer.workbench.editor import Place
+from feintlab.viewer.workbench.editor import Selection
 from feintlab.workbench.editing import open_session
 
 DEFAULT_CLIPS = Path(__file__).resolve().parents[2] / "shared/clips/mixamo/boxing"
@@ -65,7 +65,7 @@ def cuts(clips, folder):
                 gl.glFinish()
 
             for row in (row for row in session.rows() if row.feints):
-                session.select(Place(row.name, 0))
+                session.select(Selection(row.name, 0))
                 while isinstance(session.worth(True), str):  # The fight model may be compiling.
                     time.sleep(0.05)
                 show()

@@ -23,7 +23,7 @@ from feintlab.feint.cuts.measures import Measures, measure, peak_accelerations, 
 from feintlab.feint.layers import difference_on
 from feintlab.feint.recovery.footwork import Gait
 from feintlab.feint.recovery.guard import is_at_rest, own_guard
-from feintlab.feint.recovery.way_home import Move, Pace
+from feintlab.feint.recovery.way_home import Outing, ReturnTimes
 from feintlab.feint.strikes.attack import AttackClip, Strike
 from feintlab.feint.strikes.kinds import peak_frame, stirring_frame
 from feintlab.feint.strikes.track import Track
@@ -84,9 +84,13 @@ def body_feint(
     usual = np.maximum(yardstick(attack, guard).accelerations, _SHARP / fps**2)
     for slowing in _SLOWINGS:
         out, back = (
-            Move(body, Clip("", fps, start.repeated(2)), end, None, in_place=True)
+            Outing(body, Clip("", fps, start.repeated(2)), end, None, in_place=True)
             .way_home(1)
-            .poses(Pace(0.1, 0, 1, seconds * fps * slowing, Gait(slowing, 0.2), _PUSH / slowing**2))
+            .poses(
+                ReturnTimes(
+                    0.1, 0, 1, seconds * fps * slowing, Gait(slowing, 0.2), _PUSH / slowing**2
+                )
+            )
             for start, end, seconds in ((home, pose, _OUT_S), (pose, home, _BACK_S))
         )
         poses = concatenate([home[None], out, back])

@@ -28,7 +28,7 @@ from feintlab.feint.cuts.time_path import trial_lengths
 from feintlab.feint.recovery.easing import coasted
 from feintlab.feint.recovery.footwork import Gait
 from feintlab.feint.recovery.guard import stood_at
-from feintlab.feint.recovery.way_home import Move, Pace
+from feintlab.feint.recovery.way_home import Outing, ReturnTimes
 from feintlab.feint.strikes.attack import AttackClip
 
 MAX_GAP = 0.16  # heights, at the worst body part
@@ -191,11 +191,13 @@ def _stepped_joins(
 ) -> Iterator[tuple[Pose, int]]:
     """As `_joins`, after a recovery whose guard is the first pose of `clip`."""
     stance = stood_at(body, clip.poses[:1], poses[0])[0]
-    move, fps = Move(body, Clip("", clip.fps, poses), stance, None), clip.fps
+    move, fps = Outing(body, Clip("", clip.fps, poses), stance, None), clip.fps
     for slowing, cut in product(_SLOWINGS, (earliest, len(poses) - 1)):
         back = _STEP_ACROSS_S * fps * slowing
         way = move.way_home(cut).poses(
-            Pace(_BRAKE_S * fps * slowing, 0, back, back, Gait(slowing, 0.2, pivots=slowing < 1.5))
+            ReturnTimes(
+                _BRAKE_S * fps * slowing, 0, back, back, Gait(slowing, 0.2, pivots=slowing < 1.5)
+            )
         )
         stepped = concatenate([poses[: cut + 1], way])
         yield from islice(_joins(body, stepped, len(stepped) - 1, clip, 0), 0, 8, 2)

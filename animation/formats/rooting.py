@@ -17,8 +17,8 @@ from feintlab.animation.formats import limits, naming
 from feintlab.animation.formats.bvh import text
 from feintlab.animation.formats.bvh.reader import BvhDocument
 from feintlab.animation.formats.damage import reporting_damage
-from feintlab.animation.formats.fbx.editing import Editor, identity, leaf, row, table
 from feintlab.animation.formats.fbx.reader import FbxDocument
+from feintlab.animation.formats.fbx.writing.editing import FbxEditor, identity, leaf, row, table
 from feintlab.animation.formats.gltf.accessors import Accessors
 from feintlab.animation.formats.gltf.container import Json
 from feintlab.animation.formats.gltf.reader import GltfDocument
@@ -91,7 +91,7 @@ class Rooting:
 
 
 def _in_fbx(document: FbxDocument, name: str, hips: int) -> FbxDocument:
-    editor, child = Editor(document.tree), identity(document.models[hips])
+    editor, child = FbxEditor(document.tree), identity(document.models[hips])
     above = {0, *map(identity, document.models)}
     upward = [
         link

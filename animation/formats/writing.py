@@ -7,7 +7,7 @@ from feintlab.animation.clip import Clip
 from feintlab.animation.formats.bvh.reader import BvhDocument
 from feintlab.animation.formats.bvh.writer import bvh_bytes
 from feintlab.animation.formats.fbx.reader import FbxDocument
-from feintlab.animation.formats.fbx.writer import fbx_bytes
+from feintlab.animation.formats.fbx.writing.writer import fbx_bytes
 from feintlab.animation.formats.gltf.writer import glb_bytes
 
 

@@ -18,7 +18,7 @@ from feintlab.feint.cuts.result import FeintClip, Refusal, measured_feint
 from feintlab.feint.cuts.style import Style
 from feintlab.feint.recovery.footwork import Gait
 from feintlab.feint.recovery.guard import own_guard
-from feintlab.feint.recovery.way_home import Move, Pace, WayHome
+from feintlab.feint.recovery.way_home import Outing, ReturnTimes, WayHome
 from feintlab.feint.strikes.attack import AttackClip
 
 _BRAKE_S = (0.07, 0.3)  # the usual least, and the most
@@ -54,7 +54,12 @@ def recover(attack: AttackClip, cut: int, style: Style, guard: Pose | None) -> F
 
 
 def _tries(
-    attack: AttackClip, way: WayHome, style: Style, guard: Pose | None, pace: Pace, limit: Pace
+    attack: AttackClip,
+    way: WayHome,
+    style: Style,
+    guard: Pose | None,
+    pace: ReturnTimes,
+    limit: ReturnTimes,
 ) -> Iterator[FeintClip]:
     """Ever gentler recoveries, for as long as that helps."""
     cut, jolts = way.cut, []
@@ -75,12 +80,12 @@ def _tries(
 
 
 @lru_cache(maxsize=4)
-def _move(attack: AttackClip, guard: Pose | None, in_place: bool) -> Move:
+def _move(attack: AttackClip, guard: Pose | None, in_place: bool) -> Outing:
     home = own_guard(attack) if guard is None else guard
-    return Move(attack.body, attack.clip, home, attack.strike.limb, in_place)
+    return Outing(attack.body, attack.clip, home, attack.strike.limb, in_place)
 
 
-def _usual_pace(attack: AttackClip, way: WayHome, style: Style) -> tuple[Pace, Pace]:
+def _usual_pace(attack: AttackClip, way: WayHome, style: Style) -> tuple[ReturnTimes, ReturnTimes]:
     """The pace to try first, and the slowest that still stops short and meets the style."""
     fps, strike, cut, motion = attack.clip.fps, attack.strike, way.cut, attack.motion
     limb = motion[:, attack.striker]
@@ -96,7 +101,7 @@ def _usual_pace(attack: AttackClip, way: WayHome, style: Style) -> tuple[Pace, P
     back = (0.12 + (0.24 if strike.limb.is_arm else 0.34) * np.sqrt(distance)) * fps
     speed, hold = style.return_speed, style.hold.frames(fps, strike.contact)
     slowest = max(back, cut + brake) / speed if speed > 1 else np.inf
-    pace = Pace(
+    pace = ReturnTimes(
         brake,
         hold,
         back / speed,
@@ -106,7 +111,9 @@ def _usual_pace(attack: AttackClip, way: WayHome, style: Style) -> tuple[Pace, P
     return pace, replace(pace, brake=longest, limb=slowest)
 
 
-def _eased(attack: AttackClip, feint: FeintClip, pace: Pace, limit: Pace) -> Pace:
+def _eased(
+    attack: AttackClip, feint: FeintClip, pace: ReturnTimes, limit: ReturnTimes
+) -> ReturnTimes:
     """The pace with more time for each part that jolts, or the same pace if that cannot help."""
     body, motion = attack.body, attack.motion_of(feint.clip.poses[feint.cut - 1 :])
     jolts = length(np.diff(motion, 2, axis=0)) / yardstick(attack, None).accelerations / MAX_JOLT
@@ -138,7 +145,7 @@ def _eased(attack: AttackClip, feint: FeintClip, pace: Pace, limit: Pace) -> Pac
             gait = replace(gait, pivots=False)
         else:
             gait = replace(gait, pick_up=gait.pick_up + 0.09)
-    eased = Pace(
+    eased = ReturnTimes(
         min(
             pace.brake * max(more(stopping[:, ~legs | limb]) ** 1.5, more(stopping) ** 0.7),
             limit.brake,

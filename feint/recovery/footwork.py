@@ -41,7 +41,7 @@ class Foot:
         swinging = length(self.velocity * FLAT) * self.fps > _SWINGING
         return bool(self.at[1] > self.floor + (_SKATING if swinging else AIRBORNE))
 
-    def coasting(self, clock: Floats, brake: float, step: "Step | None" = None) -> Floats:
+    def coasting(self, clock: Floats, brake: float, step: "Stride | None" = None) -> Floats:
         """(frames, 3): its path if it only lost its speed. It never sinks through the floor."""
         fall, room = -self.velocity[1], max(self.at[1] - self.floor, 0)
         sinking = min(brake, max(2 * room / fall, 1)) if fall > 0 else brake
@@ -67,7 +67,7 @@ class Gait:
 
 
 @dataclass(frozen=True)
-class Step:
+class Stride:
     """In frames since the cut. A foot that is `lifted` at the start needs no picking up."""
 
     begin: float
@@ -130,8 +130,13 @@ def best_shift(
 
 
 def in_turn(
-    feet: list[Foot], places: Floats, hips: Floats, ready: float, gait: Gait, kick: dict[int, Step]
-) -> dict[int, Step]:
+    feet: list[Foot],
+    places: Floats,
+    hips: Floats,
+    ready: float,
+    gait: Gait,
+    kick: dict[int, Stride],
+) -> dict[int, Stride]:
     """The step of each foot that needs one, by side. No planted foot leaves before the frame
     `ready`, unless the hips, whose path is `hips`, would leave it behind.
     """
@@ -143,7 +148,7 @@ def in_turn(
         if foot.is_lifted:
             lands_first = feet[1 - side].is_lifted and distances[side] < distances[1 - side]
             frames = max(frames, _LANDING_S * foot.fps) * gait.time ** (0.3 if lands_first else 0.8)
-            steps[side] = Step(0, frames, True, gait.pick_up)
+            steps[side] = Stride(0, frames, True, gait.pick_up)
         elif length((places[side] - foot.at) * FLAT) > 1.5 * SHUFFLE or not gait.pivots:
             frames *= gait.time
             landing = max((step.end - 0.15 * step.frames for step in steps.values()), default=0)
@@ -151,5 +156,5 @@ def in_turn(
             left = np.flatnonzero(behind > max(_STRIDE, behind[0] + 0.05))
             begin = min([max(landing, ready), *(left[:1] - 0.3 * frames)])
             begin = max(begin, landing - 0.2 * frames - _FLIGHT_S * foot.fps, 0)
-            steps[side] = Step(begin, frames, False, gait.pick_up)
+            steps[side] = Stride(begin, frames, False, gait.pick_up)
     return steps

@@ -24,7 +24,7 @@ from feintlab.animation.pose import Pose, concatenate
 from feintlab.animation.weapons.second_hand import gripped_at, second_hand
 from feintlab.feint.recovery import footwork
 from feintlab.feint.recovery.easing import coasted, settling, swell
-from feintlab.feint.recovery.footwork import Foot, Gait, Step
+from feintlab.feint.recovery.footwork import Foot, Gait, Stride
 from feintlab.feint.recovery.torso import with_hands_clear
 
 # Heights and seconds.
@@ -40,7 +40,7 @@ _EASY_REACH = 0.97  # of a leg's length; nearer to straight, the knee snaps
 
 
 @dataclass(frozen=True)
-class Pace:
+class ReturnTimes:
     """In frames: the time to stop, to wait, and for the limb and the trunk to get home.
 
     `push` is how hard the legs may move the hips, in heights a second squared.
@@ -55,7 +55,7 @@ class Pace:
 
 
 @dataclass(frozen=True, eq=False)
-class Move:
+class Outing:
     """A clip that may be left for `guard`, which stands where the clip begins.
 
     `limb` is the one that strikes. With `in_place`, the guard is taken up where it stands.
@@ -73,7 +73,7 @@ class Move:
         return WayHome(self._connected if whole else self, cut, whole)
 
     @cached_property
-    def _connected(self) -> "Move":
+    def _connected(self) -> "Outing":
         whole = connected(self.body)
         assert whole
         clip = replace(self.clip, poses=whole.inward(self.clip.poses))
@@ -106,7 +106,7 @@ class Move:
 class WayHome:
     """`whole` leads back to the user's rig, where `move` is on a connected one."""
 
-    move: Move
+    move: Outing
     cut: int
     whole: Connected | None
 
@@ -114,7 +114,7 @@ class WayHome:
     def body(self) -> Body:
         return self.move.body
 
-    def poses(self, pace: Pace) -> Pose:
+    def poses(self, pace: ReturnTimes) -> Pose:
         """The frames after the cut. The last is the guard."""
         fps, hips = self.move.clip.fps, self.body.roles["hips"]
         stopping = self._stopping(pace)
@@ -189,7 +189,7 @@ class WayHome:
         side = [foot.side for foot in FEET].index(self.move.limb.side)
         return side if self._feet[side].is_lifted else None
 
-    def _stopping(self, pace: Pace) -> Floats:
+    def _stopping(self, pace: ReturnTimes) -> Floats:
         """The frames in which the hips lose their speed, along each axis."""
         velocity = self._velocity[self.body.roles["hips"]] * self.move.clip.fps**2
         along = float(length(velocity * FLAT)) / _STOPPING
@@ -205,7 +205,9 @@ class WayHome:
         longest = min(2.5 * stopping[0], _LONGEST_STOP_S * self.move.clip.fps)
         return np.maximum(stopping, min(there, longest) * FLAT)
 
-    def _coasting(self, side: int, clock: Floats, pace: Pace, step: Step | None = None) -> Floats:
+    def _coasting(
+        self, side: int, clock: Floats, pace: ReturnTimes, step: Stride | None = None
+    ) -> Floats:
         if side == self._kicker:
             return self.move.track(self.cut + coasted(clock, pace.brake))[:, self._balls[side]]
         return self._feet[side].coasting(clock, pace.brake, step)
@@ -215,7 +217,7 @@ class WayHome:
         """A clip that leaves its root bone still is played on the spot, and so is its feint."""
         return self.move.in_place or stays_rooted(self.body, self.move.at)
 
-    def _shift(self, pace: Pace, stopping: Floats) -> Floats:
+    def _shift(self, pace: ReturnTimes, stopping: Floats) -> Floats:
         if self._stays:
             return np.zeros(3)
         hips, ever = self.body.roles["hips"], np.array([np.inf])
@@ -228,15 +230,15 @@ class WayHome:
             down = [not each for each in lifted]
         return footwork.best_shift(stops, self.move.guard_at[self._balls], way, heading, down)
 
-    def _steps(self, pace: Pace, stopping: Floats, home: Floats) -> dict[int, Step]:
+    def _steps(self, pace: ReturnTimes, stopping: Floats, home: Floats) -> dict[int, Stride]:
         hips, clock = self.body.roles["hips"], np.arange(stopping.max() + 1)[:, None]
         path = self._now[hips] + self._velocity[hips] * coasted(clock, stopping)
-        kick = Step(pace.brake + pace.hold, pace.limb, True, pace.gait.pick_up)
+        kick = Stride(pace.brake + pace.hold, pace.limb, True, pace.gait.pick_up)
         kicks = {} if self._kicker is None else {self._kicker: kick}
         ready = pace.hold + pace.brake / 2
         return footwork.in_turn(self._feet, home[self._balls], path, ready, pace.gait, kicks)
 
-    def _weights(self, pace: Pace, steps: dict[int, Step], clock: Floats) -> Floats:
+    def _weights(self, pace: ReturnTimes, steps: dict[int, Stride], clock: Floats) -> Floats:
         """(frames, nodes): how much of its way home each node has gone."""
         skeleton = self.body.skeleton
         begin = pace.hold + _TRUNK_TURNS * pace.brake
@@ -269,8 +271,8 @@ class WayHome:
         slowed: Pose,
         guard: Pose,
         home: Floats,
-        pace: Pace,
-        steps: dict[int, Step],
+        pace: ReturnTimes,
+        steps: dict[int, Stride],
     ) -> Pose:
         """A planted foot pivots on its ball, and a stepping one turns in the air."""
         body, clock = self.body, np.arange(len(poses), dtype=float)
@@ -302,7 +304,7 @@ class WayHome:
         return with_ankles_at(body, poses, ankles * body.stature_m)
 
     def _within_reach(
-        self, at: Floats, ankles: Floats, steps: dict[int, Step]
+        self, at: Floats, ankles: Floats, steps: dict[int, Stride]
     ) -> tuple[Floats, Floats]:
         """How far the hips sink for a planted foot, and the ankles with a lifted one drawn in."""
         legs = at[:, [self.body.chain(foot) for foot in FEET]]

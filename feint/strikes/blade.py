@@ -11,7 +11,7 @@ import numpy as np
 from feintlab.animation.arrays import length
 from feintlab.animation.limb import Limb
 from feintlab.animation.weapons.second_hand import second_hand
-from feintlab.feint.strikes.contest import Blow
+from feintlab.feint.strikes.contest import Candidate
 from feintlab.feint.strikes.name_clues import NameClues
 from feintlab.feint.strikes.thrusts import Thrust, plateau
 from feintlab.feint.strikes.track import Track
@@ -21,7 +21,7 @@ _SWINGING = 0.4  # share of its peak speed, below which a blade is only drifting
 _AT_FULL_REACH = 0.03  # body heights
 
 
-def with_weapons(track: Track, blows: list[Blow], clues: NameClues) -> list[Blow]:
+def with_weapons(track: Track, blows: list[Candidate], clues: NameClues) -> list[Candidate]:
     """A shield arm strikes only in a clip that is named as an attack, and has no other strike."""
     body = track.body
     if not body.props:
@@ -31,7 +31,7 @@ def with_weapons(track: Track, blows: list[Blow], clues: NameClues) -> list[Blow
     return kept or (blows[:1] if clues.attacking else [])
 
 
-def _bears_shield(track: Track, blow: Blow, hand: Limb) -> bool:
+def _bears_shield(track: Track, blow: Candidate, hand: Limb) -> bool:
     return blow.thrust.limb in (hand, hand.joint) and track.body.held(hand, "shield") is not None
 
 

@@ -40,7 +40,7 @@ _EXCUSED = 0.9  # share of its feebleness that a punch in good form is forgiven
 
 
 @dataclass(frozen=True)
-class Blow:
+class Candidate:
     """A thrust with all that speaks for and against it."""
 
     thrust: Thrust
@@ -60,13 +60,13 @@ class Blow:
         """What counts most against it."""
         return min(self.evidence, key=self.evidence.__getitem__)
 
-    def given(self, sign: str, log_odds: float) -> "Blow":
+    def given(self, sign: str, log_odds: float) -> "Candidate":
         return replace(self, evidence=self.evidence | {sign: log_odds})
 
 
-def find_blows(track: Track, clues: NameClues) -> list[Blow]:
+def find_blows(track: Track, clues: NameClues) -> list[Candidate]:
     """Those that are more likely than not, in order of contact."""
-    taken: list[Blow] = []
+    taken: list[Candidate] = []
     for blow in sorted(_candidates(track, clues), key=_rank):
         if taken and blow.log_odds <= 0:
             break
@@ -79,27 +79,29 @@ def find_blows(track: Track, clues: NameClues) -> list[Blow]:
     return taken
 
 
-def _contact(blow: Blow) -> int:
+def _contact(blow: Candidate) -> int:
     return blow.thrust.contact
 
 
-def _neighbours(taken: list[Blow], blow: Blow) -> list[Blow]:
+def _neighbours(taken: list[Candidate], blow: Candidate) -> list[Candidate]:
     place = bisect(taken, _contact(blow), key=_contact)
     return taken[max(place - _RIVALS, 0) : place + _RIVALS]
 
 
-def _beside(track: Track, blow: Blow, stronger: list[Blow], clues: NameClues) -> Blow:
+def _beside(
+    track: Track, blow: Candidate, stronger: list[Candidate], clues: NameClues
+) -> Candidate:
     if any(_is_part_of(track, blow.thrust, other.thrust) for other in stronger):
         return blow.given("it is part of a stronger strike", -np.inf)
     rivalry = max(_rivalry(track, blow, other, clues) for other in stronger)
     return blow.given("it may belong to a stronger strike", -rivalry)
 
 
-def _candidates(track: Track, clues: NameClues) -> list[Blow]:
+def _candidates(track: Track, clues: NameClues) -> list[Candidate]:
     if len(track.clip) < 4:
         return []
     found = (t for limb in EXTREMITIES for t in thrusts(track, limb) if t.reach > _LEAST_REACH)
-    return [Blow(t, evidence(track, t) | _of_the_name(clues, t)) for t in found]
+    return [Candidate(t, evidence(track, t) | _of_the_name(clues, t)) for t in found]
 
 
 def _of_the_name(clues: NameClues, thrust: Thrust) -> Evidence:
@@ -111,7 +113,7 @@ def _of_the_name(clues: NameClues, thrust: Thrust) -> Evidence:
     }
 
 
-def _rank(blow: Blow) -> tuple[float, str]:
+def _rank(blow: Candidate) -> tuple[float, str]:
     """Rounded, so that a two-handed blow goes to the same hand on every rig and machine."""
     kick = not blow.thrust.limb.is_arm and not blow.thrust.limb.is_joint and blow.log_odds > 0
     return -round(blow.log_odds + _KICK_FIRST * kick, 2), blow.thrust.limb
@@ -133,7 +135,7 @@ def _is_part_of(track: Track, weak: Thrust, strong: Thrust) -> bool:
     return bool((foot - other).min() > _LIFTED)
 
 
-def _rivalry(track: Track, weak: Blow, strong: Blow, clues: NameClues) -> float:
+def _rivalry(track: Track, weak: Candidate, strong: Candidate, clues: NameClues) -> float:
     """What it costs `weak` to share a clip with `strong`: most if it is near, feebler and has less
     of the body behind it. A jab is all three beside its cross, and is excused by its form.
     """

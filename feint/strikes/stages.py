@@ -10,7 +10,7 @@ from feintlab.animation.clip import Clip
 from feintlab.animation.limb import Limb
 from feintlab.feint.strikes.attack import Level, Strike
 from feintlab.feint.strikes.blade import with_weapons
-from feintlab.feint.strikes.contest import Blow, find_blows
+from feintlab.feint.strikes.contest import Candidate, find_blows
 from feintlab.feint.strikes.name_clues import NameClues
 from feintlab.feint.strikes.thrusts import Thrust
 from feintlab.feint.strikes.track import Track
@@ -39,7 +39,7 @@ def find_strikes(body: Body, clip: Clip) -> list[Strike]:
     return strikes_of(track, with_weapons(track, find_blows(track, NameClues()), NameClues()))
 
 
-def strikes_of(track: Track, blows: list[Blow]) -> list[Strike]:
+def strikes_of(track: Track, blows: list[Candidate]) -> list[Strike]:
     if not blows:
         return []
     thrusts = [blow.thrust for blow in blows]

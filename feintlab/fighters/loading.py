@@ -11,11 +11,7 @@ from feintlab.clips.arms import Arms
 from feintlab.clips.library import Library
 from feintlab.errors import InputError, as_input_error
 from feintlab.fighters import merge
-from feintlab.fighters.derive import overlaid
-from feintlab.fighters.from_numbers import tables_of, with_given_moves
 from feintlab.fighters.loaded import LoadedFighter, LoadedTable
-from feintlab.fighters.proposals import proposer
-from feintlab.fighters.reach import with_reach
 from feintlab.fighters.renumbered import edited_strikes
 from feintlab.fighters.roster import Roster, library_of, with_named_clips
 from feintlab.fighters.rules_file import load_rules, rules_inputs
@@ -35,6 +31,10 @@ from feintlab.fighters.sheet import (
 )
 from feintlab.fighters.tables import read_table
 from feintlab.fighters.tables.fight_rules import table_rules
+from feintlab.fighters.working_out.derive import overlaid
+from feintlab.fighters.working_out.from_numbers import tables_of, with_given_moves
+from feintlab.fighters.working_out.proposals import proposer
+from feintlab.fighters.working_out.reach import with_reach
 from feintlab.fighters.written import as_written
 from feintlab.files.documents import checked, read_toml
 from feintlab.strategy.fight.ring import equipped

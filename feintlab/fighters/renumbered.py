@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from feintlab.fighters.choose import found_attacks
 from feintlab.fighters.merge import Fingerprint, recorded
 from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import STRIKE_KEYS, Document, Sheet
 from feintlab.fighters.source_files import changed_files
+from feintlab.fighters.working_out.choose import found_attacks
 
 _CHAIN_KEYS = ("cannot_lead_to", "bridge_ticks")
 

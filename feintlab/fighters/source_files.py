@@ -8,9 +8,9 @@ from urllib.parse import unquote_to_bytes
 
 from feintlab.animation.formats import SUFFIXES
 from feintlab.clips.library import Library
-from feintlab.fighters.choose import found_attacks, strike_meant
 from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import BORROWED, AttackTable, Document, Sheet, is_table
+from feintlab.fighters.working_out.choose import found_attacks, strike_meant
 
 _DIGEST_LETTERS = 12
 # Where no digests were kept, a contact that is this near to the written one is the same strike.

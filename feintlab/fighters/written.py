@@ -8,10 +8,8 @@ from pathlib import Path
 from feintlab.animation.errors import AnimationError
 from feintlab.errors import InputError, as_input_error
 from feintlab.fighters import source_files
-from feintlab.fighters.from_numbers import with_given_moves
 from feintlab.fighters.loaded import LoadedFighter
 from feintlab.fighters.merge import MOVE_GROUPS, NAMING_KEYS, RECORD, Fingerprint, KeyPath, recorded
-from feintlab.fighters.proposals import proposer
 from feintlab.fighters.roster import library_of
 from feintlab.fighters.rules_file import changes_in, with_changes
 from feintlab.fighters.sheet import (
@@ -27,6 +25,8 @@ from feintlab.fighters.sheet import (
     moves_of,
 )
 from feintlab.fighters.tables import read_table
+from feintlab.fighters.working_out.from_numbers import with_given_moves
+from feintlab.fighters.working_out.proposals import proposer
 from feintlab.files.documents import checked
 from feintlab.strategy.fight.moves import Attack, Defence
 from feintlab.strategy.fight.rules import Rules

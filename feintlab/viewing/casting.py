@@ -13,13 +13,13 @@ from feintlab.errors import InputError, as_input_error
 from feintlab.feint.strikes.attack import AttackClip, cut_attack
 from feintlab.feint.strikes.kinds import peak_frame, stirring_frame
 from feintlab.feint.strikes.track import Track
-from feintlab.fighters.choose import best_clip
-from feintlab.fighters.from_numbers import nearest_style
 from feintlab.fighters.game_clips import feint_in_game_time, in_game_time
 from feintlab.fighters.loading import LoadedFighter
 from feintlab.fighters.roster import Roster, library_of
 from feintlab.fighters.sheet import BORROWED, AttackTable, Sheet
 from feintlab.fighters.source_files import changed_files, moved_strikes
+from feintlab.fighters.working_out.choose import best_clip
+from feintlab.fighters.working_out.from_numbers import nearest_style
 from feintlab.files.documents import checked
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.fight import moves

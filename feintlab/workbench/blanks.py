@@ -11,7 +11,7 @@ from feintlab.feint.cuts.single import feint_at
 from feintlab.feint.cuts.style import parse_amount
 from feintlab.feints.jobs import Cuts
 from feintlab.feints.rebuilds.cut_cache import cut_all
-from feintlab.feints.recipe.tables import FeintTable, table_of
+from feintlab.feints.recipe.tables import RecipeFeint, table_of
 from feintlab.feints.requests import Wish
 from feintlab.feints.sources import Source
 from feintlab.feints.workshop import Workshop
@@ -36,7 +36,7 @@ class Blank:
         self._listed = {self._order(table_of(self.attack, f)): f for f in cuts.feints}
 
     @cached_property
-    def short_tables(self) -> tuple[FeintTable, ...]:
+    def short_tables(self) -> tuple[RecipeFeint, ...]:
         cuts = self.short_list or cut_all([self.job])[0]
         self.take_short_list(cuts)
         return tuple(table_of(self.attack, feint) for feint in cuts.feints)
@@ -47,12 +47,12 @@ class Blank:
     def frames(self, time: str, whole: int) -> int:
         return parse_amount(time).frames(self.fps, whole)
 
-    def feint(self, table: FeintTable) -> FeintClip | Refusal:
+    def feint(self, table: RecipeFeint) -> FeintClip | Refusal:
         """Under the name that it has when the table gives none."""
         order = self._order(table)
         return self._listed.get(order) or _made(self, order)
 
-    def _order(self, table: FeintTable) -> Order:
+    def _order(self, table: RecipeFeint) -> Order:
         return replace(self.workshop.fitted(table.order), name=None)
 
 

@@ -15,7 +15,7 @@ from feintlab.feint.cuts.result import FeintClip
 from feintlab.feints.rebuilds.cut_cache import cut_all
 from feintlab.feints.recipe.file import arms_of, as_typed
 from feintlab.feints.recipe.strikes import corrected_source
-from feintlab.feints.recipe.tables import AttackRecipe, FeintTable, Recipe
+from feintlab.feints.recipe.tables import AttackRecipe, Recipe, RecipeFeint
 from feintlab.feints.sources import Footage, Source
 from feintlab.feints.workshop import Workshop
 from feintlab.viewer.workbench.editor import AttackRow, FeintRow
@@ -88,7 +88,7 @@ class Draft:
         with as_input_error(stock.file, InputError, AnimationError):
             return stock.blank(stock.workshop(recipe.export, recipe.guard), self.sources[name])
 
-    def tables(self, name: str) -> tuple[FeintTable, ...]:
+    def tables(self, name: str) -> tuple[RecipeFeint, ...]:
         listed = self.recipe.of(name).feints
         return self.blank(name).short_tables if listed is None else listed
 

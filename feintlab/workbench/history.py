@@ -8,15 +8,15 @@ from feintlab.feints.recipe.file import read_recipe, recipe_text, rewritten
 from feintlab.feints.recipe.tables import RECIPE, Recipe
 from feintlab.files.locks import locked
 from feintlab.files.output import write_files
-from feintlab.viewer.workbench.editor import Place
+from feintlab.viewer.workbench.editor import Selection
 
 
-class Step(NamedTuple):
+class Revision(NamedTuple):
     """`place` is where the edit that led here was made."""
 
     text: str
     recipe: Recipe
-    place: Place | None = None
+    place: Selection | None = None
 
 
 class History:
@@ -24,7 +24,7 @@ class History:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self.path = folder, folder / RECIPE
-        self._steps = [Step(recipe_text(folder), read_recipe(folder))]
+        self._steps = [Revision(recipe_text(folder), read_recipe(folder))]
         self._at = 0
 
     @property
@@ -34,17 +34,17 @@ class History:
     def can_go(self, steps: int) -> bool:
         return 0 <= self._at + steps < len(self._steps)
 
-    def go(self, steps: int) -> Place | None:
+    def go(self, steps: int) -> Selection | None:
         """One step back or on. Gives the place that it changes."""
         self._write(self._steps[self._at + steps].text)
         self._at += steps
         return self._steps[max(self._at, self._at - steps)].place
 
-    def save(self, recipe: Recipe, place: Place | None = None) -> None:
+    def save(self, recipe: Recipe, place: Selection | None = None) -> None:
         text = rewritten(self._steps[self._at].text, self.recipe, recipe, self.path)
         if text != self._steps[self._at].text:
             self._write(text)
-            self._add(Step(text, recipe, place))
+            self._add(Revision(text, recipe, place))
 
     def start_from(self, recipe: Recipe) -> None:
         """Save it as a step that cannot be undone."""
@@ -55,10 +55,10 @@ class History:
         """Whether someone else has changed the file. Raises while it cannot be read."""
         text = recipe_text(self._folder)
         if changed := text != self._steps[self._at].text:
-            self._add(Step(text, read_recipe(self._folder)))
+            self._add(Revision(text, read_recipe(self._folder)))
         return changed
 
-    def _add(self, step: Step) -> None:
+    def _add(self, step: Revision) -> None:
         self._at += 1
         self._steps[self._at :] = [step]
 

@@ -7,7 +7,7 @@ from feintlab.animation.limb import EXTREMITIES
 from feintlab.clips.library import Entry
 from feintlab.feint.cuts.style import parse_amount
 from feintlab.feint.strikes.track import Track
-from feintlab.feints.recipe.tables import STAGES, FeintTable, written_time
+from feintlab.feints.recipe.tables import STAGES, RecipeFeint, written_time
 from feintlab.viewer.workbench.editor import Stages
 
 _LONGEST_STRETCH_S, _LONGEST_RETRACTION_S = 0.8, 1.0
@@ -30,12 +30,12 @@ def guessed_stages(entry: Entry, contact: int) -> Stages:
 
 
 def with_cuts_kept(
-    feints: tuple[FeintTable, ...] | None, entry: Entry, start: int
-) -> tuple[FeintTable, ...] | None:
+    feints: tuple[RecipeFeint, ...] | None, entry: Entry, start: int
+) -> tuple[RecipeFeint, ...] | None:
     """A cut counts from the strike's start, and should stay on its pose when that is moved."""
     fps, shift = entry.clip.fps, entry.strikes[0].start - start
 
-    def shifted(table: FeintTable) -> FeintTable:
+    def shifted(table: RecipeFeint) -> RecipeFeint:
         if table.cut is None or table.method == "retract":
             return table
         amount = parse_amount(table.cut)

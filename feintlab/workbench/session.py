@@ -14,13 +14,13 @@ from feintlab.feints.recipe.tables import (
     MAX_FEINTS,
     MAX_NAME_LETTERS,
     STRIKE_KEYS,
-    FeintTable,
     Recipe,
+    RecipeFeint,
 )
 from feintlab.viewer.workbench.editor import (
     AttackRow,
     FeintSheet,
-    Place,
+    Selection,
     Stages,
     StrikeSheet,
     Tuning,
@@ -46,10 +46,10 @@ class Session:
         self._stock, self._history, self.title = draft.stock, history, str(history.path)
         self._saved = self.draft = draft
         first = next((row for row in self.draft.rows if row.feints), self.draft.rows[0])
-        self.place = Place(first.name, 0 if first.feints else None)
+        self.place = Selection(first.name, 0 if first.feints else None)
         self.problem: str | None = None
         self._file_problem: str | None = None
-        self._sheet: tuple[Draft, Place, FeintSheet | StrikeSheet] | None = None
+        self._sheet: tuple[Draft, Selection, FeintSheet | StrikeSheet] | None = None
         self._tried: tuple[object, dict[int, bool]] = None, {}
         self._appraiser, self._reloaded_s = Appraiser(), time.monotonic()
 
@@ -62,7 +62,7 @@ class Session:
             self._sheet = self.draft, self.place, self._new_sheet()
         return self._sheet[2]
 
-    def select(self, place: Place) -> None:
+    def select(self, place: Selection) -> None:
         self.commit()
         self.place, self.problem = place, self._file_problem
 
@@ -122,7 +122,7 @@ class Session:
         if self.place.attack in self.draft.in_use:
             with self._editing():
                 blank = self.draft.blank(self.place.attack)
-                wanted = [FeintTable(method=method, cut="60%") for method in METHODS]
+                wanted = [RecipeFeint(method=method, cut="60%") for method in METHODS]
                 tables = (table for each in wanted for table in at_other_cuts(blank, each))
                 working = (table for table in tables if isinstance(blank.feint(table), FeintClip))
                 self._add(next(working, wanted[0]))
@@ -142,7 +142,7 @@ class Session:
             if name not in draft.others:
                 name, keys = self._free_name(entry.name), keys | {"clip": entry.name}
             self._apply(draft.recipe.with_attack(name, use=True, **keys))
-            self.place = Place(name)
+            self.place = Selection(name)
             self.commit()
 
     def reset_strike(self) -> None:
@@ -178,11 +178,11 @@ class Session:
         return self._history.can_go(1)
 
     @property
-    def _tables(self) -> tuple[FeintTable, ...]:
+    def _tables(self) -> tuple[RecipeFeint, ...]:
         return self.draft.tables(self.place.attack)
 
     @property
-    def _table(self) -> FeintTable:
+    def _table(self) -> RecipeFeint:
         return self._tables[self.place.feint or 0]
 
     @contextmanager
@@ -200,16 +200,16 @@ class Session:
     def _set(self, **changes: object) -> None:
         self._apply(self.draft.recipe.with_attack(self.place.attack, **changes))
 
-    def _set_table(self, table: FeintTable) -> None:
+    def _set_table(self, table: RecipeFeint) -> None:
         """The attack's whole list is written out, so that it no longer follows the short list."""
         at = self.place.feint
         self._set(feints=tuple(table if n == at else t for n, t in enumerate(self._tables)))
 
-    def _add(self, table: FeintTable) -> None:
+    def _add(self, table: RecipeFeint) -> None:
         if len(self._tables) >= MAX_FEINTS:
             raise InputError(f"An attack has at most {MAX_FEINTS} feints")
         self._set(feints=(*self._tables, table))
-        self.place = Place(self.place.attack, len(self._tables) - 1)
+        self.place = Selection(self.place.attack, len(self._tables) - 1)
 
     def _names(self) -> set[str]:
         names = [row.name for row in self.draft.rows]
@@ -253,9 +253,9 @@ class Session:
         except InputError as error:
             self.problem = self._file_problem = str(error)
         rows = {row.name: row for row in self.draft.rows}
-        name, feint = self.place if self.place.attack in rows else Place(next(iter(rows)))
+        name, feint = self.place if self.place.attack in rows else Selection(next(iter(rows)))
         last = len(rows[name].feints) - 1
-        self.place = Place(name, None if feint is None or last < 0 else min(feint, last))
+        self.place = Selection(name, None if feint is None or last < 0 else min(feint, last))
 
     def _new_sheet(self) -> FeintSheet | StrikeSheet:
         (name, feint), draft = self.place, self.draft

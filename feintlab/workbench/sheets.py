@@ -9,13 +9,13 @@ from feintlab.clips.library import Entry
 from feintlab.feint.cuts import measures as limits
 from feintlab.feint.cuts.merit import back_s, depth, flaws
 from feintlab.feint.cuts.result import FeintClip, Refusal
-from feintlab.feints.recipe.tables import FeintTable
+from feintlab.feints.recipe.tables import RecipeFeint
 from feintlab.viewer.inspection import ClipShow
 from feintlab.viewer.workbench.editor import (
     AttackRow,
     FeintRow,
     FeintSheet,
-    Figure,
+    Readout,
     Stages,
     StrikeSheet,
 )
@@ -26,7 +26,7 @@ from feintlab.workbench.tuning import tuning_of
 _subject = lru_cache(maxsize=8)(rig_subject)
 
 
-def feint_sheet(blank: Blank, table: FeintTable, row: FeintRow) -> FeintSheet:
+def feint_sheet(blank: Blank, table: RecipeFeint, row: FeintRow) -> FeintSheet:
     attack, feint, fps = blank.attack, blank.feint(table), blank.fps
     whole = _attack_show(blank)
     still = replace(attack.clip, poses=attack.clip.poses[:1])
@@ -67,22 +67,24 @@ def _attack_show(blank: Blank) -> ClipShow:
     return ClipShow(clip.name, "", _subject(blank.rig), clip, bands, trail_nodes=[strike.node])
 
 
-def _figures(blank: Blank, feint: FeintClip) -> list[Figure]:
+def _figures(blank: Blank, feint: FeintClip) -> list[Readout]:
     found = feint.measures
 
-    def timed(label: str, time_s: float, meaning: str) -> Figure:
-        return Figure(label, f"{1000 * time_s:.0f} ms", meaning)
+    def timed(label: str, time_s: float, meaning: str) -> Readout:
+        return Readout(label, f"{1000 * time_s:.0f} ms", meaning)
 
-    def limited(label: str, value: float, limit: float, meaning: str, word: str = "most") -> Figure:
+    def limited(
+        label: str, value: float, limit: float, meaning: str, word: str = "most"
+    ) -> Readout:
         strain = value / limit if word == "most" else limit / value
         text = f"{value:.3f}" if limit < 0.1 else f"{value:.2f}"
-        return Figure(label, text, f"{meaning}; at {word} {limit:g}", min(strain, 1))
+        return Readout(label, text, f"{meaning}; at {word} {limit:g}", min(strain, 1))
 
     return [
         timed("Reveal", feint.reveal / blank.fps, "How long it passes for the attack"),
         timed("Back in", back_s(feint), "From the reveal to the guard"),
-        Figure("Depth", f"{depth(blank.attack, feint):.0%}", "Of the limb's way to the contact"),
-        Figure("Travel", f"{found.travel:.2f}", "How far the limb goes, in body heights"),
+        Readout("Depth", f"{depth(blank.attack, feint):.0%}", "Of the limb's way to the contact"),
+        Readout("Travel", f"{found.travel:.2f}", "How far the limb goes, in body heights"),
         limited("Jolt", found.jolt, limits.MAX_JOLT, "Peak acceleration over the attack's"),
         limited("Slide", found.slide, limits.MAX_SLIDE, "Of a planted foot, in heights"),
         limited(

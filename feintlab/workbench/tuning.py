@@ -5,7 +5,7 @@ from typing import Any
 
 from feintlab.errors import InputError
 from feintlab.feint.cuts.result import FeintClip
-from feintlab.feints.recipe.tables import FeintTable, table_of, written_time
+from feintlab.feints.recipe.tables import RecipeFeint, table_of, written_time
 from feintlab.viewer.workbench.editor import Tuning
 from feintlab.workbench.blanks import Blank
 
@@ -13,7 +13,7 @@ _PALINDROMES = ("windup", "retract")  # The methods that have patterns.
 _NEAREST_TRIED = 24
 
 
-def tuning_of(blank: Blank, table: FeintTable) -> Tuning:
+def tuning_of(blank: Blank, table: RecipeFeint) -> Tuning:
     """With what the table leaves open as it turned out."""
     feint = blank.feint(table)
     exact = table_of(blank.attack, feint) if isinstance(feint, FeintClip) else table
@@ -28,7 +28,7 @@ def tuning_of(blank: Blank, table: FeintTable) -> Tuning:
     )
 
 
-def tuned(blank: Blank, table: FeintTable, wanted: Tuning) -> FeintTable:
+def tuned(blank: Blank, table: RecipeFeint, wanted: Tuning) -> RecipeFeint:
     """Raises if that would spoil a feint that works. Another method takes its nearest cut."""
     was = tuning_of(blank, table)
     changed = _changed(blank, table, was, wanted)
@@ -42,12 +42,12 @@ def tuned(blank: Blank, table: FeintTable, wanted: Tuning) -> FeintTable:
     raise InputError(f"Not changed: {refusal.reason}")
 
 
-def with_cut(blank: Blank, table: FeintTable, cut: int) -> FeintTable:
+def with_cut(blank: Blank, table: RecipeFeint, cut: int) -> RecipeFeint:
     was = tuning_of(blank, table)
     return _changed(blank, table, was, was._replace(cut=cut))
 
 
-def at_other_cuts(blank: Blank, table: FeintTable) -> Iterator[FeintTable]:
+def at_other_cuts(blank: Blank, table: RecipeFeint) -> Iterator[RecipeFeint]:
     """The nearest first."""
     stage = blank.stage(table.method or "recover")
     here = blank.frames(table.cut or "50%", stage)
@@ -56,7 +56,7 @@ def at_other_cuts(blank: Blank, table: FeintTable) -> Iterator[FeintTable]:
         yield table.model_copy(update={"cut": written_time(cut, blank.fps)})
 
 
-def _changed(blank: Blank, table: FeintTable, was: Tuning, wanted: Tuning) -> FeintTable:
+def _changed(blank: Blank, table: RecipeFeint, was: Tuning, wanted: Tuning) -> RecipeFeint:
     """What has not moved stays as the user wrote it."""
     if wanted.hold != was.hold:
         wanted = wanted._replace(length=None)  # Or the length would decide the hold again.

@@ -11,8 +11,8 @@ from feintlab.animation.arrays import length
 from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feints.chaining import MAX_TABLE_ATTACKS, follow_table
-from feintlab.fighters.derive import clip_timing, measured_strike
 from feintlab.fighters.game_clips import in_game_time
+from feintlab.fighters.working_out.derive import clip_timing, measured_strike
 from feintlab.strategy.fight.defaults import NEEDED_DEFENCES, default_defence, quickest
 from feintlab.strategy.fight.moves import Attack, Feint, Fighter
 from feintlab.strategy.fight.rules import Rules

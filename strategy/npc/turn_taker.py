@@ -38,7 +38,7 @@ REPEATS_READ = 3
 
 
 @dataclass
-class Turn:
+class TurnState:
     controller: Controller
     wants_plan: bool
     lead_ticks: int  # by how much it is free first, as its plan starts
@@ -49,7 +49,7 @@ class Turn:
     repeats: int  # how many times running they have thrown it, without stopping to guard
 
 
-TURN = record_type(Turn)
+TURN = record_type(TurnState)
 
 
 class TurnTaker(BatchAgent):
@@ -146,7 +146,7 @@ def _find_waiting(
 
 
 @kernel
-def _count_repeats(npc: Turn, view: View) -> None:
+def _count_repeats(npc: TurnState, view: View) -> None:
     threat = view.threat
     if threat.move != NO_MOVE and threat.input_tick > npc.last_seen_tick:
         npc.repeats = npc.repeats + 1 if threat.move == npc.last_seen else 1
@@ -154,7 +154,7 @@ def _count_repeats(npc: Turn, view: View) -> None:
 
 
 @kernel
-def _ask_for_plan(npc: Turn, heeds_from: int, start_tick: int, lead_ticks: int) -> None:
+def _ask_for_plan(npc: TurnState, heeds_from: int, start_tick: int, lead_ticks: int) -> None:
     npc.wants_plan, npc.lead_ticks, npc.punish = True, lead_ticks, NO_MOVE
     npc.heeds_from, npc.controller.start_tick = heeds_from, start_tick
     npc.controller.step, npc.controller.step_due = 0, UNSET
@@ -177,7 +177,7 @@ def _act_all(
 
 @kernel
 def _act(
-    npc: Turn,
+    npc: TurnState,
     plan: np.ndarray,
     view: View,
     moves: np.ndarray,

@@ -46,7 +46,7 @@ OPTION = record_type(Option)
 _SUMS = np.dtype([("weight", "f8"), ("odds", "f8"), ("worth", "f8")])
 
 
-class Pace(NamedTuple):
+class LearningPace(NamedTuple):
     """For gains that are measured in damage."""
 
     rate: np.float32
@@ -118,15 +118,15 @@ class Sparring:
         sums = self._arrays.sums
         return sums[field] / np.where(sums["weight"] > 0, sums["weight"], 1)
 
-    def _pace(self, rate: float, temperature: float) -> Pace:
+    def _pace(self, rate: float, temperature: float) -> LearningPace:
         stakes = self._stakes
-        return Pace(f32(rate / stakes), f32(temperature * stakes), f32(_DAMPING / stakes))
+        return LearningPace(f32(rate / stakes), f32(temperature * stakes), f32(_DAMPING / stakes))
 
-    def _sweep(self, pace: Pace, thread: int, run: tuple[int, int]) -> None:
+    def _sweep(self, pace: LearningPace, thread: int, run: tuple[int, int]) -> None:
         own = self._pushed[thread], self._scratch[thread]
         _sweep(self._arrays, self.values, self._next_values, *own, pace, self.rounds, *run)
 
-    def _finish(self, pace: Pace, weight: float, thread: int, part: int) -> None:
+    def _finish(self, pace: LearningPace, weight: float, thread: int, part: int) -> None:
         starts, parts = self._graph.views.starts, self._crew.size
         first, last = (n * (len(starts) - 1) // parts for n in (part, part + 1))
         _improve_npc(self._arrays, starts[first : last + 1], pace, weight)
@@ -147,7 +147,7 @@ def _sweep(
     next_values: np.ndarray,
     pushed: np.ndarray,
     worths: np.ndarray,
-    pace: Pace,
+    pace: LearningPace,
     round_number: int,
     first_spot: int,
     last_spot: int,
@@ -185,7 +185,7 @@ def _back_up(
     values: np.ndarray,
     pushed: np.ndarray,
     worths: np.ndarray,
-    pace: Pace,
+    pace: LearningPace,
 ) -> float:
     """The value of the partner's input `own`. Pushes its mass on, and improves its blind choice."""
     slot, partner = arrays.slots[wide(spot.first_slot) + 1 + own], arrays.partner
@@ -220,7 +220,7 @@ def _back_up(
 
 
 @loose_kernel
-def _improve_npc(arrays: _Arrays, starts: np.ndarray, pace: Pace, weight: float) -> None:
+def _improve_npc(arrays: _Arrays, starts: np.ndarray, pace: LearningPace, weight: float) -> None:
     losses, npc = arrays.losses, arrays.npc
     for view in range(len(starts) - 1):
         first, last = starts[view], starts[view + 1]
@@ -241,7 +241,7 @@ def _improve_npc(arrays: _Arrays, starts: np.ndarray, pace: Pace, weight: float)
 
 @loose_kernel
 def _improve(
-    options: np.ndarray, first: int, count: int, worths: np.ndarray, at: int, pace: Pace
+    options: np.ndarray, first: int, count: int, worths: np.ndarray, at: int, pace: LearningPace
 ) -> float:
     """One step of one choice, whose options' `worths` start `at`. Returns its value before."""
     value = spread = total = f32(0)

@@ -4,24 +4,26 @@ from slimgui import imgui
 
 from feintlab.viewer.colours import GOLD, MUTED, ORANGE, RED, WHITE, Colour, mixed
 from feintlab.viewer.overlay.stamps import fitted
-from feintlab.viewer.workbench.editor import AttackRow, Editor, Place
+from feintlab.viewer.workbench.editor import AttackRow, Editor, Selection
 from feintlab.viewer.workbench.widgets import PANEL, TEXT_SIZE, ink
 
 ROW_HEIGHT = 23
 _DROPPED = mixed(MUTED, PANEL, 0.45)
 
 
-def places(editor: Editor) -> list[Place]:
+def places(editor: Editor) -> list[Selection]:
     """From the top of the list to the bottom."""
     return [
-        Place(row.name, feint) for row in editor.rows() for feint in (None, *range(len(row.feints)))
+        Selection(row.name, feint)
+        for row in editor.rows()
+        for feint in (None, *range(len(row.feints)))
     ]
 
 
 class AttackList:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
-        self._scrolled_to: Place | None = None
+        self._scrolled_to: Selection | None = None
 
     def draw(self) -> None:
         rows = self._editor.rows()
@@ -38,9 +40,9 @@ class AttackList:
         colour = (WHITE if row.used else _DROPPED) if row.strike else MUTED
         note = ("doubtful", ORANGE) if row.doubt else ("", WHITE)
         note = ("dropped", _DROPPED) if row.strike and not row.used else note
-        self._row(Place(row.name), row.name, colour, *note)
+        self._row(Selection(row.name), row.name, colour, *note)
         for number, feint in enumerate(row.feints):
-            place = Place(row.name, number)
+            place = Selection(row.name, number)
             imgui.set_cursor_pos_x(22)
             changed, kept = imgui.checkbox(f"##keep {number} {row.name}", feint.kept)
             if changed:
@@ -51,7 +53,9 @@ class AttackList:
             name = feint.name.removeprefix(f"{row.name}_")
             self._row(place, name, mixed(WHITE, MUTED, 0.4) if feint.kept else _DROPPED, *note)
 
-    def _row(self, place: Place, name: str, colour: Colour, note: str, note_colour: Colour) -> None:
+    def _row(
+        self, place: Selection, name: str, colour: Colour, note: str, note_colour: Colour
+    ) -> None:
         """The name is drawn apart from the widget, in whose label `##` would mean something."""
         (x, y), room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()[0]
         chosen = place == self._editor.place

@@ -8,7 +8,7 @@ from feintlab.animation.limb import Limb
 from feintlab.viewer.inspection import ClipShow
 
 
-class Place(NamedTuple):
+class Selection(NamedTuple):
     """A feint by its number among its attack's, or with None the attack's strike."""
 
     attack: str
@@ -53,7 +53,7 @@ class Stages(NamedTuple):
     end: int
 
 
-class Figure(NamedTuple):
+class Readout(NamedTuple):
     """`strain` is how much of its limit a measure uses, from 0 to 1."""
 
     label: str
@@ -78,7 +78,7 @@ class FeintSheet:
     backwards: bool
     contact_s: float
     heading_rad: float
-    figures: Sequence[Figure] = ()
+    figures: Sequence[Readout] = ()
     flaws: Sequence[str] = ()
     refusal: str | None = None
 
@@ -115,12 +115,12 @@ class Editor(Protocol):
     title: str
     methods: Sequence[str]
     patterns: Sequence[str]
-    place: Place
+    place: Selection
     problem: str | None
 
     def rows(self) -> Sequence[AttackRow]: ...
     def sheet(self) -> FeintSheet | StrikeSheet: ...
-    def select(self, place: Place) -> None: ...
+    def select(self, place: Selection) -> None: ...
     def workable_cuts(self) -> Mapping[int, bool]:
         """Of the selected feint, as far as they have been tried."""
 

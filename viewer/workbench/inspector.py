@@ -10,7 +10,7 @@ from feintlab.viewer.overlay.stamps import fitted
 from feintlab.viewer.workbench.editor import (
     Editor,
     FeintSheet,
-    Figure,
+    Readout,
     Stages,
     StrikeSheet,
     Worth,
@@ -181,7 +181,7 @@ def _frames(label: str, frames: int, least: int, most: int, fps: float) -> int:
     return imgui.slider_int(f"##frames {label}", frames, least, most, text, _CLAMPED)[1]
 
 
-def _draw_figures(figures: Sequence[Figure]) -> None:
+def _draw_figures(figures: Sequence[Readout]) -> None:
     """Two to a line, each over a bar that fills as it nears its limit."""
     pen, width = imgui.get_window_draw_list(), (imgui.get_content_region_avail()[0] - 14) / 2
     for number, figure in enumerate(figures):

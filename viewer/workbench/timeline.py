@@ -8,7 +8,7 @@ from slimgui import imgui
 from feintlab.viewer.colours import GOLD, GREEN, INK, MUTED, RED, SLATE, WHITE, Colour
 from feintlab.viewer.player import ShowPlayer
 from feintlab.viewer.show import Band
-from feintlab.viewer.workbench.editor import Editor, FeintSheet, Place, Stages, StrikeSheet
+from feintlab.viewer.workbench.editor import Editor, FeintSheet, Selection, Stages, StrikeSheet
 from feintlab.viewer.workbench.widgets import Box, ink
 
 HEIGHT = 128
@@ -45,7 +45,7 @@ class Timeline:
     def __init__(self, editor: Editor, player: ShowPlayer) -> None:
         self._editor, self._player = editor, player
         self._ruler = Ruler(Box(0, 0, 1, 1), 1)
-        self._zoomed_on: Place | None = None
+        self._zoomed_on: Selection | None = None
         self._held_by = 0.0  # from the handle's line to the pointer
 
     def draw(self, box: Box) -> None:

@@ -1,1 +1,1 @@
-"""Binary FBX, version 7."""
+"""FBX 6 and 7, binary and ASCII."""

@@ -84,7 +84,7 @@ def parse(data: bytes) -> Tree:
     whole, major, minor = max(versions)  # The record is believed before the comment.
     version = int(whole or major + minor + b"00")
     check_version(version)
-    sections = _Parser(data, version).records("", 0)
+    sections = _AsciiParser(data, version).records("", 0)
     if not any(section.name == "Connections" for section in sections):
         raise cut_off()
     return _as_binary(sections, version)
@@ -114,7 +114,7 @@ def _as_binary(sections: tuple[FbxRecord, ...], version: int) -> Tree:
     return Tree(MAGIC + b"\x1a\0", version, root, footer, 0)
 
 
-class _Parser:
+class _AsciiParser:
     def __init__(self, data: bytes, version: int) -> None:
         self.data, self.version, self.at = data, version, 0
         self.budget = limits.Budget()

@@ -17,7 +17,7 @@ _TIMING = ("KeyTime", "KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
 
 
 @dataclass(frozen=True, eq=False)
-class Timing:
+class KeyTiming:
     """When a curve's keys are, and how they are joined. In a baked take most curves share one.
 
     `flags` and `data` describe the stretch after each key. A row of `data` is the slope out, the
@@ -37,7 +37,7 @@ class Timing:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    timing: Timing
+    timing: KeyTiming
     values: Floats
 
     def between(self, before: Ints, after: Ints, share: Floats) -> Floats:
@@ -96,7 +96,7 @@ class CurveReader:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._times: dict[Array, Floats] = {}
-        self._timings: dict[tuple[Array | None, ...], Timing] = {}
+        self._timings: dict[tuple[Array | None, ...], KeyTiming] = {}
 
     def read(self, record: FbxRecord) -> Curve | None:
         """None for a curve without keys."""
@@ -110,7 +110,7 @@ class CurveReader:
             raise damaged("a curve's keys do not match their times")
         return Curve(timing, values)
 
-    def _timing(self, record: FbxRecord) -> Timing:
+    def _timing(self, record: FbxRecord) -> KeyTiming:
         scene, stored = self.scene, record.value("KeyTime")
         if stored not in self._times:
             times_s = self._times[stored] = scene.array(record, "KeyTime") / scene.ticks_per_s
@@ -124,7 +124,7 @@ class CurveReader:
         if not len(runs) or len(flags) != len(runs) or len(data) != 4 * len(runs):
             flags, data, runs = np.zeros(1, int), np.zeros(4, np.float32), np.ones(1, int)
         run = np.searchsorted(runs.cumsum()[:-1], np.arange(stored.count), "right")
-        return Timing(self._times[stored], flags[run], data.reshape(-1, 4)[run])
+        return KeyTiming(self._times[stored], flags[run], data.reshape(-1, 4)[run])
 
 
 def _bezier(a: Floats | float, b: Floats, c: Floats, d: Floats | float, t: Floats) -> Floats:

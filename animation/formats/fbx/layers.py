@@ -19,7 +19,7 @@ _ADDITIVE, _OVERRIDE = 0, 1  # Blend modes. The third mixes with what is below, 
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class FbxLayer:
     """`tracks` has a curve or a constant for each (node, channel, axis) that the layer sets."""
 
     tracks: dict[tuple[int, int, int], Curve | float]
@@ -39,7 +39,7 @@ def read_layer(
     driven: Mapping[FbxRecord, tuple[int, int]],
     rig: FbxRig,
     is_base: bool,
-) -> Layer:
+) -> FbxLayer:
     """`driven` has the node and channel of each group of curves."""
     scene = reader.scene
     properties = scene.properties(record)
@@ -58,7 +58,7 @@ def read_layer(
                 track = (*driven[group], axis)
                 tracks[track] = curves.get(slot) or number(constants, slot, rig.defaults[track])
     mode = _OVERRIDE if is_base else int(number(properties, b"BlendMode", _ADDITIVE))
-    return Layer(
+    return FbxLayer(
         tracks,
         100 if mode == _OVERRIDE else weight,
         mode,
@@ -67,7 +67,7 @@ def read_layer(
     )
 
 
-def poses_at(rig: FbxRig, layers: list[Layer], times_s: Floats) -> Pose:
+def poses_at(rig: FbxRig, layers: list[FbxLayer], times_s: Floats) -> Pose:
     values, sample = np.tile(rig.defaults, (len(times_s), 1, 1, 1)), Sampler(times_s)
     for layer in layers:
         own = values if layer.mode == _OVERRIDE else values.copy()
@@ -82,7 +82,7 @@ def poses_at(rig: FbxRig, layers: list[Layer], times_s: Floats) -> Pose:
     return rig.poses(Pose(values[:, :, _TRANSLATION], rotation, values[:, :, _SCALE]))
 
 
-def _blended(rig: FbxRig, layer: Layer, below: Floats, own: Floats, weight: Floats) -> Floats:
+def _blended(rig: FbxRig, layer: FbxLayer, below: Floats, own: Floats, weight: Floats) -> Floats:
     """(frames, nodes, channels, axes), with a weight for each frame."""
     share = weight[:, None, None, None]
     kept = np.ones_like(share) if layer.mode == _ADDITIVE else 1 - share

@@ -35,7 +35,7 @@ BOUTS, MAX_BOUTS, MAX_FIGHTERS = 400, 100_000, 100
 Spec = str | Path | LoadedFighter
 
 
-class Meeting(NamedTuple):
+class MatchupResult(NamedTuple):
     """`thrown` counts each side's attacks and feints over all the bouts, by side and name."""
 
     record: Row
@@ -129,7 +129,7 @@ def _held_in(spec: Spec) -> list[Spec]:
 
 def _meet(
     rules: Rules, count: int, seed: int, pair: tuple[LoadedFighter, LoadedFighter]
-) -> Meeting:
+) -> MatchupResult:
     a, b, rules = load_sides(*pair, rules=rules)
     with as_input_error(f"{a.moves.name} against {b.moves.name}", FightError):
         matchup = match(a.moves, b.moves, rules)
@@ -155,7 +155,7 @@ def _meet(
         "health_a": a.moves.health,
         "health_b": b.moves.health,
     }
-    return Meeting(record, thrown)
+    return MatchupResult(record, thrown)
 
 
 def _tiers(names: Sequence[str], rows: Sequence[Row]) -> Iterator[Row]:

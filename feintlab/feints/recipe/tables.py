@@ -43,7 +43,7 @@ Time = Annotated[str, BeforeValidator(_time)]
 _ANY_CASE = BeforeValidator(_word)
 
 
-class FeintTable(Record):
+class RecipeFeint(Record):
     """One feint. Its keys mean what the options of `feint` do."""
 
     name: Annotated[Name, Field(max_length=MAX_NAME_LETTERS)] | None = None
@@ -79,7 +79,7 @@ class AttackRecipe(Record):
     contact_s: Seconds | None = None
     release_s: Seconds | None = None
     end_s: Seconds | None = None
-    feints: Annotated[tuple[FeintTable, ...], Field(max_length=MAX_FEINTS)] | None = None
+    feints: Annotated[tuple[RecipeFeint, ...], Field(max_length=MAX_FEINTS)] | None = None
 
     @property
     def strike(self) -> "AttackRecipe":
@@ -87,7 +87,7 @@ class AttackRecipe(Record):
         return self.model_copy(update={"use": True, "feints": None})
 
     @property
-    def kept(self) -> list[FeintTable]:
+    def kept(self) -> list[RecipeFeint]:
         """In the order of their ranks."""
         return sorted(
             (table for table in self.feints or () if table.keep), key=lambda t: not t.best
@@ -143,10 +143,10 @@ def written_time(frames: int, fps: float) -> str:
     return f"{round(1000 * frames / fps)}ms" if frames else "0"
 
 
-def table_of(attack: AttackClip, feint: FeintClip) -> FeintTable:
+def table_of(attack: AttackClip, feint: FeintClip) -> RecipeFeint:
     """The settings that give just this feint."""
     fps, style = attack.clip.fps, feint.style
-    return FeintTable(
+    return RecipeFeint(
         method=feint.method,
         cut=written_time(feint.cut, fps),
         hold=written_time(style.hold.frames(fps, stage_frames(attack, feint.method)), fps),

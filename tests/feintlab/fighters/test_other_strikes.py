@@ -10,9 +10,10 @@ import tomlkit
 import feintlab
 from feintlab import write_fighter
 from feintlab.animation.formats import glb_bytes
+from feintlab.animation.limb import Limb
 from feintlab.animation.pose import Pose
 from feintlab.clips import library
-from feintlab.fighters import choose
+from feintlab.fighters.working_out import choose
 from tests import rigs
 
 HERO = Path("hero.toml")
@@ -41,7 +42,10 @@ def write_with_a_phantom(monkeypatch, *clips):
     times = {"start_s": 0.0, "contact_s": 0.067, "release_s": 0.067, "end_s": 0.133}
 
     def with_phantom(roster):
-        tables = [{"clip": "combo", "limb": "right_foot", **times}, *found_attacks(roster).values()]
+        tables = [
+            {"clip": "combo", "limb": Limb("right_foot"), **times},
+            *found_attacks(roster).values(),
+        ]
         return {f"combo_{n}": table for n, table in enumerate(tables, start=1)}
 
     with monkeypatch.context() as earlier:

@@ -9,7 +9,7 @@ from feintlab import load_fighter, load_rules
 from feintlab.animation.kinematics import transform_points, world_matrices
 from feintlab.animation.props import Prop
 from feintlab.fighters.loading import load_sides
-from feintlab.fighters.reach import STATURE_M, TARGET_DEPTH_M, TIP_M, reach_m
+from feintlab.fighters.working_out.reach import STATURE_M, TARGET_DEPTH_M, TIP_M, reach_m
 
 
 def reaches(fighter):

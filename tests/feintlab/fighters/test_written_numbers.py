@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 
 import feintlab
 from feintlab.animation.formats import glb_bytes
-from feintlab.fighters import derive
 from feintlab.fighters.merge import MOVE_GROUPS, RECORD
 from feintlab.fighters.sheet import Sheet
+from feintlab.fighters.working_out import derive
 from feintlab.viewing.casting import performers
 from tests import rigs
 

@@ -9,7 +9,7 @@ import pytest
 import feintlab
 from feintlab.animation.limb import Limb
 from feintlab.viewer.workbench.blind_test import TRIALS, BlindTest
-from feintlab.viewer.workbench.editor import Place
+from feintlab.viewer.workbench.editor import Selection
 from feintlab.workbench.editing import open_session
 from feintlab.workbench.worth import Question, worth
 
@@ -34,7 +34,7 @@ def opened(text=None, place=None, **options):
         RECIPE.parent.mkdir()
         RECIPE.write_text(text)
     session = open_session(("clips",), Path("out"), **options)
-    session.select(place or Place("jab", 0))
+    session.select(place or Selection("jab", 0))
     return session
 
 
@@ -48,7 +48,7 @@ def assert_written_as_shown(session):
     shown = {}
     for row in session.rows():
         for number, feint in enumerate(row.feints):
-            session.select(Place(row.name, number))
+            session.select(Selection(row.name, number))
             if feint.kept and not feint.refused:
                 shown[feint.name] = feint.best, session.sheet().show.clip.poses
     made = feintlab.make_feints("clips", folder="out")
@@ -85,7 +85,7 @@ def test_any_run_of_edits_is_written_as_shown_and_can_be_undone(project, export)
     ]
     for edit in rng.sample(edits * 3, 3 * len(edits)):
         row = rng.choice(session.rows()[:2])
-        session.select(Place(row.name, rng.randrange(len(row.feints))))
+        session.select(Selection(row.name, rng.randrange(len(row.feints))))
         edit()
     assert_written_as_shown(session)
     last = RECIPE.read_text()
@@ -113,13 +113,13 @@ def test_a_cut_that_breaks_a_limit_is_not_made(project):
 
 
 def test_only_what_was_edited_changes_in_the_text(project):
-    session = opened(BY_HAND, Place("jab", 1))
+    session = opened(BY_HAND, Selection("jab", 1))
     tune(session, hold=3)
     assert RECIPE.read_text() == BY_HAND + 'hold = "50ms"\n'
-    session.select(Place("jab", 0))
+    session.select(Selection("jab", 0))
     session.keep(True)
     tune(session, cut=19)
-    session.select(Place("jab"))
+    session.select(Selection("jab"))
     session.restage(session.sheet().stages._replace(end=45))
     session.commit()
     assert session.problem is None
@@ -139,7 +139,7 @@ def test_only_what_was_edited_changes_in_the_text(project):
 )
 def test_any_spelling_of_toml_can_be_edited(project, text):
     session = opened(text)
-    for place in Place("jab", 0), Place("cross", 0):
+    for place in Selection("jab", 0), Selection("cross", 0):
         session.select(place)
         session.duplicate()
         tune(session, hold=2)
@@ -148,33 +148,33 @@ def test_any_spelling_of_toml_can_be_edited(project, text):
 
 
 def test_strikes_are_corrected_added_and_dropped(project):
-    session = opened(place=Place("jab", 0))
+    session = opened(place=Selection("jab", 0))
     session.keep(True)
     pose = session.sheet().show.clip.poses[session.sheet().tuning.cut]
-    session.select(Place("jab"))
+    session.select(Selection("jab"))
     session.restage(session.sheet().stages._replace(start=4))
-    session.select(Place("jab", 0))
+    session.select(Selection("jab", 0))
     cut_at = session.sheet().show.clip.poses[session.sheet().tuning.cut]
     assert np.allclose(cut_at.rotation, pose.rotation)
 
-    session.select(Place("cross"))
+    session.select(Selection("cross"))
     found = session.sheet().stages
     session.keep(False)
     session.add_strike(found.contact)
-    assert session.place == Place("cross_2")
+    assert session.place == Selection("cross_2")
     assert session.sheet().stages.limb == Limb.RIGHT_HAND
     assert_written_as_shown(session)
     made = feintlab.make_feints("clips", folder="out").manifest
     assert {feint.source for feint in made.feints} == {"jab", "cross_2"}
 
-    session.select(Place("jab"))
+    session.select(Selection("jab"))
     session.reset_strike()
     assert session.sheet().stages.start == 0
 
 
 def test_a_text_editors_changes_are_taken_up_and_never_overwritten(project, monkeypatch):
     monkeypatch.setattr("feintlab.workbench.session._RELOAD_EVERY_S", 0)
-    session = opened(BY_HAND, Place("jab", 1))
+    session = opened(BY_HAND, Selection("jab", 1))
     RECIPE.write_text(edited := BY_HAND.replace("18f", "17f"))
     tune(session, hold=3)
     assert "changed elsewhere" in session.problem

@@ -11,7 +11,7 @@ from feintlab.animation.formats.fbx.tree import FbxRecord, Tree
 _FIRST_ID = 1_000_000_000
 
 
-class Editor:
+class FbxEditor:
     """Change `objects` and `links` freely. Whatever is not touched keeps its bytes."""
 
     def __init__(self, tree: Tree) -> None:

@@ -10,9 +10,13 @@ from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats import limits, naming
 from feintlab.animation.formats.damage import check_clips, reporting_damage
-from feintlab.animation.formats.fbx import keying
-from feintlab.animation.formats.fbx.editing import (
-    Editor,
+from feintlab.animation.formats.fbx.reader import FPS_OF_TIME_MODE, FbxDocument
+from feintlab.animation.formats.fbx.rig import FbxRig
+from feintlab.animation.formats.fbx.scene import Scene, name_of
+from feintlab.animation.formats.fbx.tree import FbxRecord, serialized
+from feintlab.animation.formats.fbx.writing import keying
+from feintlab.animation.formats.fbx.writing.editing import (
+    FbxEditor,
     identity,
     leaf,
     row,
@@ -20,10 +24,6 @@ from feintlab.animation.formats.fbx.editing import (
     with_child,
     with_rows,
 )
-from feintlab.animation.formats.fbx.reader import FPS_OF_TIME_MODE, FbxDocument
-from feintlab.animation.formats.fbx.rig import FbxRig
-from feintlab.animation.formats.fbx.scene import Scene, name_of
-from feintlab.animation.formats.fbx.tree import FbxRecord, serialized
 from feintlab.animation.formats.in_betweens import keys_of
 
 _ANIMATION = ("AnimationStack", "AnimationLayer", "AnimationCurveNode", "AnimationCurve")
@@ -54,7 +54,7 @@ def fbx_bytes(
     if same_takes and mesh and not renamed:
         return serialized(source.tree)
     with reporting_damage():
-        editor = Editor(source.tree)
+        editor = FbxEditor(source.tree)
         if not mesh:
             _remove_meshes(editor, character, source)
         for at, record in enumerate(editor.objects):
@@ -67,7 +67,7 @@ def fbx_bytes(
 
 
 def _replace_takes(
-    editor: Editor, character: Character, source: FbxDocument, in_betweens: Container[Clip]
+    editor: FbxEditor, character: Character, source: FbxDocument, in_betweens: Container[Clip]
 ) -> None:
     scene, skeleton = Scene(source.tree.root, limits.Budget()), character.skeleton
     rig = FbxRig(
@@ -92,7 +92,7 @@ def _replace_takes(
         _set_clock(editor, character.clips[0].fps, max(stops.values()))
 
 
-def _list_takes(editor: Editor, stops: dict[bytes, int]) -> None:
+def _list_takes(editor: FbxEditor, stops: dict[bytes, int]) -> None:
     first = next(iter(stops), b"")
     takes = (
         FbxRecord(
@@ -117,7 +117,7 @@ def _list_takes(editor: Editor, stops: dict[bytes, int]) -> None:
         editor.set_section(with_child(documents, with_rows(document, active)))
 
 
-def _set_clock(editor: Editor, fps: float, stop: int) -> None:
+def _set_clock(editor: FbxEditor, fps: float, stop: int) -> None:
     mode = next((mode for mode, rate in FPS_OF_TIME_MODE.items() if rate == fps), _CUSTOM_RATE)
     rows = (
         row(b"TimeMode", b"enum", b"", b"", "I", mode),
@@ -131,7 +131,7 @@ def _set_clock(editor: Editor, fps: float, stop: int) -> None:
     editor.set_section(with_rows(settings, *rows))
 
 
-def _remove_meshes(editor: Editor, character: Character, source: FbxDocument) -> None:
+def _remove_meshes(editor: FbxEditor, character: Character, source: FbxDocument) -> None:
     """A mesh's node goes too, unless it is a joint or other nodes' paths depend on it."""
     skeleton = character.skeleton
     holders = {

@@ -7,11 +7,11 @@ from feintlab.errors import InputError, as_input_error
 from feintlab.feint.chains import Posture, link, posture_at
 from feintlab.feint.retime import visible_frame
 from feintlab.feint.strikes.attack import AttackClip
-from feintlab.fighters import choose
-from feintlab.fighters.from_numbers import feint_table
 from feintlab.fighters.game_clips import feint_revealed_by, in_game_time
 from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import AttackTable, Document, Sheet, numbers_of
+from feintlab.fighters.working_out import choose
+from feintlab.fighters.working_out.from_numbers import feint_table
 from feintlab.strategy.fight import moves
 from feintlab.strategy.fight.defaults import (
     Cut,

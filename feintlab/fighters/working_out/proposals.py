@@ -7,13 +7,13 @@ from pathlib import Path
 from feintlab.assets.paths import FIGHTERS, bundled
 from feintlab.clips.library import Library
 from feintlab.fighters import merge
-from feintlab.fighters.derive import worked_out
-from feintlab.fighters.from_numbers import defaults_for, tables_of
 from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import VERSION, Document, Sheet, is_table
 from feintlab.fighters.tables import Table, read_table
 from feintlab.fighters.tables.fight_rules import table_rules
 from feintlab.fighters.tables.loading import infinites
+from feintlab.fighters.working_out.derive import worked_out
+from feintlab.fighters.working_out.from_numbers import defaults_for, tables_of
 from feintlab.files.documents import read_toml
 from feintlab.strategy.fight.frame_data import frame_data
 from feintlab.strategy.fight.rules import Rules

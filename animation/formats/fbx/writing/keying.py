@@ -5,8 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from feintlab.animation.arrays import Flags, Floats, Ints
-from feintlab.animation.formats.fbx.editing import (
-    Editor,
+from feintlab.animation.formats.fbx.layers import AXES
+from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
+from feintlab.animation.formats.fbx.scene import Scene
+from feintlab.animation.formats.fbx.tree import Array, FbxRecord
+from feintlab.animation.formats.fbx.writing.editing import (
+    FbxEditor,
     identity,
     leaf,
     row,
@@ -14,10 +18,6 @@ from feintlab.animation.formats.fbx.editing import (
     time_row,
     with_child,
 )
-from feintlab.animation.formats.fbx.layers import AXES
-from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
-from feintlab.animation.formats.fbx.scene import Scene
-from feintlab.animation.formats.fbx.tree import Array, FbxRecord
 from feintlab.animation.pose import Pose
 
 _LINEAR = 0x104
@@ -30,7 +30,7 @@ _LINEAR_KEYS = (
 _SAME = 1e-6  # of a value's size, and of a degree or a unit
 
 
-def add_stack(editor: Editor, name: bytes, stop: int) -> int:
+def add_stack(editor: FbxEditor, name: bytes, stop: int) -> int:
     """An empty take that ends on tick `stop`. Returns its layer."""
     # The starts too: a file that had no takes has no template to supply them, and ufbx takes a
     # span only if it finds both ends.
@@ -45,7 +45,7 @@ def add_stack(editor: Editor, name: bytes, stop: int) -> int:
 
 
 def add_curves(
-    editor: Editor,
+    editor: FbxEditor,
     layer: int,
     rig: FbxRig,
     models: Sequence[FbxRecord | None],
@@ -82,7 +82,7 @@ def add_curves(
 
 
 def carry_curves(
-    editor: Editor, layer: int, scene: Scene, stack: FbxRecord, start_s: float
+    editor: FbxEditor, layer: int, scene: Scene, stack: FbxRecord, start_s: float
 ) -> None:
     """Copy an old take's other curves, such as those of blend shapes, `start_s` earlier."""
     present = {identity(record) for record in editor.objects}

@@ -1,0 +1,1 @@
+"""Writing new takes into the user's own FBX file."""
