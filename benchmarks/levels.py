@@ -1,6 +1,6 @@
 """How the reactive levels fare: python benchmarks/levels.py [FIGHTER] [--bouts N]
 
-Each meets `reactive`, and a scripted player with a person's eyes and hands. See docs/play.md.
+Each meets `reactive`, and a scripted player with a person's eyes and hands.
 """
 
 import argparse

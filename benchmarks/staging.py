@@ -1,7 +1,16 @@
 """Measure staged bouts: python benchmarks/staging.py [FIGHTER [FIGHTER]] [--rules ring]
 
 The measures read only the replay, the staged matrices and the meshes that the viewer draws. They
-use none of the targets, marks or surface points by which staging works. See docs/staging.md.
+use none of the targets, marks or surface points by which staging works.
+
+- A blow's error is the distance from the striking hand, foot or elbow to its target's triangles on
+  the contact tick, or its depth inside the target's convex hull if that is more.
+- An evaded blow touches if any of it is inside the hull of any part of the evader, from 6 ticks
+  before the contact to 8 after.
+- Slide is the summed travel of the stillest point of a sole within 5 mm of the canvas, so a pivot
+  is not a slide. Slide and sink leave out knockdowns.
+- Jolt is a main joint's greatest acceleration in the quarter second after a join, over its greatest
+  in any of the fighter's clips. Both are taken over steps of 1/30 s.
 """
 
 import argparse

@@ -1,7 +1,9 @@
 """Measure armed bouts and feints: python benchmarks/weapons.py [FIGHTER] [--weapon W] [--bouts N]
 
-As in staging.py, the measures read only the replay, the staged matrices and the drawn meshes. See
-docs/weapons.md.
+As in staging.py, the measures read only the replay, the staged matrices and the drawn meshes.
+
+Drift is how far the second wrist strays, in the weapon's space, from the places that the attack and
+its guard give it. In a bout it counts from 0.25 s into the move, as the hand may have to take hold.
 """
 
 import argparse

@@ -107,9 +107,9 @@ def stand_ins(tmp_path_factory):
     texts = dict.fromkeys(("moves.csv", "rival.csv", "steve.csv"), table) | {
         "game.csv": "2,-1\n-1,1\n",
         "results.csv": "winner,loser\nAda,Bo\nBo,Cy\nCy,Ada\n",
-        "poke.toml": blocks("docs/win-probability-games.md", "toml")[0],
-        "my_npc.py": blocks("docs/npcs.md", "python")[0],
-        "pupil.json": blocks("docs/spar.md", "json")[0],
+        "poke.toml": blocks("docs/experiments/win-probability-games.md", "toml")[0],
+        "my_npc.py": blocks("docs/fights/npcs.md", "python")[0],
+        "pupil.json": blocks("docs/playing/spar.md", "json")[0],
         "mine.py": "def policy(turn):\n    return turn.minimax\n",
     }
     for name, text in texts.items():
@@ -188,8 +188,7 @@ def test_commands_and_options_in_prose_exist(page):
             known = options_of(COMMANDS[name])
         elif words[0] != "feintlab" and not span.startswith("--"):
             continue
-        if page != "docs/training.md":  # Its options are those of its example script.
-            assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", span)) <= known, span
+        assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", span)) <= known, span
 
 
 def links(page):
@@ -236,9 +235,8 @@ def words_in_code(page):
 
 
 def test_every_command_is_documented():
-    rows = re.findall(
-        r"^\| `([a-z ]+?)(?: [A-Z\[].*?)?` \|.*\|.*\|$", prose("docs/commands.md"), re.M
-    )
+    table = prose("docs/commands.md").partition("## Conventions")[0]
+    rows = re.findall(r"^\| `([a-z ]+)` \|", table, re.M)
     assert set(rows) == set(COMMANDS)
 
 
@@ -267,10 +265,11 @@ def keys_within(document):
 )
 def test_promised_json_keys_are_printed(line, cli, stand_ins, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(stand_ins, tmp_path / "work"))
-    row = re.search(rf"^\| `{line.split()[0]}` \|(.*)", PAGES["docs/commands.md"], re.M)[1]
+    table = PAGES["docs/commands.md"].partition("## JSON")[2]
+    row = re.search(rf"^\| `{line.split()[0]}` \|(.*)", table, re.M)[1]
     assert set(re.findall(r"`(\w+)`", row)) <= keys_within(cli.json(*line.split()))
 
 
 def test_the_rules_shown_are_the_defaults(tmp_path):
-    (tmp_path / "rules.toml").write_text(blocks("docs/fight-model.md", "toml")[0], "utf-8")
+    (tmp_path / "rules.toml").write_text(blocks("docs/fights/fight-model.md", "toml")[0], "utf-8")
     assert feintlab.load_rules(tmp_path / "rules.toml") == feintlab.load_rules()

@@ -1,4 +1,4 @@
-"""npc.json: side A of a solved fight, as plain data. See docs/npc-file.md."""
+"""npc.json: side A of a solved fight, as plain data. See docs/engines/npc-file.md."""
 
 from collections.abc import Mapping
 from typing import Any, Literal

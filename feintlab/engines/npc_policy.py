@@ -1,5 +1,6 @@
-"""npc_policy.bytes: all that an exported controller reads. See docs/npc-file.md.
+"""npc_policy.bytes: all that an exported controller reads.
 
+It holds a header, each move's timing, the views in order and their odds, all little-endian.
 It is a list of 32-bit words, so that no language needs a parser. The controllers in `sidecars`
 rebuild the key of `strategy.reactive.keys` from what a game tells them, and look it up.
 """

@@ -105,7 +105,7 @@ class Distance(Record):
 
 
 class Rules(WithOptions):
-    """See docs/fight-model.md for what each number does."""
+    """See docs/fights/fight-model.md for what each number does."""
 
     OPTIONS = (
         "beat_ticks",

@@ -25,7 +25,7 @@ def test_a_file_changes_only_what_it_names(tmp_path):
 
 
 def test_the_manual_lists_every_rule_with_its_default(tmp_path):
-    page = (Path(__file__).parents[3] / "docs" / "fight-model.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs/fights/fight-model.md").read_text("utf-8")
     listing = re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]
     assert load(tmp_path, listing) == Rules()
     listed, defaults = tomllib.loads(listing), Rules().model_dump()

@@ -1,6 +1,6 @@
 """Draws the README's picture of one of the boxer's attacks above its feints.
 
-python docs/feints_picture.py docs/feints.jpg
+python docs/pictures/feints.py docs/pictures/feints.jpg
 """
 
 import sys
