@@ -34,7 +34,7 @@ from feintlab.files.feint_records import (
     Form,
     Manifest,
 )
-from feintlab.files.output import json_bytes, was_written
+from feintlab.files.output import json_bytes, may_stay
 
 if TYPE_CHECKING:
     from feintlab.engines.npc import Npc
@@ -104,7 +104,7 @@ class FeintSet:
         sidecars = () if (folder / "npc.json").exists() else (IMPORT_LIST, *SCRIPTS.values())
         files = self.files(folder)
         own = {folder / clip.own_file for clip in self.manifest.clips if clip.own_file}
-        left = [p for p in own if self.in_part and not force and was_written(p, files[p])]
+        left = [p for p in own if self.in_part and not force and may_stay(p, files[p])]
         write_feint_files(folder, files, force, self.library.paths, sidecars, left)
         return list(files)
 

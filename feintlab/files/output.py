@@ -39,9 +39,11 @@ def is_own_output(path: Path) -> bool:
     return _line(path, path.read_bytes()) in _ledger_text(path.parent)
 
 
-def was_written(path: Path, content: bytes) -> bool:
-    """Whether feintlab once wrote just this to the file, whatever it holds now."""
-    return path.is_file() and _line(path, content) in _ledger_text(path.parent)
+def may_stay(path: Path, content: bytes) -> bool:
+    """Whether the file holds `content`, or the user has edited it since feintlab wrote that."""
+    if not (path.is_file() and _line(path, content) in _ledger_text(path.parent)):
+        return False
+    return path.read_bytes() == content or not is_own_output(path)
 
 
 def check_replaceable(paths: Iterable[Path], force: bool, inputs: Iterable[Path] = ()) -> None:

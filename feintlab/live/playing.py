@@ -22,7 +22,7 @@ from feintlab.strategy.bouts.events import spoken
 from feintlab.strategy.bouts.habits import habits
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
-from feintlab.strategy.coaching.coach import Note, coach
+from feintlab.strategy.coaching.coach import CoachNote, coach
 from feintlab.strategy.fight.moves import LEVELS as HEIGHTS
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
@@ -53,7 +53,7 @@ class PlayedFight:
     path: Path
     habits: tuple[str, ...]
     finished: bool
-    coach: tuple[Note, ...] = ()
+    coach: tuple[CoachNote, ...] = ()
 
     @property
     def outcome(self) -> str:
@@ -184,7 +184,7 @@ class Challenge:
         card = Card(title, detail, lines, colour=colour, notes=notes)
         return card, Review(replay, odds_tables(replay, self._solution), notes)
 
-    def _coach(self, replay: Replay) -> tuple[Note, ...]:
+    def _coach(self, replay: Replay) -> tuple[CoachNote, ...]:
         return coach(replay, 0, partial(self._solution.costs, side=0)) if self._solution else ()
 
 

@@ -24,7 +24,7 @@ LEAST_COST = 0.25  # A choice that gives up less damage than this is as good as 
 Costs = Callable[[int], dict[int, float]]  # from a view's key, to the cost of each input there
 
 
-class Note(Record):
+class CoachNote(Record):
     """A habit, with the `tick` on which it cost most and the choice that was `better` there.
 
     A run of beats counts as one of its `times`.
@@ -55,7 +55,7 @@ class _Slip(NamedTuple):
     better: str
 
 
-def coach(replay: Replay, side: int, costs_at: Costs) -> tuple[Note, ...]:
+def coach(replay: Replay, side: int, costs_at: Costs) -> tuple[CoachNote, ...]:
     """The costliest first."""
     fighter, habits = replay.fighters[side], defaultdict[str, list[_Slip]](list)
     for view, key, gave in (both[side] for both in standpoints(replay, replay.rules.beat_ticks)):
@@ -65,7 +65,7 @@ def coach(replay: Replay, side: int, costs_at: Costs) -> tuple[Note, ...]:
             habit = f"{_choice(fighter, view, gave)[0]} {_plight(replay, side, view, gave)}"
             habits[habit].append(_Slip(costs[gave], view.tick, better))
     notes = (
-        Note(
+        CoachNote(
             habit=habit,
             times=1 + sum(b.tick - a.tick > replay.rules.beat_ticks for a, b in pairwise(slips)),
             cost=round(sum(slip.cost for slip in slips), 1),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from feintlab.strategy.coaching.coach import Note
+from feintlab.strategy.coaching.coach import CoachNote
 from feintlab.strategy.record import TICKS_PER_SECOND
 from feintlab.viewer.colours import GOLD, GREEN, INK, WHITE
 from feintlab.viewer.overlay.canvas import Canvas
@@ -11,12 +11,12 @@ BEFORE_TICKS, AFTER_TICKS = 50, 70
 WIDTH, HEIGHT = 800, 58
 
 
-def moment_s(note: Note) -> float:
+def moment_s(note: CoachNote) -> float:
     """Where to start playing, to see it come."""
     return max(note.tick - BEFORE_TICKS, 0) / TICKS_PER_SECOND
 
 
-def draw_note(canvas: Canvas, notes: Sequence[Note], tick: float, bottom: float) -> None:
+def draw_note(canvas: Canvas, notes: Sequence[CoachNote], tick: float, bottom: float) -> None:
     """The advice lights up as its moment comes."""
     near = [note for note in notes if -BEFORE_TICKS <= tick - note.tick < AFTER_TICKS]
     if not near:

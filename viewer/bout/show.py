@@ -9,7 +9,7 @@ import numpy as np
 from feintlab.animation.arrays import Floats
 from feintlab.strategy.bouts.events import Event, EventKind, find_events
 from feintlab.strategy.bouts.replay import Contact, Replay
-from feintlab.strategy.coaching.coach import Note
+from feintlab.strategy.coaching.coach import CoachNote
 from feintlab.strategy.record import TICKS_PER_SECOND
 from feintlab.viewer import colours
 from feintlab.viewer.bout.follow import FollowCamera
@@ -71,7 +71,7 @@ class BoutShow:
         replay: Replay,
         performers: tuple[Performer, Performer],
         tables: Tables = (None, None),
-        notes: Sequence[Note] = (),
+        notes: Sequence[CoachNote] = (),
     ) -> None:
         self.title = " v ".join(fighter.name for fighter in replay.fighters)
         self.duration_s = replay.total_ticks / self.fps

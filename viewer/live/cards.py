@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from feintlab.animation.arrays import smoothstep
-from feintlab.strategy.coaching.coach import Note
+from feintlab.strategy.coaching.coach import CoachNote
 from feintlab.viewer.colours import GOLD, GREEN, INK, MUTED, SLATE, STEEL, WHITE, Colour
 from feintlab.viewer.live.keys import draw_key
 from feintlab.viewer.overlay.canvas import Canvas
@@ -37,7 +37,7 @@ class Card:
     lines: Sequence[str] = ()
     gauges: Sequence[Gauge] = ()
     colour: Colour = WHITE
-    notes: Sequence[Note] = ()
+    notes: Sequence[CoachNote] = ()
 
 
 def draw_card(

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.bouts.runner import LiveBout
-from feintlab.strategy.coaching.coach import Note
+from feintlab.strategy.coaching.coach import CoachNote
 from feintlab.strategy.npc.person import Person
 from feintlab.strategy.npc.pupil.agent import Pupil
 from feintlab.strategy.record import TICKS_PER_SECOND
@@ -52,7 +52,7 @@ class Review(NamedTuple):
 
     replay: Replay
     tables: Tables = (None, None)
-    notes: Sequence[Note] = ()
+    notes: Sequence[CoachNote] = ()
 
 
 class Host(Protocol):
