@@ -56,9 +56,10 @@ def strike_meant(clip: str, table: AttackTable, found: dict[str, dict[str, Any]]
     return min(fitting, key=lambda stages: stages["limb"] != table.limb, default={"clip": clip})
 
 
-def adds_to(attack: AttackClip, chosen: list[AttackClip]) -> bool:
+def adds_to(attack: AttackClip, chosen: list[AttackClip], turned_off: list[AttackClip]) -> bool:
     """Whether there is room for it, and it is not another's mirror image or root-motion twin."""
-    return len(chosen) < _MOST_ATTACKS and not any(is_same_motion(attack, c) for c in chosen)
+    is_twin = any(is_same_motion(attack, other) for other in (*chosen, *turned_off))
+    return len(chosen) < _MOST_ATTACKS and not is_twin
 
 
 def spare_pieces(roster: Roster, tables: dict[str, dict[str, Any]]) -> set[str]:

@@ -85,16 +85,21 @@ def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[st
     replaced = {stages["clip"] for stages in own.values()}
     tables: dict[str, Document] = {}
     attacks: dict[str, AttackClip] = {}
+    turned_off: list[AttackClip] = []
     for name, stages in (found | own).items():
         edits = given.attacks[name].model_dump(exclude_unset=True) if name in given.attacks else {}
         attack = roster.attack(name, AttackTable(**stages | edits))
         is_spare = name in spare or (stages["clip"] in replaced and name not in given.attacks)
-        use = name in own or (not is_spare and choose.adds_to(attack, list(attacks.values())))
+        use = name in own or (
+            not is_spare and choose.adds_to(attack, list(attacks.values()), turned_off)
+        )
         tables[name] = {"use": use, **stages, "level": attack.strike.level}
         if name in own and stages["clip"] != name:
             del tables[name]["clip"]  # It stays the user's word, or the next run would lose it.
         if edits.get("use", use):
             attacks[name] = attack
+        elif use:
+            turned_off.append(attack)
     if not attacks:
         raise InputError(_why_no_attack(roster))
     return tables, attacks

@@ -232,3 +232,14 @@ def test_a_misspelt_pose_is_refused_and_the_file_is_kept(file):
 def test_a_workbook_is_refused_as_a_table(cli, tmp_path):
     (tmp_path / "moves.ods").write_bytes(b"PK\3\4")
     assert "CSV" in cli.error("frames", tmp_path / "moves.ods")
+
+
+def test_turning_an_attack_off_does_not_bring_in_its_mirror_image(tmp_path):
+    file = tmp_path / "boxer.toml"
+    before = [attack.name for attack in feintlab.write_fighter("boxer", file).moves.attacks]
+    edit(file, lambda document: document["attacks"]["cross"].update(use=False))
+    short = tmp_path / "short.toml"
+    short.write_text('source = "boxer"\n[attacks.cross]\nuse = false\n')
+    loaded = [feintlab.load_fighter(file), feintlab.load_fighter(short)]
+    for fighter in (*loaded, feintlab.write_fighter("boxer", file)):
+        assert [a.name for a in fighter.moves.attacks] == [n for n in before if n != "cross"]
