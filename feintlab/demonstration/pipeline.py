@@ -22,17 +22,13 @@ from feintlab.files.output import check_replaceable
 from feintlab.solutions.solving import MATRIX_FILE, STRATEGY_FILE, solve
 from feintlab.strategy.reactive.levels import SOLVED
 from feintlab.viewer.performer import Performer
-from feintlab.viewing import bout_pictures, has_display, show_bout
+from feintlab.viewing import Pictures, bout_pictures, has_display, show_bout
 from feintlab.viewing.casting import performers_of
 
 BOUTS = 50
 REPLAY_FILE = "replay.json"
 _FEINT_REPORT, _FILMSTRIP, _FILM = _SHOWN = ("feints.html", "bout.png", "bout.gif")
-_RING_REPLAY, _RING_FILMSTRIP, _RING_FILM = _RING = (
-    "ring-replay.json",
-    "ring.png",
-    "ring.gif",
-)
+_RING = ("ring-replay.json", "ring.png", "ring.gif")
 
 log = logging.getLogger(__name__)
 
@@ -103,18 +99,20 @@ def demo(
     files = feints.files(folder)
     files[folder / _FEINT_REPORT] = files[folder / REPORT]
     files |= solution.files(folder)
-    files[folder / REPLAY_FILE] = replay_bytes(bouts.replay, folder / REPLAY_FILE)
-    files[folder / _FILMSTRIP] = pictures.filmstrip
-    if pictures.gif:
-        files[folder / _FILM] = pictures.gif
+    files |= _bout_files(folder, (REPLAY_FILE, _FILMSTRIP, _FILM), bouts, pictures)
     if reactive:
-        files[folder / _RING_REPLAY] = replay_bytes(reactive.bouts.replay, folder / _RING_REPLAY)
-        files[folder / _RING_FILMSTRIP] = reactive.pictures.filmstrip
-        if reactive.pictures.gif:
-            files[folder / _RING_FILM] = reactive.pictures.gif
+        files |= _bout_files(folder, _RING, reactive.bouts, reactive.pictures)
     files[folder / REPORT] = demo_report(feints, bouts, worth, pictures, reactive)
     write_feint_files(folder, files, force, fighter.inputs)
     return Demo(folder / REPORT, feints, bouts, worth, cast, reactive)
+
+
+def _bout_files(
+    folder: Path, names: tuple[str, str, str], bouts: BoutSeries, pictures: Pictures
+) -> dict[Path, bytes]:
+    replay, filmstrip, film = (folder / name for name in names)
+    files = {replay: replay_bytes(bouts.replay, replay), filmstrip: pictures.filmstrip}
+    return files | ({film: pictures.gif} if pictures.gif else {})
 
 
 def _reactive_bout(seed: int) -> ShownBouts:

@@ -8,12 +8,10 @@ from pathlib import Path
 
 from feintlab.errors import InputError, as_input_error
 from feintlab.fighters.loaded import LoadedFighter
-from feintlab.fighters.loading import load_sides, own_rules
-from feintlab.fighters.rules_file import load_rules, rules_inputs
 from feintlab.parallel import progress_bar
 from feintlab.solutions import reactive_cache
 from feintlab.solutions.reactive_report import ReactiveReport
-from feintlab.solutions.solving import Solution, check_feinters, solve
+from feintlab.solutions.solving import Solution, load_fight, solve
 from feintlab.strategy.errors import FightError
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
@@ -110,13 +108,10 @@ def book(
     workers: int | None = None,
 ) -> BookedFight:
     """The options are those of `solve`. `base` names the rules that a rules file changes."""
-    check_feinters(feints)
-    chosen = load_rules(
-        rules, base=base or own_rules(a, b), lookahead=lookahead, invisible_feints=invisible_feints
+    fighters, chosen, inputs = load_fight(
+        a, b, feints, lookahead, rules, character, moves, invisible_feints, base
     )
-    first, second, chosen = load_sides(a, b, rules=chosen, character=character, moves=moves)
-    inputs = (*first.inputs, *second.inputs, *rules_inputs(rules))
-    return BookedFight((first, second), chosen, feints, inputs, workers)
+    return BookedFight(fighters, chosen, feints, inputs, workers)
 
 
 def solve_reactive(

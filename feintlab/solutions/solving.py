@@ -166,20 +166,15 @@ def solve(
     nobody sees them. `workers` is all cores by default, and does not change the result.
     A fighter may also be a frame-data table, whose rows `moves` chooses.
     """
-    from feintlab.fighters.loading import load_sides, own_rules  # A matrix needs no clips.
-
-    check_feinters(feints)
-    chosen = load_rules(
-        rules, base=own_rules(a, b), lookahead=lookahead, invisible_feints=invisible_feints
+    (first, second), chosen, inputs = load_fight(
+        a, b, feints, lookahead, rules, character, moves, invisible_feints
     )
-    first, second, chosen = load_sides(a, b, rules=chosen, character=character, moves=moves)
     try:
         matchup = match(first.moves, second.moves, chosen, feints)
         solved = _cached_or_solved(matchup, workers)
     except FightError as error:
         raise InputError(str(error)) from error
     rows, columns = (tuple(plan.name for plan in plans) for plans in matchup.plans)
-    inputs = (*first.inputs, *second.inputs, *rules_inputs(rules))
     situations = {
         name: _named((rows, columns), partial(solved.matrices.__getitem__, name), found, inputs)
         for name, found in solved.equilibria.items()
@@ -192,9 +187,27 @@ def solve(
     )
 
 
-def check_feinters(feints: Feinters) -> None:
+def load_fight(
+    a: "str | Path | LoadedFighter",
+    b: "str | Path | LoadedFighter | None",
+    feints: Feinters,
+    lookahead: int | None,
+    rules: Rules | str | Path | None,
+    character: str | Path | None,
+    moves: str | Sequence[str] | None,
+    invisible_feints: bool,
+    base: str | None = None,
+) -> "tuple[tuple[LoadedFighter, LoadedFighter], Rules, tuple[Path, ...]]":
+    """From the options of `solve`: both fighters, their rules, and the files that were read."""
+    from feintlab.fighters.loading import load_sides, own_rules  # A matrix needs no clips.
+
     if feints not in get_args(Feinters):
         raise InputError(f"feints: expected none, a, b or both, not {feints!r}")
+    chosen = load_rules(
+        rules, base=base or own_rules(a, b), lookahead=lookahead, invisible_feints=invisible_feints
+    )
+    first, second, chosen = load_sides(a, b, rules=chosen, character=character, moves=moves)
+    return (first, second), chosen, (*first.inputs, *second.inputs, *rules_inputs(rules))
 
 
 def solve_matrix(matrix: str | Path | ArrayLike) -> MatrixSolution:

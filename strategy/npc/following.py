@@ -1,13 +1,22 @@
 """What the agents that follow plans a tick at a time have in common."""
 
+from itertools import accumulate
+
 import numpy as np
 
 from feintlab.strategy.compiled import kernel
 from feintlab.strategy.fight.state import ATTACK, NEVER, NO_MOVE
-from feintlab.strategy.plans.bout import Moment
+from feintlab.strategy.plans.bout import Moment, pick
 from feintlab.strategy.plans.matchup import SITUATIONS, Matchup
+from feintlab.strategy.plans.policies.policy import Policy
 
 EVEN, AHEAD, BEHIND = range(3)  # For side A, these are indices into SITUATIONS.
+
+
+def draw_reaction(policy: Policy, rng: np.random.Generator) -> int:
+    """The reaction time for one plan, in ticks."""
+    ticks, weights = policy.reaction
+    return ticks[pick(list(accumulate(weights)), rng)]
 
 
 def moment_in(

@@ -8,7 +8,6 @@ into range first. Only the choice of a plan runs in Python.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
 
 import numpy as np
 
@@ -19,9 +18,16 @@ from feintlab.strategy.fight.sight import THREAT, View, other_place_mm
 from feintlab.strategy.fight.state import HIT, NEVER, NO_MOVE, NOTHING, SideState
 from feintlab.strategy.fight.step import may_start
 from feintlab.strategy.npc.contender import Contender, NpcKind, Place
-from feintlab.strategy.npc.following import AHEAD, BEHIND, EVEN, moment_in, next_reach_mm, step_in
+from feintlab.strategy.npc.following import (
+    AHEAD,
+    BEHIND,
+    EVEN,
+    draw_reaction,
+    moment_in,
+    next_reach_mm,
+    step_in,
+)
 from feintlab.strategy.npc.turn_taker import TurnTaker
-from feintlab.strategy.plans.bout import pick
 from feintlab.strategy.plans.controller import UNSET, Controller, decide, plan_is_done
 from feintlab.strategy.plans.policies.built_in import POLICIES
 from feintlab.strategy.plans.policies.policy import Policy
@@ -95,8 +101,7 @@ class PlanFollower(BatchAgent):
             npc["plan_tick"] += rules.start_offset_ticks[
                 rng.integers(len(rules.start_offset_ticks))
             ]
-        ticks, weights = self._policy.reaction
-        view["reaction_ticks"] = ticks[pick(list(accumulate(weights)), rng)]
+        view["reaction_ticks"] = draw_reaction(self._policy, rng)
         npc["wants_plan"] = False
         return steps
 

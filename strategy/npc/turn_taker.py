@@ -8,7 +8,6 @@ a policy that `reads_repeats` answers one that keeps coming with the best plan a
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
 
 import numpy as np
 
@@ -18,8 +17,15 @@ from feintlab.strategy.fight.clock import is_fighting
 from feintlab.strategy.fight.mechanics.throws import can_stop
 from feintlab.strategy.fight.sight import THREAT, View, other_place_mm
 from feintlab.strategy.fight.state import ATTACK, NEVER, NO_MOVE, STEP, STOPPED, MoveNumbers
-from feintlab.strategy.npc.following import AHEAD, BEHIND, EVEN, moment_in, next_reach_mm, step_in
-from feintlab.strategy.plans.bout import pick
+from feintlab.strategy.npc.following import (
+    AHEAD,
+    BEHIND,
+    EVEN,
+    draw_reaction,
+    moment_in,
+    next_reach_mm,
+    step_in,
+)
 from feintlab.strategy.plans.controller import (
     PLAN_STEP,
     UNSET,
@@ -91,8 +97,7 @@ class TurnTaker(BatchAgent):
             standing = BEHIND if lead < 0 else AHEAD if lead >= matchup.lead_ticks else EVEN
             moment = moment_in(view, matchup, self._side, standing, controller["start_tick"], rng)
             plan = self._policy.mix(moment).pick(rng)
-        ticks, weights = self._policy.reaction
-        view["reaction_ticks"] = ticks[pick(list(accumulate(weights)), rng)]
+        view["reaction_ticks"] = draw_reaction(self._policy, rng)
         npc["wants_plan"] = False
         return matchup.plan_steps(self._side, plan, rng)
 
