@@ -5,15 +5,13 @@ import logging
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
+from benchmarks.outside import ROOT, SHARED
 from feintlab.cli import main
 from feintlab.viewer.display import offscreen_painter
 from feintlab.viewer.errors import GraphicsError
-
-ROOT = Path(__file__).resolve().parent.parent
 
 
 class CommandLine:
@@ -56,10 +54,9 @@ def _private_solution_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real clips, tables and measuring tools beside the checkout."""
-    folder = ROOT.parent / "shared"
-    if not (folder / "clips").is_dir():
+    if not (SHARED / "clips").is_dir():
         pytest.skip("needs the real clips in ../shared")
-    return folder
+    return SHARED
 
 
 @pytest.fixture(scope="session")

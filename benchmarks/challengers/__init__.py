@@ -1,1 +1,1 @@
-"""Opponents that try to beat the reactive NPC: scripts, learners and its best response."""
+"""Opponents for the reactive NPC, and its exported controller as an agent."""

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import trimesh
 
-from benchmarks import weapons as measures
+from benchmarks.rulers import weapons as measures
 from feintlab import load_fighter, make_feints
 from feintlab.animation import formats
 from feintlab.animation.arrays import length

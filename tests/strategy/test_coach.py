@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from benchmarks.levels import LEVELS, Amateur, win_share
+from benchmarks.challengers.amateur import Amateur
+from benchmarks.fights.levels import LEVELS, win_share
 from feintlab.fights.npcs import load_npc
 from feintlab.solutions.booking import book
 from feintlab.strategy.bouts.agent import Agent

@@ -4,34 +4,13 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from benchmarks.studies.ratings import hidden_players, played, rms_error
 from feintlab.strategy.ratings import elo
 from feintlab.strategy.ratings.bradley_terry import fit_bradley_terry, standard_errors
 from feintlab.strategy.ratings.comparison import best_model, compare, fit_models
 from feintlab.strategy.ratings.intervals import Z_95, win_interval
 from feintlab.strategy.ratings.patterns import LEAST_EDGE, even_pairings, strongest_cycles
-from feintlab.strategy.ratings.results import Results
 from feintlab.strategy.ratings.triple import win_probability
-
-
-def played(players, pairs, drawn=False):
-    winners, losers = np.array(pairs).T
-    return Results(players, winners, losers, np.full(len(winners), drawn), np.ones_like(winners))
-
-
-def hidden_players(seed, players=24, games=60_000, skills=3, sd=2.0):
-    """Each game is played out: a skill is drawn, and then a Bradley-Terry contest in it."""
-    chance = np.random.default_rng(seed)
-    strengths = np.exp(chance.normal(0, sd, (players, skills)))
-    a = chance.integers(players, size=games)
-    b = (a + chance.integers(1, players, games)) % players
-    skill = chance.integers(skills, size=games)
-    won = chance.random(games) * (strengths[a, skill] + strengths[b, skill]) < strengths[a, skill]
-    return strengths, played(players, np.where(won, [a, b], [b, a]).T)
-
-
-def rms_error(log_strengths, strengths):
-    errors = win_probability(np.exp(log_strengths)) - win_probability(strengths)
-    return np.sqrt(np.mean(errors[~np.eye(len(errors), dtype=bool)] ** 2))
 
 
 def test_the_published_trio_each_win_five_in_nine():

@@ -106,7 +106,7 @@ class Inspector:
         hold = _frames("Hold", was.hold, 0, max(round(_LONGEST_HOLD_S * fps), was.hold), fps)
         _label("Return speed")
         flags = _CLAMPED | imgui.SliderFlags.LOGARITHMIC
-        changed, speed = imgui.slider_float("##speed", was.return_speed, 0.25, 4, "%.2f×", flags)  # noqa: RUF001
+        changed, speed = imgui.slider_float("##speed", was.return_speed, 0.25, 4, "%.2f×", flags)
         imgui.align_text_to_frame_padding()
         imgui.text_disabled("Length")
         imgui.same_line(_LABEL_WIDTH - 30)

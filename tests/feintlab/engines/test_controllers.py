@@ -11,8 +11,8 @@ import pytest
 from gdtoolkit.parser import parser
 
 import feintlab
+from benchmarks.challengers.exported import Exported, compiled
 from benchmarks.challengers.scripts import feint_and_jab, script_share
-from benchmarks.controller import Exported, compiled
 from feintlab.animation import formats
 from feintlab.animation.kinematics import world_positions
 from feintlab.engines.move_clips import move_items

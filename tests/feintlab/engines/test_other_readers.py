@@ -1,5 +1,6 @@
 """Feints of real clips, as written, against their sources, other readers and the validator."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -115,17 +116,23 @@ def miss_mm(case, path, joints, reader, at=slice(None)):
     return round(1000 * float(np.linalg.norm(misses[:, at], axis=-1).max()), 3)
 
 
-def test_three_js_puts_every_joint_within_a_millimetre(written, three_js):
+@pytest.fixture
+def record(record_testsuite_property):
+    """Keeps a reader's misses for benchmarks/clips/exports.py."""
+    return lambda reader, misses: record_testsuite_property(reader, json.dumps(misses))
+
+
+def test_three_js_puts_every_joint_within_a_millimetre(written, three_js, record):
     jobs = jobs_of(written)
     misses = {
         name + job["file"].suffix: miss_mm(case, job["file"], result["joints"], "three")
         for (name, case, job), result in zip(jobs, three_js([j for *_, j in jobs]), strict=True)
     }
-    print("Worst joint, mm:", misses)
+    record("three.js", misses)
     assert max(misses.values()) < 1
 
 
-def test_blender_puts_every_joint_within_a_millimetre(written, blender):
+def test_blender_puts_every_joint_within_a_millimetre(written, blender, record):
     jobs, misses = jobs_of(written), {}
     for (name, case, job), result in zip(jobs, blender([j for *_, j in jobs]), strict=True):
         (joints,) = result["armatures"].values()
@@ -133,11 +140,11 @@ def test_blender_puts_every_joint_within_a_millimetre(written, blender):
         has_mesh = case.made.cuttings[-1].rig.character.meshes and not name.startswith("bare")
         assert bool(result["meshes"]) == bool(has_mesh), name
         assert job["file"].suffix == ".glb" or result["fps"] == pytest.approx(case.record.fps)
-    print("Worst joint, mm:", misses)
+    record("Blender", misses)
     assert max(misses.values()) < 1
 
 
-def test_ufbx_puts_every_joint_within_a_millimetre_and_ends_the_take_on_time(written):
+def test_ufbx_puts_every_joint_within_a_millimetre_and_ends_the_take_on_time(written, record):
     """On the frames. Between them ufbx blends Euler angles, which take another way round."""
     misses, between = {}, {}
     for name, case, job in jobs_of(written):
@@ -147,9 +154,12 @@ def test_ufbx_puts_every_joint_within_a_millimetre_and_ends_the_take_on_time(wri
                 [job["clip"], 0, pytest.approx(case.record.duration_s, abs=1e-5)]
             ]
             assert (read["fps"], read["warnings"]) == (case.record.fps, [])
-            misses[name] = miss_mm(case, job["file"], read["positions"], "ufbx", np.s_[::3])
-            between[name] = miss_mm(case, job["file"], read["positions"], "ufbx")
-    print("Worst joint, mm:", misses, "and between frames:", between)
+            misses[f"{name}.fbx"] = miss_mm(
+                case, job["file"], read["positions"], "ufbx", np.s_[::3]
+            )
+            between[f"{name}.fbx"] = miss_mm(case, job["file"], read["positions"], "ufbx")
+    record("ufbx, on frames", misses)
+    record("ufbx, between frames", between)
     assert max(misses.values()) < 1
 
 

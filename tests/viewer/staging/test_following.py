@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks import staging as measures
+from benchmarks.rulers import staging as measures
 from feintlab.strategy.bouts.agent import Script
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.viewer.staging import half_width_m, stage

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks import staging as measures
+from benchmarks.rulers import staging as measures
 from feintlab.viewer.staging import stage
 from tests.viewer.staging.scripts import scrap
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.staging import contact_errors, foot_errors, played, skin_of
+from benchmarks.rulers.staging import contact_errors, foot_errors, played, skin_of
 from feintlab.animation import quaternion
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.pose import Pose

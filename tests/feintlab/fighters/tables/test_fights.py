@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.tables import repeated_move_wins
+from benchmarks.fights.tables import repeated_move_wins
 from feintlab import frames, make_npc, play_bouts, solve
 from feintlab.fighters.loading import load_sides
 from feintlab.strategy.fight.rules import Rules

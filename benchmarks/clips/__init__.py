@@ -1,0 +1,1 @@
+"""Parts that measure strikes, feints, exports and staging. No figure depends on the machine."""

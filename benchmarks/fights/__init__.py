@@ -1,0 +1,1 @@
+"""Parts that measure how fights come out. No figure depends on the machine."""

@@ -1,0 +1,44 @@
+"""Scripts and the best response against the reactive boxer, and against its exported controller."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import feintlab
+from benchmarks.challengers.exported import Exported, compiled
+from benchmarks.challengers.responder import simulated_gain
+from benchmarks.challengers.scripts import SCRIPTS, keep_away_and_kick, script_share
+from benchmarks.table import row, table
+from feintlab.env import BatchEnv
+from feintlab.strategy.ratings.intervals import Z_95
+
+BOUTS, OFFSETS_TICKS = 1000, (1, 3, 6)
+
+
+def ring(count: int = BOUTS, **options: object) -> BatchEnv:
+    return BatchEnv(npc="reactive", count=count, seed=0, **options)
+
+
+def results() -> Iterator[str]:
+    report, rows = feintlab.solve_reactive(), []
+    with tempfile.TemporaryDirectory() as name:
+        feintlab.make_npc(report).save(folder := Path(name))
+        for script in SCRIPTS:
+            Exported(shipped := ring(), compiled(folder, BOUTS))
+            ours, exported = (script_share(env, script, None) for env in (ring(), shipped))
+            late = max(script_share(ring(), script, ticks) for ticks in OFFSETS_TICKS)
+            label = script.__name__.replace("_", " ").capitalize()
+            rows.append(row(label, "{:.0%}", ours, late, exported, most=0.6))
+        (rules := folder / "off-beat.toml").write_text("wait_for_beat = false\n")
+        off_beat = script_share(ring(rules=rules), keep_away_and_kick, None)
+    gain, error = simulated_gain(report.solved, "reactive", count=200, minutes=5)
+    yield (
+        f"Wins in {BOUTS:,} bouts against the boxer. A script presses on every tick, or only at "
+        f"the best of {len(OFFSETS_TICKS)} offsets from the beat."
+    )
+    yield table(["Script", "Every tick", "At an offset", "Against the C++ export"], *rows)
+    yield (
+        f"With `wait_for_beat = false`, keep away and kick wins {off_beat:.0%}. The best opponent, "
+        f"certified at {report.best_response_per_minute:.1f} a minute, gains {gain:.1f} ± "
+        f"{Z_95 * error:.1f} when played."
+    )

@@ -1,0 +1,1 @@
+"""Parts that time things, and so need an idle machine."""

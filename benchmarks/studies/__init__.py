@@ -1,0 +1,1 @@
+"""Parts that reproduce published work. No figure depends on the machine."""
