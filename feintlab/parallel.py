@@ -59,7 +59,7 @@ def finish_tasks(
     waiting = list(tasks)
     if not waiting:
         return
-    run = partial(_on_one_thread, function)
+    run = partial(on_one_thread, function)
     count = min(workers or usable_cores(), len(waiting))
     if scheduler is not None:
         results = _on_cluster(run, waiting, scheduler)
@@ -85,17 +85,17 @@ def check_workers(workers: int | None, scheduler: str | None) -> None:
 
 def process_pool(workers: int) -> loky.ProcessPoolExecutor:
     return loky.ProcessPoolExecutor(
-        workers, timeout=_IDLE_WORKER_S, initializer=_leave_ctrl_c_to_parent
+        workers, timeout=_IDLE_WORKER_S, initializer=leave_ctrl_c_to_parent
     )
 
 
-def _on_one_thread(function: Callable[[Task], Result], task: Task) -> Result:
+def on_one_thread(function: Callable[[Task], Result], task: Task) -> Result:
     """Threads in BLAS would fight over the cores, and their number can change a sum's last bits."""
     with threadpool_limits(1):
         return function(task)
 
 
-def _leave_ctrl_c_to_parent() -> None:
+def leave_ctrl_c_to_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
@@ -145,7 +145,7 @@ def _on_cluster(
             raise InputError(f"{address}: {_LOST}") from error
 
 
-def progress_bar(transient: bool = False) -> Progress:
+def progress_bar(transient: bool = False, auto_refresh: bool = True) -> Progress:
     """A bar that redraws on a terminal, and elsewhere is one line at the end."""
     return Progress(
         TextColumn("{task.description}", markup=False),
@@ -155,4 +155,5 @@ def progress_bar(transient: bool = False) -> Progress:
         console=Console(stderr=True),
         redirect_stdout=False,
         transient=transient,
+        auto_refresh=auto_refresh,
     )

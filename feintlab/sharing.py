@@ -1,30 +1,35 @@
 """A job of unknown size on all cores, at no cost when it turns out small.
 
-This process starts on the tasks at once. Workers take about a second to start, so they are called
-in only when the tasks so far show that enough work is left, and nobody waits for them to be ready.
-`parallel` is for jobs that are known to be long, and for clusters.
+This process starts on the tasks, and hands the rest to workers once those so far show that enough
+is left. On Linux the workers are forks, which have the tasks already. Elsewhere they are fresh
+processes, which take a second to start. `parallel` is for jobs that are known to be long, for
+users' own code, and for clusters.
 """
 
 import multiprocessing
-import pickle
+import os
+import sys
+import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterable
-from concurrent.futures import Executor
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from functools import partial
-from threading import Event, Thread
-from typing import Generic, TypeVar
+from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-_WORK_FOR_A_WORKER_S = 1.0
-_BATCH_S = 0.05  # Quick tasks travel together, so that the trip is a small part of the work.
+from feintlab import parallel
+
+# The work that makes it worth starting one more worker.
+_WORK_FOR_A_FORK_S = 0.04
+_WORK_FOR_A_FRESH_PROCESS_S = 1.5
 _BAR_AFTER_S = 0.5
-_LOOK_EVERY_S = 0.15
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+_inherited: list[Callable[[int], Any]] = []  # In a fork: what gives the result of a task's index.
 
 
 def share_tasks(
@@ -33,102 +38,103 @@ def share_tasks(
     """`[function(task) for task in tasks]`, with a progress bar if a terminal is kept waiting.
 
     The function, tasks and results may be copied to and from another process. So the function must
-    depend on its argument alone, change nothing and log nothing. Whatever fails in a worker is done
-    again here, so the error raised is that of the first bad task, as on one core.
+    depend on its argument alone, change nothing and log nothing. The error raised is that of the
+    first bad task, as on one core.
     """
-    job = _Job(function, list(tasks))
+    waiting, results = list(tasks), []
     # BLAS's threads would fight over the cores, and their number can change a sum's last bits.
-    with threadpool_limits(1):
-        foreman = Thread(target=job.oversee, args=(label,), daemon=True)
-        foreman.start()
-        try:
-            job.work_here()
-        finally:
-            job.over.set()
-            foreman.join()
-        return [
-            job.results[index] if index in job.results else function(task)
-            for index, task in enumerate(job.tasks)
-        ]
+    with (
+        threadpool_limits(1),
+        _progress(label, len(waiting)) as advance,
+        closing(_results(function, waiting)) as finished,
+    ):
+        for result in finished:
+            results.append(result)
+            advance()
+    return results
 
 
-class _Job(Generic[Task, Result]):
-    def __init__(self, function: Callable[[Task], Result], tasks: list[Task]) -> None:
-        self.function, self.tasks = function, tasks
-        self.waiting = deque(range(len(tasks)))
-        self.results: dict[int, Result] = {}
-        self.over = Event()
-        self._in_hand: list[Event] = []  # one for each batch sent out, set when it is back
-        self._began_s = time.perf_counter()
-
-    def work_here(self) -> None:
-        while batch := self._take(1):
-            try:
-                self.results[batch[0]] = self.function(self.tasks[batch[0]])
-            except Exception:
-                if not self._in_hand:
-                    raise
-                self.waiting.clear()  # An earlier task may yet fail in a worker.
-        for back in self._in_hand:
-            back.wait()
-
-    def oversee(self, label: str) -> None:
-        """Shows the bar, and calls in workers once they would pay, until the job is over."""
-        if self.over.wait(_LOOK_EVERY_S):
-            return
-        from feintlab import parallel
-
-        spare_cores = 0 if multiprocessing.parent_process() else parallel.usable_cores() - 1
-        progress, pool = parallel.progress_bar(transient=True), None
-        bar = progress.add_task(label, total=len(self.tasks))
-        try:
-            while True:
-                passed_s = time.perf_counter() - self._began_s
-                task_s = passed_s / (len(self.results) + 1)
-                worth = int(task_s * len(self.waiting) / _WORK_FOR_A_WORKER_S)
-                if pool is None and (count := min(spare_cores, len(self.waiting), worth)):
-                    spare_cores = 0
-                    with suppress(OSError):  # If none can be started, this process does it all.
-                        pool = parallel.process_pool(count)
-                        self._start_feeding(pool, count, 1 + int(_BATCH_S / task_s))
-                progress.update(bar, completed=len(self.results))
-                if passed_s > _BAR_AFTER_S and progress.console.is_terminal:
-                    progress.start()
-                if self.over.wait(_LOOK_EVERY_S):
-                    return
-        finally:
-            if progress.live.is_started:
-                progress.stop()
-            if pool:
-                pool.shutdown(kill_workers=True)
-
-    def _start_feeding(self, pool: Executor, workers: int, size: int) -> None:
-        """Each worker has a second batch ready, except near the end, when that would only wait."""
-        for leave in (0, 3 * workers * size) * workers:
-            Thread(target=self._feed, args=(pool, size, leave), daemon=True).start()
-
-    def _feed(self, pool: Executor, size: int, leave: int) -> None:
-        with suppress(Exception):  # What a worker leaves undone is done by `share_tasks`.
-            run = partial(_run_batch, self.function)
-            pool.submit(run, []).result()  # The worker has now imported what the function needs.
-            while len(self.waiting) > leave and not self.over.is_set():
-                self._in_hand.append(back := Event())
-                try:
-                    batch = self._take(size)
-                    done = pool.submit(run, [self.tasks[index] for index in batch]).result()
-                    self.results.update(zip(batch, pickle.loads(done), strict=True))
-                finally:
-                    back.set()
-
-    def _take(self, most: int) -> list[int]:
-        batch: list[int] = []
-        with suppress(IndexError):
-            while len(batch) < most:
-                batch.append(self.waiting.popleft())
-        return batch
+def _results(
+    function: Callable[[Task], Result], tasks: Sequence[Task]
+) -> Generator[Result, None, None]:
+    forks = _may_fork()
+    enough_s = _WORK_FOR_A_FORK_S if forks else _WORK_FOR_A_FRESH_PROCESS_S
+    cores = 1 if multiprocessing.parent_process() else parallel.usable_cores()
+    done, began_s = 0, time.perf_counter()
+    while done < len(tasks):
+        yield function(tasks[done])
+        done += 1
+        task_s, left = (time.perf_counter() - began_s) / done, len(tasks) - done
+        if (workers := min(cores, left, int(task_s * left / enough_s))) > 1:
+            cores = 1  # Whatever workers leave undone, for any reason, is done here.
+            batch = 1 + int(enough_s / 4 / task_s)  # Quick tasks travel together.
+            away = (_in_forks if forks else _in_fresh)(function, tasks[done:], workers, batch)
+            with suppress(Exception), closing(away):
+                for result in away:
+                    done += 1
+                    yield result
 
 
-def _run_batch(function: Callable[[Task], Result], tasks: list[Task]) -> bytes:
-    """Pickled here, because the pool's own pickler is slower on many small objects."""
-    with threadpool_limits(1):
-        return pickle.dumps([function(task) for task in tasks], pickle.HIGHEST_PROTOCOL)
+def _may_fork() -> bool:
+    """Windows cannot, macOS's libraries break, and a lock that another thread holds stays shut."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+def _in_fresh(
+    function: Callable[[Task], Result], tasks: Sequence[Task], workers: int, batch: int
+) -> Generator[Result, None, None]:
+    pool = parallel.process_pool(workers)
+    try:
+        yield from pool.map(partial(parallel.on_one_thread, function), tasks, chunksize=batch)
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _in_forks(
+    function: Callable[[Task], Result], tasks: Sequence[Task], workers: int, batch: int
+) -> Generator[Result, None, None]:
+    forking = multiprocessing.get_context("fork")
+    start = partial(_begin_fork, lambda index: function(tasks[index]))
+    pool = ProcessPoolExecutor(workers, forking, start)
+    try:
+        yield from pool.map(_inherited_result, range(len(tasks)), chunksize=batch)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _begin_fork(result_of: Callable[[int], Any]) -> None:
+    _inherited.append(result_of)
+    parallel.leave_ctrl_c_to_parent()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """The fork of a parent that was killed would wait for tasks for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _inherited_result(index: int) -> Any:
+    return _inherited[0](index)
+
+
+@contextmanager
+def _progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """Gives what to call after each task. The bar has no thread of its own, to allow forks."""
+    progress = parallel.progress_bar(transient=True, auto_refresh=False)
+    bar, due_s = progress.add_task(label, total=total), time.perf_counter() + _BAR_AFTER_S
+
+    def advance() -> None:
+        nonlocal due_s
+        progress.advance(bar)
+        if progress.console.is_terminal and time.perf_counter() > due_s:
+            progress.start()
+            progress.refresh()
+            due_s = time.perf_counter() + 0.1
+
+    try:
+        yield advance
+    finally:
+        if progress.live.is_started:
+            progress.stop()

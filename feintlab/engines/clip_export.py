@@ -90,10 +90,8 @@ class ClipExport:
                 whole = replace(character, clips=(*self._own(character), *clips))
                 drafts[name] = self._draft(rig, whole, ".glb", self.options.mesh is not False)
                 drafts.update(self._own_files(rig, character, clips))
-        # A mesh would take as long to send to another process as to encode.
-        light = [draft for draft in drafts.values() if not draft.character.meshes]
-        done = dict(zip(light, share_tasks(_Draft.encoded, light, label="Writing"), strict=True))
-        return {folder / name: done.get(draft) or draft.encoded() for name, draft in drafts.items()}
+        contents = share_tasks(_Draft.encoded, drafts.values(), label="Writing")
+        return {folder / name: content for name, content in zip(drafts, contents, strict=True)}
 
     @cached_property
     def _glb_names(self) -> dict[Rig, str]:
