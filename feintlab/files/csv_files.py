@@ -13,7 +13,7 @@ from feintlab.errors import InputError
 MAX_COLUMNS = 200
 _ROWS_ABOVE_HEADER = 30
 _HEAD_LETTERS = 100_000
-_SEPARATORS = ";\t,"  # In a tie the comma loses, as it may mark decimals.
+_SEPARATORS = ";\t,|"  # A tie goes to the first: a comma may mark decimals, and a bar a list.
 
 # What a spreadsheet would run as a formula or turn into a date, after any guards against that.
 _NEEDS_GUARD = re.compile(r"'*([=+\-@\t\r]|\d+[-/]\d+$)")

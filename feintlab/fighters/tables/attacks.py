@@ -35,8 +35,7 @@ class RowReader(EffectReader):
     def __init__(self, row: Row, grid: Grid, rules: Rules) -> None:
         super().__init__(row, grid)
         self.rules = rules
-        presses = notation.earlier_presses(row["command"][:100])
-        first = next((grid.by_command[name] for name in presses if name in grid.by_command), None)
+        first = next(iter(grid.lead_up_to(row)), None)
         self._opener = first and RowReader(first, grid, rules)  # a string's first hit
 
     def attack(self, name: str) -> Attack | None:
@@ -57,7 +56,7 @@ class RowReader(EffectReader):
             self.notes.clear()
             self.note("left out", "startup", TOO_QUICK)
             return None
-        sort = cells.sort(self.row["level"])
+        sort = self.row.sort
         level = self._level(sort)
         on_block = self._on_block(level) if sort == "strike" else None
         on_hit, falls = self.hit("on_hit", self._ticks("on_hit"))
@@ -94,7 +93,7 @@ class RowReader(EffectReader):
             "input_ticks": self._input_ticks(),
             **self.counter_hit(self._ticks("on_counter"), busy),
         }
-        if notation.is_string(self.row["command"][:100]):
+        if self.grid.is_string(self.row):
             summed_up = {self.heading(role) for role in ("startup", "level")}
             self.notes = [n for n in self.notes if n.column not in summed_up or n.kind == "assumed"]
             self.replace_note("damage", "a string, played as one hit at its first's time and level")
@@ -102,7 +101,7 @@ class RowReader(EffectReader):
 
     def _input_ticks(self) -> int:
         is_tekken = self.grid.notation == "tekken"
-        return notation.input_ticks(self.row["command"][:100]) if is_tekken else 0
+        return notation.input_ticks(self.row.command) if is_tekken else 0
 
     def _startup(self) -> cells.Time | None:
         """Tables give a string the startup of its first hit, of its last, or of none."""
@@ -178,8 +177,8 @@ class RowReader(EffectReader):
         return stun
 
     def _damage(self) -> float | None:
-        cell = self.row["damage"]
-        has_hits = "," in self.row["level"] or ", " in cell or cell.count(",") > 1
+        cell = self.number_cell("damage")
+        has_hits = cells.hits_in(self.row["level"]) > 1 or ", " in cell or cell.count(",") > 1
         is_pair = self.grid.separator == "," and len(cell.rpartition(",")[2]) != 3
         with as_input_error(self.place("damage"), InputError):
             found = cells.damage(cell, commas_part_hits=has_hits or is_pair)

@@ -39,8 +39,9 @@ _TIME = re.compile(
 )
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+|\d+[- ]?(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)")
 _AMOUNT = r"\d{1,9}(?:\.\d+)?"
-_HIT = rf"({_AMOUNT})(?: ?[x*\u00d7] ?(\d{{1,3}}))?"
-_HITS = re.compile(rf"{_HIT}(?: ?[,+] ?{_HIT})*")
+# `20*3` is three hits of 20, but Street Fighter's `40*60` is one of 40 and one of 60.
+_HIT = rf"({_AMOUNT})(?: ?(?:[x\u00d7]|\*(?= ?\d(?![\d*]))) ?(\d{{1,3}}))?"
+_HITS = re.compile(rf"{_HIT}(?: ?[,+*] ?{_HIT})*")
 
 
 class Time(NamedTuple):
@@ -59,6 +60,11 @@ def is_knockdown(cell: str) -> bool:
     """`KND`, `KD +40`, `Launch`, or Tekken's `+13a` (airborne) and `+4d` (down)."""
     first = re.split(r"(?<=\d) ?/", _plain(cell))[0]
     return bool(re.search(rf"{_LAUNCH}|{_FALL}|^[-+]?[-+~\d]*\d\??[ad]\b", first))
+
+
+def is_state(cell: str) -> bool:
+    """A game's code for what a hit leaves its victim in, in place of a lead: `KFUD`, `STN`."""
+    return bool(re.fullmatch(r"s?[A-Z]{2,5}\??", cell)) and not is_blank(cell)
 
 
 def is_launch(cell: str) -> bool:
@@ -82,12 +88,18 @@ def names_either_block(cell: str) -> bool:
     return bool(_EITHER_BLOCK & set(_words(cell)))
 
 
-def sort(cell: str) -> Sort:
-    """That of the first hit. Tekken marks an unblockable as `m!` or `ub(m)`."""
+def sort(cell: str, on_block: str) -> Sort:
+    """That of the first hit. An unblockable is marked `m!` or `ub(m)`, or as `UB` on block."""
     first = cell.split(",")[0]
     if _THROWS & set(_words(first)[:2]):
         return "throw"
-    return "unblockable" if "!" in first or _UNBLOCKABLES & set(_words(first)) else "strike"
+    is_marked = "!" in first or _UNBLOCKABLES & {*_words(first), _plain(on_block)}
+    return "unblockable" if is_marked else "strike"
+
+
+def hits_in(cell: str) -> int:
+    """How many hits a cell of levels names."""
+    return max(sum(word in _LEVELS for word in _level_words(cell)), cell.count(",") + 1)
 
 
 def is_high(cell: str) -> bool:
@@ -171,6 +183,11 @@ def level(cell: str, *, names_guards: bool) -> tuple[Level, bool] | None:
     return _LEVELS[named[0]], len(words) == 1 and words[0] not in _SPECIAL
 
 
+def proves_decimal_point(cell: str) -> bool:
+    """`0.300` and `2.5` do, but `1.350` might be a thousand and more."""
+    return bool(re.fullmatch(r"0\.\d+|\d+\.(\d\d?|\d{4,})", cell))
+
+
 def _plain(cell: str) -> str:
     """In lower case, with the ways that spreadsheets format a number undone."""
     text = unicodedata.normalize("NFKC", cell).translate(_SIGNS).lower()
@@ -181,7 +198,9 @@ def _plain(cell: str) -> str:
 
 
 def _level_words(cell: str) -> list[str]:
-    if re.fullmatch(r"[HML]{2,}", cell) and not names_either_block(cell):  # One letter a hit.
+    if re.fullmatch(r"[HML]{2,}|[hml]{2,}", cell) and not names_either_block(
+        cell
+    ):  # One letter a hit.
         return list(cell.lower())
     return _words(re.sub(r"(?i)\bs(?:pecial |\.)([ml])[a-z]*", r"s\1", cell))
 

@@ -9,11 +9,11 @@ from feintlab.errors import InputError
 
 # For each role, its headings without spaces, punctuation and units. The first found is used.
 HEADINGS = {
-    "move": "move command movename attack attackname name input notation cmd action moves attacks "
-    "technique skill ability",
-    "level": "level hitlevel attacklevel height guard lvl target",
+    "move": "move command movename attack attackname name input notation cmd numcmd plncmd "
+    "action moves attacks technique skill ability",
+    "level": "level hitlevel attacklevel atklvl atklevel height guard lvl target",
     "damage": "damage dmg basedamage hitdamage damagehp",
-    "startup": "startup start impact windup speed firstactive anticipation execution",
+    "startup": "startup start impact imp exe windup speed firstactive anticipation execution",
     "active": "active",
     "recovery": "recovery recover rec endlag",
     "total": "total duration",
@@ -23,7 +23,8 @@ HEADINGS = {
     "block_stun": "blockstun",
     "hit_stun": "hitstun",
     "visible": "visiblefrom visible",
-    "on_counter": "oncounterhit counterhit oncounter onch ch counterhitadvantage chadv counter",
+    "on_counter": "oncounterhit counterhit oncounter onch ch counterhitadvantage chadv chhitadv "
+    "counterhitadv counter",
     "counter_damage": "counterdamage counterhitdamage chdamage chdmg",
     "combo": "combodamage combodmg juggledamage launchdamage combo",
     "counter_combo": "countercombodamage counterhitcombodamage chcombodamage chcombo",
@@ -33,9 +34,10 @@ HEADINGS = {
     "break_rate": "breakrate",
     "health": "health maxhealth",
     "meter": "metercost supercost tensioncost gaugecost cost meter",
-    "condition": "condition conditions requires requirement stance",
-    "type": "movetype type category",
-    "notes": "notes note remarks properties",
+    "condition": "condition conditions requires requirement stance variation",
+    "type": "movetype type",
+    "category": "category section",
+    "notes": "notes note remarks properties info extrainfo",
     "tags": "tags",
     "use": "use",
     "character": "character characterid charactername fighter",
@@ -45,8 +47,10 @@ TIMES = (
     "visible", "on_counter",
 )  # fmt: skip
 # These only say which rows to play, so an export keeps them as they are.
-REMARKS = ("meter", "condition", "type", "notes", "tags", "command", "title", "character")
-_COMMANDS = ("command", "input", "notation", "cmd")
+REMARKS = (
+    "meter", "condition", "type", "category", "notes", "tags", "command", "title", "character",
+)  # fmt: skip
+_COMMANDS = ("command", "input", "notation", "cmd", "numcmd", "plncmd")
 _SPELT_CHECKED = (*TIMES[:-1], "move", "level", "damage", "health", "feint_cost")
 UNITS = {
     word: unit
@@ -90,7 +94,8 @@ def find_columns(header: Sequence[str]) -> dict[str, Column]:
     commands = [keyed[key] for key in _COMMANDS if key in keyed]
     if commands and names[1:]:  # One column has a move's name, and another its input.
         columns["command"] = commands[0]
-        columns["title"] = next(column for column in names if column != commands[0])
+        if titles := [column for column in names if column not in commands]:
+            columns["title"] = titles[0]
     lacking = set(_SPELT_CHECKED) - columns.keys()
     wanted = [key for key, role in _ROLES.items() if role in lacking and len(key) > 4]
     for key, column in keyed.items():

@@ -10,8 +10,14 @@ from feintlab.fighters.tables.notes import RowNotes
 BREAK_RATE = 0.75  # of Tekken's throws, which can be broken for 20 frames after the grab
 GUARDABLE_LEAD_TICKS = 9  # the most after which Tekken's quickest attacks can still be blocked
 FALLING_LEAD_TICKS = 15  # Tekken leaves nobody standing and helpless for this long.
+# In Mortal Kombat a victim who is still reeling can always guard, and the quickest attacks take 6.
+KOMBAT_LEAD_TICKS = 5
 NO_COMBO = "launches; the table gives no combo damage"
 
+_UNBREAKABLE = re.compile(
+    r"unbreakable|(cannot|can't) (throw break|be (broken|escaped|teched))|throw break: none",
+    re.IGNORECASE,
+)
 _CHIP_IN_NOTES = re.compile(
     r"^\W*(\d{1,4}) chip damage on block\s*$|chip damage on block \((\d{1,4})\)|\bchp:(\d{1,4})",
     re.IGNORECASE | re.MULTILINE,
@@ -31,7 +37,11 @@ class EffectReader(RowNotes):
         if is_tekken and cells.is_guardable(cell):
             return Hit(self.guardable(role, lead_ticks), False)
         is_long = (lead_ticks or 0) >= FALLING_LEAD_TICKS or bool(re.search(r"\d ?\([-+]", cell))
-        falls = cells.is_knockdown(cell) or (is_tekken and is_long)
+        is_coded = self.grid.notation != "words" and cells.is_state(cell)
+        falls = cells.is_knockdown(cell) or is_coded or (is_tekken and is_long)
+        if self.grid.notation == "kombat" and not falls:
+            is_thrown = self.row.sort == "throw" and role == "on_hit"
+            return Hit(lead_ticks if is_thrown else self.guardable(role, lead_ticks), is_thrown)
         if falls:
             combo = "combo" if role == "on_hit" else "counter_combo"
             lacks_combo = cells.is_launch(cell) and not self.amount(combo)
@@ -39,12 +49,14 @@ class EffectReader(RowNotes):
         return Hit(lead_ticks, falls)
 
     def guardable(self, role: str, lead_ticks: int | None) -> int | None:
-        """The lead, but no longer than leaves time to guard, if the cell says that there is."""
+        """The lead, but no longer than leaves time to guard, if the cell or the game allows one."""
+        is_kombat = self.grid.notation == "kombat"
         is_marked = self.grid.notation == "tekken" and cells.is_guardable(self.row[role])
-        if not is_marked or (lead_ticks or 0) <= GUARDABLE_LEAD_TICKS:
+        most_ticks = KOMBAT_LEAD_TICKS if is_kombat else GUARDABLE_LEAD_TICKS
+        if not (is_kombat or is_marked) or (lead_ticks or 0) <= most_ticks:
             return lead_ticks
-        self.replace_note(role, f"the victim can guard, so it is played as +{GUARDABLE_LEAD_TICKS}")
-        return GUARDABLE_LEAD_TICKS
+        self.replace_note(role, f"the victim can guard, so it is played as +{most_ticks}")
+        return most_ticks
 
     def counter_hit(self, lead_ticks: int | None, busy_ticks: int) -> dict[str, Any]:
         lead_ticks, falls = self.hit("on_counter", lead_ticks)
@@ -73,7 +85,7 @@ class EffectReader(RowNotes):
             if rate > 1:
                 raise InputError(f"{self.place('break_rate')}: expected 0% to 100%")
             return rate
-        if self.grid.notation != "tekken" or "unbreakable" in self.row.remarks.lower():
+        if self.grid.notation != "tekken" or _UNBREAKABLE.search(self.row.remarks):
             return 0.0
         text = f"{BREAK_RATE:.0%} of grabs are broken, so it is played for the rest of its damage"
         self.note("assumed", "break_rate", text)
@@ -97,10 +109,16 @@ class EffectReader(RowNotes):
         if cells.is_blank(self.row[role]):
             return None
         with as_input_error(self.place(role), InputError):
-            found = cells.amount(self.row[role])
+            found = cells.amount(self.number_cell(role))
         if found is None:
             self.replace_note(role, f"{self.fault(role)}; ignored")
         return found
+
+    def number_cell(self, role: str) -> str:
+        """Where other cells show that the point marks decimals, `1.350` is no thousands."""
+        cell = self.row[role]
+        is_padded = self.grid.has_decimal_points and re.fullmatch(r"\d\.\d\d0", cell)
+        return cell[:-1] if is_padded else cell
 
     def _is_percent(self, role: str) -> bool:
         return "%" in self.row[role] + self.heading(role)

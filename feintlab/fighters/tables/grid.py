@@ -14,17 +14,23 @@ from feintlab.fighters.tables.cells import (
     is_knockdown,
     level,
     names_either_block,
+    proves_decimal_point,
+    sort,
     time,
 )
 from feintlab.fighters.tables.columns import Column, find_columns, roles_in
-from feintlab.fighters.tables.notation import Notation, notation_of
+from feintlab.fighters.tables.notation import Notation, earlier_presses, notation_of
 from feintlab.files.csv_files import read_lines
+from feintlab.strategy.fight.moves import Sort
 
 MAX_ROWS = 1000  # for one fighter
 MAX_ROSTER_ROWS = 20_000
 _NO_HEADER = "no header found; a frame-data table needs Move, Startup and Damage"
 _STAND_INS = {"move": "command", "command": "move"}
 _NUMBERS = ("reach", "combo", "counter_combo", "chip", "on_counter")
+_AMOUNTS = ("damage", "counter_damage", "combo", "counter_combo", "chip", "feint_cost")
+_SECTION = re.compile(r"[^a-z\d]{4,}\d?|\D*([a-z]{3}s|[Ss]tance|[Mm]ode):?")
+_LONGEST_COMMAND = 100
 _LONGEST_REACH_M = 10  # A column of greater lengths is in centimetres.
 
 
@@ -50,6 +56,18 @@ class Row:
     def _cell(self, role: str) -> str:
         column = self.columns.get(role)
         return " ".join(self.cells[column.index].split()) if column else ""
+
+    @property
+    def command(self) -> str:
+        return self["command"][:_LONGEST_COMMAND]
+
+    @property
+    def sort(self) -> Sort:
+        return sort(self["level"], self["on_block"])
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
 
     @cached_property
     def remarks(self) -> str:
@@ -79,18 +97,45 @@ class Grid:
 
     @cached_property
     def by_command(self) -> dict[str, Row]:
-        return {row["command"]: row for row in reversed(self.rows)}
+        return {row.command: row for row in reversed(self.rows)}
+
+    def is_string(self, row: Row) -> bool:
+        return any(earlier_presses(row.command, self.notation))
+
+    def lead_up_to(self, row: Row) -> list[Row]:
+        """Those of a string's earlier presses that have rows of their own."""
+        presses = earlier_presses(row.command, self.notation)
+        return [self.by_command[command] for command in presses if command in self.by_command]
+
+    @cached_property
+    def sections(self) -> dict[Row, str]:
+        """The title that each row is under: a lone cell such as `Jumping attacks` or `SUPERS`."""
+        found, title = {}, ""
+        for row in self.rows:
+            if len(row.filled) == 1 and _SECTION.fullmatch(row.filled[0][:_LONGEST_COMMAND]):
+                title = row.filled[0][:_LONGEST_COMMAND]
+            found[row] = title
+        return found
 
     @cached_property
     def notation(self) -> Notation:
-        return notation_of(row["command"] for row in self.rows)
+        attacks = [row for row in self.rows if row["startup"]]
+        return notation_of((row.command for row in attacks), self.has_overheads, self.has_mids)
 
     @cached_property
     def is_2d(self) -> bool:
         """Whether it is of a game in which crouching is a guard, and ducks nothing."""
         has_guards = "level" in self.columns and "guard" in self.columns["level"].heading.lower()
         is_marked = has_guards or self.names_guards or self.notation == "numpad"
-        return is_marked and self.notation != "tekken"
+        return is_marked and self.notation in ("numpad", "words")
+
+    @cached_property
+    def has_mids(self) -> bool:
+        return any(row["level"].lower() in ("m", "mid", "middle") for row in self.rows)
+
+    @cached_property
+    def has_decimal_points(self) -> bool:
+        return any(proves_decimal_point(row[role]) for row in self.rows for role in _AMOUNTS)
 
     @cached_property
     def has_overheads(self) -> bool:
@@ -111,15 +156,13 @@ class Grid:
     @cached_property
     def names_guards(self) -> bool:
         """Whether levels are the blocks that work, as in 2D games: `All` or `LH`, `High`, `Low`."""
-        named = [row["level"] for row in self.rows]
-        if not any(map(names_either_block, named)):
+        if not any(names_either_block(row["level"]) for row in self.rows):
             return False
-        has_mids = any(cell.lower() in ("m", "mid", "middle") for cell in named)
-        return not has_mids or "guard" in self.columns["level"].heading.lower()
+        return not self.has_mids or "guard" in self.columns["level"].heading.lower()
 
 
 def read_grid(text: str) -> Grid:
-    """Commas, semicolons or tabs separate cells. Titles and blank rows are skipped."""
+    """Commas, semicolons, tabs or bars separate cells. Titles and blank rows are skipped."""
     known, separator, lines = read_lines(text or "\n", lambda cells: len(roles_in(cells)))
     if known < 2:
         raise NoHeader(_NO_HEADER)
@@ -146,7 +189,11 @@ def _with_unnamed(
         if heading.lower() == "guard" and cells and all(time(cell, "frames") for cell in cells):
             columns = {role: column for role, column in columns.items() if column.index != index}
             columns.setdefault("on_block", Column(index, heading, None))
-    read = {c.index for role, c in columns.items() if role not in ("type", "reach", "notes")}
+    levels = filled[columns["level"].index] if "level" in columns else []
+    if levels and 2 * sum(cell[0].isdigit() for cell in levels) > len(levels):
+        del columns["level"]  # Guilty Gear's attack level, which is a strength.
+    movable = ("type", "category", "reach", "notes")
+    read = {column.index for role, column in columns.items() if role not in movable}
     for index, (heading, cells) in enumerate(zip(header, filled, strict=True)):
         if "level" not in columns and index not in read and _are_levels(heading, cells):
             columns = {role: column for role, column in columns.items() if column.index != index}

@@ -9,10 +9,10 @@ from feintlab.errors import InputError, as_input_error
 from feintlab.fighters.tables import cells
 from feintlab.fighters.tables.attacks import NO_ATTACK, RowReader
 from feintlab.fighters.tables.columns import REMARKS, TIMES
+from feintlab.fighters.tables.conditions import STRING, titles_bear
 from feintlab.fighters.tables.effects import NO_COMBO
 from feintlab.fighters.tables.fight_rules import table_rules
 from feintlab.fighters.tables.grid import Grid
-from feintlab.fighters.tables.notation import is_string
 from feintlab.fighters.tables.notes import CANNOT_USE, NO_COLUMN, Note
 from feintlab.fighters.tables.selection import left_out
 from feintlab.fighters.tables.sources import grid_in
@@ -22,6 +22,7 @@ from feintlab.strategy.fight.frame_data import FrameData
 from feintlab.strategy.fight.moves import Attack, Feint, Fighter
 from feintlab.strategy.fight.rules import Rules
 
+NO_STRINGS = "No string is played, so punishes may be too weak; note `NC` on those that combo"
 _NAMES_SHOWN = 5
 _SLOWEST_QUICK_ATTACK_FRAMES = 100  # If no attack is quicker, the unit is hardly frames.
 
@@ -60,6 +61,7 @@ class Table:
         launchers = list(dict.fromkeys(n.move for n in self.notes if n.text == NO_COMBO))
         lines = {
             "Rows left out: {}": ", ".join(f"{why} ({n})" for why, n in reasons.most_common()),
+            "{}": NO_STRINGS * any(note.text == NO_STRINGS for note in self.notes),
             "Launchers count for their own damage alone, for want of a Combo damage or CH combo "
             "damage: {}": some_of(launchers),
             "No column for {}, so defaults are used": ", ".join(missing),
@@ -110,7 +112,7 @@ def _table(name: str, grid: Grid, rules: Rules, moves: str | Sequence[str] | Non
     others = [at for at, heading in enumerate(grid.header) if at not in played and heading]
     defences = defaults.DEFENCES_2D if grid.is_2d else defaults.DEFENCES_3D
     attacks: dict[str, Attack] = {}
-    notes, other_cells, feint_costs = [], {}, {}
+    notes, singles, other_cells, feint_costs = [], [], {}, {}
     for row in grid.rows:
         reader, move = RowReader(row, grid, rules), row["move"]
         if move in attacks or any(move == defence.name for defence in defences):
@@ -120,6 +122,7 @@ def _table(name: str, grid: Grid, rules: Rules, moves: str | Sequence[str] | Non
         elif attack := reader.attack(move):
             attacks[move], other_cells[move] = attack, tuple(row.cells[at] for at in others)
             feint_costs[move] = reader.amount("feint_cost")
+            singles += [] if grid.is_string(row) else [attack]
             if move != row["move"]:
                 reader.note("simplified", "move", f"the name is taken; played as {move!r}")
         notes += reader.notes
@@ -127,7 +130,6 @@ def _table(name: str, grid: Grid, rules: Rules, moves: str | Sequence[str] | Non
         first = next((note for note in notes if NO_ATTACK in note.text), notes[0])
         raise InputError(f"no row can be played as an attack; {first}")
     feints, about_feints = _feints(list(attacks.values()), feint_costs, grid, rules)
-    singles = [attack for attack in attacks.values() if not is_string(attack.name[:100])]
     stated_health = _stated_health(grid)
     health = stated_health or defaults.default_health(singles or list(attacks.values()))
     assumed = {
@@ -135,6 +137,8 @@ def _table(name: str, grid: Grid, rules: Rules, moves: str | Sequence[str] | Non
         + ("; nothing is ducked, as in a 2D game" if grid.is_2d else "; crouching ducks highs"),
         "Feints": about_feints,
     }
+    if len(singles) == len(attacks) and any(note.text == STRING for note in notes):
+        assumed["Strings"] = NO_STRINGS
     if not stated_health:
         assumed["Health"] = (
             f"{health:g}, or {defaults.HITS_TO_KNOCK_OUT} of the quickest strike; in a fight, "
@@ -150,8 +154,8 @@ def _table(name: str, grid: Grid, rules: Rules, moves: str | Sequence[str] | Non
 
 def _unused(grid: Grid) -> list[str]:
     """The headings over cells that have no bearing on the fighter."""
-    ignored = {"title"} | (set() if grid.has_meter_moves else {"meter"})
-    read = {column.index for role, column in grid.columns.items() if role not in ignored}
+    is_idle = {"title": not titles_bear(grid), "meter": not grid.has_meter_moves}
+    read = {column.index for role, column in grid.columns.items() if not is_idle.get(role)}
     return [
         heading or f"column {at + 1}"
         for at, heading in enumerate(grid.header)
@@ -180,7 +184,10 @@ def _feints(
 
 
 def _stated_health(grid: Grid) -> float | None:
+    """From a column, or from a row of just `Health` and a number."""
     stated = {row["health"] for row in grid.rows if not cells.is_blank(row["health"])}
+    pairs = (row.filled for row in grid.rows if len(row.filled) == 2)
+    stated |= {number for name, number in pairs if name.lower() in ("health", "vitality")}
     if not stated:
         return None
     with as_input_error("Health", InputError):
