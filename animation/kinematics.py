@@ -6,7 +6,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, unit
-from feintlab.animation.kinematics_kernel import chain_transforms
+from feintlab.animation.kernels import chain_transforms
 from feintlab.animation.pose import Pose, from_matrices
 from feintlab.animation.skeleton import Skeleton
 

@@ -1,6 +1,7 @@
 """The parts of a body that can strike."""
 
 from enum import StrEnum, auto
+from functools import cached_property
 
 SIDES = ("left", "right")
 ARM = ("upper_arm", "forearm", "hand")
@@ -22,39 +23,39 @@ class Limb(StrEnum):
     LEFT_KNEE = auto()
     RIGHT_KNEE = auto()
 
-    @property
+    @cached_property
     def side(self) -> str:
         return SIDES[self._pair.index(self)]
 
-    @property
+    @cached_property
     def is_arm(self) -> bool:
         return self in HANDS + ELBOWS
 
-    @property
+    @cached_property
     def is_joint(self) -> bool:
         """Whether this is an elbow or a knee."""
         return self in ELBOWS + KNEES
 
-    @property
+    @cached_property
     def joint(self) -> "Limb":
         """The elbow or the knee of the same arm or leg."""
         return (ELBOWS if self.is_arm else KNEES)[self._pair.index(self)]
 
-    @property
+    @cached_property
     def opposite(self) -> "Limb":
         return self._pair[1 - self._pair.index(self)]
 
-    @property
+    @cached_property
     def roles(self) -> tuple[str, ...]:
         """The three roles of the whole arm or leg, from the trunk outwards."""
         return tuple(f"{self.side}_{part}" for part in (ARM if self.is_arm else LEG))
 
-    @property
+    @cached_property
     def label(self) -> str:
         """As it is written in a sentence: `left hand`."""
         return self.replace("_", " ")
 
-    @property
+    @cached_property
     def _pair(self) -> tuple["Limb", "Limb"]:
         return next(pair for pair in (HANDS, FEET, ELBOWS, KNEES) if self in pair)
 

@@ -3,21 +3,14 @@
 import numpy as np
 
 from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.kernels import cross_product, quaternion_product
 
 IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
 
 
 def multiply(a: Floats, b: Floats) -> Floats:
     """The rotation b, then a."""
-    ax, ay, az, aw = a[..., 0], a[..., 1], a[..., 2], a[..., 3]
-    bx, by, bz, bw = b[..., 0], b[..., 1], b[..., 2], b[..., 3]
-    x = aw * bx + ax * bw + ay * bz - az * by
-    out = np.empty((*x.shape, 4))
-    out[..., 0] = x
-    out[..., 1] = aw * by - ax * bz + ay * bw + az * bx
-    out[..., 2] = aw * bz + ax * by - ay * bx + az * bw
-    out[..., 3] = aw * bw - ax * bx - ay * by - az * bz
-    return out
+    return quaternion_product(a, b)
 
 
 def inverse(q: Floats) -> Floats:
@@ -25,8 +18,8 @@ def inverse(q: Floats) -> Floats:
 
 
 def rotate(q: Floats, vectors: Floats) -> Floats:
-    twice = 2 * np.cross(q[..., :3], vectors)
-    return vectors + q[..., 3:] * twice + np.cross(q[..., :3], twice)
+    twice = 2 * cross_product(q[..., :3], vectors)
+    return vectors + q[..., 3:] * twice + cross_product(q[..., :3], twice)
 
 
 def from_rotation_vector(vectors: Floats) -> Floats:
@@ -45,11 +38,11 @@ def to_rotation_vector(q: Floats) -> Floats:
 def between(a: Floats, b: Floats) -> Floats:
     """The shortest rotation that turns direction a into direction b."""
     a, b = np.broadcast_arrays(unit(a), unit(b))
-    q = np.concatenate([np.cross(a, b), 1 + dot(a, b)[..., None]], axis=-1)
+    q = np.concatenate([cross_product(a, b), 1 + dot(a, b)[..., None]], axis=-1)
     opposed = q[..., 3] < 1e-12
     if opposed.any():
         least = np.eye(3)[np.abs(a).argmin(axis=-1)]
-        half_turn = np.concatenate([np.cross(a, least), np.zeros_like(q[..., 3:])], axis=-1)
+        half_turn = np.concatenate([cross_product(a, least), np.zeros_like(q[..., 3:])], axis=-1)
         q = np.where(opposed[..., None], half_turn, q)
     return unit(q)
 

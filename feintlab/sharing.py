@@ -38,8 +38,8 @@ def share_tasks(
     """`[function(task) for task in tasks]`, with a progress bar if a terminal is kept waiting.
 
     The function, tasks and results may be copied to and from another process. So the function must
-    depend on its argument alone, change nothing and log nothing. The error raised is that of the
-    first bad task, as on one core.
+    depend on its argument alone, change no object and log nothing, and may be run twice. The error
+    raised is that of the first bad task, as on one core.
     """
     waiting, results = list(tasks), []
     # BLAS's threads would fight over the cores, and their number can change a sum's last bits.

@@ -5,6 +5,7 @@ import numpy as np
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import Body
+from feintlab.animation.kernels import cross_product
 from feintlab.animation.kinematics import parent_matrices, transform_points, world_matrices
 from feintlab.animation.limb import FEET, SIDES, Limb
 from feintlab.animation.motion.connected import connected
@@ -24,7 +25,7 @@ def with_ankles_at(body: Body, pose: Pose, ankles: Floats) -> Pose:
     targets = transform_points(np.linalg.inv(body.to_stage), ankles)
     at = body.stage_positions(pose)
     left, right = (at[..., body.roles[f"{side}_thigh"], :] for side in SIDES)
-    facing = np.cross(left - right, at[..., body.roles["head"], :] - left)
+    facing = cross_product(left - right, at[..., body.roles["head"], :] - left)
     ahead = quaternion.rotate(quaternion.inverse(body.stage_rotation), facing)
     for index, foot in enumerate(FEET):
         pose = reach(body.skeleton, pose, body.chain(foot), targets[..., index, :], ahead)

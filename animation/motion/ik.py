@@ -4,6 +4,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.kernels import cross_product
 from feintlab.animation.kinematics import turned, world_positions
 from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
@@ -28,10 +29,10 @@ def reach(
     a, b = length(upper), length(lower)
     wanted = np.clip(length(target - root), np.abs(a - b), a + b)
 
-    hinge = np.cross(unit(upper), unit(lower))
+    hinge = cross_product(unit(upper), unit(lower))
     if bend_towards is not None:
         straightness = np.clip(1 - length(hinge) / 0.15, 0, 1)[..., None]
-        hinge = hinge + 0.3 * straightness * np.cross(unit(bend_towards), unit(end - root))
+        hinge = hinge + 0.3 * straightness * cross_product(unit(bend_towards), unit(end - root))
     hinge = unit(hinge - dot(hinge, unit(upper))[..., None] * unit(upper))
     angle = np.arccos(np.clip((wanted**2 - a**2 - b**2) / np.maximum(2 * a * b, 1e-30), -1, 1))
     bent = quaternion.rotate(quaternion.from_rotation_vector(hinge * angle[..., None]), unit(upper))

@@ -6,6 +6,7 @@ import numpy as np
 
 from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import FLAT, Body
+from feintlab.animation.kernels import cross_product
 from feintlab.animation.limb import FEET
 from feintlab.animation.motion.feet import ball_of_foot
 from feintlab.animation.motion.root_motion import placed, root_bone
@@ -25,7 +26,7 @@ _LEVEL_FEET = 0.04
 def ground_fit(points: Floats, onto: Floats) -> float:
     """The turn about +Y that best lays (n, 3) points on others, once their centres coincide."""
     a, b = (each - each.mean(axis=0) for each in (points, onto))
-    return float(np.arctan2(np.cross(a, b)[:, 1].sum(), (a * b * FLAT).sum()))
+    return float(np.arctan2(cross_product(a, b)[:, 1].sum(), (a * b * FLAT).sum()))
 
 
 def gap_anywhere(points: Floats, onto: Floats) -> float:

@@ -1,5 +1,7 @@
 """The program's start, and what becomes of its errors."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -11,9 +13,13 @@ from feintlab.cli.terminal import PlainStream
 from feintlab.errors import InputError
 
 INTERRUPTED = 130
+# At Python's usual 700, a fifth of the time that imports and FBX files take goes on collecting.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # The collections on the way out would free what is freed anyway.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     with redirect_stdout(PlainStream(sys.stdout)), redirect_stderr(PlainStream(sys.stderr)):

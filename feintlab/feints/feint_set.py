@@ -1,10 +1,10 @@
 """Feints that have been cut, and the files that hold them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from feintlab.animation.clip import Clip
 from feintlab.animation.formats.naming import respelt
@@ -19,6 +19,7 @@ from feintlab.feint.cuts import measures
 from feintlab.feint.cuts.merit import depth, flaws
 from feintlab.feint.cuts.palindrome import stage_frames
 from feintlab.feint.cuts.result import FeintClip
+from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feints.cutting import Cutting, Written
 from feintlab.feints.guards import Guard
 from feintlab.fighters.sheet import with_relative_paths
@@ -35,11 +36,14 @@ from feintlab.files.feint_records import (
     Manifest,
 )
 from feintlab.files.output import json_bytes, may_stay
+from feintlab.sharing import share_tasks
 
 if TYPE_CHECKING:
     from feintlab.engines.npc import Npc
 
 REPORT = "report.html"
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,16 +120,27 @@ class FeintSet:
         return page(
             "feints.html",
             made=self,
-            drawing=drawing,
+            drawings=self._of_each_feint(drawing, "Drawing"),
             stages=stage_drawing,
             chart_size=CHART_SIZE,
             limits=measures,
-            flaws=flaws,
+            flaws=self._flaws,
             body_drawing=body_drawing,
             is_evasion=is_evasion,
             follows={(record.after, record.first, record.then): record for record in self.follows},
             attacks=list(dict.fromkeys(record.first for record in self.follows)),
         )
+
+    def _of_each_feint(
+        self, function: Callable[[AttackClip, FeintClip], Found], label: str
+    ) -> dict[FeintClip, Found]:
+        pairs = [(c.attack, feint) for c in self.cuttings for feint in c.feints]
+        found = share_tasks(lambda pair: function(*pair), pairs, label=label)
+        return dict(zip((feint for _, feint in pairs), found, strict=True))
+
+    @cached_property
+    def _flaws(self) -> dict[FeintClip, tuple[str, ...]]:
+        return self._of_each_feint(flaws, "Checking")
 
     @cached_property
     def _written(self) -> dict[Clip, Written]:
@@ -204,7 +219,7 @@ class FeintSet:
             rank=rank,
             best=rank == 1,
             depth=round(depth(attack, feint), 2),
-            flaws=flaws(attack, feint),
+            flaws=self._flaws[feint],
             forms=forms,
             return_window_s=_seconds(cutting.return_window(feint), fps)
             if "return" in forms

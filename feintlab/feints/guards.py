@@ -1,6 +1,8 @@
 """The guard that each attack's feints end in."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ from feintlab.feint.recovery.guard import is_at_rest, stance_gaps, stance_of, st
 from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feints.sources import Source
 from feintlab.files.names import named
+from feintlab.sharing import share_tasks
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,33 +38,32 @@ class Guards:
     library: Library
     chosen: str | None = None
     _made: dict[tuple[Entry, Rig], Guard] = field(default_factory=dict)
-    _found: dict[Source, Guard | None] = field(default_factory=dict)
+    _found: dict[Source, Entry | None] = field(default_factory=dict)
     _read: list[Entry] = field(default_factory=list)
 
     def of(self, source: Source) -> Guard | None:
         """None for the attack's own stance."""
-        if source not in self._found:
-            self._found[source] = self._find(source)
-        return self._found[source]
+        self.find([source])
+        entry = self._found[source]
+        return self._guard(entry, source.entry.rig) if entry else None
 
-    def _find(self, source: Source) -> Guard | None:
-        rig, attack = source.entry.rig, source.attack()
+    def find(self, sources: Iterable[Source]) -> None:
+        """Every attack is tried against every idle, so several at once share the cores."""
+        new = [source for source in sources if source not in self._found]
+        if not new:
+            return
         if self.chosen is not None:
-            return self._guard(self._chosen_entry(self.chosen), rig)
-        idle = nearest_idle(self.library.entries, lambda e: _gap(attack, self._guard(e, rig).clip))
-        if idle is not None:
-            return self._guard(idle, rig)
-        whole = source.entry.clip  # A strike in the middle of a combination has no stance.
-        if stance_of(attack) is None and is_at_rest(attack.body, whole.poses, whole.fps):
-            return self._guard(source.entry, rig)
-        return None
+            self._found.update(dict.fromkeys(new, self._chosen_entry(self.chosen)))
+            return
+        idles = [entry for entry in self.library.entries if entry.purpose == "idle"]
+        places = share_tasks(partial(_place_of_guard, idles), new, label="Finding guards")
+        for source, place in zip(new, places, strict=True):
+            self._found[source] = None if place is None else (*idles, source.entry)[place]
 
     def _guard(self, entry: Entry, rig: Rig) -> Guard:
         if (entry, rig) not in self._made:
-            still = replace(entry.clip, poses=entry.clip.poses[0].repeated(2))
-            clip = replace(entry, clip=still, strikes=()).on(rig).clip
             own = entry.clip.name if entry.path == rig.path else None
-            clip = replace(clip, name=f"{entry.name}_guard")
+            clip = replace(_first_pose(entry, rig), name=f"{entry.name}_guard")
             self._made[entry, rig] = Guard(entry.name, own, clip)
         return self._made[entry, rig]
 
@@ -79,6 +81,22 @@ class Guards:
                     "give the file among the paths, and name its clip"
                 )
             return idles[0]
+
+
+def _place_of_guard(idles: Sequence[Entry], source: Source) -> int | None:
+    """Its place in `idles`, or -1 for the attack's own clip. A worker could give only a copy."""
+    rig, attack = source.entry.rig, source.attack()
+    if idle := nearest_idle(idles, lambda entry: _gap(attack, _first_pose(entry, rig))):
+        return idles.index(idle)
+    whole = source.entry.clip  # A strike in the middle of a combination has no stance.
+    if stance_of(attack) is None and is_at_rest(attack.body, whole.poses, whole.fps):
+        return -1
+    return None
+
+
+def _first_pose(entry: Entry, rig: Rig) -> Clip:
+    still = replace(entry.clip, poses=entry.clip.poses[0].repeated(2))
+    return replace(entry, clip=still, strikes=()).on(rig).clip
 
 
 def _gap(attack: AttackClip, idle: Clip) -> float:

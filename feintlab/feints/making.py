@@ -123,7 +123,7 @@ def feints_from(found: Footage, request: FeintRequest) -> FeintSet:
     best = {s.name: kept[0].order for s in footage.sources if (kept := recipe.of(s.name).kept)}
     with as_input_error(blamed, InputError, AnimationError):
         workshop = Workshop(footage, export, as_typed(request.folder, recipe.guard), guards, best)
-        jobs = list(map(workshop.job, wishes))
+        jobs = workshop.jobs(wishes)
         cuttings = tuple(map(workshop.cutting, wishes, jobs, cut_all(jobs)))
     comparisons = _character_check(library) if footage.character else ()
     made = FeintSet(

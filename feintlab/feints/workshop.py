@@ -57,6 +57,10 @@ class Workshop:
         self._carriers: dict[Rig, Carrier] = {}
         self._carried_guards: dict[Guard, Guard] = {}
 
+    def jobs(self, wishes: Sequence[Wish]) -> list[Job]:
+        self._guards.find(w.source for w in wishes if w.source.name not in self._own_guards)
+        return list(map(self.job, wishes))
+
     def job(self, wish: Wish) -> Job:
         source, orders, then = wish.source, list(map(self.fitted, wish.orders)), wish.extras.then
         kinds: Sequence[BodyKind] = ()

@@ -37,11 +37,15 @@ def cut_all(jobs: Sequence[Job]) -> list[Cuts]:
     paths = [cache_path("cuts", _digest(job)) for job in jobs]
     known = {path: cuts for path in paths if (cuts := _read(path))}
     new = {path: job for path, job in zip(paths, jobs, strict=True) if path not in known}
-    for path, cuts in zip(new, share_tasks(Job.cut, new.values(), label="Cutting"), strict=True):
-        arrays: dict[str, np.ndarray] = {}
-        write_arrays(path, {"tree": json.dumps(_flattened(cuts, arrays)), **arrays})
-        known[path] = cuts
+    known.update(zip(new, share_tasks(_cut_and_keep, new.items(), label="Cutting"), strict=True))
     return [known[path] for path in paths]
+
+
+def _cut_and_keep(task: tuple[Path, Job]) -> Cuts:
+    path, job = task
+    cuts, arrays = job.cut(), dict[str, np.ndarray]()
+    write_arrays(path, {"tree": json.dumps(_flattened(cuts, arrays)), **arrays})
+    return cuts
 
 
 @cache

@@ -1,12 +1,53 @@
-"""The inner loop of forward kinematics, compiled and cached."""
+"""The inner loops of quaternions and forward kinematics, compiled and cached.
+
+Most calls are on a few poses, where NumPy's time would go on the calls themselves.
+"""
+
+from collections.abc import Callable
+from typing import Any
 
 import numba
 import numpy as np
 
 from feintlab.animation.arrays import Floats, Ints
 
+_GIVEN = numba.types.Array(numba.float64, 3, "C", readonly=True)
+_PARENTS = numba.types.Array(numba.int64, 1, "C", readonly=True)
+_POSITIONS, _MATRICES = numba.float64[:, :, ::1], numba.float64[:, :, :, ::1]
+_TWO_VECTORS_GIVE_ONE = [(numba.float64[:],) * 3]
 
-def _chain(
+
+def _compiled(compiler: Any, *signature: object, **options: bool) -> Callable[[Any], Any]:
+    def compile_now(function: Any) -> Any:
+        try:
+            return compiler(*signature, cache=True, **options)(function)
+        except RuntimeError:  # No folder for the cache can be written to.
+            return compiler(*signature, **options)(function)
+
+    return compile_now
+
+
+@_compiled(numba.guvectorize, _TWO_VECTORS_GIVE_ONE, "(n),(n)->(n)")
+def quaternion_product(a: Floats, b: Floats, out: Floats) -> None:
+    """Called without `out`, on (..., 4) arrays that broadcast."""
+    ax, ay, az, aw = a
+    bx, by, bz, bw = b
+    out[0] = aw * bx + ax * bw + ay * bz - az * by
+    out[1] = aw * by - ax * bz + ay * bw + az * bx
+    out[2] = aw * bz + ax * by - ay * bx + az * bw
+    out[3] = aw * bw - ax * bx - ay * by - az * bz
+
+
+@_compiled(numba.guvectorize, _TWO_VECTORS_GIVE_ONE, "(n),(n)->(n)")
+def cross_product(a: Floats, b: Floats, out: Floats) -> None:
+    """Called without `out`, on (..., 3) arrays that broadcast."""
+    ax, ay, az = a
+    bx, by, bz = b
+    out[0], out[1], out[2] = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
+
+
+@_compiled(numba.njit, (_PARENTS, _GIVEN, _GIVEN, _GIVEN, _MATRICES, _POSITIONS), nogil=True)
+def chain_transforms(
     parents: Ints, translation: Floats, rotation: Floats, scale: Floats, world: Floats, at: Floats
 ) -> None:
     """Fill `at` with each frame's world positions, and `world` with its matrices.
@@ -45,19 +86,3 @@ def _chain(
                 at[frame, node, row] = out[node, row, 3]
                 out[node, 3, row] = 0
             out[node, 3, 3] = 1
-
-
-_GIVEN = numba.types.Array(numba.float64, 3, "C", readonly=True)
-_PARENTS = numba.types.Array(numba.int64, 1, "C", readonly=True)
-_SIGNATURE = (
-    _PARENTS,
-    _GIVEN,
-    _GIVEN,
-    _GIVEN,
-    numba.float64[:, :, :, ::1],
-    numba.float64[:, :, ::1],
-)
-try:
-    chain_transforms = numba.njit(_SIGNATURE, cache=True, nogil=True)(_chain)
-except RuntimeError:  # No folder for the cache can be written to.
-    chain_transforms = numba.njit(_SIGNATURE, nogil=True)(_chain)
