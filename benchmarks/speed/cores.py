@@ -9,27 +9,30 @@ from benchmarks.outside import MIXAMO, outside
 from benchmarks.table import Figure, row, table
 from benchmarks.timing import command
 
-CLIPS = 100
 
-
-def inspecting(folder: Path) -> list[str]:
+def project(folder: Path, clips: int) -> Path:
+    """The Mixamo downloads over and over. Each copy has its own name, so each is cut."""
     downloads = sorted(outside(MIXAMO).glob("*.fbx"))
     folder.mkdir()
-    for number in range(CLIPS):
+    for number in range(clips):
         download = downloads[number % len(downloads)]
         shutil.copy(download, folder / f"{number} {download.name}")
+    return folder
+
+
+def inspecting(label: str, folder: Path) -> list[str]:
     # The first run may compile.
     _, one, two = (command("inspect", "--json", folder, LOKY_MAX_CPU_COUNT=n) for n in (2, 1, 2))
     if one.output != two.output:
         raise RuntimeError("inspect prints something else on two cores")
-    label = f"`inspect` on {CLIPS} FBX clips"
     return row(label, "{:.1f} s", f"{one.clock_s:.1f} s", two.clock_s, most=3)
 
 
-def cutting(label: str, clips: Path, folder: Path) -> list[str]:
-    outs = {cores: folder / str(cores) for cores in (1, 2)}
-    one, two = (command("feint", clips, "-o", o, LOKY_MAX_CPU_COUNT=n) for n, o in outs.items())
-    first, second = ({p.name: p.read_bytes() for p in o.glob("[!.]*")} for o in outs.values())
+def cutting(label: str, clips: Path) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        outs = {cores: Path(folder, str(cores)) for cores in (1, 2)}
+        one, two = (command("feint", clips, "-o", o, LOKY_MAX_CPU_COUNT=n) for n, o in outs.items())
+        first, second = ({p.name: p.read_bytes() for p in o.glob("[!.]*")} for o in outs.values())
     if first != second:
         raise RuntimeError("feint writes something else on two cores")
     ratio = one.clock_s / two.clock_s
@@ -38,10 +41,12 @@ def cutting(label: str, clips: Path, folder: Path) -> list[str]:
 
 
 def results() -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = (project(Path(folder, str(clips)), clips) for clips in (100, 400))
         yield table(
             ["Command", "One core", "Two"],
-            inspecting(folder / "clips"),
-            cutting("`feint` on the ACCAD pack", outside("packs/accad"), folder / "accad"),
+            inspecting("`inspect` on 100 FBX clips", small),
+            cutting("`feint` on those", small),
+            cutting("On 400", large),
+            cutting("On the ACCAD pack", outside("packs/accad")),
         )
