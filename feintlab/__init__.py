@@ -4,9 +4,15 @@ The public names are listed in __init__.pyi. Each is imported when it is first u
 command line quick.
 """
 
+from pathlib import Path
 from types import FunctionType
 
 import lazy_loader
+
+# Python started in a clone finds this folder before the installed package. There, the packages that
+# install inside it lie beside it.
+if not Path(__file__).with_name("strategy").is_dir():
+    __path__.append(str(Path(__file__).parents[1]))
 
 _import, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
