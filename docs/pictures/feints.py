@@ -1,9 +1,6 @@
-"""Draws the README's picture of one of the boxer's attacks above its feints.
+"""Draws the README's picture of one of the boxer's attacks above its feints."""
 
-python docs/pictures/feints.py docs/pictures/feints.jpg
-"""
-
-import sys
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -24,7 +21,7 @@ COLUMNS = 6
 WIDTH, HEIGHT, MARGIN, HEADER = 210, 200, 150, 30
 
 
-def main(file: str) -> None:
+def draw(file: Path) -> None:
     (cutting,) = feintlab.make_feints("boxer", clip=ATTACK).cuttings
     attack, body = cutting.attack, cutting.attack.body
     subject = Subject(body.skeleton, dressed(body, cutting.rig.character.meshes), body.to_stage)
@@ -57,7 +54,3 @@ def main(file: str) -> None:
         words.text(f"{time_s:.2f} s", MARGIN + column * WIDTH + 8, HEADER / 2, 16, MUTED)
     paint_overlay(sheet, words)
     sheet.save(file, quality=88)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])

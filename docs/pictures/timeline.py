@@ -1,9 +1,6 @@
-"""Draws the glossary's timeline: the boxer's shortest jab feint, played out by the fight's step.
+"""Draws the glossary's timeline: the boxer's shortest jab feint, played out by the fight's step."""
 
-python docs/pictures/timeline.py docs/pictures/timeline.png
-"""
-
-import sys
+from pathlib import Path
 
 import feintlab
 from feintlab.reports.plots import AMBER, BLUE, GREY, INK, PINK, RED, SKY, new_figure
@@ -13,7 +10,7 @@ REACTION_TICKS = 13
 ATTACKER, SIGHT, DEFENDER = 4, 2, 0  # The height of each row.
 
 
-def main(file: str) -> None:
+def draw(file: Path) -> None:
     boxer, rules = feintlab.load_fighter("boxer").moves, feintlab.load_rules()
     jab, feint, block = boxer.attacks[0], boxer.feints[0], boxer.defences[0]
     duel = DualAction(boxer, feint, boxer, rules, REACTION_TICKS).play(jab, None)
@@ -64,7 +61,3 @@ def main(file: str) -> None:
     axes.spines[["top", "right", "left"]].set_visible(False)
     axes.tick_params(left=False)
     figure.savefig(file, dpi=100)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])
