@@ -76,3 +76,16 @@ def test_a_figure_that_misses_its_target_says_so():
         f"| x\\|y | 50% | 70%, {MISSED} | 1 of 4, {MISSED} | ?, {MISSED} | | ≥30%, ≤60% |"
     )
     assert table(["a", "b"], row("x", "{}", 1)) == "| a | b |\n|---|---|\n| x | 1 |"
+
+
+@pytest.mark.parametrize(
+    ("in_readme", "on_page"),
+    [
+        (r"gains about ([\d.]+) damage", r"only A may feint \| ([\d.]+)"),
+        (r"by more than ([\d.]+)%", r"opponent gains[^|]*\| [\d.]+ \(([\d.]+)%"),
+    ],
+)
+def test_the_readmes_figures_are_the_pages(in_readme, on_page):
+    said = re.search(in_readme, (outside.ROOT / "README.md").read_text("utf-8"))[1]
+    decimals = len(said.partition(".")[2])
+    assert round(float(re.search(on_page, TEXT)[1]), decimals) == float(said)
