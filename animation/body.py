@@ -1,15 +1,16 @@
 """A skeleton understood as a humanoid: which node is which part, and which way it stands."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from feintlab.animation import quaternion
-from feintlab.animation.arrays import Floats, length
+from feintlab.animation.arrays import Floats, Ints, length
+from feintlab.animation.bulk import Bulk
 from feintlab.animation.kinematics import transform_points, world_positions
-from feintlab.animation.limb import ARM, EXTREMITIES, FEET, LEG, SIDES, Limb
+from feintlab.animation.limb import ARM, EXTREMITIES, FEET, HANDS, LEG, SIDES, Limb
 from feintlab.animation.pose import Pose
 from feintlab.animation.props import Prop, PropKind
 from feintlab.animation.skeleton import Skeleton
@@ -36,7 +37,7 @@ class Body:
     STAGE_HEIGHT_M tall, stands on y = 0 and faces +Z, with its left towards +X.
 
     `bind` is the most neutral pose that the file holds: the one its skin was bound in, or the rest.
-    `props` are what its hands hold, at most one each.
+    `props` are what its hands hold, at most one each. An armed body knows its own `bulk`.
     """
 
     skeleton: Skeleton
@@ -44,9 +45,28 @@ class Body:
     to_stage: Floats
     bind: Pose
     props: tuple[Prop, ...] = ()
+    bulk: Bulk | None = None
 
     def held(self, hand: Limb, kind: PropKind = "weapon") -> Prop | None:
         return next((prop for prop in self.props if (prop.hand, prop.kind) == (hand, kind)), None)
+
+    @property
+    def weapons(self) -> list[Prop]:
+        """The right hand's first."""
+        return [prop for hand in HANDS[::-1] if (prop := self.held(hand))]
+
+    def rehung(
+        self, skeleton: Skeleton, roles: Mapping[str, int], bind: Pose, place: Ints
+    ) -> "Body":
+        """On another skeleton, with each node at its `place` there. `roles` name the old nodes."""
+        return Body(
+            skeleton,
+            {role: int(place[node]) for role, node in roles.items()},
+            self.to_stage,
+            bind,
+            tuple(replace(prop, node=int(place[prop.node])) for prop in self.props),
+            self.bulk and replace(self.bulk, nodes=place[self.bulk.nodes]),
+        )
 
     def chain(self, limb: Limb) -> tuple[int, int, int]:
         """The root, middle and end node of the whole arm or leg."""

@@ -5,7 +5,7 @@ from other bones or from nothing. Turning such a spine would leave the rest behi
 for a leg whose foot hangs from the root.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -82,13 +82,8 @@ def connected(body: Body) -> Connected | None:
     rest, bind = (_rehung(skeleton, pose, order, parents) for pose in (skeleton.rest, body.bind))
     names = tuple(skeleton.names[node] for node in order)
     kept = {r: n for r, n in roles.items() if r != "neck" and (n in bearing or "clavicle" not in r)}
-    whole = replace(
-        body,
-        skeleton=Skeleton(names, parents, rest, skeleton.is_joint[order]),
-        roles={role: int(place[node]) for role, node in (kept | trunk).items()},
-        bind=bind,
-        props=tuple(replace(prop, node=int(place[prop.node])) for prop in body.props),
-    )
+    rehung = Skeleton(names, parents, rest, skeleton.is_joint[order])
+    whole = body.rehung(rehung, kept | trunk, bind, place)
     return Connected(body, whole, order)
 
 

@@ -19,6 +19,7 @@ from feintlab.animation.mesh import Mesh, main_bones, part_of, rigid
 from feintlab.animation.props import Prop
 from feintlab.animation.weapons import shape
 from feintlab.animation.weapons.hands import fist
+from feintlab.animation.weapons.solids import bulk_of
 
 _SHORTEST_M = 0.28  # on the stage. A hand or a glove is no longer than this.
 _AS_USUAL = np.cos(np.radians(25))
@@ -76,7 +77,12 @@ def rack_of(body: Body, meshes: Sequence[Mesh]) -> Rack:
 
 def with_own_props(body: Body, meshes: Sequence[Mesh]) -> Body:
     props = rack_of(body, meshes).first_choice
-    return replace(body, props=props) if props else body
+    return with_props(body, meshes, props) if props else body
+
+
+def with_props(body: Body, meshes: Sequence[Mesh], props: tuple[Prop, ...]) -> Body:
+    bulk = body.bulk or bulk_of(body, rack_of(body, meshes).bare)
+    return replace(body, props=props, bulk=bulk)
 
 
 def _holders(body: Body) -> dict[int, Limb]:

@@ -20,6 +20,7 @@ from feintlab.animation.weapons.hands import fist
 _ON, _OFF = 1.8, 2.6  # hands' sizes from the second palm to the handle
 _UP_THE_SHAFT = 0.6  # share of the way to the tip
 _MOSTLY = 0.6
+_FIRM = 8
 _STRAIGHTEST = 0.995  # of the length of an arm
 
 
@@ -46,6 +47,10 @@ class SecondHand:
         away = length(palm - grip - along[..., None] * axis) / mount.size_m
         return smoothstep((_OFF - away) / (_OFF - _ON))
 
+    def firmness(self, poses: Pose) -> Floats:
+        """As `closed`, but a hand that a clip holds loosely counts as one that it holds tight."""
+        return np.minimum(_FIRM * self.closed(poses), 1)
+
     def holds(self, poses: Pose) -> Floats:
         """(..., 3)."""
         world = world_matrices(self.body.skeleton, poses)
@@ -70,10 +75,10 @@ class SecondHand:
             if short.max() <= 1e-4 * span.max():
                 break
             drawn = world[:, own[2], :3, 3] - np.maximum(short, 0)[:, None] * unit(wanted)
-            poses = reach(skeleton, poses, own, drawn, _bulge(world, own))
+            poses = reach(skeleton, poses, own, drawn, bulge(world, own))
         world = world_matrices(skeleton, poses)
         target = self.weapon.at(world, holds)
-        poses = reach(skeleton, poses, self.chain, target, _bulge(world, self.chain))
+        poses = reach(skeleton, poses, self.chain, target, bulge(world, self.chain))
         rotations, wrist_node = world_rotations(skeleton, poses), self.chain[2]
         turn = quaternion.multiply(
             quaternion.multiply(rotations[:, self.weapon.node], turns),
@@ -114,7 +119,7 @@ def gripped_at(body: Body, run: Pose, frames: Floats) -> Pose:
     return hand.put(poses, np.transpose(holds), hand.turns(poses))
 
 
-def _bulge(world: Floats, chain: tuple[int, int, int]) -> Floats:
+def bulge(world: Floats, chain: tuple[int, int, int]) -> Floats:
     """The way that an elbow points, from the hinge that it has over the whole run."""
     root, middle, end = (world[:, node, :3, 3] for node in chain)
     upper = world[:, chain[0], :3, :3]

@@ -9,6 +9,8 @@ its guard give it. In a bout it counts from 0.25 s into the move, as the hand ma
 import argparse
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import trimesh
@@ -26,12 +28,18 @@ from feintlab.viewer.staging import stage
 from feintlab.viewing.casting import performers_of
 
 BLEND_TICKS = 15  # A hand that starts elsewhere has this long to take hold.
+EVERY = 5  # ticks, between the poses that are measured
 SOLID = [("head",), staging.TORSO, *((part,) for part in staging.LEGS)]
 LIMITS = {
     "weapon_hit_error_m": 0.05,
     "blocked_error_m": 0.05,
     "evasion_depth_m": 0.0,
     "in_owner_m": 0.02,
+    "in_owner_in_clips_m": 0.02,
+    "in_opponent_m": 0.02,
+    "follow_through_m": 0.05,
+    "feint_added_depth_m": 0.02,
+    "pierces_a_prop": 0.0,
     "bout_grip_drift_m": 0.02,
     "feint_grip_drift_m": 0.02,
 }
@@ -69,21 +77,72 @@ def contact_errors(bout, skins, worlds) -> Iterator[tuple[str, float]]:
             yield "blocked_error_m", KDTree(guard).query(blade)[0].min()
 
 
-def owner_depths(skin, world) -> Iterator[tuple[str, float]]:
-    """On every fifth tick, a weapon's depth in the convex hull of its owner's head, torso or leg.
+@cache
+def solids_of(skin):
+    found = (skin.of(*roles) for roles in SOLID)
+    return [vertices[:: len(vertices) // 200 + 1] for vertices in found if len(vertices) > 3]
 
-    The 15 cm next to the fist are left out.
+
+def depth_in_m(skin, posed, weapon, wielded):
+    """In the convex hull of a head, torso or leg. The 15 cm next to the fist are left out."""
+    blade = weapon.at(wielded, points_of(weapon)[:200])
+    blade = blade[np.linalg.norm(blade - weapon.at(wielded, weapon.grip), axis=1) > 0.15]
+    deepest = 0.0
+    for solid in (skin.at(posed, vertices) for vertices in solids_of(skin)):
+        if ((blade > solid.min(axis=0)) & (blade < solid.max(axis=0))).all(axis=1).any():
+            deepest = max(deepest, staging.depth_m(blade, solid))
+    return deepest
+
+
+def owner_depths(skin, world, name="in_owner_m") -> Iterator[tuple[str, float]]:
+    for weapon in skin.body.weapons:
+        yield from ((name, depth_in_m(skin, posed, weapon, posed)) for posed in world)
+
+
+def clip_depths(performer) -> Iterator[tuple[str, float]]:
+    """In the idle and the attacks as they were animated, which is none of staging's doing."""
+    attacks = (strike.clip for strike in performer.strikes.values() if strike.contact_s)
+    for clip in (performer.idle, *attacks):
+        world = performer.body.to_stage @ world_matrices(
+            performer.body.skeleton, clip.poses[::EVERY]
+        )
+        yield from owner_depths(staging.skin_of(performer), world, "in_owner_in_clips_m")
+
+
+def pierces(weapon, wielded, prop, posed) -> bool:
+    """Whether the weapon's centre line passes through a triangle of the prop."""
+    butt, grip, tip = (weapon.at(wielded, p) for p in (weapon.butt, weapon.grip, weapon.tip))
+    line = (grip - butt) * ((tip - butt) @ (grip - butt)) / ((grip - butt) @ (grip - butt))
+    corners = prop.at(
+        posed, np.concatenate([p.positions[p.triangles] for p in prop.parts]).reshape(-1, 3)
+    )
+    first, second, third = corners.reshape(-1, 3, 3).swapaxes(0, 1)
+    system = np.stack([second - first, third - first, np.broadcast_to(-line, first.shape)], axis=2)
+    sound = np.abs(np.linalg.det(system)) > 1e-12
+    u, v, along = np.linalg.solve(system[sound], (butt - first)[sound, :, None])[..., 0].T
+    return bool(((u > 0) & (v > 0) & (u + v < 1) & (along > 0) & (along < 1)).any())
+
+
+def opponent_errors(bout, side, skins, worlds) -> Iterator[tuple[str, float]]:
+    """A weapon's depth in the opponent, and whether it pierces any other prop.
+
+    The follow-through is the deepest of the 12 ticks after a hit.
     """
-    solids = [vertices[:: len(vertices) // 200 + 1] for vertices in (skin.of(*r) for r in SOLID)]
-    for prop in (prop for prop in skin.body.props if prop.kind == "weapon"):
-        for posed in world[::5]:
-            blade = prop.at(posed, points_of(prop)[:200])
-            blade = blade[np.linalg.norm(blade - prop.at(posed, prop.grip), axis=1) > 0.15]
-            deepest = 0.0
-            for solid in (skin.at(posed, vertices) for vertices in solids if len(vertices) > 3):
-                if ((blade > solid.min(axis=0)) & (blade < solid.max(axis=0))).all(axis=1).any():
-                    deepest = max(deepest, staging.depth_m(blade, solid))
-            yield "in_owner_m", deepest
+    own, theirs, victim = worlds[side], worlds[1 - side], skins[1 - side]
+    for weapon in skins[side].body.weapons:
+        props = [(p, w) for s, w in zip(skins, worlds, strict=True) for p in s.body.props]
+        others = [(p, w) for p, w in props if p is not weapon or w is not own]
+        for tick in range(0, len(own), EVERY):
+            yield "in_opponent_m", depth_in_m(victim, theirs[tick], weapon, own[tick])
+            yield "pierces_a_prop", any(pierces(weapon, own[tick], p, w[tick]) for p, w in others)
+        for hit in bout.replay.contacts:
+            limb = bout.performers[hit.attacker].strikes[hit.move].limb
+            if (hit.attacker, hit.outcome, limb) == (side, "hit", weapon.hand):
+                ticks = range(hit.tick, min(hit.tick + 13, len(own)))
+                yield (
+                    "follow_through_m",
+                    max(depth_in_m(victim, theirs[t], weapon, own[t]) for t in ticks),
+                )
 
 
 def holds_m(body, weapon, world):
@@ -135,25 +194,39 @@ def feint_drifts(feints) -> Iterator[tuple[str, float]]:
                 yield "feint_grip_drift_m", drift_m(own, authored)
 
 
+def feint_depths(feints) -> Iterator[tuple[str, float]]:
+    """How much deeper in its owner a weapon goes, on a feint's way home, than at either end."""
+    for cutting in feints.cuttings:
+        body = cutting.attack.body
+        skin = staging.Skin(SimpleNamespace(body=body, meshes=cutting.rig.character.meshes))
+        for feint, weapon in product(cutting.recoveries, body.weapons):
+            world = body.to_stage @ world_matrices(body.skeleton, feint.clip.poses[feint.cut :])
+            depths = [depth_in_m(skin, posed, weapon, posed) for posed in world]
+            yield "feint_added_depth_m", max(depths) - max(depths[0], depths[-1])
+
+
 def measure(replay, cast) -> dict[str, list[float]]:
     bout = stage(replay, cast)
     worlds, skins = staging.played(bout), list(map(staging.skin_of, cast))
     found = list(contact_errors(bout, skins, worlds))
     for side, (skin, world) in enumerate(zip(skins, worlds, strict=True)):
-        found += [*owner_depths(skin, world), *bout_drifts(bout, side, world)]
+        found += [*owner_depths(skin, world[::EVERY]), *bout_drifts(bout, side, world)]
+        found += opponent_errors(bout, side, skins, worlds)
     return staging.gathered(found)
 
 
 def measure_series(fighter, count, npc="random", rules=None, **held) -> dict[str, list[float]]:
-    """`held` may name a weapon and a shield. A two-handed fighter's feints are measured too."""
+    """`held` may name a weapon and a shield. Its clips and written feints are measured too."""
     solution = solve(
         load_fighter(fighter, **held), rules=rules or Rules(rounds=2, round_ticks=1200)
     )
     cast = performers_of(*solution.fighters)
     replays = (play_bouts(solution, npc=npc, seed=seed).replay for seed in range(count))
     found = [measure(replay, cast) for replay in replays]
-    if any(second_hand(cast[0].body, strike.clip.poses) for strike in cast[0].strikes.values()):
-        found.append(staging.gathered(feint_drifts(make_feints(fighter, **held))))
+    feints = make_feints(fighter, **held)
+    found.append(
+        staging.gathered([*clip_depths(cast[0]), *feint_drifts(feints), *feint_depths(feints)])
+    )
     return staging.joined(found)
 
 

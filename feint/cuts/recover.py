@@ -14,7 +14,7 @@ from feintlab.animation.limb import FEET
 from feintlab.animation.pose import Pose, concatenate
 from feintlab.animation.weapons.second_hand import second_hand
 from feintlab.feint.cuts.measures import MAX_JOLT, MAX_SLIDE, MIN_CLEARANCE, MIN_LIFT, yardstick
-from feintlab.feint.cuts.result import FeintClip, Refusal, measured_feint
+from feintlab.feint.cuts.result import FeintClip, Refusal, measured_feint, with_weapons_clear
 from feintlab.feint.cuts.style import Style
 from feintlab.feint.recovery.footwork import Gait
 from feintlab.feint.recovery.guard import own_guard
@@ -67,7 +67,7 @@ def _tries(
         poses = concatenate([attack.clip.poses[: cut + 1], way.poses(pace)])
         turn = cut + max(round(pace.brake), 1)
         feint = measured_feint(attack, "recover", style, cut, poses, turn=turn, guard=guard)
-        yield feint
+        yield (feint := with_weapons_clear(attack, feint, guard))
         if feint.measures.slide < MAX_SLIDE:
             jolts.append(feint.measures.jolt)
         hopeless = jolts[2:] and jolts[-1] > max(_HOPELESS * jolts[-3], 1.1 * MAX_JOLT)

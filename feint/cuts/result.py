@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from feintlab.animation.clip import Clip
-from feintlab.animation.pose import Pose
+from feintlab.animation.pose import Pose, concatenate
+from feintlab.animation.weapons.swerve import cleared_between
 from feintlab.feint.cuts.measures import VISIBLE_TRAVEL, Measures, frames_alike, measure, positions
 from feintlab.feint.cuts.style import Style
 from feintlab.feint.strikes.attack import AttackClip
@@ -70,3 +71,22 @@ def measured_feint(
     clip = Clip(f"{attack.clip.name}_{label}_{cut:02d}", attack.clip.fps, poses)
     measures = measure(attack, at, shared, guard, replay=method in ("windup", "retract"))
     return FeintClip(method, style, clip, cut, reveal, max(turn, reveal), cancel, measures)
+
+
+def with_weapons_clear(
+    attack: AttackClip, feint: FeintClip, guard: Pose | None = None
+) -> FeintClip:
+    """A candidate whose new motion, from its cut on, takes any weapon round its owner.
+
+    That is slow, so one that already breaks a limit is left as it is.
+    """
+    poses, cut = feint.clip.poses, feint.cut
+    if feint.measures.faults():
+        return feint
+    tail = poses[cut:]
+    if (clear := cleared_between(attack.body, tail, attack.clip.fps)) is tail:
+        return feint
+    poses = concatenate([poses[: cut + 1], clear[1:-1], poses[-1:]])
+    return measured_feint(
+        attack, feint.method, feint.style, cut, poses, turn=feint.turn, guard=guard
+    )

@@ -18,7 +18,7 @@ from feintlab.feint.cuts.measures import (
     peak_accelerations,
     yardstick,
 )
-from feintlab.feint.cuts.result import FeintClip, Refusal, measured_feint
+from feintlab.feint.cuts.result import FeintClip, Refusal, measured_feint, with_weapons_clear
 from feintlab.feint.cuts.style import Style
 from feintlab.feint.cuts.time_path import trial_lengths
 from feintlab.feint.strikes.attack import AttackClip
@@ -55,7 +55,7 @@ def splice(attack: AttackClip, cut: int, style: Style) -> FeintClip | Refusal:
             gripped_at(attack.body, attack.clip.poses, tail),
             frames,
         )
-        feint = measured_feint(attack, "splice", style, cut, poses)
+        feint = with_weapons_clear(attack, measured_feint(attack, "splice", style, cut, poses))
         if not feint.measures.faults():
             return feint
         misses.append(feint.measures)

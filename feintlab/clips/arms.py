@@ -20,7 +20,7 @@ from feintlab.animation.weapons.grip import as_model, in_hand, line_of_fists
 from feintlab.animation.weapons.hands import shield_bone
 from feintlab.animation.weapons.model_file import MESH_SUFFIXES, read_model
 from feintlab.animation.weapons.models import SHIELDS, TWO_HANDED, WEAPONS, PropModel, plain
-from feintlab.animation.weapons.rack import rack_of
+from feintlab.animation.weapons.rack import rack_of, with_props
 from feintlab.clips.rigs import Rig
 from feintlab.errors import InputError, as_input_error
 from feintlab.feint.strikes.attack import AttackClip
@@ -162,7 +162,9 @@ def armed(arms: Arms, rigs: Sequence[Rig], attacks: Sequence[AttackClip]) -> dic
                 held[to] = in_hand(body, model, to, adjustment)
         return tuple(held[each] for each in HANDS if each in held)
 
-    bodies = {rig: replace(rig.humanoid(), props=props(rig.humanoid())) for rig in rigs}
+    bodies = {
+        rig: with_props(rig.humanoid(), rig.character.meshes, props(rig.humanoid())) for rig in rigs
+    }
     return {rig: replace(rig, body=body) for rig, body in bodies.items()}
 
 

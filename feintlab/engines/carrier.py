@@ -3,6 +3,8 @@
 import logging
 from dataclasses import replace
 
+import numpy as np
+
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats.rooting import Rooting
@@ -27,10 +29,8 @@ class Carrier:
             self._rooting = rooting = Rooting(rig.character, body.roles["hips"])
             with as_input_error(rig.path, AnimationError):
                 character = rooting.character
-            roles = {role: int(rooting.node(node)) for role, node in body.roles.items()}
-            bind = rooting.pose(body.bind)
-            props = tuple(replace(prop, node=int(rooting.node(prop.node))) for prop in body.props)
-            body = replace(body, skeleton=character.skeleton, roles=roles, bind=bind, props=props)
+            place = np.array([rooting.node(node) for node in range(len(body.skeleton))])
+            body = body.rehung(character.skeleton, body.roles, rooting.pose(body.bind), place)
             self.rig = replace(rig, character=character, body=body)
 
     def clip(self, clip: Clip) -> Clip:

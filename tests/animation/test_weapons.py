@@ -8,15 +8,17 @@ import trimesh
 from scipy.spatial.transform import Rotation
 
 from feintlab.animation.arrays import length, unit
+from feintlab.animation.bulk import Bulk
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.limb import Limb
 from feintlab.animation.mesh import posed_vertices
+from feintlab.animation.pose import concatenate
 from feintlab.animation.weapons.grip import in_hand
 from feintlab.animation.weapons.model_file import read_model
 from feintlab.animation.weapons.models import SHIELDS, WEAPONS, plain
-from feintlab.animation.weapons.rack import rack_of
-from feintlab.animation.weapons.swerve import swerves
+from feintlab.animation.weapons.rack import rack_of, with_props
+from feintlab.animation.weapons.swerve import Swing
 from tests import rigs
 
 
@@ -121,14 +123,31 @@ def test_a_glove_is_no_weapon():
     assert not rack_of(rigs.body_and_clip(boxer)[0], boxer.meshes).props
 
 
-def test_a_blade_swerves_round_an_obstacle_and_only_near_it():
-    wrists = np.tile(np.eye(4), (90, 1, 1))
-    wrists[:, 1, 3] = 1
-    blade = np.outer(np.linspace(0.2, 1, 17), [0, 0, 1])
-    centres = np.column_stack([np.linspace(-1, 1, 90), np.full(90, 0.95), np.full(90, 0.8)])
-    turns = swerves(wrists, blade, centres[:, None], np.full((90, 1), 0.15))
-    turned = np.einsum("tij,pj->tpi", Rotation.from_rotvec(turns).as_matrix(), blade)
-    turned += wrists[:, None, :3, 3]
-    assert length(turned - centres[:, None]).min() > 0.12  # Unturned, it is 0.05.
-    assert length(turns[:15]).max() < 1e-9
-    assert length(np.diff(turns, axis=0)).max() < 0.12
+@pytest.mark.parametrize("foresight", [True, False])
+def test_a_blade_goes_round_a_ball_that_passes_and_then_returns(foresight):
+    boxer = rigs.boxer("cross")
+    body, sword, world = holding(boxer, "sword")
+    body = with_props(body, boxer.meshes, (sword,))
+    run = rigs.body_and_clip(boxer)[1].poses[18].repeated(120)
+    world = body.to_stage @ world_matrices(body.skeleton, run)
+    line = np.linspace(sword.grip, sword.tip, 30)
+    blade = sword.at(world[0], line)
+    across = unit(np.cross(blade[-1] - blade[0], [0, 1, 0]))
+    ball = Bulk.around([("ball", 0, 0.12 * trimesh.creation.icosphere().vertices)], np.eye(4)[None])
+    places = np.tile(np.eye(4), (120, 1, 1, 1))
+    places[:, 0, :3, 3] = blade[25] + (0, 0.03, 0) + np.outer(np.linspace(-1, 2, 120), across)
+
+    if foresight:
+        moved = Swing(body, body.bulk, sword, run, body.to_stage).clear_of(ball.at(places), 60)
+    else:
+        ticks, detour = [], np.zeros((1, 6))
+        for place in places:
+            swing = Swing(body, body.bulk, sword, run[:1], body.to_stage)
+            passage = swing.passage(ball.at(place[None]))
+            ticks.append(swing.moved(passage, detour := passage.next_step(detour)))
+        moved = concatenate(ticks)
+    blades = sword.at((body.to_stage @ world_matrices(body.skeleton, moved))[:, None], line)
+    assert length(blade - places[..., :3, 3]).min() < 0.04
+    assert length(blades - places[..., :3, 3]).min() > 0.115
+    assert length(blades - blade)[[0, -1]].max() < 0.002
+    assert length(np.diff(blades, axis=0)).max() < 0.06

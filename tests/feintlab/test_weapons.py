@@ -3,6 +3,7 @@
 import json
 import tomllib
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,7 +19,14 @@ from feintlab.animation.weapons.models import plain
 from feintlab.animation.weapons.second_hand import free_hand
 from feintlab.clips.arms import Arms
 from feintlab.clips.library import load_library
+from feintlab.feint.cuts.batch import Order, cut_feints
+from feintlab.feints.sources import load_footage
 from feintlab.fights.bouts import load_replay, replay_bytes, with_cast
+from feintlab.strategy.bouts.runner import LiveBout
+from feintlab.strategy.fight.rules import Rules
+from feintlab.strategy.npc.person import Person
+from feintlab.viewer.live.rehearsal import rehearse
+from feintlab.viewer.live.stage import LiveStage
 from feintlab.viewing.casting import performers, performers_of
 from feintlab.viewing.clips import clip_shows
 from tests import rigs
@@ -164,4 +172,40 @@ def test_a_blade_lands_on_the_body_or_the_guard(shared, folder, weapon, shield):
     for name in "weapon_hit_error_m", "blocked_error_m":
         assert len(found[name]) == 2
         assert max(found[name]) < 0.05
-    assert np.quantile(found["in_owner_m"], 0.95) < 0.02
+    assert max(found["in_owner_m"]) < 0.04
+    assert max(found["follow_through_m"]) < 0.07
+
+
+def test_a_spear_that_the_clips_put_through_the_boxer_is_staged_and_played_clear():
+    fighter = load_fighter("boxer", weapon="spear")
+    sides, cast = (fighter.moves,) * 2, performers_of(fighter, fighter)
+    assert max(depth_m for _, depth_m in measures.clip_depths(cast[0])) > 0.05
+    first, second = (attack.name for attack in fighter.moves.attacks[:2])
+    presses = {10: (0, first), 70: (1, second)}
+    found = measures.measure(scripted(sides, [(t, *p) for t, p in presses.items()], 150), cast)
+    assert max(found["in_owner_m"] + found["in_opponent_m"]) < 0.04
+
+    people = Person(), Person()
+    bout = LiveBout(sides, Rules(), people)
+    stage, worlds = LiveStage(bout, cast, rehearse(sides, cast)), []
+    for tick in range(150):
+        if tick in presses:
+            people[presses[tick][0]].press(presses[tick][1])
+        bout.play_until(tick + 1)
+        stage.advance()
+        worlds += [puppet.world_matrices() for puppet in stage.puppets]
+    depths = measures.owner_depths(measures.staging.skin_of(cast[0]), worlds[::5])
+    assert max(depth_m for _, depth_m in depths) < 0.04
+
+
+def test_a_feint_takes_its_weapon_home_round_its_owner(shared):
+    footage = load_footage([shared / "clips" / "open" / "kaykit"], None)
+    attack = next(s for s in footage.sources if s.name == "Unarmed_Melee_Attack_Punch_B").attack()
+    rig = footage.library.rigs[0]
+
+    def added_depth_m(body):
+        feints, _ = cut_feints(replace(attack, body=body), Order("recover"))
+        cutting = SimpleNamespace(attack=attack, rig=rig, recoveries=feints)
+        return max(d for _, d in measures.feint_depths(SimpleNamespace(cuttings=[cutting])))
+
+    assert added_depth_m(attack.body) < 0.025 < added_depth_m(replace(attack.body, bulk=None))

@@ -7,12 +7,12 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, smoothstep
-from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.motion.feet import with_ankles_at
 from feintlab.animation.motion.montage import Slot
 from feintlab.animation.pose import Pose
 from feintlab.strategy.fight.moves import Attack, Defence, Feint
 from feintlab.strategy.fight.state import NEVER
+from feintlab.viewer.live.clearing import Clearing
 from feintlab.viewer.live.feet import Feet
 from feintlab.viewer.live.rehearsal import Aim
 from feintlab.viewer.staging.acting.cues import Cue
@@ -56,6 +56,7 @@ class Puppet:
         self.frame = placement(np.array([gap_m * (side - 0.5), 0, 0]), np.pi * (0.5 - side))
         self.tick = 0
         self.held: Defence | None = None
+        self.clearing = Clearing(own.rig)
         self._guarding = 0.0
         self._strikes: list[ShownStrike] = []
         self._slot, self._feet = Slot(own.idle.clip, own.idle.root_motion), Feet()
@@ -153,7 +154,8 @@ class Puppet:
                 nodes = list(strike.aim.limb.chain)
                 turns = quaternion.from_rotation_vector(weight * strike.aim.turns)
                 pose.rotation[0, nodes] = quaternion.multiply(pose.rotation[0, nodes], turns)
-        return self.frame @ body.to_stage @ world_matrices(body.skeleton, self._planted(pose[0]))
+        place = self.frame @ body.to_stage
+        return self.clearing.world_matrices(self._planted(pose[0]), place, self.tick)
 
     def _planted(self, pose: Pose) -> Pose:
         body, (low_m, high_m) = self.repertoire.rig.body, _LIFTED_M

@@ -45,6 +45,8 @@ class LiveStage:
             Puppet(repertoire_of(performer), aims[side], side, self._gap_m)
             for side, performer in enumerate(performers)
         ]
+        first, second = (puppet.clearing for puppet in self.puppets)
+        first.opponent, second.opponent = second, first
         self._places = Places(bout, self.puppets) if distance else None
         self._waiting = NO_MOVE
         self._marks = [puppet.position.copy() for puppet in self.puppets]

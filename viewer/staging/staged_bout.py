@@ -1,23 +1,23 @@
 """A replay as poses. The bout is planned as a whole, then posed in short stretches on demand."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from feintlab.animation import quaternion
-from feintlab.animation.arrays import Floats
+from feintlab.animation.arrays import Floats, length, smoothstep
 from feintlab.animation.body import UP
 from feintlab.animation.kinematics import transform_points, world_matrices
 from feintlab.animation.motion.feet import with_ankles_at
 from feintlab.animation.pose import Pose, concatenate, mix
-from feintlab.animation.weapons.swerve import REACH_FRAMES
 from feintlab.strategy.bouts.replay import Contact, Replay
 from feintlab.viewer.performer import Performer
 from feintlab.viewer.staging.acting.actor import Actor
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
 from feintlab.viewer.staging.contacts.aim import AFTER_TICKS, BEFORE_TICKS, Encounter, Impact
 from feintlab.viewer.staging.contacts.warp import PoseRun, warped
-from feintlab.viewer.staging.contacts.wielding import cleared, gripping
+from feintlab.viewer.staging.contacts.wielding import Meeting, cleared, gripping
 from feintlab.viewer.staging.ground.following import follow_paths
 from feintlab.viewer.staging.ground.footwork import plan_footwork
 from feintlab.viewer.staging.ground.spacing import plan_paths
@@ -25,6 +25,7 @@ from feintlab.viewer.staging.ring import placement, turn
 
 _STRETCH_TICKS = 32
 _STRETCHES_KEPT = 24
+_FORESIGHT_TICKS, _HANDOVER_TICKS = 12, 6  # of weapons, round each stretch
 
 
 class StagedBout:
@@ -40,6 +41,7 @@ class StagedBout:
         self._ticks = self._actors[0].ticks
         self._impacts: dict[tuple[int, int], Impact] = {}
         self._standing = lru_cache(_STRETCHES_KEPT)(self._stand)
+        self._wielded = lru_cache(_STRETCHES_KEPT)(self._wield)
         self._finished = lru_cache(_STRETCHES_KEPT)(self._finish)
 
     def world_matrices(self, tick: float) -> tuple[Floats, Floats]:
@@ -94,20 +96,46 @@ class StagedBout:
 
     def _finish(self, side: int, stretch: int) -> Pose:
         first = stretch * _STRETCH_TICKS
-        last, actors = first + _STRETCH_TICKS - 1, (self._actors[side], self._actors[1 - side])
-        if not actors[0].rig.body.props:
-            return self._aimed_run(side, first, last).poses
-        wider = first - REACH_FRAMES, last + REACH_FRAMES
-        own, other = self._standing_run(side, *wider), self._standing_run(1 - side, *wider)
-        blows = [
-            (c.tick, actors[0].repertoire.blow(c.move).limb if c.attacker == side else None)
-            for c in self.replay.contacts
-            if abs(c.tick - first) < 3 * _STRETCH_TICKS
-            and (c.attacker == side or c.outcome == "blocked")
-        ]
-        aimed = gripping(own, self._aimed_run(side, *wider))
-        run = gripping(own, cleared(aimed, other, [actor.rig for actor in actors], blows))
-        return run.poses[first - run.first_tick :][:_STRETCH_TICKS]
+        if not self.performers[side].body.weapons:
+            return self._aimed_run(side, first, first + _STRETCH_TICKS - 1).poses
+        run = self._wielded(side, stretch)
+        poses = run.poses[first - run.first_tick :][:_STRETCH_TICKS]
+        if stretch == 0:
+            return poses
+        # The stretch before was planned on past its end, perhaps by another way round.
+        earlier = self._wielded(side, stretch - 1)
+        overlap = earlier.poses[first - earlier.first_tick :][:_HANDOVER_TICKS]
+        count = len(overlap)
+        taken = mix(overlap, poses[:count], smoothstep((np.arange(count) + 1) / _HANDOVER_TICKS))
+        handover = replace(earlier, poses=overlap)
+        return concatenate(
+            [gripping(handover, replace(handover, poses=taken)).poses, poses[count:]]
+        )
+
+    def _wield(self, side: int, stretch: int) -> PoseRun:
+        """A stretch and its surroundings, with the weapons clear. Side 1 avoids side 0's route."""
+        first = stretch * _STRETCH_TICKS - _FORESIGHT_TICKS
+        last = first + _STRETCH_TICKS + _HANDOVER_TICKS + 2 * _FORESIGHT_TICKS
+        own = gripping(self._standing_run(side, first, last), self._aimed_run(side, first, last))
+        other = self._wielded(0, stretch) if side else self._aimed_run(1, first, last)
+        contacts = (c for c in self.replay.contacts if max(first, 0) <= c.tick <= last)
+        meetings = [meeting for c in contacts if (meeting := self._meeting(c, own))]
+        return cleared(own, other, [self._actors[s].rig for s in (side, 1 - side)], meetings)
+
+    def _meeting(self, contact: Contact, run: PoseRun) -> Meeting | None:
+        """The part that the fighter of this run has in a contact, if their hands have one."""
+        point = self._impact(contact).point
+        if contact.attacker == run.side and contact.outcome != "evaded":
+            limb = self._actors[run.side].repertoire.blow(contact.move).limb
+            return Meeting(contact.tick, limb, point)
+        if contact.outcome != "blocked" or contact.level == "legs":
+            return None
+        world, rig = run.matrices()[contact.tick - run.first_tick], self._actors[run.side].rig
+        hand = min(
+            (prop.hand for prop in run.body.props),
+            key=lambda hand: length(rig.limb(hand).whole.at(world) - point).min(),
+        )
+        return Meeting(contact.tick, hand, point)
 
     def _aimed_run(self, side: int, first: int, last: int) -> PoseRun:
         run = self._standing_run(side, first, last)

@@ -211,7 +211,7 @@ class MontageRepertoire:
 
     def _prepared(self, source: object, prepare: Callable[[], RingTake]) -> RingTake:
         if source not in self._takes:
-            self._takes[source] = prepare()
+            self._takes[source] = takes.cleared_take(self.rig, prepare())
         return self._takes[source]
 
     def _attack_take(self, move: str) -> RingTake:
@@ -223,7 +223,14 @@ class MontageRepertoire:
     def _feint_take(self, move: Feint) -> RingTake:
         own, attack = self.performer.strikes[move.name], self.performer.strikes[move.attack]
         reveal_s = float(np.interp(move.reveal_tick, own.ticks, own.times_s))
-        return self._prepared(move.name, lambda: takes.strike_take(self.rig, own, attack, reveal_s))
+        if move.name not in self._takes:
+            take = self._prepared(
+                move.name, partial(takes.strike_take, self.rig, own, attack, reveal_s)
+            )
+            if self.rig.body.weapons:
+                whole = self._attack_take(move.attack)
+                self._takes[move.name] = takes.disguised_take(take, whole, reveal_s)
+        return self._takes[move.name]
 
     def _take(self, clip: Clip) -> RingTake:
         return self._prepared(clip, lambda: takes.standing_take(self.rig, clip))

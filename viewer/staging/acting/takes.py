@@ -12,6 +12,7 @@ from feintlab.animation.kinematics import moved, parent_matrices, world_matrices
 from feintlab.animation.motion.feet import with_ankles_at, with_hips_shifted
 from feintlab.animation.pose import Pose, at_frames, concatenate, from_matrices, mix
 from feintlab.animation.weapons.second_hand import second_hand
+from feintlab.animation.weapons.swerve import cleared
 from feintlab.viewer.performer import StrikeClip
 from feintlab.viewer.staging.anatomy.rig import MeasuredRig
 from feintlab.viewer.staging.curves import envelope, window
@@ -21,6 +22,7 @@ _LONGEST_TRAVEL_M = 0.4
 _OFF_LINE_M = 0.15
 _MOST_TURN_RAD = 0.8
 _REBOUND_S, _REBOUNDING_S = 0.09, 0.22  # how much of the swing is undone, and in how long
+_PARTING_S = 0.07
 _RISE_FPS = 30
 
 
@@ -56,6 +58,22 @@ def strike_take(
     return _shortened(rig, take, _travel_kept(plain))
 
 
+def cleared_take(rig: MeasuredRig, take: RingTake) -> RingTake:
+    """A clip that was made for another weapon, or for none, may put this one through its owner."""
+    if not rig.body.weapons:
+        return take
+    poses = cleared(rig.body, rig.bulk, take.clip.poses, take.clip.fps)
+    return replace(take, clip=replace(take.clip, poses=poses))
+
+
+def disguised_take(feint: RingTake, attack: RingTake, reveal_s: float) -> RingTake:
+    """The feint with its attack's way round the body, so that the weapon gives nothing away."""
+    times_s = np.arange(len(feint.clip)) / feint.clip.fps
+    own = smoothstep((times_s - reveal_s) / _PARTING_S + 1)
+    poses = mix(attack.clip.at(times_s), feint.clip.poses, own)
+    return replace(feint, clip=replace(feint.clip, poses=poses))
+
+
 def rebounding_take(rig: MeasuredRig, take: RingTake, contact_s: float) -> RingTake:
     """An attack that is stopped dead: it springs back the way that it came, and then goes home."""
     clip = take.clip
@@ -77,7 +95,7 @@ def rebounding_take(rig: MeasuredRig, take: RingTake, contact_s: float) -> RingT
 
 def idle_take(rig: MeasuredRig, clip: Clip) -> RingTake:
     """A loop that ends exactly where it starts."""
-    take = _in_place(rig, clip, float(_gaze_rad(rig, clip.poses)))
+    take = cleared_take(rig, _in_place(rig, clip, float(_gaze_rad(rig, clip.poses))))
     poses, travel = take.clip.poses, take.root_motion
     share = np.linspace(0, 1, len(poses))[:, None, None]
     seam = quaternion.multiply(poses.rotation[0], quaternion.inverse(poses.rotation[-1]))

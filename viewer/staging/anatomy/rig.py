@@ -9,6 +9,7 @@ import numpy as np
 
 from feintlab.animation.arrays import Floats, Ints, length
 from feintlab.animation.body import FLAT, Body
+from feintlab.animation.bulk import Bulk
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.limb import FEET, HANDS, Limb
 from feintlab.animation.mesh import Mesh
@@ -16,6 +17,7 @@ from feintlab.animation.motion.feet import ball_of_foot
 from feintlab.animation.pose import Pose
 from feintlab.animation.props import Prop
 from feintlab.animation.skeleton import Skeleton
+from feintlab.animation.weapons.solids import bulk_of
 from feintlab.viewer.staging.anatomy.surface import Patch, Surface, prop_patch
 
 _AROUND = np.array([d for d in product((-1, 0, 1), repeat=3) if any(d)], float)
@@ -54,7 +56,7 @@ class MeasuredRig:
     """
 
     def __init__(self, body: Body, meshes: Sequence[Mesh]) -> None:
-        self.body = body
+        self.body, self._meshes = body, meshes
         self.surface = Surface(body, meshes)
         skeleton = body.skeleton
         self.core = np.unique([n for role in body.roles.values() for n in skeleton.lineage(role)])
@@ -144,12 +146,8 @@ class MeasuredRig:
         )
 
     @cached_property
-    def bulk(self) -> tuple[Patch, Floats]:
-        """Spheres, with their radii, that fill the head, torso and legs."""
-        pieces = [*self._torso_slices(), self.surface.patch("head")]
-        for role in (role for foot in FEET for role in foot.roles[:2]):
-            pieces += self._slices(self.surface.patch(role), 3)
-        return self._spheres(pieces)
+    def bulk(self) -> Bulk:
+        return bulk_of(self.body, self._meshes)
 
     def _sole(self, limb: Limb) -> Patch:
         foot = self.surface.vertices(limb)
@@ -158,11 +156,9 @@ class MeasuredRig:
         return Patch.bound(self._carriers[foot.nodes[chosen]], points[chosen], self.rest)
 
     def _torso_slices(self) -> list[Patch]:
-        return self._slices(self.surface.patch("torso"), _TORSO_SLICES)
-
-    def _slices(self, patch: Patch, count: int) -> list[Patch]:
+        patch = self.surface.patch("torso")
         rising = np.argsort(patch.at(self.rest)[:, 1])
-        return [patch[part] for part in np.array_split(rising, count) if len(part)]
+        return [patch[part] for part in np.array_split(rising, _TORSO_SLICES) if len(part)]
 
     def _spheres(self, pieces: Sequence[Patch]) -> tuple[Patch, Floats]:
         nodes, centres, radii = [], [], []
