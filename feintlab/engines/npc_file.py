@@ -13,6 +13,7 @@ from feintlab.strategy.fight.rules import Rules, whole_beats
 from feintlab.strategy.fight.state import NO_MOVE, arena_of, move_table
 from feintlab.strategy.npc.plan_follower import SMALL_LEAD_TICKS
 from feintlab.strategy.plans.punishing import punisher
+from feintlab.strategy.plans.situations import SolvedMatchup
 from feintlab.strategy.plans.steps import Stance, resting_stance
 from feintlab.strategy.plans.tree import Plan
 from feintlab.strategy.reactive.levels import LEVELS
@@ -63,6 +64,11 @@ class SituationRecord(Record):
     plans: tuple[PlanRecord, ...]
 
 
+class LeadRecord(Record):
+    lead_ticks: int
+    plans: tuple[PlanRecord, ...]
+
+
 class Reaction(Record):
     ticks: tuple[int, ...]
     weights: tuple[float, ...]
@@ -89,9 +95,11 @@ class NpcFile(WithOptions):
 
 
 class PlanNpcFile(NpcFile):
-    """`punishers` is only for an NPC that takes turns: what it throws at each lead from 0."""
+    """Only an NPC that takes turns has `punishers`, which it throws at each lead from 0, and
+    `leads`, which ascend a tick at a time.
+    """
 
-    OPTIONS = ("punishers",)
+    OPTIONS = ("punishers", "leads")
 
     lead_ticks: int
     rushed_lead_ticks: int = SMALL_LEAD_TICKS
@@ -99,6 +107,7 @@ class PlanNpcFile(NpcFile):
     reaction: Reaction
     situations: dict[str, SituationRecord]
     punishers: tuple[str | None, ...] = ()
+    leads: tuple[LeadRecord, ...] = ()
 
 
 class ReactiveNpcFile(NpcFile):
@@ -147,6 +156,18 @@ def plan_npc_file(solution: Solution, clips: Mapping[str, str]) -> PlanNpcFile:
         ),
         situations=situations,
         punishers=_punishers(own, matchup.moves[0]) if rules.turns else (),
+        leads=_leads(solution.solved) if rules.turns else (),
+    )
+
+
+def _leads(solved: SolvedMatchup) -> tuple[LeadRecord, ...]:
+    fighter, plans = solved.matchup.fighters[0], solved.matchup.plans[0]
+    return tuple(
+        LeadRecord(
+            lead_ticks=lead_ticks,
+            plans=tuple(_plan(plans[at], game.mixes[0][at], fighter) for at in game.supports[0]),
+        )
+        for lead_ticks, game in solved.leads.games.items()
     )
 
 

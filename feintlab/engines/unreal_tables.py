@@ -40,6 +40,8 @@ def table_files(folder: Path, npc: NpcFile, assets: str) -> dict[Path, bytes]:
 
 def _plan_tables(npc: PlanNpcFile) -> dict[str, _Rows]:
     row_names = {move.name: str(move.clip) for move in npc.fighter.moves}
+    mixes = {situation: mix.plans for situation, mix in npc.situations.items()}
+    mixes |= {f"lead_{mix.lead_ticks}": mix.plans for mix in npc.leads}
     plans = (
         {
             "Name": f"{situation}_{number}",
@@ -48,8 +50,8 @@ def _plan_tables(npc: PlanNpcFile) -> dict[str, _Rows]:
             "Weight": f"{plan.weight:.9f}",
             "Steps": _group(_step(step, row_names) for step in plan.steps),
         }
-        for situation, mix in npc.situations.items()
-        for number, plan in enumerate(mix.plans, start=1)
+        for situation, mix in mixes.items()
+        for number, plan in enumerate(mix, start=1)
     )
     reactions = (
         {

@@ -1,8 +1,8 @@
-"""An NPC that follows plans against an opponent who is not bound to them, a tick at a time.
+"""The `Follower` of exchanges, and the choice between it and the one that takes turns.
 
 As in a bout between plans, a hit or the plan's end calls for a new one. Between plans it watches,
 and it follows a hit up with a combo where the rules have them. Plans know no distance, so it steps
-into range first. Only the choice of a plan runs in Python.
+into range first.
 """
 
 from collections.abc import Callable
@@ -11,10 +11,9 @@ from functools import partial
 
 import numpy as np
 
-from feintlab.strategy.bouts.agent import BatchAgent, Corner
 from feintlab.strategy.compiled import kernel, record_type
 from feintlab.strategy.fight.clock import is_fighting
-from feintlab.strategy.fight.sight import THREAT, View, other_place_mm
+from feintlab.strategy.fight.sight import View, other_place_mm
 from feintlab.strategy.fight.state import HIT, NEVER, NO_MOVE, NOTHING, SideState
 from feintlab.strategy.fight.step import may_start
 from feintlab.strategy.npc.contender import Contender, NpcKind, Place
@@ -22,8 +21,7 @@ from feintlab.strategy.npc.following import (
     AHEAD,
     BEHIND,
     EVEN,
-    draw_reaction,
-    moment_in,
+    Follower,
     next_reach_mm,
     step_in,
 )
@@ -38,7 +36,7 @@ SMALL_LEAD_TICKS = 3
 
 
 @dataclass
-class Follower:
+class PlanState:
     controller: Controller
     wants_plan: bool
     standing: int  # EVEN, AHEAD or BEHIND, at the start of its plan
@@ -48,9 +46,6 @@ class Follower:
     was_rushed: bool  # when the two were last even. It then takes no time for footwork itself.
     is_pressed: bool  # `was_rushed`, as it stood when this plan was asked for
     heeds_from: int  # Threats that began before this are over.
-
-
-FOLLOWER = record_type(Follower)
 
 
 def following(policy_for: Callable[[Seat], Policy]) -> NpcKind:
@@ -66,33 +61,19 @@ def following(policy_for: Callable[[Seat], Policy]) -> NpcKind:
 NPCS = {name: following(policy_for) for name, policy_for in POLICIES.items()}
 
 
-class PlanFollower(BatchAgent):
-    """The opponent may have other moves, and more health, than the policy was solved for."""
+class PlanFollower(Follower):
+    STATE = record_type(PlanState)
 
-    def __init__(self, seat: Seat, policy: Policy, corner: Corner) -> None:
-        super().__init__(reaction_ticks=1)  # Each plan draws its own.
-        self._matchup, self._side, self._policy = seat.matchup, seat.side, policy
-        self._moves = corner.move_table[corner.side]
-        self._npcs, self._waiting = np.zeros(corner.count, FOLLOWER), np.zeros(corner.count, int)
-        self._npcs["controller"]["margin_ticks"] = seat.matchup.rules.defence_margin_ticks
-        self._plans = np.repeat(seat.matchup.plan_tables[seat.side][:1], corner.count, axis=0)
-        self._threat = np.zeros(1, THREAT)
+    def _take_in(self, views: np.ndarray) -> None:
+        _notice_all(self._npcs, self._plans, views, self._matchup.lead_ticks)
 
-    def act(self, views: np.ndarray, inputs: np.ndarray, rng: np.random.Generator) -> None:
-        state = self._npcs, self._plans, views
-        count = _find_waiting(*state, self._matchup.lead_ticks, self._waiting)
-        for bout in self._waiting[:count].tolist():
-            self._plans[bout] = self._take_up_plan(self._npcs[bout], views[bout], rng)
-        _act_all(*state, self._moves, self._threat, inputs)
-
-    def is_guessing(self, bout: int) -> bool:
-        return bool(self._npcs["controller"]["cause"][bout] == NO_MOVE)
+    def _play(self, views: np.ndarray, inputs: np.ndarray) -> None:
+        _act_all(self._npcs, self._plans, views, self._moves, self._threat, inputs)
 
     def _take_up_plan(self, npc: np.void, view: np.void, rng: np.random.Generator) -> np.ndarray:
-        """Draw a plan, a wait before it and a reaction time, and return the plan's steps."""
-        matchup, side, standing = self._matchup, self._side, npc["standing"]
-        mix = self._policy.mix(moment_in(view, matchup, side, standing, npc["plan_tick"], rng))
-        steps, rules = matchup.plan_steps(side, mix.pick(rng), rng), matchup.rules
+        standing, rules = npc["standing"], self._matchup.rules
+        plan = self._mix_for(view, standing, npc["plan_tick"], rng).pick(rng)
+        steps = self._matchup.plan_steps(self._side, plan, rng)
         if standing == EVEN:
             footwork_ticks = rng.integers(*rules.footwork_ticks, endpoint=True)
             npc["footwork_until"] = npc["plan_tick"] + footwork_ticks // 2
@@ -101,17 +82,11 @@ class PlanFollower(BatchAgent):
             npc["plan_tick"] += rules.start_offset_ticks[
                 rng.integers(len(rules.start_offset_ticks))
             ]
-        view["reaction_ticks"] = draw_reaction(self._policy, rng)
-        npc["wants_plan"] = False
         return steps
 
 
 @kernel
-def _find_waiting(
-    npcs: np.ndarray, plans: np.ndarray, views: np.ndarray, lead_ticks: int, waiting: np.ndarray
-) -> int:
-    """Take in new rounds and contacts, list the bouts whose NPC wants a plan, and count them."""
-    count = 0
+def _notice_all(npcs: np.ndarray, plans: np.ndarray, views: np.ndarray, lead_ticks: int) -> None:
     for bout in range(len(views)):
         npc, view = npcs[bout], views[bout]
         if not is_fighting(view.clock):
@@ -123,14 +98,10 @@ def _find_waiting(
             _feel(npc, plans[bout], view, lead_ticks)
         elif view.own.miss_tick == view.tick - 1 and plan_is_done(npc.controller, plans[bout]):
             _ask_for_plan(npc, BEHIND, view.own.ready_tick)
-        if npc.wants_plan:
-            waiting[count] = bout
-            count += 1
-    return count
 
 
 @kernel
-def _feel(npc: Follower, plan: np.ndarray, view: View, lead_ticks: int) -> None:
+def _feel(npc: PlanState, plan: np.ndarray, view: View, lead_ticks: int) -> None:
     own, felt = view.own, view.felt
     is_rushed = felt.first_input_tick < npc.footwork_until
     if npc.footwork_until != UNSET and (is_rushed or felt.tick >= npc.footwork_until):
@@ -155,7 +126,7 @@ def _feel(npc: Follower, plan: np.ndarray, view: View, lead_ticks: int) -> None:
 
 
 @kernel
-def _ask_for_plan(npc: Follower, standing: int, tick: int) -> None:
+def _ask_for_plan(npc: PlanState, standing: int, tick: int) -> None:
     npc.wants_plan, npc.standing, npc.plan_tick = True, standing, min(tick, NEVER)
     npc.is_following, npc.controller.step, npc.controller.step_due = False, 0, UNSET
     npc.is_pressed = npc.was_rushed
@@ -176,8 +147,9 @@ def _act_all(
 
 
 @kernel
-def _act(npc: Follower, plan: np.ndarray, view: View, moves: np.ndarray, threat: np.ndarray) -> int:
-    """`threat` is the view's, as the array of one that the controller reads."""
+def _act(
+    npc: PlanState, plan: np.ndarray, view: View, moves: np.ndarray, threat: np.ndarray
+) -> int:
     own, tick, controller = view.own, view.tick, npc.controller
     if tick % moves[0].arena.input_ticks:
         return NO_MOVE

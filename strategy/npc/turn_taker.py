@@ -1,28 +1,29 @@
-"""An NPC that holds a guard and takes turns, a tick at a time. See `plans.turns`.
+"""The `Follower` that holds a guard and takes turns. See `plans.turns`.
 
-Every contact calls for a new plan, which starts on the first free tick. A punish or a link comes
-first, where there is one. It starts no move into a blow that it can see will land first, and it
-interrupts what no guard stops. A minimax mix breaks even against any attack that it uses itself, so
-a policy that `reads_repeats` answers one that keeps coming with the best plan against it.
+Every contact calls for a new plan, which starts on the first free tick, and is chosen for the exact
+lead: see `plans.leads`. A punish or a link comes first, where there is one. It starts no move into
+a blow that it can see will land first, and it interrupts what no guard stops. Minimax only breaks
+even against the attacks that it uses itself, so a policy that `reads_habits` answers an opponent
+who never guards with the best plan against their last few attacks.
 """
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Annotated
 
 import numpy as np
 
-from feintlab.strategy.bouts.agent import BatchAgent, Corner
+from feintlab.strategy.bouts.agent import Corner
 from feintlab.strategy.compiled import kernel, record_type
 from feintlab.strategy.fight.clock import is_fighting
 from feintlab.strategy.fight.mechanics.throws import can_stop
-from feintlab.strategy.fight.sight import THREAT, View, other_place_mm
+from feintlab.strategy.fight.sight import View, other_place_mm
 from feintlab.strategy.fight.state import ATTACK, NEVER, NO_MOVE, STEP, STOPPED, MoveNumbers
 from feintlab.strategy.npc.following import (
     AHEAD,
     BEHIND,
     EVEN,
-    draw_reaction,
-    moment_in,
+    Follower,
     next_reach_mm,
     step_in,
 )
@@ -34,13 +35,13 @@ from feintlab.strategy.plans.controller import (
     is_instant_guard,
     plan_is_done,
 )
-from feintlab.strategy.plans.exchange import draws
+from feintlab.strategy.plans.exchange import draws, with_worth
 from feintlab.strategy.plans.matrix import score_plans
 from feintlab.strategy.plans.policies.policy import Policy
 from feintlab.strategy.plans.policies.seat import Seat
 from feintlab.strategy.plans.punishing import punisher
 
-REPEATS_READ = 3
+FEWEST_ATTACKS_READ, ATTACKS_KEPT = 3, 6
 
 
 @dataclass
@@ -50,87 +51,84 @@ class TurnState:
     lead_ticks: int  # by how much it is free first, as its plan starts
     punish: int  # the input that is certain to land, or NO_MOVE
     heeds_from: int  # Threats that began before this are over.
-    last_seen: int  # the opponent's last attack
-    last_seen_tick: int  # when that began
-    repeats: int  # how many times running they have thrown it, without stopping to guard
+    seen: Annotated[np.ndarray, ("i4", ATTACKS_KEPT)]  # a ring of the opponent's last attacks
+    seen_count: int  # how many they have thrown without stopping to guard
+    last_seen_tick: int  # when the last began
 
 
-TURN = record_type(TurnState)
+class TurnTaker(Follower):
+    STATE = record_type(TurnState)
 
-
-class TurnTaker(BatchAgent):
     def __init__(self, seat: Seat, policy: Policy, corner: Corner) -> None:
-        super().__init__(reaction_ticks=1)  # Each plan draws its own.
-        self._matchup, self._side, self._policy = seat.matchup, seat.side, policy
-        self._moves, self._table = (
-            corner.move_table[corner.side],
-            seat.matchup.plan_tables[seat.side],
-        )
-        self._npcs, self._waiting = np.zeros(corner.count, TURN), np.zeros(corner.count, int)
-        self._npcs["controller"]["margin_ticks"] = seat.matchup.rules.defence_margin_ticks
-        self._plans = np.repeat(self._table[:1], corner.count, axis=0)
-        self._theirs = corner.move_table[1 - corner.side]
-        self._threat = np.zeros(1, THREAT)
+        super().__init__(seat, policy, corner)
+        self._seat, self._theirs = seat, corner.move_table[1 - corner.side]
         self._quickest_ticks = min(attack.startup_ticks for attack in seat.fighter.attacks)
-        self._answers = cache(self._best_against)
-
-    def act(self, views: np.ndarray, inputs: np.ndarray, rng: np.random.Generator) -> None:
-        state = self._npcs, self._plans, views, self._moves
-        for bout in self._waiting[: _find_waiting(*state, self._waiting)].tolist():
-            self._plans[bout] = self._take_up_plan(self._npcs[bout], views[bout], rng)
-        _act_all(*state, self._theirs, self._threat, inputs)
+        self._mixes = policy.by_lead() if policy.by_lead else {}
+        self._scores = cache(self._scores_against)
 
     def is_guessing(self, bout: int) -> bool:
-        npc = self._npcs[bout]
-        return bool(npc["controller"]["cause"] == NO_MOVE and npc["punish"] == NO_MOVE)
+        return super().is_guessing(bout) and bool(self._npcs["punish"][bout] == NO_MOVE)
+
+    def _take_in(self, views: np.ndarray) -> None:
+        _notice_all(self._npcs, self._plans, views, self._moves)
+
+    def _play(self, views: np.ndarray, inputs: np.ndarray) -> None:
+        _act_all(self._npcs, self._plans, views, self._moves, self._theirs, self._threat, inputs)
 
     def _take_up_plan(self, npc: np.void, view: np.void, rng: np.random.Generator) -> np.ndarray:
-        matchup, lead, controller = self._matchup, int(npc["lead_ticks"]), npc["controller"]
+        lead, controller = int(npc["lead_ticks"]), npc["controller"]
         # A longer lead would spend its attack on an opponent who is still down, or stunned.
         controller["start_tick"] += max(lead - self._quickest_ticks, 0)
         lead = min(lead, self._quickest_ticks)
-        is_known = npc["last_seen"] < len(matchup.fighters[1 - self._side].attacks)
-        if self._policy.reads_repeats and npc["repeats"] >= REPEATS_READ and is_known:
+        if habits := self._habits(npc):
             gap_mm = int(view["own"]["place_mm"] + view["felt"]["place_mm"])
-            plan = int(rng.choice(self._answers(int(npc["last_seen"]), lead, gap_mm)))
+            scores = np.sum([self._scores(attack, lead, gap_mm) for attack in habits], axis=0)
+            plan = int(rng.choice(np.flatnonzero(scores == scores.max())))
+        elif self._mixes:
+            plan = self._mixes[min(max(lead, min(self._mixes)), max(self._mixes))].pick(rng)
         else:
-            standing = BEHIND if lead < 0 else AHEAD if lead >= matchup.lead_ticks else EVEN
-            moment = moment_in(view, matchup, self._side, standing, controller["start_tick"], rng)
-            plan = self._policy.mix(moment).pick(rng)
-        view["reaction_ticks"] = draw_reaction(self._policy, rng)
-        npc["wants_plan"] = False
-        return matchup.plan_steps(self._side, plan, rng)
+            standing = BEHIND if lead < 0 else AHEAD if lead >= self._matchup.lead_ticks else EVEN
+            plan = self._mix_for(view, standing, controller["start_tick"], rng).pick(rng)
+        return self._matchup.plan_steps(self._side, plan, rng)
 
-    def _best_against(self, attack: int, lead_ticks: int, gap_mm: int) -> np.ndarray:
-        """The plans that do best if the opponent throws `attack` as soon as they are free."""
+    def _habits(self, npc: np.void) -> list[int]:
+        """The attacks to expect, if it reads any. It knows only those that it was solved for."""
+        known = len(self._seat.opponent.fighter.attacks)
+        seen = [attack for attack in npc["seen"][: npc["seen_count"]].tolist() if attack < known]
+        return seen if self._policy.reads_habits and len(seen) >= FEWEST_ATTACKS_READ else []
+
+    def _scores_against(self, attack: int, lead_ticks: int, gap_mm: int) -> np.ndarray:
+        """Those of its plans, if the opponent throws `attack` as soon as they can."""
         rules = self._matchup.rules.model_copy(update={"start_offset_ticks": (0,)})
         moves = np.ascontiguousarray(self._matchup.moves[:: -1 if self._side else 1])
         no_defence = (NO_MOVE,) * 3
-        theirs = np.array([[(attack, 0, *no_defence), (NO_MOVE, NEVER, *no_defence)]], PLAN_STEP)
-        own = self._table.copy()
+        steps = (
+            (attack, moves[1, attack]["motion_ticks"], *no_defence),
+            (NO_MOVE, NEVER, *no_defence),
+        )
+        own = self._matchup.plan_tables[self._side].copy()
         if distance := rules.distance:  # Plans hold only the steps from where a round starts.
             reaches_mm = np.maximum(
                 self._moves["reach_mm"][own["move"]], 1000 * distance.start_gap_m
             )
-            steps = np.ceil(np.maximum(gap_mm - reaches_mm, 0) / (1000 * distance.step_m))
+            strides = np.ceil(np.maximum(gap_mm - reaches_mm, 0) / (1000 * distance.step_m))
             is_attack = (own["move"] != NO_MOVE) & (self._moves["kind"][own["move"]] == ATTACK)
-            own["wait_ticks"] += (is_attack * steps * distance.step_ticks).astype(int)
-        scores = score_plans(moves, own, theirs, draws(rules, lead_ticks), 1)[:, 0]
-        return np.flatnonzero(scores == scores.max())
+            own["wait_ticks"] += (is_attack * strides * distance.step_ticks).astype(int)
+        worth = self._seat.solved.leads.worth
+        table = with_worth(draws(rules, lead_ticks), -worth[::-1] if self._side else worth)
+        return score_plans(moves, own, np.array([list(steps)], PLAN_STEP), table, 1)[:, 0]
 
 
 @kernel
-def _find_waiting(
-    npcs: np.ndarray, plans: np.ndarray, views: np.ndarray, moves: np.ndarray, waiting: np.ndarray
-) -> int:
-    """Take in new rounds and contacts, list the bouts whose NPC wants a plan, and count them."""
-    count = 0
+def _notice_all(npcs: np.ndarray, plans: np.ndarray, views: np.ndarray, moves: np.ndarray) -> None:
     for bout in range(len(views)):
         npc, view = npcs[bout], views[bout]
         own, felt, tick = view.own, view.felt, view.tick
         if tick == 0:
-            npc.repeats, npc.last_seen, npc.last_seen_tick = 0, NO_MOVE, -1
-        _count_repeats(npc, view)
+            npc.seen_count, npc.last_seen_tick = 0, -1
+        if view.threat.move != NO_MOVE and view.threat.input_tick > npc.last_seen_tick:
+            npc.seen[npc.seen_count % ATTACKS_KEPT] = view.threat.move
+            npc.seen_count, npc.last_seen_tick = npc.seen_count + 1, view.threat.input_tick
         if not is_fighting(view.clock):
             continue
         if tick == view.clock.round_start_tick:
@@ -141,21 +139,9 @@ def _find_waiting(
             if felt.up_tick < tick:
                 npc.punish = punisher(moves, lead, own.place_mm + felt.place_mm)
             if felt.own_outcome == STOPPED:
-                npc.repeats = 0
+                npc.seen_count = 0
         elif tick >= own.ready_tick and plan_is_done(npc.controller, plans[bout]):
             _ask_for_plan(npc, npc.heeds_from, tick, -1)  # Its attack met nothing.
-        if npc.wants_plan:
-            waiting[count] = bout
-            count += 1
-    return count
-
-
-@kernel
-def _count_repeats(npc: TurnState, view: View) -> None:
-    threat = view.threat
-    if threat.move != NO_MOVE and threat.input_tick > npc.last_seen_tick:
-        npc.repeats = npc.repeats + 1 if threat.move == npc.last_seen else 1
-        npc.last_seen, npc.last_seen_tick = threat.move, threat.input_tick
 
 
 @kernel
@@ -189,7 +175,6 @@ def _act(
     theirs: np.ndarray,
     threat: np.ndarray,
 ) -> int:
-    """`threat` is the view's, as the array of one that the controller reads."""
     own, tick, controller, seen = view.own, view.tick, npc.controller, view.threat
     if tick < own.ready_tick:
         return NO_MOVE

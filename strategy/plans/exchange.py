@@ -24,16 +24,15 @@ from feintlab.strategy.plans.controller import (
 )
 from feintlab.strategy.plans.punishing import punisher
 
-LEADS_TICKS = (-64, -32, -16, -8, 0, 8, 16, 32, 64)
-TURN_LEAD_SCALE = 4  # Between turns every frame counts, so the leads are this much shorter.
+WORTH_POINTS = 33  # The leads that have a worth: evenly spaced, with an even start in the middle.
+WORTH_STEP_TICKS = 4  # Between turns every frame counts, so they are then a tick apart.
 
 
 @dataclass
 class Draw:
     """One way in which chance may set an exchange up, and how the exchange is scored."""
 
-    # What each of `valued_leads` is worth to A afterwards, with straight lines between.
-    lead_worth: Annotated[np.ndarray, ("f8", len(LEADS_TICKS))]
+    lead_worth: Annotated[np.ndarray, ("f8", WORTH_POINTS)]  # see `with_worth`
     weight: float  # its probability
     delay_a: int  # how late each side starts
     delay_b: int
@@ -101,8 +100,16 @@ class ReactionTimes(NamedTuple):
         return ReactionTimes(tuple(ticks + by_ticks for ticks in self.ticks), self.weights)
 
 
-def valued_leads(rules: Rules) -> tuple[int, ...]:
-    return tuple(ticks // TURN_LEAD_SCALE for ticks in LEADS_TICKS) if rules.turns else LEADS_TICKS
+def worth_leads(rules: Rules) -> np.ndarray:
+    """A's leads, in ticks, that `with_worth` takes a worth for."""
+    return (np.arange(WORTH_POINTS) - WORTH_POINTS // 2) * (1 if rules.turns else WORTH_STEP_TICKS)
+
+
+def with_worth(table: np.ndarray, worth: np.ndarray) -> np.ndarray:
+    """The same draws, scored with the `worth` to A of the lead that the exchange leaves."""
+    table = table.copy()
+    table["lead_worth"], table["counts_lead"] = worth, True
+    return table
 
 
 def draws(
@@ -115,11 +122,13 @@ def draws(
     offsets = sorted({sign * ticks for ticks in rules.start_offset_ticks for sign in (-1, 1)})
     if rules.turns and lead_ticks:  # Both have their next input ready.
         offsets = [0]
-    table = np.zeros(len(offsets) * len(of_a) * len(of_b), DRAW)
-    for draw, (offset, a, b) in zip(table, product(offsets, of_a, of_b), strict=True):
-        draw["delay_a"] = max(offset, 0) + max(-lead_ticks, 0)
-        draw["delay_b"] = max(-offset, 0) + max(lead_ticks, 0)
-        draw["reaction_a"], draw["reaction_b"], draw["weight"] = a[0], b[0], a[1] * b[1]
+    cases = [(offset, *a, *b) for offset, a, b in product(offsets, of_a, of_b)]
+    late, reaction_a, weight_a, reaction_b, weight_b = np.array(cases).T
+    table = np.zeros(len(cases), DRAW)
+    table["delay_a"] = np.maximum(late, 0) + max(-lead_ticks, 0)
+    table["delay_b"] = np.maximum(-late, 0) + max(lead_ticks, 0)
+    table["reaction_a"], table["reaction_b"] = reaction_a, reaction_b
+    table["weight"] = weight_a * weight_b
     table["margin_ticks"] = rules.defence_margin_ticks
     table["summed"] = rules.scoring == "summed"
     table["is_turn"] = rules.turns
@@ -186,8 +195,8 @@ def play_exchange(
         npc_a.wake_tick, npc_b.wake_tick = a.ready_tick, b.ready_tick
     tally.end_tick = tick + 1
     if draw.counts_lead:
-        scale = TURN_LEAD_SCALE if draw.is_turn else 1
-        score += _worth(draw.lead_worth, scale * _lead_ticks(a, b, tick + 1, draw.is_turn))
+        lead_ticks = _lead_ticks(a, b, tick + 1, draw.is_turn)
+        score += _worth(draw.lead_worth, lead_ticks / (1 if draw.is_turn else WORTH_STEP_TICKS))
     return score
 
 
@@ -232,13 +241,10 @@ def _lead_ticks(a: SideState, b: SideState, end_tick: int, is_turn: bool) -> int
 
 
 @kernel
-def _worth(worths: np.ndarray, lead_ticks: int) -> float:
-    for at in range(1, len(LEADS_TICKS)):
-        before, after = LEADS_TICKS[at - 1], LEADS_TICKS[at]
-        if lead_ticks <= after:
-            share = max(lead_ticks - before, 0) / (after - before)
-            return (1 - share) * worths[at - 1] + share * worths[at]
-    return worths[len(LEADS_TICKS) - 1]
+def _worth(worths: np.ndarray, steps_ahead: float) -> float:
+    place = min(max(steps_ahead + WORTH_POINTS // 2, 0.0), WORTH_POINTS - 1.0)
+    at = min(int(place), WORTH_POINTS - 2)
+    return (at + 1 - place) * worths[at] + (place - at) * worths[at + 1]
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Two fighters under one set of rules, with their plans, in the form that the kernels read."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
@@ -31,12 +32,12 @@ class Matchup:
     plan_tables: tuple[np.ndarray, np.ndarray]
     draws: dict[Situation, np.ndarray]
 
-    @property
+    @cached_property
     def is_symmetric(self) -> bool:
         same_moves = np.array_equal(self.moves[0], self.moves[1])
         return same_moves and np.array_equal(*self.plan_tables)
 
-    @property
+    @cached_property
     def tie_breaks(self) -> list[np.ndarray | None]:
         """For a side that takes turns, a cost for each plan: more for a slow or weak attack.
 

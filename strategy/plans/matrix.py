@@ -9,6 +9,7 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.compiled import kernel, record_type
 from feintlab.strategy.cores import usable_cores
 from feintlab.strategy.fight.state import NEVER, NO_MOVE, SIDE
-from feintlab.strategy.plans.controller import Controller
+from feintlab.strategy.plans.controller import Controller, PlanStep
 from feintlab.strategy.plans.exchange import DRAW, Workspace, new_workspace, play_exchange
 from feintlab.strategy.plans.matchup import Matchup
 
@@ -58,12 +59,7 @@ def score_plans(
     matrix, groups = np.zeros((len(rows), len(columns))), _alike_but_for_reactions(draws)
 
     def fill(tile: tuple[slice, slice]) -> None:
-        a, b = rows[tile[0]], columns[tile[1]]
-        block, sides, work = np.zeros((len(a), len(b))), np.zeros(2, SIDE), new_workspace()
-        plans = a, _run_ends(a), b, _run_ends(b)
-        for group in groups:
-            _fill(block, moves, sides, *plans, group, np.zeros((len(group), len(b)), KNOWN), work)
-        matrix[tile] = block.round(DECIMALS) + 0.0
+        matrix[tile] = _block(moves, rows[tile[0]], columns[tile[1]], groups, _new_scratch())
 
     tiles = _tiles(*matrix.shape)
     if workers == 1 or len(tiles) < 2:
@@ -74,8 +70,41 @@ def score_plans(
     return matrix
 
 
+class PlanScorer:
+    """Many small parts of one matrix, on one thread, with what they share set up once."""
+
+    def __init__(
+        self, moves: np.ndarray, rows: np.ndarray, columns: np.ndarray, draws: np.ndarray
+    ) -> None:
+        self._moves, self._rows, self._columns = moves, rows, columns
+        self._groups, self._scratch = _alike_but_for_reactions(draws), _new_scratch()
+
+    def cells(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        a, b = self._rows.take(rows, 0), self._columns.take(columns, 0)
+        return _block(self._moves, a, b, self._groups, self._scratch)
+
+
+def _new_scratch() -> tuple[np.ndarray, Workspace]:
+    return np.zeros(2, SIDE), new_workspace()
+
+
+def _block(
+    moves: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    groups: list[np.ndarray],
+    scratch: tuple[np.ndarray, Workspace],
+) -> np.ndarray:
+    block, (sides, work) = np.zeros((len(rows), len(columns))), scratch
+    plans = rows, _run_ends(rows), columns, _run_ends(columns)
+    for group in groups:
+        _fill(block, moves, sides, *plans, group, np.zeros((len(group), len(columns)), KNOWN), work)
+    return block.round(DECIMALS) + 0.0
+
+
 def _alike_but_for_reactions(draws: np.ndarray) -> list[np.ndarray]:
-    return np.split(draws, _changes_of_setting(draws.tobytes()))
+    ends = (0, *_changes_of_setting(draws.tobytes()), len(draws))
+    return [draws[first:last] for first, last in pairwise(ends)]
 
 
 @lru_cache(maxsize=64)  # A solve asks for many small parts of one matrix.
@@ -97,13 +126,25 @@ def _tiles(rows: int, columns: int) -> list[tuple[slice, slice]]:
 
 def _run_ends(plans: np.ndarray) -> np.ndarray:
     """[i, n] is the first plan after plan i that differs from it within its first n steps."""
-    ends = np.full((len(plans), plans.shape[1] + 1), len(plans), np.int64)
-    steps = np.ascontiguousarray(plans).view(
-        f"S{plans.itemsize}"
-    )  # Bytes compare sooner than records.
-    differs = np.logical_or.accumulate(steps[1:] != steps[:-1], axis=1)
-    ends[:-1, 1:] = np.where(differs, np.arange(1, len(plans))[:, None], len(plans))
-    return np.ascontiguousarray(np.minimum.accumulate(ends[::-1])[::-1])
+    ends = np.empty((len(plans), plans.shape[1] + 1), np.int64)
+    _find_run_ends(plans, ends)
+    return ends
+
+
+@kernel
+def _find_run_ends(plans: np.ndarray, ends: np.ndarray) -> None:
+    for i in range(len(plans) - 1, -1, -1):
+        ends[i, 0], is_alike = len(plans), i + 1 < len(plans)
+        for n in range(plans.shape[1]):
+            is_alike = is_alike and _is_same_step(plans[i, n], plans[i + 1, n])
+            ends[i, n + 1] = ends[i + 1, n + 1] if is_alike else i + 1
+
+
+@kernel
+def _is_same_step(a: PlanStep, b: PlanStep) -> bool:
+    guards_alike = a.head_defence == b.head_defence and a.body_defence == b.body_defence
+    guards_alike = guards_alike and a.legs_defence == b.legs_defence
+    return guards_alike and a.move == b.move and a.wait_ticks == b.wait_ticks
 
 
 @kernel

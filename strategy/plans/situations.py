@@ -8,6 +8,7 @@ import numpy as np
 
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.errors import FightError
+from feintlab.strategy.plans.leads import LeadGames, solve_leads
 from feintlab.strategy.plans.matchup import SITUATIONS, Matchup
 from feintlab.strategy.plans.matrix import plan_payoffs, reward_matrix
 from feintlab.strategy.plans.tree import Plan
@@ -29,6 +30,11 @@ class SolvedMatchup:
     def matrices(self) -> "_Matrices":
         """Each is built when first read. That raises FightError for a large game."""
         return _Matrices(self.matchup, self.workers)
+
+    @cached_property
+    def leads(self) -> LeadGames:
+        """For fighters who take turns. It is solved when first read."""
+        return solve_leads(self.matchup)
 
     def payoffs(self, situation: Situation, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Part of a reward matrix, by plan numbers, for a game of any size."""

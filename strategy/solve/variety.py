@@ -31,10 +31,9 @@ def most_varied(
     be made to pass its check, this is `mix`, so shared. With `costs`, a choice is used only if the
     cheapest optimal strategy uses one of the same cost.
     """
-    gains, errors = earnings.gains(mix)
-    tied = _used_first(mix > 0, (gains >= -errors) & (mix == 0), MAX_TIED_CELLS // player.replies)
+    tied = _tied(player, mix, earnings)
     if costs is not None:
-        mix = _cheapest(player, mix, faced, tied, costs)
+        mix = cheapest(player, mix, faced, earnings, costs)
         tied = tied[np.isin(costs[tied], costs[mix > 0])]
     lines = player.lines(tied)
     seen: dict[bytes, int] = {}
@@ -50,10 +49,11 @@ def most_varied(
     return varied
 
 
-def _cheapest(
-    player: Player, mix: np.ndarray, faced: np.ndarray, tied: np.ndarray, costs: np.ndarray
+def cheapest(
+    player: Player, mix: np.ndarray, faced: np.ndarray, earnings: Earnings, costs: np.ndarray
 ) -> np.ndarray:
-    """The optimal strategy over `tied` of least mean cost, or `mix` if none passes its check."""
+    """The optimal strategy of least mean cost, or `mix` if none passes its check."""
+    tied = _tied(player, mix, earnings)
     lines = np.unique(np.array(player.lines(tied)), axis=1)
     margins = (lines - (mix[tied] @ lines).min()) / (np.abs(lines).max() or 1.0)
     limits = {"A_ub": -margins.T, "b_ub": np.zeros(margins.shape[1])}
@@ -62,9 +62,14 @@ def _cheapest(
     )
     if not found.success:
         return mix
-    cheapest = np.zeros_like(mix)
-    cheapest[tied] = tidy(found.x)
-    return mix if player.conceded(cheapest).beat(faced).any() else cheapest
+    least = np.zeros_like(mix)
+    least[tied] = tidy(found.x)
+    return mix if player.conceded(least).beat(faced).any() else least
+
+
+def _tied(player: Player, mix: np.ndarray, earnings: Earnings) -> np.ndarray:
+    gains, errors = earnings.gains(mix)
+    return _used_first(mix > 0, (gains >= -errors) & (mix == 0), MAX_TIED_CELLS // player.replies)
 
 
 def _used_first(used: np.ndarray, others: np.ndarray, most: int) -> np.ndarray:

@@ -183,6 +183,8 @@ public:
     std::vector<Reaction> reactions;
     Defences resting_defences{kNone, kNone, kNone};  // for watching outside a plan
     std::vector<int> punishers;  // by lead, for an NPC that takes turns; otherwise empty
+    std::vector<std::vector<Plan>> turn_plans;  // likewise, from `least_lead_ticks` up
+    int least_lead_ticks = 0;
 
     // Returns what is wrong with the text, or nothing. Sample only after a load that succeeded.
     std::string load(std::string_view json_text) {
@@ -206,6 +208,12 @@ public:
         opponent_moves = read_moves(root["opponent"]);
         read_reaction(root["reaction"]);
         for (const detail::Json& name : root["punishers"].items) punishers.push_back(index_of(name));
+        for (const detail::Json& lead : root["leads"].items) {
+            if (turn_plans.empty()) least_lead_ticks = lead["lead_ticks"].whole();
+            turn_plans.emplace_back();
+            for (const detail::Json& plan : lead["plans"].items) turn_plans.back().push_back(read_plan(plan));
+            if (turn_plans.back().empty()) error_ = "no plan for a lead";
+        }
         const char* const situations[] = {"neutral", "ahead", "behind"};
         for (std::size_t i = 0; i < plans.size(); ++i) {
             for (const detail::Json& plan : root["situations"][situations[i]]["plans"].items)
@@ -229,6 +237,13 @@ public:
 
     const Plan& sample_plan(Situation in, double u) const {
         return detail::pick(plans[static_cast<std::size_t>(in)], u);
+    }
+
+    // For an NPC that takes turns, after each contact. `ticks_ahead` is negative if it is behind.
+    const Plan& sample_turn(int ticks_ahead, double u) const {
+        if (turn_plans.empty()) return sample_plan(situation(ticks_ahead), u);
+        const auto at = static_cast<std::size_t>((std::max)(ticks_ahead - least_lead_ticks, 0));
+        return detail::pick(turn_plans[(std::min)(at, turn_plans.size() - 1)], u);
     }
 
     // Draw it once for each exchange.

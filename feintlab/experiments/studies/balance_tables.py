@@ -15,12 +15,12 @@ from feintlab.strategy.plans.balance import feints, moves
 from feintlab.strategy.plans.balance.moves import Shortfall
 from feintlab.strategy.plans.balance.outlook import (
     Outlook,
-    PlanGame,
     Supports,
     fair_match,
     outlook,
     same_moves,
 )
+from feintlab.strategy.plans.leads import PlanGame
 from feintlab.strategy.plans.matchup import Matchup, match
 
 TESTED_ATTACKS, TESTED_FEINTS = 6, 4

@@ -16,8 +16,9 @@ def model_caveats(rules: Rules, fighters: Sequence[Fighter]) -> list[str]:
         "Points allow for range only as the steps that bring an attack into reach; bouts play all "
         "of it": has_range and rules.turns,
         "Points take no account of distance": has_range and not rules.turns,
-        "There are no sidesteps, crushes, armour, parries or cancels, and a string is one hit, so "
-        "evasive moves look weak and strings that can be ducked look strong": rules.turns,
+        "There are no jumps, sidesteps, crushes, armour, invincibility, parries or cancels, and a "
+        "string is one hit, so evasive moves look weak and strings that can be ducked look "
+        "strong": rules.turns,
         f"Only {rules.combination_attacks} of the attacks may end a plan of three or more steps, "
         "which favours them": not rules.turns and 0 < rules.combination_attacks < attacks,
     }

@@ -9,8 +9,9 @@ import numpy as np
 from feintlab.strategy.compiled import kernel
 from feintlab.strategy.fight.moves import LEVELS, Attack, Fighter
 from feintlab.strategy.fight.state import NO_MOVE, fresh_sides
-from feintlab.strategy.plans.balance.outlook import Outlook, PlanGame, Supports, outlook
+from feintlab.strategy.plans.balance.outlook import Outlook, Supports, outlook
 from feintlab.strategy.plans.exchange import Workspace, new_workspace, play_exchange
+from feintlab.strategy.plans.leads import PlanGame
 from feintlab.strategy.plans.matchup import Matchup
 from feintlab.strategy.plans.matrix import score_plans
 from feintlab.strategy.plans.punishing import punisher

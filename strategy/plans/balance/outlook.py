@@ -6,32 +6,24 @@ the lead that it leaves, interpolated between those, added to its score. So fram
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
-from feintlab.strategy.plans.exchange import draws, valued_leads
+from feintlab.strategy.plans.exchange import draws, with_worth, worth_leads
+from feintlab.strategy.plans.leads import FIRST_PLANS, PlanGame, solve_plans, usable_lead
 from feintlab.strategy.plans.matchup import Matchup, match
-from feintlab.strategy.plans.matrix import score_plans
-from feintlab.strategy.solve.double_oracle import Choices, double_oracle
-from feintlab.strategy.solve.player import Mixes, Player, Players
-from feintlab.strategy.solve.subgame import solve_quickly
+from feintlab.strategy.solve.double_oracle import Choices
+
+SOLVED_LEADS = np.array([0, 8, 12, 14, 16, 18, 20, 24, 32])  # Places among the `worth_leads`.
 
 Supports = Mapping[int | None, Choices]  # By A's lead; None is the first exchange.
 
 
-class PlanGame(NamedTuple):
-    draws: np.ndarray
-    players: Players
-    mixes: Mixes
-    value: float
-
-
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """`worth` is A's score from each of `valued_leads`. A longer lead is never worth less."""
+    """`worth` is A's score from each lead of `following`. A longer lead is never worth less."""
 
     matchup: Matchup
     first: PlanGame
@@ -44,12 +36,8 @@ class Outlook:
 
     @property
     def supports(self) -> Supports:
-        games: dict[int | None, PlanGame] = {None: self.first}
-        games.update(self.following.items())
-        return {
-            lead: (np.flatnonzero(game.mixes[0]), np.flatnonzero(game.mixes[1]))
-            for lead, game in games.items()
-        }
+        games = (None, self.first), *self.following.items()
+        return {lead: game.supports for lead, game in games}
 
 
 def outlook(
@@ -62,33 +50,25 @@ def outlook(
         matchup = replace(matchup, plans=plans, plan_tables=tables)
 
     def solved(lead: int | None, table: np.ndarray) -> PlanGame:
-        own, other = hints[lead] if hints else (np.zeros(1, int), np.zeros(1, int))
+        own, other = hints[lead] if hints else FIRST_PLANS
         if rows is not None:
-            own = np.flatnonzero(np.isin(rows, own))
-        return _solve(matchup, table, (np.union1d(own, [0]), other), is_even=not lead)
+            own = np.union1d(np.flatnonzero(np.isin(rows, own)), [0])
+        return solve_plans(matchup, table, (own, other), is_even=not lead)
 
-    leads, games = valued_leads(matchup.rules), {}
+    leads, games = worth_leads(matchup.rules)[SOLVED_LEADS].tolist(), {}
     for lead in leads:
-        if (usable := _usable(lead, matchup)) not in games:
+        if (usable := usable_lead(lead, matchup)) not in games:
             games[usable] = solved(lead, draws(matchup.rules, usable))
-    following = {lead: games[_usable(lead, matchup)] for lead in leads}
+    following = {lead: games[usable_lead(lead, matchup)] for lead in leads}
     values, middle = [game.value for game in following.values()], len(leads) // 2
     behind, ahead = (
         np.minimum.accumulate(values[middle::-1]),
         np.maximum.accumulate(values[middle:]),
     )
     worth = np.concatenate([behind[:0:-1], ahead])
-    opening = draws(matchup.rules, 0)
-    opening["lead_worth"], opening["counts_lead"] = worth, True
+    between = np.interp(worth_leads(matchup.rules), leads, worth)
+    opening = with_worth(draws(matchup.rules, 0), between)
     return Outlook(matchup, solved(None, opening), following, worth)
-
-
-def _usable(lead_ticks: int, matchup: Matchup) -> int:
-    """Between turns, whatever a longer lead would make certain has been played already."""
-    if not matchup.rules.turns:
-        return lead_ticks
-    a, b = (min(attack.startup_ticks for attack in f.attacks) for f in matchup.fighters)
-    return max(min(lead_ticks, a), -b)
 
 
 def fair_match(changed: Fighter, original: Fighter, rules: Rules) -> Matchup:
@@ -115,17 +95,3 @@ def same_moves(a: Fighter, b: Fighter) -> bool:
         return names, fighter.forbidden_chains, fighter.bridge_ticks
 
     return outline(a) == outline(b)
-
-
-def _solve(matchup: Matchup, table: np.ndarray, start: Choices, is_even: bool) -> PlanGame:
-    rows, columns = matchup.plan_tables
-
-    def cells(own: np.ndarray, other: np.ndarray) -> np.ndarray:
-        return score_plans(matchup.moves, rows.take(own, 0), columns.take(other, 0), table, 1)
-
-    first = Player(cells, len(rows), len(columns))
-    players = first, first.opponent()
-    if is_even and matchup.is_symmetric:
-        players, start = (first, first), (start[0], start[0])
-    row, column = double_oracle(players, start, solve_quickly)
-    return PlanGame(table, players, (row, column), float(row @ players[1].conceded(column).payoffs))

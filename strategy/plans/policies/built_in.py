@@ -1,6 +1,7 @@
 """The built-in policies, by name."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,11 @@ from feintlab.strategy.plans.situations import SolvedMatchup
 
 
 def _minimax(seat: Seat) -> Policy:
-    return by_situation({s: Mix.of(seat.minimax(s)) for s in SITUATIONS}, seat.reaction)
+    def by_lead() -> dict[int, Mix]:
+        return {lead: Mix.of(game.mixes[0]) for lead, game in seat.lead_games.items()}
+
+    policy = by_situation({s: Mix.of(seat.minimax(s)) for s in SITUATIONS}, seat.reaction)
+    return replace(policy, by_lead=by_lead)
 
 
 def _random(seat: Seat) -> Policy:

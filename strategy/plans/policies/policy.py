@@ -12,14 +12,16 @@ from feintlab.strategy.plans.exchange import ReactionTimes
 class Policy:
     """One side of one solved matchup. `mix(moment).pick(rng)` is its plan for an exchange.
 
-    `mix` keeps no state and draws only on the moment's `rng`, so a seed fixes the bout. One that
-    `reads_repeats` leaves its mix against an opponent who keeps throwing one attack: see
-    `npc.turn_taker`.
+    `mix` keeps no state and draws only on the moment's `rng`, so a seed fixes the bout.
+
+    The rest is for `npc.turn_taker`. `by_lead` gives a mix for each of its own leads, in place of
+    `mix`. One that `reads_habits` leaves both against an opponent who never stops to guard.
     """
 
     mix: Callable[[Moment], Mix]
     reaction: ReactionTimes
-    reads_repeats: bool = False
+    by_lead: Callable[[], Mapping[int, Mix]] | None = None
+    reads_habits: bool = False
 
 
 def by_situation(mixes: Mapping[Situation, Mix], reaction: ReactionTimes) -> Policy:

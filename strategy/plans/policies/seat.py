@@ -7,6 +7,7 @@ import numpy as np
 from feintlab.strategy.bouts.replay import Situation
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.plans.exchange import ReactionTimes
+from feintlab.strategy.plans.leads import PlanGame
 from feintlab.strategy.plans.matchup import Matchup
 from feintlab.strategy.plans.situations import SolvedMatchup
 from feintlab.strategy.plans.tree import Plan
@@ -43,6 +44,14 @@ class Seat:
 
     def value(self, situation: Situation) -> float:
         return self.solved.equilibria[situation].value * (-1) ** self.side
+
+    @property
+    def lead_games(self) -> dict[int, PlanGame]:
+        """By its own lead, with itself as the first player."""
+        games = self.solved.leads.games
+        if self.side:
+            return {-lead: game.from_the_other_side() for lead, game in games.items()}
+        return dict(games)
 
     def scores(self, situation: Situation, own: np.ndarray, other: np.ndarray) -> np.ndarray:
         """The part of the reward matrix for these plan numbers."""

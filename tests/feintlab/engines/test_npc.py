@@ -180,6 +180,16 @@ def test_the_cpp_rush_rule_starts_plans_when_our_npc_does(exported, sampler, tmp
     assert facts(sampler(tmp_path / "npc.json", 1, events), "start") == [s for s, _ in starts]
 
 
+def test_the_cpp_sampler_takes_turns_by_the_nearest_lead(sampler, tmp_path):
+    (tmp_path / "moves.csv").write_text("Move,Level,Damage,Startup\njab,h,5,10\nmid,m,20,14\n")
+    npc = plan_npc_file(feintlab.solve(tmp_path / "moves.csv"), {})
+    (tmp_path / "npc.json").write_text(npc.model_dump_json(), "utf-8")
+    first = {each.lead_ticks: each.plans[0].name for each in npc.leads}
+    expected = [[first[lead]] for lead in (-9, -1, 0, 3, 9)]
+    assert len({name for (name,) in expected}) > 1
+    assert facts(sampler(tmp_path / "npc.json", 1), "turn") == expected
+
+
 @pytest.mark.parametrize("name", ["npc.json", "npc-2.json"])
 def test_the_cpp_reader_opens_each_versions_sample(name, sampler):
     assert facts(sampler(Path(__file__).parents[2] / "samples" / name, 1), "plan")

@@ -9,7 +9,6 @@ from feintlab.experiments.studies.balance_tables import feint_ranges
 from feintlab.strategy.fight.frame_data import frame_data
 from feintlab.strategy.plans.balance.feints import openings, revealed_on
 from feintlab.strategy.plans.balance.outlook import fair_match, outlook
-from feintlab.strategy.plans.exchange import LEADS_TICKS
 from feintlab.strategy.plans.matchup import match
 from feintlab.strategy.plans.matrix import score_plans
 from feintlab.strategy.solve.minimax import minimax
@@ -104,7 +103,7 @@ def test_a_hit_scores_its_damage_and_the_worth_of_its_advantage():
     seen, names = outlook(matchup), [plan.name for plan in matchup.plans[0]]
     own, other = (matchup.plan_tables[0][[names.index(n)]] for n in ("jab", "watch 60 > jab"))
     advantage = frame_data(fighter, fighter, RULES)[0].on_hit_ticks
-    expected = fighter.attacks[0].damage + np.interp(advantage, LEADS_TICKS, seen.worth)
+    expected = fighter.attacks[0].damage + np.interp(advantage, list(seen.following), seen.worth)
     assert expected > fighter.attacks[0].damage
     assert score_plans(matchup.moves, own, other, seen.first.draws, 1)[0, 0] == pytest.approx(
         expected

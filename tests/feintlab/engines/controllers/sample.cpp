@@ -40,6 +40,8 @@ int main(int, char** arguments) {
                 break;
             }
     }
+    for (int lead : {-99, -1, 0, 3, 99})
+        std::cout << "turn\t" << npc.sample_turn(lead, 0).name << '\n';
     const feintlab::Step twins{0, {3, 5}};
     std::cout << "twins\t" << npc.sample_move(twins, 0.49) << '\t' << npc.sample_move(twins, 0.5) << '\n';
 

@@ -6,11 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.fights.tables import repeated_move_wins
+from benchmarks.fights.tables import script_wins, single_moves
 from feintlab import frames, make_npc, play_bouts, solve
+from feintlab.env import BatchEnv
 from feintlab.fighters.loading import load_sides
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.fight.state import HIT, NO_MOVE, STOPPED
+from feintlab.strategy.plans.exchange import draws, with_worth
+from feintlab.strategy.plans.matrix import score_plans
+from feintlab.strategy.solve.minimax import minimax
 from tests.strategy.stepping import Fight
 
 CASES = Path(__file__).parent / "cases"
@@ -114,15 +118,57 @@ def test_every_blocked_sweep_is_punished_as_hard_as_it_can_be(pressure):
     assert score.mean == pytest.approx(score.predicted, abs=2 * score.ci95)
 
 
-def test_no_repeated_move_beats_hard(pressure):
-    assert max(repeated_move_wins(str(pressure), bouts=10).values()) < 0.3
+def test_no_script_that_never_guards_beats_hard(pressure):
+    scripts = [*single_moves(str(pressure)), ("jab", "sweep"), ("electric", "mid", "sweep")]
+    assert max(script_wins(str(pressure), "hard", scripts, 10).values()) < 0.35
 
 
 def test_nor_does_one_with_range():
-    assert max(repeated_move_wins(str(CASES / "duel.csv"), bouts=6).values()) <= 0.5
+    duel = str(CASES / "duel.csv")
+    assert max(script_wins(duel, "hard", single_moves(duel), 6).values()) <= 0.5
 
 
-def test_the_npc_file_has_the_punishers(pressure, tmp_path):
+@pytest.fixture(scope="module")
+def plus_jab(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tables") / "plus.csv"
+    path.write_text("""Command;Hit level;Damage;Startup;Block;Hit
+1;h;9;10;+1;+8
+2;h;13;10;0;+6
+d+1+2;m;40;12;-16;KND
+qcf+4;m;24;11;-6;+5
+qcf+3;l;20;18;-14;0
+""")
+    return path
+
+
+def test_minimax_is_not_jabbed_to_death(plus_jab):
+    assert script_wins(str(plus_jab), "minimax", [("1",)], 100)[("1",)] < 0.6
+
+
+def test_each_lead_is_worth_the_value_of_its_whole_game(plus_jab):
+    solved = solve(plus_jab).solved
+    matchup, (games, worth) = solved.matchup, solved.leads
+    rules = matchup.rules.model_copy(update={"start_offset_ticks": (0,)})
+    for lead in (-9, -1, 0, 1, 8):
+        table = with_worth(draws(rules, lead), worth)
+        matrix = score_plans(matchup.moves, *matchup.plan_tables, table, 1)
+        assert (games[lead].mixes[0] @ matrix).min() == pytest.approx(games[lead].value, abs=1e-6)
+        assert minimax(matrix).value == pytest.approx(worth[len(worth) // 2 + lead], abs=0.02)
+
+
+def test_a_script_pays_for_a_motion_as_the_npc_does(plus_jab):
+    env, started = BatchEnv(plus_jab, count=1), []
+    action = env.action_names().index("qcf+4")
+    for tick in range(5):
+        env.play_tick([[action * (tick == 0), 0]])
+        started.append(bool(env.batch.inputs[0, 0] >= 0))
+    assert started == [False, False, True, False, False]
+
+
+def test_the_npc_file_has_the_punishers_and_leads(pressure, tmp_path):
     make_npc(solve(pressure)).save(tmp_path)
-    punishers = json.loads((tmp_path / "npc.json").read_text())["punishers"]
+    npc = json.loads((tmp_path / "npc.json").read_text())
+    assert [each["lead_ticks"] for each in npc["leads"]] == list(range(-9, 10))
+    assert all(sum(p["weight"] for p in each["plans"]) == pytest.approx(1) for each in npc["leads"])
+    punishers = npc["punishers"]
     assert [punishers[lead] for lead in (9, 10, 13, 14)] == [None, "jab", "jab", "electric"]
