@@ -2,13 +2,14 @@
 
 A slot keeps what it was told as a timeline, so its pose is a pure function of time and more can be
 played at any later moment. Joins are inertialized: the new clip starts at once, and the difference
-in pose and velocity from the old one dies away. Each join cancels only its own jump, so joins that
-overlap simply add up.
+in pose and velocity from the old one dies away. A join that comes before the last has died away
+starts from the pose as it then shows, and takes over what was left.
 """
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from math import inf
 
 import numpy as np
@@ -21,7 +22,7 @@ from feintlab.animation.pose import Pose
 
 RATE_CHANGE_S = 0.05  # the play rate goes from one section's to the next's over this time
 MOMENTUM_S = 0.2  # the longest that the old clip's velocity outlives a join
-_INSTANT_S = 1e-3
+_INSTANT_S = 1e-4
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Montage:
     """The first section begins at clip time `start_s`. With no `blend_out_s` the last pose is held.
 
     `root_motion` is the (frames, 3) travel that was taken out of a clip that plays in place.
+    With `run_up_s`, a clip that starts at speed starts from rest, a little way in, and is on time
+    after so long.
     """
 
     clip: Clip
@@ -59,6 +62,7 @@ class Montage:
     blend_in_s: float = 0.2
     blend_out_s: float | None = 0.3
     root_motion: Floats | None = None
+    run_up_s: float = 0.0
 
     def __post_init__(self) -> None:
         if not self.sections or any(section.duration_s <= 0 for section in self.sections):
@@ -88,6 +92,8 @@ class Montage:
     def clip_times_s(self, times_s: Floats) -> Floats:
         """Clip times at montage times. Past the end, the pose comes to rest."""
         played, clip = self._knots_s
+        if self.run_up_s:
+            times_s = times_s + np.maximum(self.run_up_s - times_s, 0) ** 2 / (2 * self.run_up_s)
         rates = np.append(np.diff(clip) / np.diff(played), 0.0)
         past = times_s[:, None] - played[1:] + RATE_CHANGE_S / 2
         eased = np.clip(past, 0, RATE_CHANGE_S) ** 2 / (2 * RATE_CHANGE_S)
@@ -127,9 +133,13 @@ class Slot:
         skipped_s = 0.0 if section is None else montage.section_start_s(section)
         self._cut(at_s)
         self._add(_Run(montage, at_s, montage.blend_in_s, rate, skipped_s))
-        if montage.blend_out_s is not None:
-            end_s = at_s + (montage.duration_s - skipped_s) / rate
-            self._add(_Run(None, end_s, montage.blend_out_s))
+        self._end_after(montage)
+
+    def continue_as(self, montage: Montage, at_s: float) -> None:
+        """Exchange the montage that is playing for one that is the same up to now."""
+        self._cut(at_s)
+        self._runs[-1].montage = montage
+        self._end_after(montage)
 
     def stop(self, at_s: float, blend_out_s: float) -> None:
         """Go back to the base clip, if a montage is playing."""
@@ -157,16 +167,10 @@ class Slot:
 
     def poses(self, times_s: Floats, nodes: Ints | slice = slice(None)) -> Pose:
         """A run of poses at rising times, of all nodes or of some."""
+        self._measure_jumps(times_s[-1])
         spans = self._spans(times_s)
-        keys = np.concatenate([self._keys(run, times_s[span], nodes) for run, span in spans])
-        pose = Pose(keys[..., :3], unit(keys[..., 3:7]), keys[..., 7:])
-        for index, span in reversed(self._joins(times_s)):
-            offset = self._offset(index, times_s[span], nodes)
-            turn = quaternion.from_rotation_vector(offset[..., 3:6])
-            pose.translation[span] += offset[..., :3]
-            pose.rotation[span] = quaternion.multiply(turn, pose.rotation[span])
-            pose.scale[span] += offset[..., 6:]
-        return pose
+        keys = np.concatenate([self._shown(run, times_s[span], nodes) for run, span in spans])
+        return Pose(keys[..., :3], keys[..., 3:7], keys[..., 7:])
 
     def root_velocities(self, times_s: Floats) -> Floats:
         """(times, 3) a second, at rising times. It changes smoothly across a join."""
@@ -193,6 +197,12 @@ class Slot:
         self._starts_s.append(run.start_s)
         self._longest_blend_s = max(self._longest_blend_s, run.blend_s)
 
+    def _end_after(self, montage: Montage) -> None:
+        run = self._runs[-1]
+        if montage.blend_out_s is not None:
+            end_s = run.start_s + (montage.duration_s - run.skipped_s) / run.rate
+            self._add(_Run(None, end_s, montage.blend_out_s))
+
     def _spans(self, times_s: Floats) -> list[tuple[_Run, slice]]:
         """The runs that play at these times, each with its share of them."""
         playing = np.searchsorted(self._starts_s, times_s, side="right") - 1
@@ -218,14 +228,16 @@ class Slot:
         return run.montage.clip_times_s(own_s) * run.montage.clip.fps
 
     def _keys(self, run: _Run, times_s: Floats, nodes: Ints | slice) -> Floats:
-        """(times, nodes, 10): translation, rotation before it is normalised, and scale."""
+        """(times, nodes, 10): translation, rotation and scale, as the clip has them."""
         poses = (run.montage.clip if run.montage else self._base).poses
         rows, weights = _spline(self._frames(run, times_s), len(poses), run.montage is None)
         move, turn, scale = (
             keys[:, nodes][rows] for keys in (poses.translation, poses.rotation, poses.scale)
         )
         turn = turn * np.where(np.einsum("tknq,tnq->tkn", turn, turn[:, 1]) < 0, -1, 1)[..., None]
-        return np.einsum("tk,tknc->tnc", weights, np.concatenate([move, turn, scale], axis=-1))
+        keys = np.einsum("tk,tknc->tnc", weights, np.concatenate([move, turn, scale], axis=-1))
+        keys[..., 3:7] = unit(keys[..., 3:7])
+        return keys
 
     def _velocity(self, run: _Run, times_s: Floats) -> Floats:
         travel = run.montage.root_motion if run.montage else self._base_motion
@@ -236,21 +248,35 @@ class Slot:
         now, soon = np.split(np.einsum("tk,tkc->tc", weights, travel[rows]), 2)
         return (soon - now) / _INSTANT_S
 
-    def _offset(self, index: int, times_s: Floats, nodes: Ints | slice) -> Floats:
-        """(times, nodes, 9): what is left of a join's jump, with rotation as a vector."""
-        old, new = self._runs[index - 1 : index + 1]
-        if new.jump is None:
+    def _measure_jumps(self, until_s: float) -> None:
+        """In order, since each may start from what is left of the one before."""
+        first = end = bisect_right(self._starts_s, until_s)
+        while first > 1 and self._runs[first - 1].jump is None:
+            first -= 1
+        for old, new in pairwise(self._runs[first - 1 : end]):
             at_s = new.start_s + np.array([0.0, _INSTANT_S])
-            a, b = (self._keys(run, at_s, slice(None)) for run in (old, new))
-            turn = quaternion.multiply(unit(a[..., 3:7]), quaternion.inverse(unit(b[..., 3:7])))
+            a, b = self._shown(old, at_s, slice(None)), self._keys(new, at_s, slice(None))
+            turn = quaternion.multiply(a[..., 3:7], quaternion.inverse(b[..., 3:7]))
             parts = [(a - b)[..., :3], quaternion.to_rotation_vector(turn), (a - b)[..., 7:]]
             now, soon = np.concatenate(parts, axis=-1)
             new.jump = now, (soon - now) / _INSTANT_S
-        age_s = (times_s - new.start_s)[:, None, None]
-        spent = np.minimum(age_s / min(new.blend_s, MOMENTUM_S), 1)
+
+    def _shown(self, run: _Run, times_s: Floats, nodes: Ints | slice) -> Floats:
+        """The keys, with what is left of the jump at the run's start."""
+        keys = self._keys(run, times_s, nodes)
+        count = np.searchsorted(times_s, run.start_s + run.blend_s)
+        if run.jump is None or not count:
+            return keys
+        age_s, early = (times_s[:count] - run.start_s)[:, None, None], keys[:count]
+        spent = np.minimum(age_s / min(run.blend_s, MOMENTUM_S), 1)
         carried_s = age_s * (1 - spent) ** 2 * (1 + spent / 2)  # brakes as hard at both ends
-        gap, velocity = new.jump
-        return gap[nodes] * (1 - smoothstep(age_s / new.blend_s)) + velocity[nodes] * carried_s
+        gap, velocity = run.jump
+        offset = gap[nodes] * (1 - smoothstep(age_s / run.blend_s)) + velocity[nodes] * carried_s
+        turn = quaternion.from_rotation_vector(offset[..., 3:6])
+        early[..., :3] += offset[..., :3]
+        early[..., 3:7] = quaternion.multiply(turn, early[..., 3:7])
+        early[..., 7:] += offset[..., 6:]
+        return keys
 
 
 def _spline(frames: Floats, count: int, loops: bool) -> tuple[Ints, Floats]:

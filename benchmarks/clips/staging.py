@@ -6,7 +6,7 @@ from benchmarks.outside import MIXAMO, outside
 from benchmarks.rulers.staging import LIMITS, measure_series
 from benchmarks.table import row, table, tally
 
-BOUTS, RING_BOUTS = 20, 3
+BOUTS, RING_BOUTS = 20, 10
 Found = dict[str, list[float]]
 
 
@@ -50,5 +50,6 @@ def results() -> Iterator[str]:
         worst("Worst foot slide", columns, LIMITS, "slide_m"),
         worst("Worst sink", columns, LIMITS, "sink_m"),
         worst("Worst overlap of torsos", columns, LIMITS, "torso_depth_m"),
+        worst("Deepest glove in a face", columns, LIMITS, "glove_in_face_m"),
         worst("Worst jolt at a join", columns, LIMITS, "join_jolt"),
     )

@@ -7,6 +7,8 @@ use none of the targets, marks or surface points by which staging works.
   the contact tick, or its depth inside the target's convex hull if that is more.
 - An evaded blow touches if any of it is inside the hull of any part of the evader, from 6 ticks
   before the contact to 8 after.
+- A glove's depth is how far any of a hand is inside the hull of the opponent's head, at its deepest
+  in each spell for which it is near that head. Hits count too.
 - Slide is the summed travel of the stillest point of a sole within 5 mm of the canvas, so a pivot
   is not a slide. Slide and sink leave out knockdowns.
 - Jolt is a main joint's greatest acceleration in the quarter second after a join, over its greatest
@@ -17,6 +19,7 @@ import argparse
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 import numpy as np
 from scipy.ndimage import find_objects, label
@@ -220,6 +223,28 @@ def torso_depths(skins, worlds) -> Iterator[tuple[str, float]]:
     yield "torso_depth_m", deepest
 
 
+def glove_depths_m(skins, worlds, side, hand):
+    """(ticks,): how far that hand is inside the opponent's head, or -inf while it is far off."""
+    own, other = skins[side], skins[1 - side]
+    glove, head = own.of(hand), other.of("head")
+    gloves = own.at(worlds[side], glove[:: len(glove) // 200 + 1])
+    head = head[ConvexHull(other.at(worlds[1 - side][0], head)).vertices]
+    heads = other.at(worlds[1 - side], head)
+    near = (
+        (gloves.max(axis=1) > heads.min(axis=1)) & (gloves.min(axis=1) < heads.max(axis=1))
+    ).all(1)
+    depths = np.full(len(near), -np.inf)
+    depths[near] = list(map(depth_m, gloves[near], heads[near]))
+    return depths
+
+
+def glove_errors(skins, worlds) -> Iterator[tuple[str, float]]:
+    for side, hand in product((0, 1), SIDES):
+        depths = glove_depths_m(skins, worlds, side, f"{hand}_hand")
+        for (ticks,) in find_objects(label(np.isfinite(depths))[0]):
+            yield "glove_in_face_m", depths[ticks].max()
+
+
 def _accelerations(positions):
     """At 60 poses a second, over steps of 1/30 s, the interval between most clips' keys."""
     return np.linalg.norm(positions[4:] - 2 * positions[2:-2] + positions[:-4], axis=-1) * 30**2
@@ -275,6 +300,7 @@ def measure(replay, cast) -> dict[str, list[float]]:
     worlds = played(bout)
     skins = list(map(skin_of, cast))
     found = [*contact_errors(bout, skins, worlds), *torso_depths(skins, worlds)]
+    found += glove_errors(skins, worlds)
     if replay.rules.distance:
         found += [*miss_errors(bout, skins, worlds), *place_errors(bout, skins, worlds)]
     for side, (skin, world) in enumerate(zip(skins, worlds, strict=True)):
@@ -308,6 +334,7 @@ LIMITS = {
     "blocked_error_m": 0.05,
     "evasion_depth_m": 0.0,
     "miss_depth_m": 0.0,
+    "glove_in_face_m": 0.03,
     "slide_m": 0.02,
     "sink_m": 0.01,
     "torso_depth_m": 0.0,

@@ -93,6 +93,26 @@ def test_overlapping_joins_keep_pose_and_velocity_continuous():
     assert np.abs(np.diff(slot.root_velocities(times_s)[:, 2])).max() < 0.1
 
 
+def test_a_join_starts_from_the_pose_that_shows_and_ends_the_join_before():
+    far = Montage(slider([2.0, 2.0]), (Section("all", 0.03, 9.0),), blend_in_s=5.0)
+    slot = playing(far)
+    slot.stop(1.1, blend_out_s=0.3)
+    assert np.abs(values(slot, *np.linspace(1, 3, 200))).max() < 0.01
+
+
+def test_a_run_up_starts_from_rest_and_catches_up():
+    whole = Montage(RAMP, (Section("all", 2.0, 2.0),), run_up_s=0.4)
+    times_s = whole.clip_times_s(np.array([0, 0.001, 0.4, 1.0]))
+    assert times_s == pytest.approx([0.2, 0.2, 0.4, 1.0], abs=1e-5)
+
+
+def test_a_montage_can_be_continued_as_another_without_a_join():
+    slot = playing()
+    slot.continue_as(Montage(RAMP, PUNCH.sections[:2], blend_in_s=0.1), 1.05)
+    assert values(slot, 1.02, 1.07, 2.2) == pytest.approx(values(playing(), 1.02, 1.07, 2.2))
+    assert slot.joins_s == pytest.approx([1.0, 2.5])
+
+
 def test_a_pose_depends_on_its_time_alone():
     slot = playing()
     slot.play(PUNCH, 2.9)

@@ -193,7 +193,7 @@ def test_a_spear_that_the_clips_put_through_the_boxer_is_staged_and_played_clear
             people[presses[tick][0]].press(presses[tick][1])
         bout.play_until(tick + 1)
         stage.advance()
-        worlds += [puppet.world_matrices() for puppet in stage.puppets]
+        worlds += stage.world_matrices()
     depths = measures.owner_depths(measures.staging.skin_of(cast[0]), worlds[::5])
     assert max(depth_m for _, depth_m in depths) < 0.04
 

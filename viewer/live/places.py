@@ -71,7 +71,7 @@ class Places:
     def _off_the_ropes(self, side: int) -> Floats:
         """The way back in, for a fallen body that reaches into the ropes, twist as it might."""
         own, limit_m = self._puppets[side], half_width_m(self._bout.rules) - _FLESH_M
-        joints = own.world_matrices()[own.repertoire.rig.core, :3, 3] * FLAT
+        joints = own.posed().matrices()[0][own.repertoire.rig.core, :3, 3] * FLAT
         inwards = np.clip(joints, -limit_m, limit_m) - joints
         return inwards.min(axis=0) + inwards.max(axis=0)
 

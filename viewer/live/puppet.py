@@ -18,6 +18,7 @@ from feintlab.viewer.live.rehearsal import Aim
 from feintlab.viewer.staging.acting.cues import Cue
 from feintlab.viewer.staging.acting.repertoire import MontageRepertoire
 from feintlab.viewer.staging.contacts.aim import aiming
+from feintlab.viewer.staging.contacts.warp import PoseRun
 from feintlab.viewer.staging.ring import TICK_S, placement
 
 _RAISE_TICKS = 7
@@ -52,7 +53,7 @@ class Puppet:
     def __init__(
         self, own: MontageRepertoire, aims: Mapping[str, Aim], side: int, gap_m: float
     ) -> None:
-        self.repertoire, self._aims = own, aims
+        self.repertoire, self._aims, self._side = own, aims, side
         self.frame = placement(np.array([gap_m * (side - 0.5), 0, 0]), np.pi * (0.5 - side))
         self.tick = 0
         self.held: Defence | None = None
@@ -82,7 +83,10 @@ class Puppet:
         """Start at `age`. A feint that takes its attack over goes on from the same strike."""
         aim = self._aims[move.attack if isinstance(move, Feint) else move.name]
         start_tick = self._strikes.pop().start_tick if is_takeover else self.tick
-        self.perform([Cue(self.tick, self.repertoire.strike(move, 0, age))])
+        if is_takeover and isinstance(move, Feint) and age <= move.reveal_tick:
+            self._slot.continue_as(self.repertoire.strike(move), self._time_s(self.tick))
+        else:
+            self.perform([Cue(self.tick, self.repertoire.strike(move, 0, age))])
         cut_tick = self.tick - age + move.reveal_tick if isinstance(move, Feint) else NEVER
         arrival_tick = self.tick - age + len(aim.targets) - 1
         self._strikes = [*self._strikes[-1:], ShownStrike(aim, start_tick, arrival_tick, cut_tick)]
@@ -141,7 +145,8 @@ class Puppet:
         self.tick += 1
         self._take_cues()
 
-    def world_matrices(self) -> Floats:
+    def posed(self) -> PoseRun:
+        """The present tick alone, as if there were no opponent."""
         body = self.repertoire.rig.body
         pose = self._slot.poses(np.array([self._time_s(self.tick)]))
         if self._guarding > 0.01:
@@ -155,7 +160,7 @@ class Puppet:
                 turns = quaternion.from_rotation_vector(weight * strike.aim.turns)
                 pose.rotation[0, nodes] = quaternion.multiply(pose.rotation[0, nodes], turns)
         place = self.frame @ body.to_stage
-        return self.clearing.world_matrices(self._planted(pose[0]), place, self.tick)
+        return PoseRun(self._side, body, self.tick, self._planted(pose[0])[None], place[None])
 
     def _planted(self, pose: Pose) -> Pose:
         body, (low_m, high_m) = self.repertoire.rig.body, _LIFTED_M

@@ -36,7 +36,7 @@ class LiveScene:
         self.stage, self._caller = LiveStage(bout, performers, aims), Caller(bout)
         self._costumes = [_costume(performer, side) for side, performer in enumerate(performers)]
         self._heads = [performer.body.roles["head"] for performer in performers]
-        standing = [puppet.world_matrices() for puppet in self.stage.puppets]
+        standing = self.stage.world_matrices()
         tops_m = map(Costume.top_m, self._costumes, standing)
         self._height_m = max(LEAST_HEIGHT_M, *tops_m) + GLOVE_M
         self._victory_height_m = 1.25 * self._height_m
@@ -64,7 +64,7 @@ class LiveScene:
             if tick - contact.tick < SPARK_TICKS and contact.outcome != "evaded"
         ]
         camera = self._camera(canvas, footer, shake_m(blows, tick))
-        worlds = [puppet.world_matrices() for puppet in self.stage.puppets]
+        worlds = self.stage.world_matrices()
         actors = [
             PosedCostume(self._costumes[s], worlds[s], flash=flash(blows, s, tick)) for s in (0, 1)
         ]

@@ -20,6 +20,7 @@ from feintlab.viewer.live.rehearsal import Aims
 from feintlab.viewer.performer import Performer
 from feintlab.viewer.staging.acting.cues import Cue, step_cue, stun_cues
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
+from feintlab.viewer.staging.contacts.faces import off_the_face
 
 _WAITING_M = 0.12  # further apart than where most blows land
 _GUARD_M = 0.14  # A blow stops this much sooner on a guard.
@@ -74,6 +75,19 @@ class LiveStage:
         self._meet_misses()
         self._hold_guards()
         self._celebrate()
+
+    def world_matrices(self) -> list[Floats]:
+        """Each fighter's (nodes, 4, 4) matrices in ring space."""
+        runs = [puppet.posed() for puppet in self.puppets]
+        rigs = [puppet.repertoire.rig for puppet in self.puppets]
+        worlds = [
+            puppet.clearing.world_matrices(run.poses[0], run.places[0], self.tick)[None]
+            for puppet, run in zip(self.puppets, runs, strict=True)
+        ]
+        for side, order in enumerate((1, -1)):
+            spared = off_the_face(runs[side], worlds[::order], rigs[::order])
+            worlds[side] = worlds[side] if spared is runs[side] else spared.matrices()
+        return [world[0] for world in worlds]
 
     def _start_moves(self) -> None:
         bout = self._bout

@@ -16,6 +16,7 @@ from feintlab.viewer.performer import Performer
 from feintlab.viewer.staging.acting.actor import Actor
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
 from feintlab.viewer.staging.contacts.aim import AFTER_TICKS, BEFORE_TICKS, Encounter, Impact
+from feintlab.viewer.staging.contacts.faces import MARGIN_TICKS, off_the_face
 from feintlab.viewer.staging.contacts.warp import PoseRun, warped
 from feintlab.viewer.staging.contacts.wielding import Meeting, cleared, gripping
 from feintlab.viewer.staging.ground.following import follow_paths
@@ -97,7 +98,7 @@ class StagedBout:
     def _finish(self, side: int, stretch: int) -> Pose:
         first = stretch * _STRETCH_TICKS
         if not self.performers[side].body.weapons:
-            return self._aimed_run(side, first, first + _STRETCH_TICKS - 1).poses
+            return self._unarmed(side, first, first + _STRETCH_TICKS - 1)
         run = self._wielded(side, stretch)
         poses = run.poses[first - run.first_tick :][:_STRETCH_TICKS]
         if stretch == 0:
@@ -111,6 +112,18 @@ class StagedBout:
         return concatenate(
             [gripping(handover, replace(handover, poses=taken)).poses, poses[count:]]
         )
+
+    def _unarmed(self, side: int, first: int, last: int) -> Pose:
+        wider = first - MARGIN_TICKS, last + MARGIN_TICKS
+        run, other = self._aimed_run(side, *wider), self._standing_run(1 - side, *wider)
+        blows = [
+            (c.tick, self._actors[side].repertoire.blow(c.move).limb)
+            for c in self.replay.contacts
+            if c.attacker == side and wider[0] <= c.tick <= wider[1]
+        ]
+        rigs = [self._actors[s].rig for s in (side, 1 - side)]
+        poses = off_the_face(run, (run.matrices(), other.matrices()), rigs, blows).poses
+        return poses[first - run.first_tick :][:_STRETCH_TICKS]
 
     def _wield(self, side: int, stretch: int) -> PoseRun:
         """A stretch and its surroundings, with the weapons clear. Side 1 avoids side 0's route."""

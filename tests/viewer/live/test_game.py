@@ -49,7 +49,7 @@ def words(game):
 
 
 def joints(game, side):
-    return game.scene.stage.puppets[side].world_matrices()[:, :3, 3]
+    return game.scene.stage.world_matrices()[side][:, :3, 3]
 
 
 def test_every_move_has_its_key_on_screen(game):
@@ -75,8 +75,8 @@ def test_a_blow_reaches_the_part_that_it_hits_and_nothing_jumps(game, key):
         path.append(joints(game, 0))
     (contact,), (own, other) = game.match.bout.recorder.contacts, game.scene.stage.puppets
     tip = own.repertoire.rig.limb(own.repertoire.blow(contact.move).limb).tip
-    skin = other.repertoire.rig.surface.patch(*PARTS[contact.level]).at(other.world_matrices())
-    assert length(tip.at(own.world_matrices())[:, None] - skin).min() < 0.04
+    skin = other.repertoire.rig.surface.patch(*PARTS[contact.level]).at(other.posed().matrices()[0])
+    assert length(tip.at(own.posed().matrices()[0])[:, None] - skin).min() < 0.04
     assert length(np.diff(path, axis=0)).max() * 60 < 15  # m/s; a real kick reaches about 10
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.rulers import staging as measures
 from feintlab.animation.arrays import length
 from feintlab.fights.npcs import LoadedNpc, load_npc
 from feintlab.live.arcade import ReplayWriter
@@ -127,9 +128,23 @@ def test_a_jab_touches_the_head_only_if_it_lands(game, steps, lands):
     recorder = game.match.bout.recorder
     until(game, lambda: recorder.contacts or recorder.misses)
     own, other = game.scene.stage.puppets
-    tip = own.repertoire.rig.limb(own.repertoire.blow("jab").limb).tip.at(own.world_matrices())
-    skin = other.repertoire.rig.surface.patch(*["head"] * lands).at(other.world_matrices())
+    tip = own.repertoire.rig.limb(own.repertoire.blow("jab").limb).tip.at(own.posed().matrices()[0])
+    skin = other.repertoire.rig.surface.patch(*["head"] * lands).at(other.posed().matrices()[0])
     assert bool(recorder.contacts) == lands == (length(tip[:, None] - skin).min() < 0.04)
+
+
+def test_gloves_stay_out_of_faces_at_close_range(game):
+    hold(game, "D", 90)
+    frames = []
+    for key in "LKJL":
+        tap(game, key)
+        for _ in range(45):
+            game.advance(TICK_S)
+            frames.append(game.scene.stage.world_matrices())
+        hold(game, "D", 40)
+    skins = [measures.skin_of(puppet.repertoire.performer) for puppet in game.scene.stage.puppets]
+    depths_m = [depth for _, depth in measures.glove_errors(skins, np.swapaxes(frames, 0, 1))]
+    assert 0 < max(depths_m) < measures.LIMITS["glove_in_face_m"]
 
 
 def test_the_guided_round_can_be_done_as_it_says_and_leads_to_the_fight(new_game, tmp_path):

@@ -46,7 +46,11 @@ def test_fighters_stay_apart_and_in_the_ring(found):
 
 
 def test_joins_are_no_harsher_than_the_clips(found):
-    assert np.quantile(found["join_jolt"], 0.99) < 1.5
+    assert found["join_jolt"].max() < 1.5
+
+
+def test_gloves_stay_out_of_faces(found):
+    assert found["glove_in_face_m"].max() < 0.03
 
 
 def test_no_knee_or_elbow_bends_backwards(found):
@@ -63,13 +67,25 @@ def test_the_measures_notice_bad_staging(sparring):
     spoilt[..., 1, 3] -= 0.02
     spoilt[round(bout.join_ticks(0)[3]) :, :, 2, 3] += 0.2
 
+    at, roles = worlds[0][0, :, :3, 3], cast[0].body.roles
+    on_the_glove = worlds[0][:1].copy()
+    on_the_glove[..., :3, 3] += at[roles["left_hand"]] - at[roles["head"]]
+
     worst = {}
     for name, value in [
         *measures.contact_errors(bout, skins, [spoilt, worlds[1]]),
         *measures.foot_errors(skins[0], spoilt, ticks >= 0),
         *measures.motion_errors(bout, 0, spoilt),
         *measures.torso_depths(skins, [worlds[0][:9], worlds[0][9:18]]),
+        *measures.glove_errors(skins, [worlds[0][:1], on_the_glove]),
     ]:
         worst[name] = max(value, worst.get(name, value))
-    for name in ("hit_error_m", "slide_m", "sink_m", "join_jolt", "torso_depth_m"):
+    for name in (
+        "hit_error_m",
+        "slide_m",
+        "sink_m",
+        "join_jolt",
+        "torso_depth_m",
+        "glove_in_face_m",
+    ):
         assert worst[name] > measures.LIMITS[name], name

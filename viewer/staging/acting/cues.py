@@ -82,7 +82,7 @@ def _moves(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue]:
     missed = {miss.tick for miss in replay.misses if miss.attacker == side}
     busy_until = 0
     for span in replay.moves:
-        if span.side != side:
+        if span.side != side or span.end_tick == span.start_tick:  # It was hit as it began.
             continue
         move, ticks = moves[span.move], range(span.start_tick, span.end_tick + 1)
         if isinstance(move, Defence):

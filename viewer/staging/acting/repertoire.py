@@ -23,6 +23,8 @@ from feintlab.viewer.staging.ring import TICK_S
 _REACH_RATE = 1.1  # a defence or reaction that would need more skips its beginning instead
 _FASTEST_RATE = 1.4
 _FASTEST_STEP_RATE = 2.0
+_BLEND_S = (0.25, 0.35)  # into a strike: as much of this as its wind-up has time for
+_RUN_UP = 0.6  # the share of a blend in over which the clip gets up to speed
 _SNAP_S = 0.07
 _LOWER_TICKS = 18
 _STEP_TAIL_TICKS = 4
@@ -76,6 +78,9 @@ class MontageRepertoire:
         slowed = 1 + late_ticks / max(knots[-1] - contact_tick, 1)
         durations_s = np.diff(knots) * np.where(after, slowed, 1) * TICK_S
         names = np.where(after, "recovery", "startup").tolist()
+        attack = self.performer.strikes[move.attack] if isinstance(move, Feint) else strike
+        wind_up_s = _contact_tick(attack) * TICK_S
+        blend_s = float(np.clip(wind_up_s, *_BLEND_S))
         take = self._feint_take(move) if isinstance(move, Feint) else self._attack_take(move.name)
         if blocked and self.rig.limb(strike.limb).prop:
             rebound = partial(takes.rebounding_take, self.rig, take, strike.contact_s or 0.0)
@@ -85,8 +90,9 @@ class MontageRepertoire:
             tuple(map(Section, names, ends_s.tolist(), durations_s.tolist())),
             (Notify(strike.limb, "startup", startup_s),) if strike.contact_s else (),
             start_s=float(np.interp(knots[0], strike.ticks, strike.times_s)),
-            blend_in_s=min(0.25, startup_s) if skipped_ticks else 0.25,
+            blend_in_s=min(_BLEND_S[0], startup_s) if skipped_ticks else blend_s,
             root_motion=take.root_motion,
+            run_up_s=0.0 if skipped_ticks else _RUN_UP * min(blend_s, wind_up_s),
         )
 
     def blow(self, move: str) -> Blow:
@@ -126,6 +132,7 @@ class MontageRepertoire:
             blend_in_s=reach_s + late_ticks * TICK_S,
             blend_out_s=0.4,
             root_motion=take.root_motion,
+            run_up_s=_RUN_UP * reach_s,
         )
 
     def guard(self, source: PoseClip, reach_ticks: int, hold_ticks: int) -> Montage:

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from feintlab.animation.arrays import Floats, Ints, length
+from feintlab.animation.arrays import Floats, Ints, length, unit
 from feintlab.animation.body import FLAT, Body
 from feintlab.animation.bulk import Bulk
 from feintlab.animation.kinematics import world_matrices
@@ -148,6 +148,12 @@ class MeasuredRig:
     @cached_property
     def bulk(self) -> Bulk:
         return bulk_of(self.body, self._meshes)
+
+    @cached_property
+    def head_planes(self) -> tuple[Floats, Floats]:
+        """Planes that enclose the head at rest: their normals, and how far along each it lies."""
+        normals = unit(_AROUND)
+        return normals, (self.surface.patch("head").at(self.rest) @ normals.T).max(axis=0)
 
     def _sole(self, limb: Limb) -> Patch:
         foot = self.surface.vertices(limb)

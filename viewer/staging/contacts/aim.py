@@ -90,7 +90,8 @@ class Encounter:
                 break
             offset = offset + stop - tip.mean(axis=0)
             world = self._moved(self._swung(offset, self._weights))
-        if self._limb.prop and self._contact.outcome == "hit":
+        is_long = self._limb.prop or self._limb.chain[2] in self._own.body.ankles
+        if is_long and self._contact.outcome == "hit":
             offset, world = self._seated(offset, world)
         rebounds = self._limb.prop and self._contact.outcome == "blocked"
         glance = 0 if rebounds else self._glance(world, met)
@@ -126,7 +127,7 @@ class Encounter:
         )
 
     def _seated(self, offset: Floats, world: Floats) -> tuple[Floats, Floats]:
-        """The offset, and the matrices that it gives, with which a weapon rests on its target."""
+        """The offset, and the matrices from it, that rest a weapon or a foot on its target."""
         whole, theirs = self._limb.whole[::2], self._theirs[self._now]
         centre = self._limb.centre.at(world[self._now])[0]
         target = Target(struck_part(self._contact, self._victim, theirs, centre).at(theirs))

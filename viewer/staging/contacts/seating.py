@@ -1,4 +1,4 @@
-"""The last few centimetres of a weapon's blow.
+"""The last few centimetres of a kick, or of a weapon's blow.
 
 A weapon is long and a cartoon is lumpy, so where the edge meets the skin, the haft or a corner may
 be buried in a beard or a cape.

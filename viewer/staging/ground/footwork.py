@@ -22,12 +22,15 @@ from feintlab.viewer.staging.ring import turn
 _STRAY_M = 0.13  # how far a planted foot may be from where the clip wants it
 _SETTLE_M = 0.075  # the same, on average over the time looked ahead
 _LOOK_AHEAD_TICKS = 24
-_STEP_TICKS = (10, 15)  # for the shortest step, and for one of half a metre
+_STEP_M, _STEP_TICKS = (0.1, 0.5, 0.9), (10, 15, 21)
+_LEFT_BEHIND_M = 0.2  # A foot this far out does not wait for the other to land.
 _STANCE_TICKS = 3
 _KICK_M, _GROUNDED_M = 0.16, 0.04  # heights of the sole
 _RELEASE_TICKS = 10
 _HOVER_M = 0.025  # the least height of a kicking foot
-_STRAIGHTEST = 0.985  # of a standing leg's length
+# A knee snaps as it straightens, so a standing leg keeps to the first share of its length. Where
+# its clip has it straighter, it may go as far as the second.
+_STRAIGHTEST = np.array([0.95, 0.985])[:, None, None]
 
 Flights = list[tuple[int, int]]
 
@@ -58,7 +61,7 @@ def plan_footwork(actor: Actor, path: Path) -> Footwork:
     ankles[..., 1] += np.hypot(freedom * np.maximum(heights_m, 0), hover_m)
 
     down = path.place(tracks.thighs) - ankles
-    span = _STRAIGHTEST * tracks.leg_lengths_m
+    span = np.clip(length(tracks.thighs - tracks.ankles), *(_STRAIGHTEST * tracks.leg_lengths_m))
     highest = np.sqrt(np.maximum(span**2 - length(down * FLAT) ** 2, (0.5 * span) ** 2))
     excess = np.maximum(down[..., 1] - highest, 0) * (1 - freedom)
     crouch_m = envelope(excess.max(axis=1), 7)
@@ -115,9 +118,9 @@ def _walk(wanted: Floats, flights: list[Flights]) -> tuple[Floats, Floats]:
         if due[foot] >= count:
             break
         flight = pending[foot][-1]
-        start = max(due[foot], stepping_until[1 - foot] - 2)
+        start = _start(wanted[:, foot], spots[foot], due[foot], stepping_until[1 - foot] - 2)
         ahead_m = length(wanted[start + _STEP_TICKS[1], foot] - spots[foot])
-        end = start + round(float(np.interp(ahead_m, (0.1, 0.5), _STEP_TICKS)))
+        end = start + round(float(np.interp(ahead_m, _STEP_M, _STEP_TICKS)))
         flies = end + _STANCE_TICKS > flight[0] and flight[0] < count
         if flies:
             start, end = min(start, flight[0]), max(pending[foot].pop()[1], end)
@@ -137,6 +140,12 @@ def _walk(wanted: Floats, flights: list[Flights]) -> tuple[Floats, Floats]:
     for foot in range(2):
         marks[landed[foot] :, foot] = spots[foot]
     return marks[:count], freedom[:count]
+
+
+def _start(wanted: Floats, spot: Floats, due: int, turn: int) -> int:
+    """A foot waits for its `turn`, unless the body is going too fast for that: then it skips."""
+    behind = length(wanted[due:turn] - spot) > _LEFT_BEHIND_M if turn > due else np.zeros(0, bool)
+    return due + int(behind.argmax()) if behind.any() else max(due, turn)
 
 
 def _due(wanted: Floats, spot: Floats, landed: int, latest: int) -> int:

@@ -27,7 +27,7 @@ _STAND_OFF_M = 0.7  # further again between rounds, and from a fallen opponent
 _PATIENCE_TICKS = 22  # about how long a wrong distance is put up with
 _FOLLOWING_TICKS = 6  # the same, where the replay gives the distance
 _CRAMPED_M = 0.12  # how much nearer than its full reach a punch may land, by staying bent
-_CLOSING_M = 0.015  # in a tick
+_CLOSING_M, _DOUBLING_TICKS = 0.015, 60  # in a tick; with so long to go, twice as much
 _INFIGHTING = 0.3  # the share by which limbs may mingle at close range
 _FEINT_PULL, _CONTACT_PULL, _INERTIA = 0.15, 20.0, 60.0
 
@@ -69,7 +69,8 @@ def follow_gaps(
     needed = _contact_gaps(replay, actors, sways)
     for gap_m, contact in zip(needed, replay.contacts, strict=True):
         upper[contact.tick] = min(upper[contact.tick], gap_m)
-        in_time = gap_m + _CLOSING_M * np.abs(np.arange(count) - contact.tick)
+        left = np.abs(np.arange(count) - contact.tick)
+        in_time = gap_m + _CLOSING_M * left * (1 + left / _DOUBLING_TICKS)
         lower = np.clip(in_time, touching[0], lower)  # A blow that lands outranks one that misses.
     for contact in replay.contacts:
         blow = actors[contact.attacker].repertoire.blow(contact.move)
