@@ -17,7 +17,7 @@ from feintlab.strategy.fight.rules import Rules
 NO_ATTACK = "so this is no attack"
 TOO_QUICK = "under 2 frames, the quickest that can be played"
 USUAL_BLOCK_STUN_TICKS = 20
-USUAL_RECOVERY_TICKS = 20
+USUAL_RECOVERY_TICKS, LEAST_RECOVERY_TICKS = 20, 10
 USUAL_HIT_ADVANTAGE_TICKS = 4
 BLOCK_STUN_SHARE = 2 / 3  # Of the active and recovery frames.
 
@@ -142,6 +142,8 @@ class RowReader(EffectReader):
     ) -> int:
         """`stuns` holds the stun and the advantage, on block and then on hit."""
         recovery, total = self._ticks("recovery"), self._ticks("total")
+        if recovery is None and total is None:
+            total = cells.total_time(self.row["recovery"])
         implied = [] if total is None else [total + 1 - startup - active]
         if recovery is not None:
             if implied and implied[0] != recovery:
@@ -149,13 +151,16 @@ class RowReader(EffectReader):
                 self.note("simplified", "total", f"startup, active and recovery make it {total}")
             return recovery
         implied += [s - lead - active for s, lead in stuns if s is not None and lead is not None]
-        if implied:
-            return implied[0]
+        if implied and implied[0] < 0 and total is not None:
+            self.note("simplified", "total", "it ends before the attack does; ignored")
+        if possible := [ticks for ticks in implied if ticks >= 0]:
+            return possible[0]
         on_block = stuns[0][1]
         usual = (
             USUAL_RECOVERY_TICKS if on_block is None else USUAL_BLOCK_STUN_TICKS - on_block - active
         )
-        recovery = max(usual, 1, *(1 - lead - active for _, lead in stuns if lead is not None))
+        needed = (1 - lead - active for _, lead in stuns if lead is not None)
+        recovery = max(usual, LEAST_RECOVERY_TICKS, *needed)
         self._assume("recovery", f"{recovery} frames")
         return recovery
 
@@ -178,7 +183,11 @@ class RowReader(EffectReader):
 
     def _damage(self) -> float | None:
         cell = self.number_cell("damage")
+        first = self._opener.row["damage"] if self._opener else ""
+        if first.isdigit() and re.fullmatch(rf"(?=\d{{3}}){first}\d+", cell):
+            return None  # A spreadsheet has run its hits together: `12,20` is now `1220`.
         has_hits = cells.hits_in(self.row["level"]) > 1 or ", " in cell or cell.count(",") > 1
+        has_hits = has_hits or self.grid.notation == "tekken"  # Its damage has no decimals.
         is_pair = self.grid.separator == "," and len(cell.rpartition(",")[2]) != 3
         with as_input_error(self.place("damage"), InputError):
             found = cells.damage(cell, commas_part_hits=has_hits or is_pair)

@@ -150,10 +150,18 @@ def active_time(cell: str, unit: str) -> Time | None:
 
 def recovery_time(cell: str, unit: str) -> Time | None:
     """`25+15` and `25+15 land` are the recovery in the air and then that of the landing."""
+    if total_time(cell) is not None:
+        return None
     parts = re.match(r"(\d{1,4}) ?\+ ?(\d{1,4})(?![\d.])", _plain(cell))
     if parts and unit == "frames" and "ms" not in cell:
         return Time(int(parts[1]) + int(parts[2]), None, False)
     return time(cell, unit)
+
+
+def total_time(cell: str) -> int | None:
+    """A projectile's recovery is given as `Total 46` or `46 total`."""
+    found = re.match(r"total:? ?(\d{1,4})\b|(\d{1,4})f? total", _plain(cell))
+    return int(found[1] or found[2]) if found else None
 
 
 def damage(cell: str, *, commas_part_hits: bool) -> tuple[float, bool] | None:
@@ -198,9 +206,7 @@ def _plain(cell: str) -> str:
 
 
 def _level_words(cell: str) -> list[str]:
-    if re.fullmatch(r"[HML]{2,}|[hml]{2,}", cell) and not names_either_block(
-        cell
-    ):  # One letter a hit.
+    if re.fullmatch(r"[HMLhml]{2,}", cell) and not names_either_block(cell):  # One letter a hit.
         return list(cell.lower())
     return _words(re.sub(r"(?i)\bs(?:pecial |\.)([ml])[a-z]*", r"s\1", cell))
 

@@ -33,7 +33,7 @@ HEADINGS = {
     "feint_cost": "feintcost",
     "break_rate": "breakrate",
     "health": "health maxhealth",
-    "meter": "metercost supercost tensioncost gaugecost cost meter",
+    "meter": "metercost supercost tensioncost gaugecost cost meter vtrigger",
     "condition": "condition conditions requires requirement stance variation",
     "type": "movetype type",
     "category": "category section",

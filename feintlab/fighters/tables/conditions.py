@@ -4,7 +4,7 @@ import re
 
 from feintlab.fighters.tables import cells
 from feintlab.fighters.tables.grid import Grid, Row
-from feintlab.fighters.tables.notation import bare
+from feintlab.fighters.tables.notation import first_way
 
 Reason = tuple[str, str]  # The role of the column that shows it, and the words.
 
@@ -26,6 +26,7 @@ _IN_NAME = {
         r"\b(in|with) (rage|heat)\b",
         r"^(rage|heat)( (art|drive|smash|burst|dash|moves?)\b|$|\W*[1-4])",
         r"\bdrive (impact|rush|reversal)\b|\b(amplify|amplified|enhanced|fatal blow|x-ray)\b",
+        r"\b(dead angle|alpha counter|guard cancel)\b",
         r"(?-i:\b(EX|OD|SA ?[1-3]|CA|DR|AMP|CE)\b)",
         r"(?-i:(\d{3}|[a-z]\+)(PP|KK)|^6?HP\+?HK$)",
         r"236236|214214|641236|236214|214236|^720|^1080|[qh]c[fb][, ]*([qh]c[fb]|x ?2)",
@@ -63,7 +64,7 @@ _IN_NOTES = {
     CONDITION: _any_of(
         r"^(only (usable|available|possible|works|hits)|(can )?only be (used|done|performed))\b",
         r"^(only|available|usable) (after|during|when|while|against|in)\b",
-        r"^(only )?once per (match|round)",
+        r"^(only )?once per (match|round)|^\d+ self[- ]damage",
         r"^(follow-?up (to|from|after)|(opponent|enemy) must|requires?)\b",
     ),
 }
@@ -79,11 +80,13 @@ _IN_TYPE = {
 }
 _NO_CONDITION = _any_of(r"neutral|stand(ing)?|crouch(ing)?|ground|any|always|no|0")
 _OUT_OF_REACH = _any_of(r"\bth?(row)? ?\((a|g|w|c|air|ground|wall|crouch)\)|^air\b|\bair throw")
-# Beside a plain row, one that holds only at some range or moment: `qcf+2 (close)`.
-_SPACING = _any_of(r"\(.*\b(close|clean|tip|far|max|range|late|meaty|ch|counter)\b")
+_TEKKEN_STANCE = re.compile(r"[A-Za-z]{2}\d?\.|^(?i:ws|fc|bt|ss)[ +]")
+# Another row's command and then a word holds only in some case: `qcf+2 (close)`, `236S Grinder`.
+_SPECIAL_CASE = re.compile(r"(.+?) \(?(?!(?i:hold|held|charge))(?:CH\b|[A-Za-z][a-z]{2})")
 _ONLY_ON_COUNTER = _any_of(r"\bcombos? (from|on) (1st|first) CH\b|(?-i:\bNCC\b)")
 _GUARANTEED = _any_of(
     r"\bcombos? (from|on) (the )?(1st|first)( or \w+)? hit\b(?! (when|if|on|against|at|only)\b)",
+    r"\bcombos? from (1st|first)( with\b|\s*$)",
     r"\bnatural combo\b(?! on)",
     r"(?-i:\bNC\b)", r"\bguaranteed on (normal )?hit\b",
 )  # fmt: skip
@@ -134,7 +137,7 @@ def _in_words(row: Row, grid: Grid) -> Reason | None:
 
 def _implied(row: Row, grid: Grid) -> Reason | None:
     """What only a player of its game would see."""
-    if grid.notation == "tekken" and re.match(r"[A-Za-z]{2,}\d?\.", row.command):
+    if grid.notation == "tekken" and _TEKKEN_STANCE.search(first_way(row.command)):
         return "command", STANCE
     if grid.notation.startswith("numpad") and _NUMPAD_STANCE.match(row.command):
         return "command", STANCE
@@ -143,9 +146,11 @@ def _implied(row: Row, grid: Grid) -> Reason | None:
     is_3d = not grid.is_2d and grid.notation != "kombat"
     if is_3d and _THROW_IN_3D.search(f"{row.command} {row['level']}"):
         return "command", CONDITION
-    plain = bare(row.command)
-    if plain != row.command and plain in grid.by_command and _SPACING.search(row.command):
+    case = grid.notation != "words" and _SPECIAL_CASE.match(row.command)
+    if case and case[1] in grid.by_command and grid.by_command[case[1]]["startup"]:
         return "command", CONDITION
+    if grid.notation != "words" and row["startup"].startswith("~+"):  # After another move.
+        return "startup", CONDITION
     is_never_blocked = "on_block" in grid.columns and cells.is_blank(row["on_block"])
     if is_never_blocked and row.sort == "strike" and row["damage"]:
         # The damage is that of the parry's answer.

@@ -26,16 +26,16 @@ _NUMPAD = re.compile(
 # A stance, then directions and buttons. Those in lower case are slid into the next, as one press.
 _NUMPAD_3D = re.compile(r"(?:[A-Za-z]{2,4}[ .])?((?:[\d\[\]()+,~:_* ]|[abkgp]|[ABKGP])+)")
 _NEXT_PRESS = re.compile(
-    r"(?<=[1-4])\*? ?[,~>:] ?(?=[a-zA-Z/+.]{0,9}\d|[udfbnpUDFBNP/]{1,3}\b)"  # 1,2 but not f,F+2
+    r"(?<=[1-4])\*? ?[,~>:] ?(?=[a-zA-Z/+.]{0,9}\d|[udfbnpUDFBNP/]{1,3}(?:\b|_))"  # 1,2; not f,F+2
     rf"|(?<=[PKSHDABCLM\d]) ?[,~>→] ?(?=\d*(?:{_BUTTONS})+\b)"  # 5MP~LK
 )
 _NEXT_PRESS_3D = re.compile(r"(?:(?<=[ABKGP])|(?<=[ABKGP][\])]))[,~:]? ?(?=[\d\[(]*[ABKGP])")
-_MOTION_TICKS = {"qcf": 3, "qcb": 3, "hcf": 5, "hcb": 5}
+_MOTION_TICKS = {"qcf": 3, "qcb": 3, "hcf": 5, "hcb": 5, "ff": 2, "fff": 3, "bb": 2}
 
 
 def notation_of(commands: Iterable[str], has_overheads: bool, has_mids: bool) -> Notation:
     """That of most of the commands. The levels tell apart games that write them alike."""
-    named = [bare(command) for command in commands if command]
+    named = [_bare(command) for command in commands if command]
 
     def are_most(found: list[str]) -> bool:
         return 2 * len(found) > len(named)
@@ -51,15 +51,20 @@ def notation_of(commands: Iterable[str], has_overheads: bool, has_mids: bool) ->
     return "numpad" if are_most([name for name in named if _NUMPAD.match(name)]) else "words"
 
 
-def bare(command: str) -> str:
+def _bare(command: str) -> str:
     """Without a closing remark: `qcf+2 (close)` gives `qcf+2`."""
     return _BRACKETS.sub("", command) if re.search(r"[a-z]{3}[^(]*$", command) else command
+
+
+def first_way(command: str) -> str:
+    """Of a Tekken command that may be given in several: `f,F+2 or FC.df+2`, `1+3 / f+1+3`."""
+    return re.split(" or | _ |(?<=[1-4]) ?/", _bare(command))[0]
 
 
 def earlier_presses(command: str, notation: Notation) -> Iterator[str]:
     """`1,1,2` gives `1` and `1,1`. A single press gives none."""
     if notation == "numpad 3d":
-        keys = _NUMPAD_3D.fullmatch(bare(command))
+        keys = _NUMPAD_3D.fullmatch(_bare(command))
         places = _NEXT_PRESS_3D.finditer(command, *keys.span(1)) if keys else iter(())
     else:
         places = _NEXT_PRESS.finditer(command)
@@ -68,8 +73,7 @@ def earlier_presses(command: str, notation: Notation) -> Iterator[str]:
 
 def input_ticks(command: str) -> int:
     """A frame for each direction of a Tekken command but the last, which comes with the button."""
-    first = re.split(" or |(?<=[1-4]) ?/", bare(command))[0]
-    motion = re.split(r"[1-4]", _PREFIXES.sub("", first), maxsplit=1)[0].lower()
+    motion = re.split(r"[1-4]", _PREFIXES.sub("", first_way(command)), maxsplit=1)[0].lower()
     return sum(_MOTION_TICKS.get(part.strip("+ "), 1) for part in motion.split(",")) - 1
 
 

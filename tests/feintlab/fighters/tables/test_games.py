@@ -36,6 +36,18 @@ stand LP,,4,3,45,H,5
     assert found.fighter.moves.health == 950
 
 
+def test_a_mode_in_a_column_and_a_total_that_cannot_be(read):
+    moves, _ = read("""Move,Startup,Active,Total,Damage,V-Trigger
+stand LP,4,2,12,30,
+run kick,24,2,22,70,
+hot LP,4,2,12,45,true
+""")
+    assert {name: move["recovery"] for name, move in moves.items()} == {
+        "stand LP": 7,
+        "run kick": 20,
+    }
+
+
 def test_a_move_that_is_only_named_heads_no_section(read):
     moves, _ = read("Move,Damage,Startup\njab,5,10\nSuper,,\nhook,9,14\nJumps,,\nkick,9,9\n")
     assert list(moves) == ["jab", "hook"]
@@ -55,11 +67,19 @@ Piledriver|632146P|150|Ground Throw|5||
 Sky Grab|623H|60|Air Guard Crush|12|4|
 Meteor|632146H|120|All|9|-30|4
 Rear Punch|bt.P|30|All|5|2|2
+Big Dust|5D Powered|90|All|9|8|4
+Echo|214S|90|All|~+9|8|4
+Dead Angle Attack|6XX|25|All|12|-13|2
 """)
     assert {name: move["guard"] for name, move in moves.items()} == {
         "5P": "all", "c.S": "all", "5D": "overhead", "Piledriver": "throw",
     }  # fmt: skip
     assert "Columns not used: level" in found.caveats
+
+
+@pytest.mark.parametrize("cell", ["Total 46", "46 total"])
+def test_a_projectile_gives_its_total_as_its_recovery(read, cell):
+    assert read(f"Move,Damage,Startup,Recovery\n236P,30,10,{cell}\n")[0]["236P"]["recovery"] == 36
 
 
 def test_soulcalibur(read):
@@ -118,8 +138,14 @@ WallBack.b,b,ub;m;21;i40;-8;+2;
 f+2+3;m;35;i22;-9;+7;* Only once per match
 D(two seconds)n, u+4;m;60;14;-40;Launch;
 df+3+4;t;30;i28;;+1d;* Cannot throw break.
+1,NSS.1;h,m;5,25;i10;-9;+16a;* Combo from 1st hit
+WS b_f~2;m;21;19;-10;KD;
+d+1+4;m!;60;i29;;-32a;* 60 self damage
+1,4;h,m;520;i10;-9;+3;* Combo from 1st hit
+ff2;h;21,15;14;-10;KD;
 """)
-    assert list(moves) == ["1", "uf+3+4", "qcf+2", "df+3+4"]
+    assert list(moves) == ["1", "uf+3+4", "qcf+2", "df+3+4", "ff2"]
+    assert (moves["ff2"]["damage"], found.fighter.moves.move("ff2").input_ticks) == (36, 1)
     assert (moves["uf+3+4"]["guard"], moves["uf+3+4"]["damage"]) == ("mid", 18)
     assert moves["qcf+2"]["knocks_down"]
     assert found.fighter.moves.move("df+3+4").escape == 0
