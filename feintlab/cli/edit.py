@@ -33,6 +33,7 @@ def edit(
 ) -> None:
     """Tune, keep and reject feints in a window. Every edit is saved in DIR/feints.toml."""
     from feintlab.feints.recipe.file import read_recipe
+    from feintlab.fighters.from_recipe import RECIPE
     from feintlab.workbench import editing
 
     export = typed_export(context, read_recipe(output).export)
@@ -49,3 +50,5 @@ def edit(
     )
     words = [*paths, "-o", str(output), *(["--character", str(character)] if character else [])]
     print(f"To write the clips: feintlab feint {shlex.join(words)}")
+    if read_recipe(output).source:
+        print(f"To see these strikes in a fight: feintlab demo {shlex.quote(str(output / RECIPE))}")

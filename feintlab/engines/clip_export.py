@@ -95,10 +95,7 @@ class ClipExport:
 
     @cached_property
     def _glb_names(self) -> dict[Rig, str]:
-        names: dict[Rig, str] = {}
-        for rig in dict.fromkeys(item.rig for item in self.items):
-            names[rig] = file_name(rig.path.stem, self.ending, names.values())
-        return names
+        return glb_names(self.items, self.ending)
 
     def _draft(self, rig: Rig, character: Character, suffix: str, mesh: bool) -> _Draft:
         # Unreal samples only on frames, so in-betweens would do nothing for it.
@@ -136,3 +133,10 @@ class ClipExport:
                     size // 2**20,
                 )
         return {name: self._draft(rig, one, suffix, mesh) for name, one in alone.items()}
+
+
+def glb_names(items: Sequence[Item], ending: str) -> dict[Rig, str]:
+    names: dict[Rig, str] = {}
+    for rig in dict.fromkeys(item.rig for item in items):
+        names[rig] = file_name(rig.path.stem, ending, names.values())
+    return names

@@ -19,7 +19,7 @@ from feintlab.files.feint_records import FollowRecord
 from feintlab.files.names import named
 
 MAX_TABLE_ATTACKS = 48
-_FEINT_PREFIX = "feint:"
+FEINT_PREFIX = "feint:"
 
 
 def follow_table(
@@ -72,10 +72,10 @@ def follow_ups(
     by_name = {source.name: source for source in sources}
     parts = []
     for name in names:
-        source = by_name[named(name.removeprefix(_FEINT_PREFIX), by_name, "attack")]
+        source = by_name[named(name.removeprefix(FEINT_PREFIX), by_name, "attack")]
         attack = source.attack(rig, first.clip.fps)
         part = ChainPart(attack.clip, len(attack.clip) - 1, attack.strike.node)
-        if name.startswith(_FEINT_PREFIX):
+        if name.startswith(FEINT_PREFIX):
             feints, refusals = cut_feints(attack, best.get(source.name, Order()))
             if not feints:
                 raise InputError(f"{name}: {refusals[0].reason}")

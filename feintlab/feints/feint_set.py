@@ -1,6 +1,6 @@
 """Feints that have been cut, and the files that hold them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from feintlab.animation.clip import Clip
 from feintlab.animation.formats.naming import respelt
 from feintlab.clips.library import Library, Rig
-from feintlab.engines.clip_export import ClipExport, Item
+from feintlab.engines.clip_export import ClipExport, Item, glb_names
 from feintlab.engines.clip_names import free_names
 from feintlab.engines.options import ExportOptions
 from feintlab.engines.scripts import IMPORT_LIST, SCRIPTS, script_files
+from feintlab.errors import as_input_error
 from feintlab.feint.body_feints import BodyFeint, is_evasion
 from feintlab.feint.chains import Chain
 from feintlab.feint.cuts import measures
@@ -22,6 +23,7 @@ from feintlab.feint.cuts.result import FeintClip
 from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feints.cutting import Cutting, Written
 from feintlab.feints.guards import Guard
+from feintlab.feints.rebuilds.leftovers import Leftovers
 from feintlab.fighters.sheet import with_relative_paths
 from feintlab.files.earlier_files import write_feint_files
 from feintlab.files.feint_records import (
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from feintlab.engines.npc import Npc
 
 REPORT = "report.html"
+_ENDING = "_feints.glb"
 
 Found = TypeVar("Found")
 
@@ -50,8 +53,8 @@ Found = TypeVar("Found")
 class FeintSet:
     """Each character gets one GLB, which holds its own animations and the new ones.
 
-    A set that was made `in_part` leaves a clip's own file as the user has edited it, unless it has
-    something new for that file.
+    A run on part of a folder has `leftovers`, if only an empty list. It leaves a clip's own file as
+    the user has edited it, unless it has something new for that file.
     """
 
     cuttings: tuple[Cutting, ...]
@@ -59,20 +62,27 @@ class FeintSet:
     library: Library
     export: ExportOptions = field(default_factory=ExportOptions)
     comparisons: tuple[Comparison, ...] = ()
-    in_part: bool = False
+    leftovers: Leftovers | None = None
     npc: "Npc | None" = None
 
     @cached_property
     def manifest(self) -> Manifest:
         """What feints.json holds."""
+        old = self._kept.manifest
         return Manifest(
-            feints=tuple(self._feint_record(c, feint) for c in self.cuttings for feint in c.feints),
+            feints=(
+                *(self._feint_record(c, f) for c in self.cuttings for f in c.feints),
+                *old.feints,
+            ),
             refused=tuple(refusal for c in self.cuttings for refusal in c.refusals),
             body_feints=tuple(
                 self._body_record(c, f) for c in self.cuttings for f in c.body_feints
             ),
-            chains=tuple(self._chain_record(chain) for c in self.cuttings for chain in c.chains),
-            clips=tuple(self._clip_export.records.values()),
+            chains=(
+                *(self._chain_record(each) for c in self.cuttings for each in c.chains),
+                *old.chains,
+            ),
+            clips=(*self._clip_export.records.values(), *old.clips),
             follows=self.follows,
             character_check=self.comparisons,
             errors=self.library.errors,
@@ -107,8 +117,13 @@ class FeintSet:
         # An NPC's files that share the folder still need their script.
         sidecars = () if (folder / "npc.json").exists() else (IMPORT_LIST, *SCRIPTS.values())
         files = self.files(folder)
-        own = {folder / clip.own_file for clip in self.manifest.clips if clip.own_file}
-        left = [p for p in own if self.in_part and not force and may_stay(p, files[p])]
+        own = files.keys() & {folder / c.own_file for c in self.manifest.clips if c.own_file}
+        left = [p for p in own if self.leftovers and not force and may_stay(p, files[p])]
+        for path in self._kept.files:
+            if (place := folder / path.name) not in files:
+                with as_input_error(path):
+                    files[place] = path.read_bytes()
+                left += [place] * (place.resolve() == path.resolve())
         write_feint_files(folder, files, force, self.library.paths, sidecars, left)
         return list(files)
 
@@ -178,13 +193,22 @@ class FeintSet:
         return found
 
     @cached_property
+    def _kept(self) -> Leftovers:
+        given = self.leftovers or Leftovers(Path(), Manifest(feints=(), refused=()))
+        return given.but(set(self._names.values()))
+
+    @cached_property
     def _clip_export(self) -> ClipExport:
-        rigs = {rig: _with_guards(rig, guards) for rig, guards in self._guard_clips.items()}
+        rigs = {}
+        for rig, glb in glb_names(self._items, _ENDING).items():
+            others = (*self._guard_clips[rig].values(), *self._kept.clips_in(glb, rig))
+            clips = tuple(dict.fromkeys((*rig.character.clips, *others)))
+            rigs[rig] = replace(rig, character=replace(rig.character, clips=clips))
         items = [
             replace(item, rig=rigs[item.rig], clip=replace(item.clip, name=self._names[item.clip]))
             for item in self._items
         ]
-        return ClipExport(items, self.export, "_feints.glb", own_clips=True)
+        return ClipExport(items, self.export, _ENDING, own_clips=True)
 
     def _feint_record(self, cutting: Cutting, feint: FeintClip) -> FeintRecord:
         attack, fps, window = cutting.attack, feint.clip.fps, cutting.cancel_window
@@ -261,8 +285,3 @@ def _figures(found: measures.Measures) -> dict[str, float]:
 
 def _seconds(window: tuple[int, int], fps: float) -> tuple[float, float]:
     return round(window[0] / fps, 6), round(window[1] / fps, 6)
-
-
-def _with_guards(rig: Rig, guards: Mapping[Guard, Clip]) -> Rig:
-    clips = tuple(dict.fromkeys((*rig.character.clips, *guards.values())))
-    return replace(rig, character=replace(rig.character, clips=clips))

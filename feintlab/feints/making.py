@@ -126,9 +126,8 @@ def feints_from(found: Footage, request: FeintRequest) -> FeintSet:
         jobs = workshop.jobs(wishes)
         cuttings = tuple(map(workshop.cutting, wishes, jobs, cut_all(jobs)))
     comparisons = _character_check(library) if footage.character else ()
-    made = FeintSet(
-        cuttings, workshop.follow_table(), library, export, comparisons, request.in_part
-    )
+    earlier = request.leftovers(chosen) if request.in_part else None
+    made = FeintSet(cuttings, workshop.follow_table(), library, export, comparisons, earlier)
     if export.engine != "unreal":
         return made
     is_corrected = footage.sources != found.sources

@@ -11,9 +11,11 @@ from feintlab.engines.options import ExportOptions
 from feintlab.errors import as_input_error
 from feintlab.feint.cuts.batch import Order
 from feintlab.feints.rebuilds.last_run import LastRun, last_run
+from feintlab.feints.rebuilds.leftovers import Leftovers
 from feintlab.feints.recipe.file import arms_of, as_typed, read_recipe
-from feintlab.feints.recipe.tables import EXPORT_KEYS, RECIPE, Recipe
+from feintlab.feints.recipe.tables import EXPORT_KEYS, Recipe
 from feintlab.feints.sources import Source
+from feintlab.fighters.from_recipe import RECIPE
 from feintlab.files.feint_records import Extras, RefusalRecord
 
 
@@ -74,6 +76,9 @@ class FeintRequest:
             for s in sources
             if s in chosen or s.name in earlier
         ]
+
+    def leftovers(self, chosen: Sequence[Source]) -> Leftovers:
+        return self._last.leftovers({source.name for source in chosen}, self.order.method)
 
     @property
     def in_part(self) -> bool:

@@ -11,6 +11,7 @@ from feintlab.clips.arms import Arms
 from feintlab.clips.library import Library
 from feintlab.errors import InputError, as_input_error
 from feintlab.fighters import merge
+from feintlab.fighters.from_recipe import is_recipe, recipe_as_fighter
 from feintlab.fighters.loaded import LoadedFighter, LoadedTable
 from feintlab.fighters.renumbered import edited_strikes
 from feintlab.fighters.roster import Roster, library_of, with_named_clips
@@ -82,7 +83,7 @@ def load_fighter(
     path, held = Path(spec), Arms(weapon, shield).keys
     if is_built_in(spec) or path.suffix.lower() != ".toml":
         return derived(head_of(spec, character, moves) | held, {}, rules, spec)[0]
-    document = anchored(read_toml(path, VERSION), path) | held
+    document = fighter_document(path) | held
     if character:
         document["character"] = str(Path(character).resolve())
     if merge.Fingerprint(document):
@@ -171,7 +172,7 @@ def _source(fighter: str | Path | LoadedFighter) -> object:
     if not isinstance(fighter, str | Path):
         return fighter.built_in
     if Path(fighter).suffix.lower() == ".toml":
-        return read_toml(Path(fighter), VERSION).get("source")
+        return fighter_document(Path(fighter)).get("source")
     return fighter
 
 
@@ -194,6 +195,10 @@ def head_of(
     if moves:
         head["moves"] = moves if isinstance(moves, str) else list(moves)
     return head | ({"character": str(Path(character).resolve())} if character else {})
+
+
+def fighter_document(file: Path) -> Document:
+    return recipe_as_fighter(file) if is_recipe(file) else anchored(read_toml(file, VERSION), file)
 
 
 def anchored(document: Document, file: Path) -> Document:

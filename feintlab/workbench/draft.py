@@ -6,8 +6,9 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from feintlab.animation.errors import AnimationError
+from feintlab.assets.paths import BOXER_GLB
 from feintlab.clips.arms import Arms
-from feintlab.clips.library import Entry
+from feintlab.clips.library import Entry, clip_path
 from feintlab.engines.clip_names import free_names
 from feintlab.engines.options import ExportOptions
 from feintlab.errors import InputError, as_input_error
@@ -18,6 +19,7 @@ from feintlab.feints.recipe.strikes import corrected_source
 from feintlab.feints.recipe.tables import AttackRecipe, Recipe, RecipeFeint
 from feintlab.feints.sources import Footage, Source
 from feintlab.feints.workshop import Workshop
+from feintlab.fighters.sheet import with_relative_paths
 from feintlab.viewer.workbench.editor import AttackRow, FeintRow
 from feintlab.workbench.blanks import Blank
 
@@ -32,6 +34,19 @@ class Stock:
         self.source = lru_cache(_ATTACKS_KEPT)(self._source)
         self.workshop = lru_cache(4)(self._workshop)
         self.blank = lru_cache(_ATTACKS_KEPT)(Blank)
+
+    def with_origin(self, recipe: Recipe) -> Recipe:
+        """Naming the clips, unless they are several paths or it names some that still exist."""
+        folder, (path, *others) = self.file.parent, self.footage.paths
+        if others or (recipe.source and (folder / recipe.source).exists()):
+            return recipe
+        given = {"source": path, "character": self.footage.character}
+        paths = {
+            k: str(v if clip_path(v) == BOXER_GLB else Path(v).resolve())
+            for k, v in given.items()
+            if v
+        }
+        return recipe.model_copy(update=with_relative_paths(paths, self.file))
 
     def _source(self, name: str, table: AttackRecipe) -> Source | None:
         with as_input_error(self.file, InputError):

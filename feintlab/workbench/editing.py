@@ -73,6 +73,7 @@ def open_session(
     arms = arms_of(recipe, folder)
     stock = Stock(load_footage(paths or (BOXER,), character, arms), history.path, arms)
     corrected_sources(stock.footage, recipe, history.path)  # It warns of attacks that are not here.
+    recipe = recipe if recipe == history.recipe else stock.with_origin(recipe)
     draft = Draft(stock, recipe)
     if not (draft.sources or draft.others):
         select(stock.footage.library, [], None)  # It raises, with the reason.

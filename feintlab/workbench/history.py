@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from feintlab.errors import InputError
 from feintlab.feints.recipe.file import read_recipe, recipe_text, rewritten
-from feintlab.feints.recipe.tables import RECIPE, Recipe
+from feintlab.feints.recipe.tables import Recipe
+from feintlab.fighters.from_recipe import RECIPE
 from feintlab.files.locks import locked
 from feintlab.files.output import write_files
 from feintlab.viewer.workbench.editor import Selection

@@ -10,13 +10,8 @@ from feintlab.animation.errors import AnimationError
 from feintlab.errors import InputError
 from feintlab.feint.cuts.result import METHODS, FeintClip
 from feintlab.feint.cuts.style import Pattern
-from feintlab.feints.recipe.tables import (
-    MAX_FEINTS,
-    MAX_NAME_LETTERS,
-    STRIKE_KEYS,
-    Recipe,
-    RecipeFeint,
-)
+from feintlab.feints.recipe.tables import MAX_FEINTS, MAX_NAME_LETTERS, Recipe, RecipeFeint
+from feintlab.fighters.sheet import STRIKE_KEYS
 from feintlab.viewer.workbench.editor import (
     AttackRow,
     FeintSheet,
@@ -195,7 +190,7 @@ class Session:
 
     def _apply(self, recipe: Recipe) -> None:
         if recipe != self.draft.recipe:
-            self.draft = Draft(self._stock, recipe)
+            self.draft = Draft(self._stock, self._stock.with_origin(recipe))
 
     def _set(self, **changes: object) -> None:
         self._apply(self.draft.recipe.with_attack(self.place.attack, **changes))

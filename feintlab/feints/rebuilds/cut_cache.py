@@ -1,26 +1,23 @@
-"""Each attack's feints, kept under a digest of its job and of the code that cuts them."""
+"""Each attack's feints, kept under a digest of its job and of the installation."""
 
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy
 from pydantic import BaseModel
 
-import feintlab
 from feintlab.animation import clip, pose
 from feintlab.feint import body_feints, chains
 from feintlab.feint.cuts import measures, result, style
 from feintlab.feints.jobs import Cuts, Job
+from feintlab.feints.rebuilds.installation import installation
 from feintlab.files.cache import cache_path, read_arrays, write_arrays
 from feintlab.files.feint_records import RefusalRecord
 from feintlab.sharing import share_tasks
-from feintlab.strategy.source_digest import source_digest
 
 # Reading an entry makes objects of no other class.
 _STORED = {
@@ -48,15 +45,9 @@ def _cut_and_keep(task: tuple[Path, Job]) -> Cuts:
     return cuts
 
 
-@cache
-def _code_digest() -> str:
-    folders = (Path(module.__file__ or "").parent for module in (feintlab, clip, chains))
-    return " ".join([*map(source_digest, folders), np.__version__, scipy.__version__])
-
-
 def _digest(job: Job) -> str:
     arrays: dict[str, np.ndarray] = {}
-    digest = hashlib.sha256(json.dumps([_code_digest(), _flattened(job, arrays)]).encode())
+    digest = hashlib.sha256(json.dumps([installation(), _flattened(job, arrays)]).encode())
     for array in arrays.values():
         digest.update(f"{array.dtype}{array.shape}".encode() + array.tobytes())
     return digest.hexdigest()

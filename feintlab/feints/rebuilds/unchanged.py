@@ -1,28 +1,25 @@
 """Telling, without reading a clip, that a run would write just what its folder already holds.
 
-A run leaves a receipt in the cache. It holds for as long as the options are the same, and no file
-has changed among those that were written, those that were read, and those that could have been:
-anything in or below a clip's folder, such as a texture, and any character that a search might find.
+A run leaves a receipt in the cache. It holds for as long as the options and the installation are
+the same, and no file has changed among those that were written, those that were read, and those
+that could have been: anything in or below a clip's folder, such as a texture, and any character
+that a search might find.
 """
 
 import hashlib
 import json
-import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
-
-import feintlab
-from feintlab import animation, assets, feint, strategy
 from feintlab.clips.folders import clip_files
 from feintlab.clips.hosts import searched_files
 from feintlab.clips.library import Library, clip_path
 from feintlab.errors import InputError
-from feintlab.feints.recipe.tables import RECIPE
+from feintlab.feints.rebuilds.installation import file_state, files_below, installation
+from feintlab.fighters.from_recipe import RECIPE
 from feintlab.files.cache import cache_path, read_arrays, write_arrays
 
 _MOST_WATCHED = 20_000
@@ -34,7 +31,7 @@ class Receipt:
 
     def __init__(self, paths: Sequence[Path | str], folder: Path, options: object) -> None:
         self._paths, self._folder, self._began_ns = paths, folder.resolve(), time.time_ns()
-        run = ascii((Path.cwd(), paths, self._folder, options, np.__version__))
+        run = ascii((Path.cwd(), paths, self._folder, options, installation()))
         self._path = cache_path("receipts", hashlib.sha256(run.encode()).hexdigest())
 
     def holds(self) -> bool:
@@ -51,7 +48,7 @@ class Receipt:
         with suppress(OSError, InputError):
             watched = self._watched(read, bare, written)
             # A file that changed during the run may have been read before that.
-            if not library.errors and all(_changed_ns(path) < self._began_ns for path in watched):
+            if not library.errors and all(file_state(path)[2] < self._began_ns for path in watched):
                 lists = ([*map(str, paths)] for paths in (read, bare, written))
                 state = self._state(watched, written)
                 write_arrays(self._path, {"state": state, **dict(zip(_LISTS, lists, strict=True))})
@@ -59,9 +56,8 @@ class Receipt:
     def _watched(self, read: list[Path], bare: list[Path], written: list[Path]) -> dict[Path, bool]:
         """Each file, and whether it is compared by its contents as well as by its times."""
         inputs = [*clip_files(map(clip_path, self._paths)), *read, self._folder / RECIPE]
-        code = [Path(p.__file__ or "") for p in (feintlab, animation, assets, feint, strategy)]
-        folders = sorted({path.parent.resolve() for path in (*inputs[:-1], *code)})
-        near = [file for folder in folders for file in _files_below(folder)]
+        folders = sorted({path.parent.resolve() for path in inputs[:-1]})
+        near = [file for folder in folders for file in _files_near(folder)]
         for folder in {path.parent for path in bare}:
             near += (file.resolve() for file in searched_files(folder))
         watched = dict.fromkeys(near, False) | {path.resolve(): True for path in inputs}
@@ -74,26 +70,13 @@ class Receipt:
                 return hashlib.file_digest(file, "sha256").hexdigest()
 
         states = [
-            (str(path), path.stat().st_size, _changed_ns(path), is_read and contents(path))
-            for path, is_read in watched.items()
+            (*file_state(path), is_read and contents(path)) for path, is_read in watched.items()
         ]
         return hashlib.sha256(json.dumps([states, [*map(contents, written)]]).encode()).hexdigest()
 
 
-def _changed_ns(path: Path) -> int:
-    status = path.stat()
-    return max(status.st_mtime_ns, status.st_ctime_ns)
-
-
-def _files_below(folder: Path) -> list[Path]:
-    """But for hidden ones, which feintlab's own notes are, and compiled code."""
-
-    def walk() -> Iterator[Path]:
-        for place, folders, names in os.walk(folder):
-            folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
-            yield from (Path(place, name) for name in names if not name.startswith("."))
-
-    files = list(islice(walk(), _MOST_WATCHED + 1))
+def _files_near(folder: Path) -> list[Path]:
+    files = list(islice(files_below(folder), _MOST_WATCHED + 1))
     if len(files) > _MOST_WATCHED:
         raise InputError(f"{folder}: too many files to watch")
     return files

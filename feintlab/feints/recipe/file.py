@@ -14,7 +14,8 @@ from tomlkit.items import InlineTable
 
 from feintlab.clips.arms import Arms
 from feintlab.errors import as_input_error
-from feintlab.feints.recipe.tables import RECIPE, VERSION, Recipe
+from feintlab.feints.recipe.tables import VERSION, Recipe
+from feintlab.fighters.from_recipe import RECIPE
 from feintlab.files.documents import checked, read_text, read_toml
 
 NEW_TEXT = f"""\

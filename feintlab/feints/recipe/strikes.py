@@ -6,11 +6,11 @@ from pathlib import Path
 
 from feintlab.clips.library import Entry
 from feintlab.errors import InputError, as_input_error
-from feintlab.feints.recipe.tables import STAGES, STRIKE_KEYS, AttackRecipe, Recipe
+from feintlab.feints.recipe.tables import STAGES, AttackRecipe, Recipe
 from feintlab.feints.sources import Footage, Source
 from feintlab.fighters.corrections import with_strikes
 from feintlab.fighters.roster import strike_of
-from feintlab.fighters.sheet import AttackTable
+from feintlab.fighters.sheet import STRIKE_KEYS, AttackTable
 from feintlab.files.names import named
 from feintlab.strategy.spelling import suggestion
 

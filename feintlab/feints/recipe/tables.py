@@ -16,13 +16,11 @@ from feintlab.feint.strikes.attack import AttackClip
 from feintlab.fighters.sheet import Seconds
 from feintlab.strategy.record import Name, Record
 
-RECIPE = "feints.toml"
 VERSION = 1
 MAX_FEINTS = 400  # of one attack
 MAX_NAME_LETTERS = 100
 EXPORT_KEYS = ("engine", "fps", "root_motion")
 STAGES = ("start", "contact", "release", "end")
-STRIKE_KEYS = ("limb", *(f"{stage}_s" for stage in STAGES))
 
 
 def _time(value: object) -> str:
@@ -95,9 +93,14 @@ class AttackRecipe(Record):
 
 
 class Recipe(Record):
-    """`guard`, `weapon` and `shield` are names, or files by their path from the recipe's folder."""
+    """`guard`, `weapon` and `shield` are names, or files by their path from the recipe's folder.
+
+    `source` and `character` are paths too. They let it stand for a fighter file.
+    """
 
     version: int = VERSION
+    source: str | None = None
+    character: str | None = None
     engine: Annotated[Engine | None, _ANY_CASE] = None
     fps: Annotated[float, Field(ge=FPS_RANGE[0], le=FPS_RANGE[1])] | None = None
     root_motion: Annotated[RootMotion, _ANY_CASE] = "keep"

@@ -1,17 +1,22 @@
 """`feint` with a recipe, and run again on a folder."""
 
+import json
 import os
 import shutil
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import feintlab
-from feintlab.animation.formats import glb_bytes
+from feintlab.animation.formats import glb_bytes, read
 from feintlab.assets import BOXER_GLB
 from feintlab.feints import making
 from feintlab.feints.jobs import Job
+from feintlab.feints.rebuilds.installation import PACKAGES
+from feintlab.files.output import write_files
 from feintlab.workbench.editing import open_session
 from tests import rigs
 
@@ -156,6 +161,37 @@ def test_a_run_on_one_clip_leaves_the_others_alone(project, cli):
     assert all(name.startswith("jab") for name in contents("out/earlier"))
 
 
+@pytest.mark.parametrize("in_one_file", [False, True])
+def test_a_run_on_one_clip_keeps_what_the_first_release_wrote(project, cli, in_one_file):
+    """That release recorded neither a feint's settings nor a run's options."""
+    if in_one_file:
+        shutil.rmtree("clips")
+        Path("clips").mkdir()
+        Path("clips/both.glb").write_bytes(glb_bytes(rigs.boxer("jab", "cross")))
+    options = "--lengths", 1, "--hold", "3f", "--then", "jab", "--for", "godot", "--split"
+    old = {k: v for k, v in cli.json(*FEINT, *options).items() if k not in ("export", "extras")}
+    for feint in old["feints"]:
+        del feint["depth"], feint["hold_s"]
+    write_files({Path("out/feints.json"): json.dumps(old).encode()}, force=True)
+    chain = next(chain for chain in old["chains"] if chain["clip"].startswith("cross"))
+
+    def crosses():
+        whole = next(c for c in read(Path("out", chain["file"])).clips if c.name == chain["clip"])
+        return whole, {name: date for name, date in dates().items() if name.startswith("cross")}
+
+    clip, before = crosses()
+    for cut in "14f", "15f":
+        new = cli.json(*FEINT, "--clip", "jab", "--cut", cut)
+        assert [feint["cut_frame"] for feint in of(new, "jab")] == [int(cut[:2])]
+        assert chain in new["chains"]
+        assert crosses()[1] == before
+        assert np.allclose(
+            np.abs(crosses()[0].poses.rotation), np.abs(clip.poses.rotation), atol=1e-5
+        )
+    assert chain["clip"] in Path("out/feintlab-import.json").read_text()
+    assert all(name.startswith("jab") for name in contents("out/earlier"))
+
+
 def test_a_run_by_one_method_leaves_the_others_alone(project, cli):
     def names(manifest, windups):
         return {f["clip"] for f in manifest["feints"] if (f["method"] == "windup") == windups}
@@ -186,3 +222,8 @@ def test_a_guard_file_is_stored_by_its_path_from_the_folder(project):
     assert 'guard = "../idle.glb"' in Path("out/feints.toml").read_text()
     made = feintlab.make_feints("clips", folder="out")
     assert made.manifest.feints[0].guard_clip == "guard_idle_guard"
+
+
+def test_the_installation_covers_every_folder_that_is_installed():
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())
+    assert {p.__name__ for p in PACKAGES} == set(project["tool"]["setuptools"]["package-dir"])

@@ -172,6 +172,26 @@ def test_strikes_are_corrected_added_and_dropped(project):
     assert session.sheet().stages.start == 0
 
 
+@pytest.mark.parametrize("path", ["clips", "hero.toml"])
+def test_a_corrected_strike_reaches_the_fight(project, cli, path):
+    cli("fighter", "clips", "-o", "hero.toml")
+    session = open_session((path,), Path("out"))
+    session.select(Selection("jab"))
+    found = session.sheet().stages
+    session.restage(found._replace(contact=found.contact - 2))
+    session.select(Selection("cross"))
+    session.keep(False)
+    session.commit()
+    fighter, fps = feintlab.load_fighter("out/feints.toml"), session.sheet().show.clip.fps
+    assert [attack.name for attack in fighter.moves.attacks] == ["jab"]
+    assert round(fighter.sheet.attacks["jab"].contact_s * fps) == found.contact - 2
+
+
+def test_a_recipe_that_names_no_clips_is_no_fighter(project, cli):
+    Path("feints.toml").write_text("version = 1")
+    assert 'add source = "' in cli.error("solve", "feints.toml")
+
+
 def test_a_text_editors_changes_are_taken_up_and_never_overwritten(project, monkeypatch):
     monkeypatch.setattr("feintlab.workbench.session._RELOAD_EVERY_S", 0)
     session = opened(BY_HAND, Selection("jab", 1))
