@@ -127,6 +127,7 @@ class Reader:
     def follow(self, page):
         for file, language, text in BLOCK.findall(PAGES[page]):
             if file:
+                Path(file).parent.mkdir(exist_ok=True)
                 Path(file).write_text(text, "utf-8")
             elif language == "python":
                 exec(compile(text, page, "exec"), {"__name__": "__main__"})

@@ -19,6 +19,7 @@ from feintlab.animation.skeleton import Skeleton
 _NEAR = 0.3
 _STEADY = 0.25  # how much its distance from the leader may change
 _ON = 0.03
+IN_HAND = 0.08  # from the wrist
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,12 +24,11 @@ from feintlab.animation.motion.feet import (
     with_ankles_at,
     with_hips_shifted,
 )
-from feintlab.animation.motion.followers import Followers
+from feintlab.animation.motion.followers import IN_HAND, Followers
 from feintlab.animation.motion.t_pose import t_pose
 from feintlab.animation.pose import Pose
 
 _SINK_SMOOTHING_S = 0.1
-_IN_HAND = 0.08  # body heights from the wrist
 
 
 def retargeted(clip: Clip, source: Body, target: Body) -> Clip:
@@ -41,7 +40,7 @@ def retargeted(clip: Clip, source: Body, target: Body) -> Clip:
     jointed = whole.body if whole else target
     poses = _follow_feet(clip, _copy_turns(clip.poses, source, jointed), source, jointed)
     rest = target.skeleton.rest[None]
-    riders = Followers.of(target, rest, near=_IN_HAND)
+    riders = Followers.of(target, rest, near=IN_HAND)
     poses = riders.attached(whole.outward(poses) if whole else poses, riders.offsets(rest))
     return replace(clip, poses=poses)
 

@@ -16,6 +16,7 @@ from feintlab.animation.humanoid.names import fingers
 from feintlab.animation.kinematics import transform_points, world_matrices
 from feintlab.animation.limb import HANDS, Limb
 from feintlab.animation.mesh import Mesh, main_bones, part_of, rigid
+from feintlab.animation.motion.followers import IN_HAND, Followers
 from feintlab.animation.props import Prop
 from feintlab.animation.weapons import shape
 from feintlab.animation.weapons.hands import fist
@@ -23,7 +24,7 @@ from feintlab.animation.weapons.solids import bulk_of
 
 _SHORTEST_M = 0.28  # on the stage. A hand or a glove is no longer than this.
 _AS_USUAL = np.cos(np.radians(25))
-_IN_HAND = 2.0  # hands' sizes from the palm to the nearest of a weapon
+_IN_THE_GRIP = 2.0  # hands' sizes from the palm to the nearest of a weapon
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,8 @@ class Rack:
 
 
 def rack_of(body: Body, meshes: Sequence[Mesh]) -> Rack:
-    holders = _holders(body)
+    riders = _riders(body) if meshes else {}
+    holders = _holders(body) | riders
     limbs = {node for hand in HANDS for node in body.chain(hand)}
     objects: dict[tuple[int, str], list[tuple[Mesh, np.ndarray]]] = defaultdict(list)
     for mesh in meshes:
@@ -58,7 +60,10 @@ def rack_of(body: Body, meshes: Sequence[Mesh]) -> Rack:
     grips: list[tuple[int, int]] = []
     for (node, _), pieces in objects.items():
         parts = tuple(_part(mesh, follows, node) for mesh, follows in pieces)
-        prop = _prop(body, holders[node], node, parts)
+        hand = holders[node]
+        prop = _prop(
+            body, hand, *(_in_fist(body, hand, node, parts) if node in riders else (node, parts))
+        )
         grip = int(body.skeleton.parents[node])
         is_spare = not pieces[0][0].skinned and any(g == grip and n != node for g, n in grips)
         if prop:
@@ -96,6 +101,27 @@ def _holders(body: Body) -> dict[int, Limb]:
     return found
 
 
+def _riders(body: Body) -> dict[int, Limb]:
+    """Bones that hang from the root but rest in a hand, as Unreal's do, and all below them."""
+    found = Followers.of(body, body.skeleton.rest[None], near=IN_HAND)
+    wrists = {body.node(hand): hand for hand in HANDS}
+    return {
+        below: wrists[leader]
+        for node, leader in zip(found.nodes, found.leaders, strict=True)
+        if leader in wrists
+        for below in body.skeleton.subtree(node)
+    }
+
+
+def _in_fist(
+    body: Body, hand: Limb, node: int, parts: tuple[Mesh, ...]
+) -> tuple[int, tuple[Mesh, ...]]:
+    """The wrist, and a rider's parts on it, so that they follow any new motion of the arm."""
+    world, wrist = world_matrices(body.skeleton, body.skeleton.rest), body.node(hand)
+    to_wrist = np.linalg.pinv(world[wrist]) @ world[node]
+    return wrist, tuple(rigid(part, wrist, to_wrist) for part in parts)
+
+
 def _part(mesh: Mesh, follows: np.ndarray, node: int) -> Mesh:
     bind = mesh.inverse_binds[mesh.bones.tolist().index(node)]
     return rigid(part_of(mesh, np.flatnonzero(follows)), node, bind)
@@ -119,7 +145,7 @@ def _prop(body: Body, hand: Limb, node: int, parts: tuple[Mesh, ...]) -> Prop | 
         normal *= np.sign((centre - (palm if in_hand else world[elbow, :3, 3])) @ normal) or 1
         butt = grip = centre + ((points - centre) @ normal).min() * normal
         tip = centre + ((points - centre) @ normal).max() * normal
-    elif kind and in_hand and length(points - palm).min() < _IN_HAND * mount.size_m:
+    elif kind and in_hand and length(points - palm).min() < _IN_THE_GRIP * mount.size_m:
         grip, tip = palm, corners[length(corners - palm).argmax()]
         axis, usual = shape.shaft(points)[1], unit((world[mount.node] @ mount.frame)[:3, 1])
         axis = usual if abs(axis @ usual) > _AS_USUAL else axis  # A haft may be crooked.

@@ -1,6 +1,7 @@
 """One feint, to an animator's exact settings."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from feintlab.animation.pose import Pose
 from feintlab.feint.cuts.palindrome import palindrome, stage_frames
@@ -28,6 +29,15 @@ def feint_at(
     """
     if frames is not None:
         return _fitted(attack, method, cut, style, guard, frames)
+    found = _cut(attack, method, cut, style, guard)
+    # Clips are told apart by identity, and an animator may order the same feint twice.
+    return replace(found, clip=replace(found.clip)) if isinstance(found, FeintClip) else found
+
+
+@lru_cache(maxsize=8)  # Every length is fitted from the same few.
+def _cut(
+    attack: AttackClip, method: Method, cut: int, style: Style, guard: Pose | None
+) -> FeintClip | Refusal:
     if method == "recover":
         return recover(attack, cut, style, guard)
     if method == "splice":

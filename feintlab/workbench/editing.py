@@ -41,15 +41,16 @@ def edit(
             "there is no display for the workbench; write the recipe by hand, and run `feint`"
         )
     if find_spec("slimgui") is None:
-        raise InputError("the workbench needs Dear ImGui: pip install slimgui")
+        raise InputError(
+            "the workbench needs slimgui, which has no build for Intel Macs; write the recipe by "
+            "hand, or elsewhere run: pip install slimgui"
+        )
     from feintlab.viewer.workbench import widgets
     from feintlab.viewer.workbench.bench import Workbench
 
     session = open_session(paths, Path(folder), guard, character, weapon, shield, export)
-    names = [row.name for row in session.rows()]
-    names += [feint.name for row in session.rows() for feint in row.feints]
     try:
-        with widgets.started(names):
+        with widgets.started():
             window.run(Workbench(session, size))
     except GraphicsError as error:
         raise InputError(str(error)) from error

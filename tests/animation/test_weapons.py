@@ -12,8 +12,9 @@ from feintlab.animation.bulk import Bulk
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.limb import Limb
-from feintlab.animation.mesh import posed_vertices
-from feintlab.animation.pose import concatenate
+from feintlab.animation.mesh import posed_vertices, rigid
+from feintlab.animation.pose import concatenate, from_matrices
+from feintlab.animation.skeleton import Skeleton
 from feintlab.animation.weapons.grip import in_hand
 from feintlab.animation.weapons.model_file import read_model
 from feintlab.animation.weapons.models import SHIELDS, WEAPONS, plain
@@ -116,6 +117,22 @@ def test_props_on_a_character_are_found(skinned):
     found, point = rack.first_choice[1], posed_vertices(held[0], world)
     assert length(point - found.at(world, found.tip)).min() < 1e-6
     assert unit(found.grip - found.butt) @ unit(sword.tip - sword.grip) > 0.99
+
+
+def test_a_sword_on_a_bone_that_hangs_from_the_root_is_taken_into_the_hand():
+    boxer = rigs.boxer("cross")
+    body, sword, world = holding(boxer, "sword")
+    old, bone = body.skeleton, len(body.skeleton)
+    place = from_matrices(world_matrices(old, old.rest)[[sword.node]])
+    rest = concatenate([old.rest, place])
+    skeleton = Skeleton(
+        (*old.names, "ik_hand_gun"), np.append(old.parents, -1), rest, np.append(old.is_joint, True)
+    )
+    meshes = [rigid(part, bone) for part in sword.parts]
+    rack = rack_of(replace(body, skeleton=skeleton, bind=rest), meshes)
+    (found,) = rack.props
+    assert (found.hand, rack.bare) == (Limb.RIGHT_HAND, ())
+    assert length(found.at(world, found.tip) - sword.at(world, sword.tip)) < 0.01
 
 
 def test_a_glove_is_no_weapon():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from slimgui import imgui
@@ -41,8 +42,7 @@ class Box(NamedTuple):
 
 
 @contextmanager
-def started(names: Iterable[str] = ()) -> Iterator[None]:
-    """With a font for the letters of these names."""
+def started() -> Iterator[None]:
     context = imgui.create_context()
     try:
         io = imgui.get_io()
@@ -50,14 +50,28 @@ def started(names: Iterable[str] = ()) -> Iterator[None]:
         io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
         io.config_mac_osx_behaviors = False  # The window already reports Cmd as Ctrl.
         io.fonts.add_font_from_memory_ttf(bundled_font(FONT_FILES["plain"]).read_bytes(), TEXT_SIZE)
-        for path in filter(None, dict.fromkeys(map(system_font_for, names))):
-            merged = imgui.FontConfig()
-            merged.merge_mode = True
-            io.fonts.add_font_from_memory_ttf(path.read_bytes(), TEXT_SIZE, merged)
         _set_style(imgui.get_style())
         yield
     finally:
         imgui.destroy_context(context)
+
+
+class Lettering:
+    """Adds a font of the system's for any letters that are about to be shown and that need one."""
+
+    def __init__(self) -> None:
+        self._texts: set[str] = set()
+        self._fonts: set[Path] = set()
+
+    def cover(self, texts: Iterable[str]) -> None:
+        """Call it between frames."""
+        new = set(texts) - self._texts
+        self._texts |= new
+        for path in set(filter(None, map(system_font_for, new))) - self._fonts:
+            merged = imgui.FontConfig()
+            merged.merge_mode = True
+            imgui.get_io().fonts.add_font_from_memory_ttf(path.read_bytes(), TEXT_SIZE, merged)
+            self._fonts.add(path)
 
 
 def send_key(key: Key, down: bool) -> None:

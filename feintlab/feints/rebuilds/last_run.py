@@ -43,8 +43,8 @@ class LastRun:
         owns = [clip.own_file or "" for clip in self.manifest.clips]
         split = engine != "unreal" and any(name.endswith(".glb") for name in owns)
         listed = self.folder / IMPORT_LIST
-        mode = read_json(listed, 1).get("root_motion", "keep") if listed.is_file() else "keep"
-        return ExportOptions(engine, root_motion=mode, split=split)
+        stated = read_json(listed, 1) if listed.is_file() else {}
+        return ExportOptions(engine, root_motion=stated.get("root_motion", "keep"), split=split)
 
     def extras(self, attack: str) -> Extras:
         """The first release recorded none, but its chains show what followed."""

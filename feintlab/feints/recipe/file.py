@@ -23,6 +23,7 @@ NEW_TEXT = f"""\
 # You may edit it too: your comments are kept.
 version = {VERSION}
 """
+_VERSION_LINE = re.compile(r"^version *=.*\n", re.MULTILINE)
 _CRAMPED = re.compile(r"^([^#\n].*\n)(?=\[+attacks)", re.MULTILINE)  # no blank line above a table
 
 
@@ -58,13 +59,21 @@ def arms_of(recipe: Recipe, folder: Path | None) -> Arms:
 def rewritten(text: str, old: Recipe, new: Recipe, path: Path) -> str:
     """`text`, which holds `old`, with only the values changed that differ in `new`."""
     with as_input_error(path, TOMLKitError, tomllib.TOMLDecodeError, ValueError):
-        document = tomlkit.parse(text)
+        document = tomlkit.parse(_with_settings(text, _values(new)))
         _update(document, _values(old), _values(new))
         is_spaced, text = not _CRAMPED.search(text), tomlkit.dumps(document)
         text = _CRAMPED.sub(r"\1\n", text) if is_spaced else text
         if _values(Recipe.model_validate(tomllib.loads(text))) != _values(new):
             raise ValueError("the edit does not fit its layout; put each attack's tables together")
     return text
+
+
+def _with_settings(text: str, values: dict[str, Any]) -> str:
+    """New top-level keys go first, or after the version. tomlkit may put them inside a table."""
+    known = {"attacks", *tomllib.loads(text)}
+    lines = tomlkit.dumps({key: value for key, value in values.items() if key not in known})
+    at = version.end() if (version := _VERSION_LINE.search(text)) else 0
+    return text[:at] + lines + text[at:]
 
 
 def _values(model: BaseModel) -> dict[str, Any]:

@@ -52,7 +52,8 @@ def cut(monkeypatch, tmp_path_factory):
     """The attacks that are cut from now on, with nothing in the cache."""
     monkeypatch.setenv("FEINTLAB_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
     names, cut_anew = [], Job.cut
-    monkeypatch.setattr("feintlab.sharing._WORK_FOR_A_WORKER_S", 1e9)
+    for worker in ("FORK", "FRESH_PROCESS"):
+        monkeypatch.setattr(f"feintlab.sharing._WORK_FOR_A_{worker}_S", 1e9)
     monkeypatch.setattr(Job, "cut", lambda job: names.append(job.attack.clip.name) or cut_anew(job))
     return names
 

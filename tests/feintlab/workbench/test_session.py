@@ -115,7 +115,7 @@ def test_a_cut_that_breaks_a_limit_is_not_made(project):
 def test_only_what_was_edited_changes_in_the_text(project):
     session = opened(BY_HAND, Selection("jab", 1))
     tune(session, hold=3)
-    assert RECIPE.read_text() == BY_HAND + 'hold = "50ms"\n'
+    assert RECIPE.read_text() == 'source = "../clips"\n' + BY_HAND + 'hold = "50ms"\n'
     session.select(Selection("jab", 0))
     session.keep(True)
     tune(session, cut=19)
