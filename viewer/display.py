@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
+from feintlab.signals import signal_handlers_kept
 from feintlab.viewer.errors import GraphicsError
-from feintlab.viewer.quitting import signal_handlers_kept
 from feintlab.viewer.scene.shot import Painter
 
 USES_X11 = sys.platform.startswith("linux")

@@ -4,11 +4,12 @@ import time
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any
 
+from feintlab.signals import signals_deferred
 from feintlab.viewer.activity import Activity, Key
 from feintlab.viewer.display import open_window
 from feintlab.viewer.gamepad import Gamepads
 from feintlab.viewer.player import ShowPlayer
-from feintlab.viewer.quitting import before_cocoa_quits, signals_noted
+from feintlab.viewer.quitting import before_cocoa_quits
 from feintlab.viewer.watching import Watching
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def run(activity: Activity) -> None:
         window.set_minimum_size(*SMALLEST_SIZE)
         renderer = Renderer(smooth=not is_software())
         with (
-            signals_noted() as signals,
+            signals_deferred() as signals,
             closing(_Loop(window, renderer, activity, signals)) as loop,
             before_cocoa_quits(loop.close),
         ):

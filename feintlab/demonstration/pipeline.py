@@ -22,7 +22,7 @@ from feintlab.files.output import check_replaceable
 from feintlab.solutions.solving import MATRIX_FILE, STRATEGY_FILE, solve
 from feintlab.strategy.reactive.levels import SOLVED
 from feintlab.viewer.performer import Performer
-from feintlab.viewing import Pictures, bout_pictures, has_display, show_bout
+from feintlab.viewing import bout_pictures, has_display, show_bout
 from feintlab.viewing.casting import performers_of
 
 BOUTS = 50
@@ -90,37 +90,41 @@ def demo(
     )
     bouts = play_bouts(solution, count=BOUTS, seed=seed)
     log.info("Drawing the bout")
-    cast = performers_of(*solution.fighters)
-    pictures = bout_pictures(bouts.replay, cast)
-    if pictures.advice:
-        log.warning("%s", pictures.advice)
+    shown = _drawn(bouts)
+    if shown.pictures.advice:
+        log.warning("%s", shown.pictures.advice)
     reactive = _reactive_bout(seed) if is_boxer else None
 
     files = feints.files(folder)
     files[folder / _FEINT_REPORT] = files[folder / REPORT]
     files |= solution.files(folder)
-    files |= _bout_files(folder, (REPLAY_FILE, _FILMSTRIP, _FILM), bouts, pictures)
+    files |= _bout_files(folder, (REPLAY_FILE, _FILMSTRIP, _FILM), shown)
     if reactive:
-        files |= _bout_files(folder, _RING, reactive.bouts, reactive.pictures)
-    files[folder / REPORT] = demo_report(feints, bouts, worth, pictures, reactive)
+        files |= _bout_files(folder, _RING, reactive)
+    files[folder / REPORT] = demo_report(feints, bouts, worth, shown.pictures, reactive)
     write_feint_files(folder, files, force, fighter.inputs)
-    return Demo(folder / REPORT, feints, bouts, worth, cast, reactive)
+    return Demo(folder / REPORT, feints, bouts, worth, shown.cast, reactive)
 
 
-def _bout_files(
-    folder: Path, names: tuple[str, str, str], bouts: BoutSeries, pictures: Pictures
-) -> dict[Path, bytes]:
+def _drawn(bouts: BoutSeries) -> ShownBouts:
+    cast = performers_of(*bouts.fight.fighters)
+    return ShownBouts(bouts, cast, bout_pictures(bouts.replay, cast))
+
+
+def _bout_files(folder: Path, names: tuple[str, str, str], shown: ShownBouts) -> dict[Path, bytes]:
+    bouts, pictures = shown.bouts, shown.pictures
     replay, filmstrip, film = (folder / name for name in names)
     files = {replay: replay_bytes(bouts.replay, replay), filmstrip: pictures.filmstrip}
     return files | ({film: pictures.gif} if pictures.gif else {})
 
 
 def _reactive_bout(seed: int) -> ShownBouts:
-    """The boxer's solution ships with the package. Other fighters' take minutes to find."""
+    """The boxer's solution ships with the package. Other fighters' take minutes to find.
+
+    The ring times his moves differently, so he is another fighter there, from the same clips.
+    """
     log.info("Playing the reactive NPC")
-    bouts = bout(BOXER, npc=SOLVED, seed=seed)
-    cast = performers_of(*bouts.fight.fighters)
-    return ShownBouts(bouts, cast, bout_pictures(bouts.replay, cast))
+    return _drawn(bout(BOXER, npc=SOLVED, seed=seed))
 
 
 def _footage(path: Path | str, character: Path | str | None, arms: Arms) -> Footage:

@@ -8,15 +8,14 @@ import hashlib
 import json
 import os
 import shutil
-import signal
-import threading
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 from feintlab.errors import InputError, as_input_error
 from feintlab.files.locks import LOCK, locked
+from feintlab.signals import signals_deferred
 
 LEDGER = ".feintlab-written"
 
@@ -94,7 +93,7 @@ def write_files(
         with ExitStack() as held:
             for folder in sorted(folders, key=Path.resolve):
                 held.enter_context(locked(folder))
-            with _signals_deferred():
+            with signals_deferred():  # No set of files is left half new.
                 _replace_all(files, durable, users_own)
     except BaseException:
         _remove_unused(new_folders)
@@ -134,25 +133,6 @@ def _leads_to_own_output(path: Path) -> bool:
 def _destination(path: Path) -> Path:
     with as_input_error(path):
         return path.resolve() if path.is_symlink() and _leads_to_own_output(path) else path
-
-
-@contextmanager
-def _signals_deferred() -> Iterator[None]:
-    """Ctrl-C and a plain kill take effect afterwards, so that no set of files is left half new."""
-    is_main = threading.current_thread() is threading.main_thread()
-    caught: list[int] = []
-    handlers = {
-        number: signal.signal(number, lambda number, _: caught.append(number))
-        for number in (signal.SIGINT, signal.SIGTERM)
-        if is_main and signal.getsignal(number) is not None
-    }
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-        if caught:
-            signal.raise_signal(caught[0])
 
 
 def _draft(path: Path) -> Path:

@@ -7,6 +7,7 @@ from unittest.mock import MagicMock
 
 import pytest
 
+from feintlab.signals import signal_handlers_kept
 from feintlab.viewer import quitting
 from tests.viewer.desk import PATIENCE_S, running
 
@@ -61,7 +62,7 @@ def test_each_way_out_saves(ending, status, printed, needs_gl):
 
 def test_signals_that_a_library_takes_over_are_given_back():
     before = signal.getsignal(signal.SIGTERM)
-    with quitting.signal_handlers_kept():
+    with signal_handlers_kept():
         signal.signal(signal.SIGTERM, lambda *_: None)
     assert signal.getsignal(signal.SIGTERM) is before
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from feintlab.animation.arrays import Floats
 from feintlab.animation.body import FLAT
+from feintlab.strategy.bouts.replay import Shift
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.fight.state import ATTACK, DEFLECT, FEINT, NEVER
 from feintlab.viewer.live.puppet import Puppet
@@ -18,6 +19,10 @@ _LANDING_M = (-0.07, -0.03)  # from where it was rehearsed: nearer, since its ta
 _SHORT_M = 0.27  # how much further off a blow must be to miss the gloves as well
 _FLESH_M = 0.25  # beyond a joint, as the crown is beyond the neck
 _FALL_M, _TWIST_RAD, _UNTWIST_TICKS = 1.7, 0.07, 40  # a fallen body's length; the turn in a tick
+
+
+def last_step(bout: LiveBout, side: int) -> Shift:
+    return next(s for s in reversed(bout.recorder.shifts) if (s.side, s.cause) == (side, "step"))
 
 
 class Places:
@@ -81,8 +86,6 @@ class Places:
         place_m = (2 * side - 1) * state["place_mm"] / 1000
         if state["arrival_tick"] == NEVER:
             return float(place_m)
-        step = next(
-            s for s in reversed(bout.recorder.shifts) if (s.side, s.cause) == (side, "step")
-        )
+        step = last_step(bout, side)
         share = (bout.tick - step.start_tick) / max(step.end_tick - step.start_tick, 1)
         return float(place_m + step.by_m * min(share, 1))

@@ -15,17 +15,15 @@ from feintlab.strategy.fight.state import NEVER
 from feintlab.viewer.live.clearing import Clearing
 from feintlab.viewer.live.feet import Feet
 from feintlab.viewer.live.rehearsal import Aim
-from feintlab.viewer.staging.acting.cues import Cue
+from feintlab.viewer.staging.acting.cues import RAISE_TICKS, Cue, defence_cue
 from feintlab.viewer.staging.acting.repertoire import MontageRepertoire
 from feintlab.viewer.staging.contacts.aim import aiming
 from feintlab.viewer.staging.contacts.warp import PoseRun
 from feintlab.viewer.staging.ring import TICK_S, placement
 
-_RAISE_TICKS = 7
 _EVASION_RATE = 1.7
 _RELEASE_TICKS, _RELEASE_S = 5, 0.3
 _ANTICIPATION_RATE = 0.6
-_EVER_TICKS = 10**6
 _AIM_BLEND_TICKS = 8
 _LIFTED_M = (0.05, 0.15)  # A foot that its clip lifts this far is no longer held to the canvas.
 
@@ -98,8 +96,7 @@ class Puppet:
     def guard(self, move: Defence | None) -> None:
         """Hold that guard until told otherwise. None lowers it."""
         if move and move != self.held:
-            source = self.repertoire.performer.defences[move.name]
-            self.perform([Cue(self.tick, self.repertoire.guard(source, _RAISE_TICKS, _EVER_TICKS))])
+            self.perform([defence_cue(move, self.repertoire, self.tick, self.tick, NEVER)])
         elif self.held and not move:
             self._slot.stop(self._time_s(self.tick), _RELEASE_S)
         self.held = move
@@ -111,17 +108,13 @@ class Puppet:
 
     def defend(self, move: Defence) -> None:
         """A guard snaps up. An evasion is played from its start, since its travel is its point."""
-        source, evades = self.repertoire.performer.defences[move.name], move.kind == "evade"
-        reach_ticks = _RAISE_TICKS
-        if evades:
-            reach_ticks = max(reach_ticks, round(source.peak_s / _EVASION_RATE / TICK_S))
-        hold_ticks = move.raise_ticks + move.cover_ticks - reach_ticks
-        back_ticks = max(move.recovery_ticks, 14)
-        montage = self.repertoire.pose(source, reach_ticks, hold_ticks, back_ticks, 2)
-        if evades:
-            montage = replace(montage, start_s=0.0, blend_in_s=_RAISE_TICKS * TICK_S)
-        self._peak_tick = self.tick + reach_ticks
-        self.perform([Cue(self.tick, montage)])
+        own, evades = self.repertoire, move.kind == "evade"
+        whole_ticks = round(own.performer.defences[move.name].peak_s / _EVASION_RATE / TICK_S)
+        self._peak_tick = self.tick + max(RAISE_TICKS, whole_ticks * evades)
+        covered_until = self.tick + move.raise_ticks + move.cover_ticks
+        cue = defence_cue(move, own, self.tick, self._peak_tick, covered_until)
+        whole = replace(cue.montage, start_s=0.0, blend_in_s=RAISE_TICKS * TICK_S, run_up_s=0.0)
+        self.perform([replace(cue, montage=whole) if evades else cue])
 
     def release(self) -> None:
         """The defence has met its attack."""
@@ -137,7 +130,7 @@ class Puppet:
     def advance(self, moved: Floats, twist_rad: float = 0.0) -> None:
         """One tick on, with the clip's own travel and a step of `moved` in the ring."""
         self.frame = self.frame @ placement(np.zeros(3), twist_rad)
-        self._guarding += (bool(self.held) - self._guarding) / _RAISE_TICKS
+        self._guarding += (bool(self.held) - self._guarding) / RAISE_TICKS
         turn = self.frame[:3, :3]
         velocity = self._slot.root_velocities(np.array([self._time_s(self.tick + 0.5)]))[0]
         self.frame[:3, 3] += turn @ velocity * TICK_S + moved

@@ -14,11 +14,16 @@ from feintlab.strategy.bouts.replay import Contact
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.fight.moves import Attack, Defence, Feint, Footstep
 from feintlab.strategy.fight.state import NO_MOVE
-from feintlab.viewer.live.places import Places
+from feintlab.viewer.live.places import Places, last_step
 from feintlab.viewer.live.puppet import Puppet
 from feintlab.viewer.live.rehearsal import Aims
 from feintlab.viewer.performer import Performer
-from feintlab.viewer.staging.acting.cues import Cue, step_cue, stun_cues
+from feintlab.viewer.staging.acting.cues import (
+    VICTORY_DELAY_TICKS,
+    step_cue,
+    stun_cues,
+    victory_cues,
+)
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
 from feintlab.viewer.staging.contacts.faces import off_the_face
 
@@ -29,7 +34,6 @@ _ROOM_M = 0.6  # from the middle of the ring, which leaves space for a fall
 _CLOSEST_SHARE = 0.85  # of the shortest reach
 _FASTEST_M = 0.04  # in a tick
 _SETTLING, _CENTRING = 0.035, 0.004  # the share of a wrong distance that a tick puts right
-_VICTORY_DELAY_TICKS = 50
 
 
 class LiveStage:
@@ -95,12 +99,7 @@ class LiveStage:
             move, puppet = bout.fighters[press.side].move(press.move), self.puppets[press.side]
             state = bout.sides[press.side]
             if isinstance(move, Footstep):
-                step = next(
-                    s
-                    for s in reversed(bout.recorder.shifts)
-                    if (s.side, s.cause) == (press.side, "step")
-                )
-                if cue := step_cue(step, puppet.repertoire):
+                if cue := step_cue(last_step(bout, press.side), puppet.repertoire):
                     puppet.perform([replace(cue, tick=puppet.tick)])
             elif isinstance(move, Defence):
                 (puppet.guard if move.held else puppet.defend)(move)
@@ -163,10 +162,9 @@ class LiveStage:
         result = self._bout.result
         if self._has_celebrated or result is None or result.winner is None:
             return
-        winner = self.puppets[result.winner]
-        is_due = self._bout.tick >= result.tick + _VICTORY_DELAY_TICKS
-        if is_due and "victory" in winner.repertoire.performer.extras:
-            winner.perform([Cue(winner.tick, winner.repertoire.gesture("victory", holds=True))])
+        if self._bout.tick >= result.tick + VICTORY_DELAY_TICKS:
+            winner = self.puppets[result.winner]
+            winner.perform(victory_cues(winner.repertoire, winner.tick))
             self._has_celebrated = True
 
     def _step(self, side: int) -> Floats:

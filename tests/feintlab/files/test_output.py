@@ -38,7 +38,7 @@ def written(tmp_path):
 
 
 @posix
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_waits_for_the_whole_set(written, name):
     assert write_until_stopped(written, signal.Signals[name]) == -signal.Signals[name]
     assert contents(written) == {"a": b"new", "b": b"new"}

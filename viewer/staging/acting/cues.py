@@ -12,10 +12,11 @@ from feintlab.viewer.staging.acting.repertoire import Blow, MontageRepertoire
 from feintlab.viewer.staging.ring import TICK_S
 
 _DEFENCE_TICKS = 11  # the least in which a defence looks human; it starts early if it has to
+RAISE_TICKS = 7  # and the least in which it can be shown at all
 _FLINCH_TICKS = 13
 _TAIL_TICKS = 20  # how long a strike may go on once its fighter is free
 _FALL_SHARE, _RISE_SHARE = 0.42, 0.52  # of a knockdown
-_VICTORY_DELAY_TICKS = 45
+VICTORY_DELAY_TICKS = 45
 _LEAST_STEP_M = 0.1
 
 
@@ -116,11 +117,15 @@ def _defence(
         peak = min(peak, contact_tick) if move.kind == "block" else contact_tick
         covered_until = contact_tick + 5
     start = min(span.start_tick, max(peak - _DEFENCE_TICKS, earliest_tick))
-    reach_ticks = max(peak - start, 7)
-    source = own.performer.defences[move.name]
+    return defence_cue(move, own, start, peak, span.end_tick if move.held else covered_until)
+
+
+def defence_cue(move: Defence, own: MontageRepertoire, start: int, peak: int, until: int) -> Cue:
+    """It is at its fullest from `peak`, or as soon after as it can be, and lowered on `until`."""
+    source, reach_ticks = own.performer.defences[move.name], max(peak - start, RAISE_TICKS)
+    hold_ticks = until - start - reach_ticks
     if move.held:
-        return Cue(start, own.guard(source, reach_ticks, span.end_tick - start - reach_ticks))
-    hold_ticks = covered_until - start - reach_ticks
+        return Cue(start, own.guard(source, reach_ticks, hold_ticks))
     return Cue(start, own.pose(source, reach_ticks, hold_ticks, max(move.recovery_ticks, 14), 2))
 
 
@@ -153,7 +158,12 @@ def _gestures(replay: Replay, side: int, own: MontageRepertoire) -> Iterator[Cue
     first_tick = min((press.tick for press in replay.inputs), default=replay.total_ticks)
     if "prepare" in extras and extras["prepare"].clip.duration_s <= first_tick * TICK_S:
         yield Cue(0, own.gesture("prepare"))
-    if "victory" in extras and replay.result.winner == side:
+    if replay.result.winner == side:
         spans = busy_spans(replay, side)
-        tick = max([replay.result.tick + _VICTORY_DELAY_TICKS, *(s.end_tick for s in spans)])
-        yield Cue(tick, own.gesture("victory", holds=True))
+        tick = max([replay.result.tick + VICTORY_DELAY_TICKS, *(s.end_tick for s in spans)])
+        yield from victory_cues(own, tick)
+
+
+def victory_cues(own: MontageRepertoire, tick: int) -> list[Cue]:
+    has_one = "victory" in own.performer.extras
+    return [Cue(tick, own.gesture("victory", holds=True))] if has_one else []
