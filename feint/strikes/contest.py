@@ -13,11 +13,11 @@ from scipy.special import expit
 
 from feintlab.animation.limb import EXTREMITIES
 from feintlab.feint.strikes.evidence import TRUNK, Evidence, boxing_form, evidence
+from feintlab.feint.strikes.mannequin import Mannequin
 from feintlab.feint.strikes.name_clues import NameClues
 from feintlab.feint.strikes.thrusts import Thrust, thrusts
 from feintlab.feint.strikes.track import Track
 
-_LEAST_REACH = 0.12  # body heights; a shorter thrust is not worth weighing
 _TOGETHER_S = 0.13  # two limbs that arrive within this make one blow
 _ONE_MOVE_S = 0.9  # from a strike to the far end of its wind-up or follow-through
 _CHAMBERED = 0.6  # span over length of a leg that is drawn back to kick again
@@ -66,10 +66,32 @@ class Candidate:
 
 def find_blows(track: Track, clues: NameClues) -> list[Candidate]:
     """Those that are more likely than not, in order of contact."""
+    blows = _winners(Mannequin.of(track), clues)
+    limbs = {blow.thrust.limb.roles[-1] for blow in blows}
+    own = [thrust for limb in EXTREMITIES if limb in limbs for thrust in thrusts(track, limb)]
+    return [replace(blow, thrust=_on_the_rig(track, blow.thrust, own)) for blow in blows]
+
+
+def _on_the_rig(track: Track, thrust: Thrust, own: list[Thrust]) -> Thrust:
+    """The mannequin tells whether there is a strike, and the user's own rig when it lands.
+
+    A swing that is carried on round to the side lands as it crosses the gaze.
+    """
+    within = track.frames(_TOGETHER_S)
+    same = [t for t in own if t.limb == thrust.limb and abs(t.contact - thrust.contact) <= within]
+
+    def misfit(other: Thrust) -> tuple[bool, int]:
+        astray = other.limb.is_arm and other.aim @ track.facing[other.contact] < 0
+        return bool(astray), abs(other.contact - thrust.contact)
+
+    return min(same, key=misfit, default=thrust)
+
+
+def _winners(track: Track, clues: NameClues) -> list[Candidate]:
     taken: list[Candidate] = []
     for blow in sorted(_candidates(track, clues), key=_rank):
         if taken and blow.log_odds <= 0:
-            break
+            continue
         if taken:
             blow = _beside(track, blow, _neighbours(taken, blow), clues)
         elif clues.promises_a_strike and not clues.is_other_limb(blow.thrust.limb):
@@ -98,9 +120,9 @@ def _beside(
 
 
 def _candidates(track: Track, clues: NameClues) -> list[Candidate]:
-    if len(track.clip) < 4:
+    if len(track.clip) < 4 or clues.is_a_throw:
         return []
-    found = (t for limb in EXTREMITIES for t in thrusts(track, limb) if t.reach > _LEAST_REACH)
+    found = (t for limb in EXTREMITIES for t in thrusts(track, limb))
     return [Candidate(t, evidence(track, t) | _of_the_name(clues, t)) for t in found]
 
 
@@ -116,7 +138,8 @@ def _of_the_name(clues: NameClues, thrust: Thrust) -> Evidence:
 def _rank(blow: Candidate) -> tuple[float, str]:
     """Rounded, so that a two-handed blow goes to the same hand on every rig and machine."""
     kick = not blow.thrust.limb.is_arm and not blow.thrust.limb.is_joint and blow.log_odds > 0
-    return -round(blow.log_odds + _KICK_FIRST * kick, 2), blow.thrust.limb
+    commitment = blow.evidence[TRUNK] / 2 + _KICK_FIRST * kick
+    return -round(blow.log_odds + commitment, 2), blow.thrust.limb
 
 
 def _is_part_of(track: Track, weak: Thrust, strong: Thrust) -> bool:
@@ -143,9 +166,12 @@ def _rivalry(track: Track, weak: Candidate, strong: Candidate, clues: NameClues)
     feebler = np.log(theirs.speed * theirs.gain / (ours.speed * ours.gain + 1e-9) + 1e-9)
     lesser = _PER_LOG_OF_VIGOUR * max(feebler, 0)
     lesser += max(strong.evidence[TRUNK] - weak.evidence[TRUNK], 0)
-    lesser *= 1 - _EXCUSED * boxing_form(track, ours)
     second = _KICK_FIRST if ours.limb.is_arm and not theirs.limb.is_arm else _SECOND_STRIKE
     apart_s = abs(ours.contact - theirs.contact) / track.clip.fps
     near = np.interp(apart_s, (_ONE_MOVE_S, 2 * _ONE_MOVE_S), (1, 0))
     expected = 0.5 if clues.promises_several else 1.5 if clues.attacking else 1
-    return float(expected * (second * near + lesser * max(near, 0.5)))
+    form = boxing_form(track, ours)
+    if ours.limb == theirs.limb:  # a hand that has hardly been drawn back is only rebounding
+        form *= min(2 * ours.gain / (theirs.gain + 1e-9), 1)
+    blame = expected * (1 - _EXCUSED * form)
+    return float(blame * (second * near + lesser * max(near, 0.5)))

@@ -1,8 +1,12 @@
 """How much one thrust looks like a strike, before it is compared with the clip's others.
 
 Each sign adds to the log of the odds or takes from it, by degrees, so that no single measure
-decides. A punch is believed for its speed, for the trunk behind it or for its straight line from
-the guard; a kick for how far the leg is swung out. Lengths are in body heights.
+decides. A punch is believed for its speed, for the trunk behind it and for standing out of a calm
+body; a kick for leaving the other leg behind. Lengths are in body heights, on the mannequin.
+
+The weight before each sign was fitted by logistic regression, and rounded. The data were 400
+model-labelled clips from a dozen public packs, each also retargeted, slowed and quickened. Signs
+that did not help on a pack left out of the fit were dropped.
 """
 
 import numpy as np
@@ -18,7 +22,7 @@ Evidence = dict[str, float]
 TRUNK = "the trunk is not behind it"
 
 _A_STEP = 0.06  # of the whole body; any more is travel, and adds nothing to a blow
-_ONE_MOVE_S = 4.0  # a clip no longer than this is about its largest movement, however slow
+_NEARBY_S = 1.0  # on each side of a thrust, in which the rest of the body is watched
 
 
 def evidence(track: Track, thrust: Thrust) -> Evidence:
@@ -26,10 +30,9 @@ def evidence(track: Track, thrust: Thrust) -> Evidence:
     # A slow throw is near full reach for longer, without being held there.
     held_s = thrust.held_s / max((thrust.contact - thrust.launch) / track.clip.fps / THROW_S, 1)
     return own | {
-        "it gains little ground": -4 * _ramp(thrust.gain, 0.14, 0.04),
-        "the limb stays out": 0.7 - 3 * _ramp(held_s, 0.25, 1.1),
-        "the body is falling or tumbling": -_toppling(track, thrust),
-        "it is part of a stride": -5 * _striding(track, thrust),
+        "the limb stays out": -1 * _ramp(held_s, 0.25, 1.1),
+        "the body is falling or tumbling": -2.5 * _toppling(track, thrust),
+        "it is part of a stride": -3 * _striding(track, thrust),
     }
 
 
@@ -62,55 +65,56 @@ def _straightness(track: Track, thrust: Thrust) -> float:
 
 
 def _of_an_arm(track: Track, thrust: Thrust) -> Evidence:
-    limb, rise = thrust.limb, track.rise(thrust.limb)
-    straight, symmetry = _straightness(track, thrust), _symmetry(track, thrust)
-    # With both arms alike, a body that rises or drops is jumping or landing.
-    drive = _drive(track, thrust) + _heave(track, thrust) * (1 - symmetry)
-    pace = _level_off(3 * np.log(thrust.speed / 2.8 + 1e-9), 3)
-    pace += 0.6 * min(pace, 0) * (1 - straight)  # a swing has only its speed
-    kept_out = float(thrust.stays and thrust.held_s > 0.3)
-    if track.clip.duration_s < _ONE_MOVE_S and track.own_speeds.max() < 1.5 * thrust.speed:
-        # A blocked-out punch may be slow, or left out at full reach, if nothing else happens.
-        pace, kept_out = max(pace, -3), kept_out * (1 - straight)
-    undriven = _ramp(drive, 0.27, 0.12)
-    pendulum = _ramp(rise[thrust.throw].min(), -0.7, -0.9) * undriven
-    whiplash = track.own_speeds[thrust.throw, 1].max() / (thrust.speed + 1e-9)
+    limb, frame = thrust.limb, thrust.contact
+    straight = _straightness(track, thrust)
+    # A blocked-out punch may be slow, or left out at full reach, if nothing else happens.
+    blocked_out = straight * (track.own_speeds.max() < 1.5 * thrust.speed)
+    pace = _pace(thrust)
+    left_out = thrust.stays and thrust.held_s > THROW_S
+    bustle = np.median(track.own_speeds[_nearby(track, thrust)].max(axis=1))
+    clear = float(length(track[limb.roles[-1]][frame] - track["head"][frame]))
+    hanging = _ramp(track.rise(limb)[thrust.throw].min(), -0.7, -0.9)
     unarmed = track.is_armed(limb.opposite) and not track.is_armed(limb)
     return {
-        "it is slow": pace,
-        TRUNK: _level_off(14 * drive, 4) - 1.2,
-        "the arm does not straighten from a guard": 4 * straight,
-        "the arm never comes back": -2 * kept_out,
-        "it stays near the body": -3 * _ramp(thrust.reach + 0.06 * limb.is_joint, 0.29, 0.19),
-        "it is aimed away from the gaze": 0.7 - 6 * _ramp(_degrees_off(track, thrust), 20, 110),
-        "the arm swings up from hanging": -2.5 * pendulum,
-        "both arms swing alike": -2.5 * symmetry,
-        "the head is flung about": -2.5 * _ramp(whiplash, 0.45, 0.8) * (1 - straight) * undriven,
-        "the arm points at the floor or the sky": -3 * _ramp(abs(rise[thrust.contact]), 0.6, 0.95),
-        "the other hand holds the weapon": -2.0 * unarmed,
+        "it is slow": 4.2 * max(pace, pace * (1 - blocked_out)),
+        TRUNK: 4 * np.tanh(3.5 * (_drive(track, thrust) + _heave(track, thrust))) - 0.4,
+        "the arm does not straighten from a guard": 2.5 * straight,
+        "the body is never still": -2 * np.log(max(float(bustle), 0.4) + 0.3),
+        "the arm never comes back": -3 * left_out * (1 - blocked_out),
+        "it stays near the body": 14 * min(thrust.reach + 0.06 * limb.is_joint - 0.3, 0),
+        "the hand stays by the head": 7 * min(clear - 0.3, 0),
+        "it is aimed away from the gaze": -3 * _ramp(_degrees_off(track, thrust), 20, 110),
+        "the arm swings up from hanging": -1.5 * hanging,
+        "both arms swing alike": -1 * _symmetry(track, thrust),
+        "the other hand holds the weapon": -2 * unarmed,
     }
 
 
 def _of_a_leg(track: Track, thrust: Thrust) -> Evidence:
-    limb, frame = thrust.limb, thrust.contact
-    if limb.is_joint:  # a knee strikes from the height of the hips
-        swung = 4 * track.rise(limb)[frame] + 0.5
-    else:
-        there = slice(frame, thrust.release + 1)
-        out = (
-            length((track[limb][there] - track[limb.roles[0]][there]) * FLAT).max()
-            / track.leg_length
-        )
-        swung = 14 * (max(out, 0.6 + track.rise(limb)[frame]) - 0.6)
-    other = track.rise(limb.opposite)[frame]
+    limb, frame, nearby = thrust.limb, thrust.contact, _nearby(track, thrust)
+    there = slice(frame, thrust.release + 1)
+    out = length((track.tip(limb)[there] - track[limb.roles[0]][there]) * FLAT).max()
+    swung = np.clip(max(out / track.leg_length - 0.6, track.rise(limb)[frame]), -1, 0.4)
+    above_the_other = track.rise(limb)[nearby].max() - track.rise(limb.opposite)[nearby].max()
     return {
-        "it is slow": _level_off(4 * np.log(thrust.speed / 2.5 + 1e-9), 1.5),
-        "the leg is not swung out far": _level_off(swung, 6),
-        TRUNK: 10 * _advance(track, thrust),
+        "it is slow": 2.5 * _pace(thrust),
+        "it gains little ground": -3 * _ramp(thrust.gain, 0.14, 0.04),
+        TRUNK: 8 * _advance(track, thrust),
+        "the leg is not swung out far": 6 * swung,
+        "the other leg rises as high": 3 * above_the_other - 1.5,
+        "the leg stays bent": -2.5 * limb.is_joint,
         "the foot stays near the floor": -2.5 * _ramp(track.tip(limb)[frame, 1], 0.22, 0.1),
-        "it is aimed away from the gaze": -3 * _ramp(_degrees_off(track, thrust), 70, 160),
-        "both knees are drawn up": -4 * limb.is_joint * _ramp(other, -0.7, -0.3),
+        "it is aimed away from the gaze": -2.5 * _ramp(_degrees_off(track, thrust), 70, 160),
     }
+
+
+def _pace(thrust: Thrust) -> float:
+    """0 at the speed of a light punch, and no more for being over twice as fast."""
+    return float(np.log(np.clip(thrust.speed / 2.8, 1e-3, 2)))
+
+
+def _nearby(track: Track, thrust: Thrust) -> slice:
+    return track.around(thrust.contact, _NEARBY_S, _NEARBY_S)
 
 
 def _drive(track: Track, thrust: Thrust) -> float:
@@ -159,12 +163,12 @@ def _toppling(track: Track, thrust: Thrust) -> float:
     prone = thrust.limb.is_arm * _ramp(unit(head - hips)[:, 1].max(), 0.6, 0.3)
     # A fighter who leaps into a blow may well land on the floor.
     leap = _ramp(hips[: thrust.contact - nearby.start + 1, 1].max() / track.leg_length, 1.2, 1.4)
-    return 4 * prone + (5 * down + 1.5 * seated) * (1 - leap) + 7 * upside_down
+    return 0.8 * prone + (down + 0.3 * seated) * (1 - leap) + 1.4 * upside_down
 
 
 def _striding(track: Track, thrust: Thrust) -> float:
     """From 0 to 1. In a walk, run or dance the feet pass and never rest, and the arms keep time."""
-    nearby = track.around(thrust.contact, 1.0, 1.0)
+    nearby = _nearby(track, thrust)
     lead, swing = (
         dot(track[left][nearby] - track[right][nearby], track.facing[nearby])
         for left, right in (("left_foot", "right_foot"), ("right_hand", "left_hand"))
@@ -182,8 +186,3 @@ def _striding(track: Track, thrust: Thrust) -> float:
 def _ramp(value: float, none: float, full: float) -> float:
     """0 at `none`, 1 at `full`, straight between them and level beyond."""
     return min(max(float(value - none) / (full - none), 0.0), 1.0)
-
-
-def _level_off(value: float, most: float) -> float:
-    """A negative value as it is. A positive one nears `most`: no one sign is proof."""
-    return float(value if value < 0 else most * np.tanh(value / most))

@@ -28,11 +28,13 @@ _VOCABULARY: tuple[tuple[str, Kind, str | None], ...] = (
     ("step", "transition", "step"),
     ("walk run jog sprint straf jump exit", "transition", None),
     ("crouch roll land fall", "transition", None),
-    ("aim reload shoot wav clap point salut greet taunt pickup drink", "other", None),
+    ("aim reload wav clap point salut greet taunt pickup drink", "other", None),
 )
 _BY_ARM = "punch|jab|cross|hook|uppercut|backfist|elbow|slash|slice|stab|chop|swipe|slap|bash"
 _BY_LEG = "kick|knee|roundhouse|stomp"
-_BY_EITHER = "attack|atk|strike|melee|combo|combination|sweep|smash|thrust"
+_BY_EITHER = "strike|melee|sweep|smash|thrust"
+_BY_ANY_MEANS = "attack|atk|combo|combination"
+_THROWN = "throw|toss|cast|spell|shoot|ranged"
 # Words for a reaction that also say what an attack does, or what it is thrown from.
 _TWO_WAYS = {"rising", "getup", "standup", "knockout", "knockdown", "knockback", "stun", "stunning"}
 _SUFFERED = ("by", "from", "receiv", "react", "taking", "knocked", "victim")
@@ -44,6 +46,7 @@ class NameClues:
     """`kind` and `purpose` are those of a word for something other than an attack.
 
     `by_arm` is True for a punch or a slash, False for a kick, and None for neither or both.
+    `is_a_throw` covers missiles and spells. The arm moves as in a blow, so only the name can tell.
     """
 
     words: frozenset[str] = frozenset()
@@ -52,6 +55,7 @@ class NameClues:
     attacking: bool = False
     promises_several: bool = False
     by_arm: bool | None = None
+    is_a_throw: bool = False
 
     @property
     def promises_a_strike(self) -> bool:
@@ -79,24 +83,25 @@ def name_clues(name: str) -> NameClues:
     single = words(name.replace(":", " ").replace("|", " "))
     spelt = [*single, *(a + b for a, b in pairwise(single))]
     arm, leg, either = (_stems(single, among) for among in (_BY_ARM, _BY_LEG, _BY_EITHER))
-    attacking = bool(arm or leg or either)
+    if _stems(single, _THROWN) and not (arm or leg or either):
+        return NameClues(frozenset(spelt), *_meaning(spelt), is_a_throw=True)
+    attacking = bool(arm or leg or either or _stems(single, _BY_ANY_MEANS))
     # Beside a word for an attack, a shield is only what the fighter carries.
     telling = [word for word in spelt if not (attacking and word.startswith("shield"))]
-    kind, purpose = next(
-        (
-            (kind, purpose)
-            for starts, kind, purpose in _VOCABULARY
-            if any(word.startswith(tuple(starts.split())) for word in telling)
-        ),
-        (None, None),
-    )
     if leg == {"kick"} and arm <= {"hook", "cross"}:  # a hook kick is one kick
         arm = set()
     # `Jab Cross` names two blows, but `Hook Punch` one.
     blows = sum(len(stems - {"punch", "kick"}) or len(stems) for stems in (arm, leg))
     several = blows > 1 or not _SEVERAL.isdisjoint(single)
     by_arm = bool(arm) if bool(arm) != bool(leg) else None
-    return NameClues(frozenset(spelt), kind, purpose, attacking, several, by_arm)
+    return NameClues(frozenset(spelt), *_meaning(telling), attacking, several, by_arm)
+
+
+def _meaning(spelt: list[str]) -> tuple[Kind | None, str | None]:
+    for starts, kind, purpose in _VOCABULARY:
+        if any(word.startswith(tuple(starts.split())) for word in spelt):
+            return kind, purpose
+    return None, None
 
 
 def _stems(spelt: list[str], among: str) -> set[str]:

@@ -16,6 +16,7 @@ from feintlab.animation.body import FLAT
 from feintlab.animation.limb import FEET, Limb
 from feintlab.feint.strikes.track import Track
 
+_LEAST_REACH = 0.12  # a shorter thrust is not worth weighing
 _LEAST_RISE = 0.03  # smaller ups and downs of reach are noise
 THROW_S = 0.35  # how long a throw usually takes
 _LONGEST_S = 1.2  # of a slow throw, and of a stay at full reach
@@ -23,7 +24,7 @@ _UNDER_WAY = 0.25  # share of its peak speed from which a slow throw has begun
 _ARRIVAL = 0.06  # share of the gain that may be left when the limb counts as there
 _SLASH, _SLASH_S = 1.7, 0.15  # a far faster sweep right after full reach is the real blow
 _FOLDED = 0.55  # an arm's span over its length, below which the elbow can be the weapon
-_HIGH_KICK, _STRAIGHT = 0.1, 0.85  # the further rise, and the span over the length, of such a leg
+_HIGH_KICK, _STRAIGHT = 0.08, 0.85  # the further rise, and the span over the length, of such a leg
 _SAME_REACH = 0.85  # share of a thrust's reach at which the gaze is as good a line as its own
 
 
@@ -106,6 +107,7 @@ def _thrust(
     # Even a clip that is cut off at full reach needs a frame to stretch out and one to retract.
     contact = min(max(contact, 1), last - 1)
     release = min(max(release, contact), last - 1)
+    stays = back == last and bool(length(path[last] - path[peak]) < gain / 2)
     held_s = (back - out) / track.clip.fps
     launch = min(launch, contact - 1)
     return Thrust(
@@ -119,25 +121,26 @@ def _thrust(
         float(reach[peak]),
         gain,
         held_s,
-        back == last,
+        stays,
     )
 
 
 def _at_the_top(track: Track, foot: Limb, contact: int, release: int) -> tuple[int, int]:
-    """An axe or crescent kick passes its full reach on the way up, and lands from its highest."""
+    """A rising or an axe kick passes its full reach on the way up, and lands at its highest."""
     height = track[foot][:, 1]
-    top = release
+    top = contact
     while top + 1 < len(height) and height[top + 1] > height[top]:
         top += 1
-    rise = height[top] - height[release]
+    rise = height[top] - height[contact]
     if rise < _HIGH_KICK or track.span(foot)[top] < _STRAIGHT:
         return contact, release
-    return plateau(height, top, _ARRIVAL * rise, track.frames(THROW_S))
+    return plateau(height, top, _LEAST_RISE, track.frames(THROW_S))
 
 
 def _peaks(series: Floats, within: int) -> Iterator[int]:
     """Maxima that the series rises to by _LEAST_RISE, and does not pass before it has fallen so."""
     tops = (series[1:] > series[:-1]) & np.append(series[1:-1] >= series[2:], True)
+    tops &= series[1:] > max(series.min() + _LEAST_RISE, _LEAST_REACH)
     for peak in (np.flatnonzero(tops) + 1).tolist():
         first, last = plateau(series, peak, _LEAST_RISE, within)
         if max(peak - within, 0) < first and first + series[first : last + 1].argmax() == peak:
@@ -147,8 +150,10 @@ def _peaks(series: Floats, within: int) -> Iterator[int]:
 def plateau(series: Floats, peak: int, depth: float, within: int) -> tuple[int, int]:
     """The first and last frame around `peak` that are no more than `depth` below it."""
     first = last = peak
-    while first > max(peak - within, 0) and series[first - 1] >= series[peak] - depth:
+    earliest, latest = max(peak - within, 0), min(peak + within, len(series) - 1)
+    least = series[peak] - depth
+    while first > earliest and series[first - 1] >= least:
         first -= 1
-    while last < min(peak + within, len(series) - 1) and series[last + 1] >= series[peak] - depth:
+    while last < latest and series[last + 1] >= least:
         last += 1
     return int(first), int(last)

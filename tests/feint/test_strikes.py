@@ -4,13 +4,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from feintlab.animation.character import Character
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import world_matrices
+from feintlab.animation.limb import EXTREMITIES
 from feintlab.animation.pose import at_frames, concatenate
 from feintlab.animation.props import Prop
 from feintlab.clips.library import load_rig, read_library
+from feintlab.feint.strikes.contest import find_blows
 from feintlab.feint.strikes.kinds import sort_clip
-from feintlab.feint.strikes.name_clues import name_clues
+from feintlab.feint.strikes.name_clues import NameClues, name_clues
 from feintlab.feint.strikes.stages import find_strikes
 from feintlab.feint.strikes.track import Track
 from tests import rigs
@@ -210,7 +213,7 @@ def test_a_roughly_keyed_punch_is_found_by_its_shape(frames, poses):
 
 
 def test_a_slow_kick_needs_its_name():
-    body, clip = keyed("front_kick", (0, 40, 80), (0, 1, 0))
+    body, clip = keyed("front_kick", (0, 70, 140), (0, 1, 0))
     assert not sort_clip(Track(body, clip)).strikes
     (strike,) = sort_clip(Track(body, replace(clip, name="Kick_01"))).strikes
     assert strike.limb == "right_foot"
@@ -226,7 +229,7 @@ def test_a_kick_that_is_cut_off_at_contact_is_found():
     ("file", "limb", "earliest_s", "latest_s"),
     [
         ("uppercut.glb", "left_hand", 0.28, 0.37),
-        ("kick_and_arm_swing.glb", "right_foot", 0.39, 0.46),
+        ("kick_and_arm_swing.glb", "right_foot", 0.43, 0.47),
         ("side_on_stance.fbx", "left_hand", 0.33, 0.4),
         ("feet_on_root.glb", "right_hand", 0.73, 0.8),
         ("unweighted_head.fbx", "right_hand", 0.73, 0.8),
@@ -279,11 +282,38 @@ def test_what_a_name_says(name, promises, denies, by_arm, several):
 
 
 def test_a_strike_that_rests_on_its_name_is_doubtful():
-    body, clip = keyed("front_kick", (0, 40, 80), (0, 1, 0))
+    body, clip = keyed("front_kick", (0, 70, 140), (0, 1, 0))
     (slow,) = sort_clip(Track(body, replace(clip, name="Kick"))).strikes
     (brisk,) = sorted_as("front_kick", "Kick").strikes
     assert (slow.doubt, brisk.doubt) == ("it is slow", None)
     assert 0.5 <= slow.confidence < 0.85 < brisk.confidence
+
+
+@pytest.mark.parametrize(
+    ("name", "strikes"),
+    [("Throw Grenade", 0), ("attack_ranged", 0), ("Spellcast_02", 0), ("Throwing A Punch", 1)],
+)
+def test_only_the_name_tells_a_throw_from_a_blow(name, strikes):
+    assert len(sorted_as("cross", name).strikes) == strikes
+
+
+@pytest.mark.parametrize("name", ["jab", "lead_hook", "front_kick"])
+def test_short_limbs_do_not_make_a_strike_less_sure(name):
+    character = rigs.boxer(name)
+    body, clip = rigs.body_and_clip(character)
+    shrink = np.ones((len(body.skeleton), 1))
+    shrink[[node for limb in EXTREMITIES for node in body.chain(limb)[1:]]] = 0.5
+    rest, poses = (
+        replace(pose, translation=pose.translation * shrink)
+        for pose in (body.skeleton.rest, clip.poses)
+    )
+    stubby = Character(
+        "stubby", replace(body.skeleton, rest=rest), (), (replace(clip, poses=poses),)
+    )
+    (usual,) = find_blows(Track(body, clip), NameClues())
+    (short,) = find_blows(Track(*rigs.body_and_clip(stubby)), NameClues())
+    assert short.thrust.limb == usual.thrust.limb
+    assert short.log_odds == pytest.approx(usual.log_odds, abs=0.6)
 
 
 def test_a_held_prop_is_what_strikes():
