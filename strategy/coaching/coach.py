@@ -6,7 +6,7 @@ Choices of one kind, made in one kind of plight, are a habit, and their costs ad
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from feintlab.strategy.record import TICKS_PER_SECOND, Record
 
 NOTES = 3
 LEAST_COST = 0.25  # A choice that gives up less damage than this is as good as the best.
+_VAGUER = 0.8  # A plight counts this much less for each more telling one that held as well.
 
 Costs = Callable[[int], dict[int, float]]  # from a view's key, to the cost of each input there
 
@@ -53,28 +54,45 @@ class _Slip(NamedTuple):
     cost: float
     tick: int
     better: str
+    habits: tuple[str, ...]  # that it could be part of, the most telling first
 
 
 def coach(replay: Replay, side: int, costs_at: Costs) -> tuple[CoachNote, ...]:
-    """The costliest first."""
-    fighter, habits = replay.fighters[side], defaultdict[str, list[_Slip]](list)
+    """The costliest first. No choice is counted in two."""
+    slips, notes, beat = list(_slips(replay, side, costs_at)), [], replay.rules.beat_ticks
+    while slips and len(notes) < NOTES:
+        habit = _costliest(slips)
+        own = [slip for slip in slips if habit in slip.habits]
+        slips = [slip for slip in slips if habit not in slip.habits]
+        notes.append(
+            CoachNote(
+                habit=habit,
+                times=1 + sum(b.tick - a.tick > beat for a, b in pairwise(own)),
+                cost=round(sum(slip.cost for slip in own), 1),
+                tick=max(own).tick,
+                better=max(own).better,
+            )
+        )
+    return tuple(sorted(notes, key=lambda note: -note.cost))
+
+
+def _slips(replay: Replay, side: int, costs_at: Costs) -> Iterator[_Slip]:
+    fighter = replay.fighters[side]
     for view, key, gave in (both[side] for both in standpoints(replay, replay.rules.beat_ticks)):
         costs = {} if key is None else costs_at(key)
         if costs.get(gave, 0.0) >= LEAST_COST:
+            chosen = _choice(fighter, view, gave)[0]
+            habits = tuple(f"{chosen} {plight}" for plight in _plights(replay, side, view, gave))
             better = _choice(fighter, view, min(costs, key=costs.__getitem__))[1]
-            habit = f"{_choice(fighter, view, gave)[0]} {_plight(replay, side, view, gave)}"
-            habits[habit].append(_Slip(costs[gave], view.tick, better))
-    notes = (
-        CoachNote(
-            habit=habit,
-            times=1 + sum(b.tick - a.tick > replay.rules.beat_ticks for a, b in pairwise(slips)),
-            cost=round(sum(slip.cost for slip in slips), 1),
-            tick=max(slips).tick,
-            better=max(slips).better,
-        )
-        for habit, slips in habits.items()
-    )
-    return tuple(sorted(notes, key=lambda note: -note.cost)[:NOTES])
+            yield _Slip(costs[gave], view.tick, better, habits)
+
+
+def _costliest(slips: Sequence[_Slip]) -> str:
+    weights = defaultdict[str, float](float)
+    for slip in slips:
+        for rank, habit in enumerate(slip.habits):
+            weights[habit] += slip.cost * _VAGUER**rank
+    return max(weights, key=weights.__getitem__)
 
 
 def _choice(fighter: Fighter, view: View, index: int) -> tuple[str, str]:
@@ -99,30 +117,30 @@ def _choice(fighter: Fighter, view: View, index: int) -> tuple[str, str]:
     return "Doing nothing", "wait"
 
 
-def _plight(replay: Replay, side: int, view: View, gave: int) -> str:
-    """What stood out in the view."""
+def _plights(replay: Replay, side: int, view: View, gave: int) -> Iterator[str]:
+    """All that stood out in the view, the most telling first."""
     own, other = replay.fighters[side], replay.fighters[1 - side]
-    gap_m, seen = (view.own.place_mm + other_place_mm(view)) / 1000, view.seen
-    if view.felt.tick >= max(view.tick - view.reaction_ticks, 0):
-        if view.felt.ready_tick > view.tick:
-            return "while they could not answer"
-        return "straight after an exchange"
-    theirs = None if seen.move == NO_MOVE else other.moves[seen.move]
-    if isinstance(theirs, Attack) and seen.impact_tick >= view.tick:
-        return f"as a {'throw' if theirs.sort == 'throw' else f'blow to the {theirs.level}'} came"
+    gap_m, seen, felt = (view.own.place_mm + other_place_mm(view)) / 1000, view.seen, view.felt
+    is_felt = felt.tick >= max(view.tick - view.reaction_ticks, 0)  # It is newer than any sight.
+    theirs = None if is_felt or seen.move == NO_MOVE else other.moves[seen.move]
     chosen = None if gave == NO_MOVE else own.moves[gave]
     if isinstance(chosen, Attack) and not _reaches(chosen, gap_m):
-        return "from too far off"
-    if isinstance(theirs, Defence) and theirs.held:
-        return f"against their {spoken(theirs.name)}"
-    if seen.free_tick > view.tick:
-        return "while they could not answer"
-    distance = replay.rules.distance
-    if distance and view.own.place_mm >= round(500 * distance.width_m):
-        return "on the ropes"
+        yield "from too far off"
+    if isinstance(theirs, Attack) and seen.impact_tick >= view.tick:
+        yield f"as a {'throw' if theirs.sort == 'throw' else f'blow to the {theirs.level}'} came"
+    elif isinstance(theirs, Defence) and theirs.held:
+        yield f"against their {spoken(theirs.name)}"
+    elif (felt.ready_tick if is_felt else seen.free_tick) > view.tick:
+        yield "while they could not answer"
+    is_just_free = 0 <= view.tick - view.own.ready_tick < replay.rules.beat_ticks
+    if is_felt or (is_just_free and felt.tick >= max(view.own.start_tick, 0)):
+        yield "straight after an exchange"
     quickest = min(other.attacks, key=lambda attack: attack.startup_ticks)
     where = "within" if _reaches(quickest, gap_m) else "beyond"
-    return f"{where} reach of their {spoken(quickest.name)}"
+    distance = replay.rules.distance
+    if distance and view.own.place_mm >= round(500 * distance.width_m):
+        yield "on the ropes"
+    yield f"{where} reach of their {spoken(quickest.name)}"
 
 
 def _reaches(attack: Attack, gap_m: float) -> bool:

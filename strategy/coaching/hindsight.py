@@ -15,7 +15,10 @@ from feintlab.strategy.reactive.keys import reaction_ticks, view_key
 
 
 class Standpoint(NamedTuple):
-    """One side on one tick, with the input that it `gave`. Only a view on a beat has a `key`."""
+    """One side on one tick, with the input that it `gave`.
+
+    Only a view that leaves it a choice has a `key`: one on a beat, in which some move could start.
+    """
 
     view: View
     key: int | None
@@ -27,22 +30,21 @@ def standpoints(replay: Replay, every_ticks: int = 1) -> Iterator[tuple[Standpoi
     rules, beat = replay.rules, replay.rules.beat_ticks
     late_ticks = reaction_ticks(beat) if beat > 1 else round(np.median(rules.reaction_ticks))
     batch = Batch(replay.fighters, rules, [partial(_Recorded, replay, late_ticks)] * 2, 1)
-    clock, moves, rngs = batch.clocks[0], batch.moves, np.random.default_rng(0).spawn(2)
+    clock, rngs = batch.clocks[0], np.random.default_rng(0).spawn(2)
     while not clock["is_over"] and (tick := int(clock["tick"])) < replay.rounds[-1].end_tick:
         is_wanted = tick % every_ticks == 0 and tick < clock["bell_tick"]
         views = batch.views[:, 0].copy() if is_wanted else None
         batch.advance(rngs)
         if views is not None:
-            is_beat = beat > 1 and tick % beat == 0
-            a, b = (
-                Standpoint(
-                    read_view(views[side].item()),
-                    view_key(views[side], moves[side], moves[1 - side], beat) if is_beat else None,
-                    int(batch.inputs[side, 0]),
-                )
-                for side in (0, 1)
-            )
-            yield a, b
+            yield _standpoint(batch, 0, views[0], beat), _standpoint(batch, 1, views[1], beat)
+
+
+def _standpoint(batch: Batch, side: int, record: np.record, beat: int) -> Standpoint:
+    view, corner, moves = read_view(record.item()), batch.corners[side], batch.moves
+    is_beat = beat > 1 and view.tick % beat == 0
+    has_choice = is_beat and any(corner.may_start(view, move) for move in corner.inputs.values())
+    key = view_key(record, moves[side], moves[1 - side], beat) if has_choice else None
+    return Standpoint(view, key, int(batch.inputs[side, 0]))
 
 
 class _Recorded(BatchAgent):

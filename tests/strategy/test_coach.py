@@ -14,7 +14,9 @@ from feintlab.strategy.bouts.agent import Agent
 from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.coaching.coach import coach
 from feintlab.strategy.coaching.hindsight import standpoints
+from feintlab.strategy.fight.sight import other_place_mm, read_view
 from feintlab.strategy.fight.state import NO_MOVE
+from feintlab.strategy.npc.reactive import ReactiveAgent
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +61,47 @@ def test_the_coach_names_the_one_thing_that_a_player_does(fight, move, habit):
     assert [note.cost for note in notes] == sorted((note.cost for note in notes), reverse=True)
     assert all(note.tick <= replay.result.tick for note in notes)
     assert notes[0].cost > 3 * sum(note.cost for note in notes_on(fight, replay, 1)[:1])
+
+
+def with_a_habit(fight, move, is_tempted):
+    """The solved NPC, except that it makes that move whenever it is free and tempted."""
+
+    class Flawed(ReactiveAgent):
+        def act(self, views, inputs, rng):
+            super().act(views, inputs, rng)
+            view = read_view(views[0].item())
+            is_beat = view.tick % fight.rules.beat_ticks == 0
+            if is_beat and view.tick >= view.own.ready_tick and is_tempted(view):
+                inputs[0] = [each.name for each in fight.booking.fighters[0].moves].index(move)
+
+    return partial(Flawed, fight.reactive.table())
+
+
+PLANTED = {
+    "Throwing the jab from too far off": (
+        "jab",
+        lambda view: view.own.place_mm + other_place_mm(view) > 1400,
+    ),
+    "Throwing the roundhouse kick straight after an exchange": (
+        "roundhouse_kick",
+        lambda view: view.felt.tick > view.own.start_tick,
+    ),
+    "Holding block high as a blow to the body came": (
+        "block_high",
+        lambda view: view.seen.impact_tick >= view.tick and view.threat.level == 1,
+    ),
+}
+
+
+@pytest.mark.parametrize("habit", PLANTED)
+def test_a_habit_planted_in_sound_play_comes_first(fight, habit):
+    replay = against_the_npc(fight, with_a_habit(fight, *PLANTED[habit]))
+    assert notes_on(fight, replay)[0].habit == habit
+
+
+def test_the_solved_npc_is_charged_next_to_nothing(fight):
+    replay = against_the_npc(fight, partial(ReactiveAgent, fight.reactive.table()))
+    assert sum(note.cost for side in (0, 1) for note in notes_on(fight, replay, side)) < 10
 
 
 def test_the_levels_are_in_order_against_the_solved_npc(fight):
