@@ -59,7 +59,8 @@ class _Slip(NamedTuple):
 
 def coach(replay: Replay, side: int, costs_at: Costs) -> tuple[CoachNote, ...]:
     """The costliest first. No choice is counted in two."""
-    slips, notes, beat = list(_slips(replay, side, costs_at)), [], replay.rules.beat_ticks
+    slips, beat = list(_slips(replay, side, costs_at)), replay.rules.beat_ticks
+    notes: list[CoachNote] = []
     while slips and len(notes) < NOTES:
         habit = _costliest(slips)
         own = [slip for slip in slips if habit in slip.habits]

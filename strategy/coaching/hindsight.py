@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def standpoints(replay: Replay, every_ticks: int = 1) -> Iterator[tuple[Standpoi
             yield _standpoint(batch, 0, views[0], beat), _standpoint(batch, 1, views[1], beat)
 
 
-def _standpoint(batch: Batch, side: int, record: np.record, beat: int) -> Standpoint:
+def _standpoint(batch: Batch, side: int, record: Any, beat: int) -> Standpoint:
     view, corner, moves = read_view(record.item()), batch.corners[side], batch.moves
     is_beat = beat > 1 and view.tick % beat == 0
     has_choice = is_beat and any(corner.may_start(view, move) for move in corner.inputs.values())
