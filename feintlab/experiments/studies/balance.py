@@ -167,7 +167,9 @@ def _summary(numbers: dict[str, Any]) -> str:
         "Attacks most missed: "
         + (", ".join(f"{m['move']} ({m['loss_without']:.2f})" for m in needed[:5]) or "none"),
         f"Neither used nor missed ({len(unused)} of {len(moves)}): {'; '.join(unused) or 'none'}",
-        f"Feinting is worth {numbers['value_of_feinting']:z.2f}",
+        f"Feinting is worth {numbers['value_of_feinting']:z.2f}"
+        if numbers["feints"]
+        else "It has no feints",
         "With one number changed, against the original:",
     ]
     for row in numbers["sweeps"]:

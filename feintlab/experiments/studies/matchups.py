@@ -4,14 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from feintlab.errors import InputError, as_input_error, check_seed
-from feintlab.experiments.studies.caveats import model_caveats
+from feintlab.experiments.studies.caveats import bout_caveats, model_caveats
 from feintlab.experiments.studies.study import Row, Study
 from feintlab.fighters.frame_report import frames
 from feintlab.fighters.loaded import LoadedFighter
@@ -76,12 +76,17 @@ def study_matchup(
     *sides, fought = load_sides(roster[names[0]], roster[names[1]], rules=chosen)
     opponents = dict(zip(names, sides[::-1], strict=True)) if len(names) == 2 else {}
     data = {n: frames(f, opponents.get(n), rules=chosen) for n, f in roster.items()}
-    caveats = [f"{name}: {caveat}" for name in names for caveat in data[name].caveats]
+    each = ([f"{name}: {caveat}" for caveat in data[name].caveats] for name in names)
+    caveats = [
+        *model_caveats(fought, [fighter.moves for fighter in roster.values()]),
+        *bout_caveats(fought, list(roster.values())),
+        *filter(None, chain(*zip_longest(*each))),  # Every fighter's weightiest come first.
+    ]
     figures = {
         "fighters": names,
         "bouts": count,
         "seed": seed,
-        "caveats": [*caveats, *model_caveats(fought, [f.moves for f in roster.values()])],
+        "caveats": caveats,
         "rules": fought.model_dump(mode="json"),
     }
     tables = {

@@ -12,7 +12,9 @@ STANCE = "needs a stance"
 JUMP = "needs a jump"
 METER = "costs meter"
 CONDITION = "has a condition"
+POINT_BLANK = "is quicker than the jab, so it needs point-blank range"
 STRING = "a string that is not guaranteed"
+_OUTRUNNING_FRAMES = 3
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -139,6 +141,8 @@ def _implied(row: Row, grid: Grid) -> Reason | None:
     """What only a player of its game would see."""
     if grid.notation == "tekken" and _TEKKEN_STANCE.search(first_way(row.command)):
         return "command", STANCE
+    if grid.notation == "tekken" and not row["reach"] and _outruns_the_jab(row, grid):
+        return "startup", POINT_BLANK
     if grid.notation.startswith("numpad") and _NUMPAD_STANCE.match(row.command):
         return "command", STANCE
     if "632146" in row.command and row.sort != "throw":  # Command throws are free.
@@ -156,3 +160,11 @@ def _implied(row: Row, grid: Grid) -> Reason | None:
         # The damage is that of the parry's answer.
         return ("notes", CONDITION) if "parr" in row.remarks.lower() else None
     return None
+
+
+def _outruns_the_jab(row: Row, grid: Grid) -> bool:
+    """With no distance in the fight, such a move would beat all others."""
+    if "1" not in grid.by_command or grid.is_string(row) or not row["damage"]:
+        return False
+    own, jab = (re.match(r"i?(\d{1,3})\b", r["startup"]) for r in (row, grid.by_command["1"]))
+    return bool(own and jab and int(own[1]) <= int(jab[1]) - _OUTRUNNING_FRAMES)

@@ -184,10 +184,11 @@ def _feints(
 
 
 def _stated_health(grid: Grid) -> float | None:
-    """From a column, or from a row of just `Health` and a number."""
+    """From a column, or from a row that is named `Health`."""
     stated = {row["health"] for row in grid.rows if not cells.is_blank(row["health"])}
-    pairs = (row.filled for row in grid.rows if len(row.filled) == 2)
-    stated |= {number for name, number in pairs if name.lower() in ("health", "vitality")}
+    for row in grid.rows:
+        if row["move"].lower() in ("health", "vitality"):
+            stated.update([c for r in ("command", "startup", "damage") if (c := row[r]).isdigit()])
     if not stated:
         return None
     with as_input_error("Health", InputError):

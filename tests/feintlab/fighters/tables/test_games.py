@@ -142,6 +142,7 @@ df+3+4;t;30;i28;;+1d;* Cannot throw break.
 WS b_f~2;m;21;19;-10;KD;
 d+1+4;m!;60;i29;;-32a;* 60 self damage
 1,4;h,m;520;i10;-9;+3;* Combo from 1st hit
+1+4;m;20;i6~9;-15;+14c;
 ff2;h;21,15;14;-10;KD;
 """)
     assert list(moves) == ["1", "uf+3+4", "qcf+2", "df+3+4", "ff2"]
