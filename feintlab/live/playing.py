@@ -41,6 +41,10 @@ _IN_THE_RING = (
     "No guard stops a throw. To break one, press the throw from behind your guard.",
     "Your opponent sees you a reaction time late, and never sees your keys.",
 )
+_FIRST_FIGHT = (
+    "This fight has to be solved first, which takes a few minutes and is done only once. "
+    f"Ctrl-C stops it, and `--rules {PLANS}` needs no such wait"
+)
 
 log = logging.getLogger(__name__)
 
@@ -139,6 +143,8 @@ class Challenge:
         self._sides, self._writer = fight.fighters, writer
         own, self._rules = for_a_person(fight.fighters[0].moves, fight.rules)
         self._seed = int(np.random.default_rng().integers(2**31)) if seed is None else seed
+        if npc.name in LEVELS and not fight.stored_reactive:
+            log.info(_FIRST_FIGHT)
         other, self._opponent, _ = npc.contender(fight.booking, 1)
         self.own = own.model_copy(update={"name": YOU})
         self._npc, self._solution = npc.name, None

@@ -2,17 +2,23 @@
 
 import json
 import os
+from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from feintlab import InputError, load_pupil, load_replay, spar
+from feintlab.fighters.loading import load_fighter
 from feintlab.fights.pupil_file import save_pupil
+from feintlab.live import playing
 from feintlab.live.arcade import ReplayWriter
 from feintlab.live.sparring import Gym
 from feintlab.strategy.fight.rules import Rules
 from feintlab.strategy.npc.person import for_a_person
 from feintlab.strategy.npc.pupil.progress import STATS, Progress
+from feintlab.strategy.reactive import solver
+from feintlab.strategy.reactive.sparring import Sparring
 from tests.strategy.bouts.mettle import fought
 from tests.strategy.fighters import made_fighter
 
@@ -28,6 +34,54 @@ def test_with_no_display_there_is_one_line_that_says_what_to_do(cli, monkeypatch
     (line,) = cli.error(command).splitlines()
     assert "no display" in line and "`feintlab " in line
     assert not list(Path().iterdir())
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The bouts that `play` would have shown in a window."""
+    bouts = []
+    monkeypatch.setattr("feintlab.live.arcade.has_display", lambda: True)
+    monkeypatch.setattr(playing, "open_game", lambda host, *_: bouts.append(host.begin().bout))
+    return bouts
+
+
+@pytest.fixture
+def jabber(tmp_path, monkeypatch):
+    """A fighter file that nobody has solved, and whose solve is over in a few rounds."""
+    monkeypatch.setenv("FEINTLAB_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(solver, "solve_reactive", partial(solver.solve_reactive, max_rounds=20))
+    others = [a.name for a in load_fighter().moves.attacks if a.name != "jab"]
+    unused = "".join(f"[attacks.{name}]\nuse = false\n" for name in others)
+    Path("jabber.toml").write_text(f'version = 1\nsource = "boxer"\n{unused}')
+    return "jabber.toml"
+
+
+def test_a_first_fight_is_solved_once_and_says_so(cli, opened, jabber):
+    first, second = (cli("play", jabber).err for _ in range(2))
+    assert "only once" in first and "Solving the NPC" in first
+    assert "only once" not in second and "Solving" not in second
+    assert [bout.fighters[1].name for bout in opened] == ["jabber (normal)"] * 2
+    assert all(bout.rules.distance for bout in opened)
+
+
+def test_ctrl_c_in_a_first_solve_leaves_nothing_behind(opened, jabber, monkeypatch):
+    monkeypatch.setattr(Sparring, "play_round", Mock(side_effect=[None, KeyboardInterrupt]))
+    with pytest.raises(KeyboardInterrupt):
+        playing.play(jabber)
+    assert not opened and not list(Path().glob("*.json")) + list(Path().rglob("solutions/*"))
+
+
+def test_a_fight_too_large_for_the_ring_falls_back_unless_the_ring_was_asked_for(
+    cli, opened, jabber, monkeypatch
+):
+    monkeypatch.setattr("feintlab.strategy.reactive.worlds.MAX_EDGES", 100)
+    warning = cli("play", jabber).err
+    assert "too large" in warning and "under the rules `plans`" in warning
+    assert "only once" not in warning
+    (bout,) = opened
+    assert bout.rules.distance is None and bout.fighters[1].name == "jabber (normal)"
+    assert "too large" in cli.error("play", jabber, "--rules", "ring")
+    assert "too large" in cli.error("play", jabber, "--npc", "reactive-hard")
 
 
 def test_progress_carries_on_from_the_file_as_if_there_had_been_no_break(cli):

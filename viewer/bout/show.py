@@ -54,7 +54,7 @@ MARKS: dict[EventKind, tuple[str, Colour]] = {
 LANDMARKS = ("hips", "head", "left_foot", "right_foot", "left_hand", "right_hand")
 CUE_LEAD_TICKS = 12
 NOTE_STOP_S = 1.2
-METER_LIFT_M = 0.19
+METER_LIFT_M, MINDS_DROP_M = 0.19, 0.1
 
 
 class BoutShow:
@@ -162,14 +162,16 @@ class BoutShow:
         return np.array([world[[body.roles[r] for r in LANDMARKS], :3, 3] for body, world in pairs])
 
     def _camera(self, tick: float, size: Size, look: Look, blows: Sequence[Contact]) -> Camera:
-        """The following camera, shaken by blows, and drawn back to clear the frame meter."""
+        """The following camera, shaken by blows, and drawn back to clear the overlay."""
         camera = self._follow.at(tick, size[0] / size[1])
         lift_m = METER_LIFT_M if "meter" in look.layers else 0.0
+        drop_m = MINDS_DROP_M if "plans" in look.layers and self._minds else 0.0
         shaken_m = shake_m(blows, tick)
+        raised_m = 0.6 * shaken_m - lift_m + drop_m
         return replace(
             camera,
-            target=camera.target + camera.axes[0] * shaken_m + (0, 0.6 * shaken_m - lift_m, 0),
-            distance_m=camera.distance_m + 1.5 * lift_m * FOCAL_LENGTH,
+            target=camera.target + camera.axes[0] * shaken_m + (0, raised_m, 0),
+            distance_m=camera.distance_m + (1.5 * lift_m + drop_m) * FOCAL_LENGTH,
         )
 
     def _draw_marks(self, canvas: Canvas, camera: Camera, heads: Floats, tick: float) -> None:

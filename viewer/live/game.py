@@ -17,7 +17,7 @@ from feintlab.viewer.colours import CYAN, GOLD, SLATE, WHITE
 from feintlab.viewer.gamepad import PAD
 from feintlab.viewer.live.bindings import ORDER_KEY, Control, default_controls
 from feintlab.viewer.live.cards import Card, draw_card
-from feintlab.viewer.live.guide import Guide
+from feintlab.viewer.live.guide import PANEL_HEIGHT, Guide
 from feintlab.viewer.live.hands import Hands
 from feintlab.viewer.live.keys import ShownKey, bar_height, draw_keys
 from feintlab.viewer.live.rehearsal import rehearse
@@ -137,7 +137,7 @@ class LiveGame:
 
     def shot(self, size: Size) -> Shot:
         canvas, keys = Canvas(size), self._shown_keys()
-        shot = self.scene.shot(canvas, bar_height(keys))
+        shot = self.scene.shot(canvas, bar_height(keys), PANEL_HEIGHT * bool(self.guide))
         draw_keys(canvas, keys)
         if choices := self._choices():
             age_s = (self._clock - self._screen_from) / TICKS_PER_SECOND

@@ -18,7 +18,7 @@ from feintlab.viewer.overlay.canvas import Canvas
 PRAISE_TICKS = 40
 _ATTACK_EVERY_TICKS = 110
 _ROUND_TICKS, _HEALTH = 36_000, 10_000.0
-_WIDTH, _TOP, _HEIGHT = 760, 88, 66
+_WIDTH, _TOP, PANEL_HEIGHT = 760, 88, 66
 
 
 class Task(NamedTuple):
@@ -90,7 +90,7 @@ class Guide:
         words = "Good!" if is_done else task.words.replace("{}", task.control.cap(on_gamepad), 1)
         skip = "Start" if on_gamepad else "Enter"
         note = f"{self._at + 1} of {len(self._tasks)}.  {skip} skips to the fight"
-        canvas.box(middle - _WIDTH / 2, _TOP, _WIDTH, _HEIGHT, INK, 0.85)
+        canvas.box(middle - _WIDTH / 2, _TOP, _WIDTH, PANEL_HEIGHT, INK, 0.85)
         canvas.box(middle - _WIDTH / 2, _TOP, _WIDTH, 3, GREEN if is_done else GOLD)
         colour = GREEN if is_done else WHITE
         canvas.text(words, middle, _TOP + 26, 20, colour, align=0.5, style="bold", room=_WIDTH - 16)

@@ -11,6 +11,7 @@ from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.fight.state import ATTACK, DEFLECT, FEINT, NEVER
 from feintlab.viewer.live.puppet import Puppet
 from feintlab.viewer.staging import half_width_m
+from feintlab.viewer.staging.ground.following import AWAY_FROM_THE_CAMERA
 
 _FOLLOWING, _REELING = 0.3, 0.12  # the share of a wrong distance that a tick puts right
 _WALK_M = 0.03  # in a tick
@@ -66,7 +67,8 @@ class Places:
         wanted_rad, left_ticks = 0.0, self._bout.sides["up_tick"][side] - self._bout.tick
         if left_ticks > _UNTWIST_TICKS:
             room_m = half_width_m(self._bout.rules) - self._bout.sides["place_mm"][side] / 1000
-            wanted_rad = np.arccos(np.clip((room_m - 0.5) / (_FALL_M - 0.5), 0, 1))
+            share = np.clip((room_m - 0.5) / (_FALL_M - 0.5), 0, 1)
+            wanted_rad = AWAY_FROM_THE_CAMERA[side] * np.arccos(share)
         turn_rad = float(
             np.clip(0.2 * (wanted_rad - self._twists_rad[side]), -_TWIST_RAD, _TWIST_RAD)
         )

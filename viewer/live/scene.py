@@ -55,15 +55,15 @@ class LiveScene:
         if not contacts or self._bout.tick > contacts[-1].tick + _DRAIN_DELAY_TICKS:
             self._recent_healths += _DRAINING * (self._healths() - self._recent_healths)
 
-    def shot(self, canvas: Canvas, footer: float) -> Shot:
-        """The fighters stand clear of `footer`, at the bottom of the canvas."""
+    def shot(self, canvas: Canvas, footer: float, header: float = 0.0) -> Shot:
+        """The fighters stand clear of `footer`, and of a `header` below the scoreboard."""
         tick = self._bout.tick - 1
         blows = [
             contact
             for contact in self._bout.recorder.contacts[-2:]
             if tick - contact.tick < SPARK_TICKS and contact.outcome != "evaded"
         ]
-        camera = self._camera(canvas, footer, shake_m(blows, tick))
+        camera = self._camera(canvas, footer, _SCOREBOARD_HEIGHT + header, shake_m(blows, tick))
         worlds = self.stage.world_matrices()
         actors = [
             PosedCostume(self._costumes[s], worlds[s], flash=flash(blows, s, tick)) for s in (0, 1)
@@ -97,13 +97,13 @@ class LiveScene:
             max(bout.rules.round_ticks - elapsed_ticks, 0) / TICKS_PER_SECOND,
         )
 
-    def _camera(self, canvas: Canvas, footer: float, shaken_m: float) -> Camera:
+    def _camera(self, canvas: Canvas, footer: float, top: float, shaken_m: float) -> Camera:
         half_length_m = abs(self._ends[1, 0] - self._ends[0, 0]) / 2 + 2 * SIDE_MARGIN_M
-        clear = 1 - (footer + _SCOREBOARD_HEIGHT + 30) / canvas.height
+        clear = 1 - (footer + top + 30) / canvas.height
         half_height_m = max(
             self._height_m / 2 / clear, half_length_m * canvas.height / canvas.width
         )
-        lowered_m = half_height_m * (footer + 30 - _SCOREBOARD_HEIGHT) / canvas.height
+        lowered_m = half_height_m * (footer + 30 - top) / canvas.height
         height_m = self._height_m / 2 - lowered_m
         target = self._ends.mean(axis=0) + np.array([shaken_m, height_m + 0.6 * shaken_m, 0])
         yaw_rad = _YAW_RAD + 0.05 * math.sin(self.stage.tick / 240)

@@ -20,6 +20,7 @@ from feintlab.viewer.staging.ground.gaps import follow_gaps
 from feintlab.viewer.staging.ground.spacing import Path, share_of_a, upright, within_ropes
 from feintlab.viewer.staging.ring import half_width_m, turn
 
+AWAY_FROM_THE_CAMERA = -1, 1  # the way that each side twists as it falls
 _EASE_TICKS = 3.5
 _PUSH_DELAY_TICKS, _PUSH_TICKS = 3, 16
 _FOLLOWING_TICKS = 14
@@ -33,7 +34,8 @@ _TWISTS_RAD = np.linspace(0, 0.6 * np.pi, 19)
 def follow_paths(replay: Replay, actors: Sequence[Actor]) -> tuple[Path, Path]:
     ticks, limit_m = actors[0].ticks, half_width_m(replay.rules) - _ROPES_M
     places = smoothed(positions_m(replay.rules, eased(replay.shifts), ticks), _EASE_TICKS).T
-    twists = [_twists(a, limit_m + s * p) for a, s, p in zip(actors, (1, -1), places, strict=True)]
+    rooms_m = limit_m + places[0], limit_m - places[1]
+    twists = list(map(_twists, actors, rooms_m, AWAY_FROM_THE_CAMERA))
     steps = [
         quaternion.rotate(turn(twist), actor.tracks.root_steps)
         for actor, twist in zip(actors, twists, strict=True)
@@ -89,14 +91,15 @@ def _swings(replay: Replay, count: int) -> Floats:
     return smoothed(_SWING_RAD * np.interp(progress, range(len(turns)), turns), 15)
 
 
-def _twists(actor: Actor, room_m: Floats) -> Floats:
+def _twists(actor: Actor, room_m: Floats, way: int) -> Floats:
     """A fighter with no `room_m` to fall backwards twists as they go, and falls along the ropes."""
     tracks, twists = actor.tracks, np.zeros(len(room_m))
+    tries_rad = way * _TWISTS_RAD
     for (ticks,) in find_objects(label(actor.down)[0]):
         body = tracks.spheres[ticks] + tracks.root_steps[ticks].cumsum(axis=0)[:, None]
-        behind_m = -quaternion.rotate(turn(_TWISTS_RAD)[:, None, None], body[::4])[..., 2]
+        behind_m = -quaternion.rotate(turn(tries_rad)[:, None, None], body[::4])[..., 2]
         over_m = (behind_m + actor.rig.radii_m).max(axis=(1, 2)) - room_m[ticks].min() + _SPARE_M
-        needed_rad = _TWISTS_RAD[np.argmin(np.maximum(over_m, 0))]
+        needed_rad = tries_rad[np.argmin(np.maximum(over_m, 0))]
         into, out = _TWIST_TICKS
         end = ticks.stop + out * (ticks.stop == len(twists))
         times = actor.ticks.astype(float)
