@@ -9,6 +9,7 @@ from feintlab.animation.pose import Pose
 from feintlab.animation.skeleton import Skeleton
 
 _Y, _Z = 1, 2
+_CLEARLY = 1.5  # a body that crouches or tumbles is about as deep as it is tall
 
 
 def up_axis(skeleton: Skeleton, poses: Pose) -> int:
@@ -17,7 +18,8 @@ def up_axis(skeleton: Skeleton, poses: Pose) -> int:
     moving = body_points(skeleton, spread(poses))
     extent = np.median(np.ptp(moving, axis=1), axis=0)
     off_floor = np.median(np.abs(moving.min(axis=1)), axis=0)
-    signs = (at_rest[_Z] > at_rest[_Y], extent[_Z] > extent[_Y], off_floor[_Z] < off_floor[_Y])
+    tall_in_z = extent[_Z] > _CLEARLY * extent[_Y]
+    signs = (at_rest[_Z] > at_rest[_Y], tall_in_z, off_floor[_Z] < off_floor[_Y])
     return _Z if sum(signs) >= 2 else _Y
 
 

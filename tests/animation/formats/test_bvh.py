@@ -70,6 +70,16 @@ def test_any_unit_and_up_axis(unit_m, z_up, load):
     assert joint(character, "l hand", character.skeleton.rest) == pytest.approx([0.8, 1.4, 0])
 
 
+def test_a_body_that_is_bent_double_throughout_is_not_taken_for_z_up(load):
+    lines = bvh_figure(waving(at=(0, 0.6, 0.67))).decode().splitlines()
+    for row in range(-8, 0):
+        values = lines[row].split()
+        values[4], values[7] = "45", "45"  # the hips and the chest, about X
+        lines[row] = " ".join(values)
+    character = load("\n".join(lines).encode())
+    assert joint(character, "hips")[0] == pytest.approx([0, 0.6, 0.67])
+
+
 @pytest.mark.parametrize("height", [0, 0.95])
 def test_the_roots_offset_counts_only_where_it_stands_the_feet_on_the_floor(height, load):
     character = load(bvh_figure(waving(at=(0, height, 0)), offsets={"hips": (0, 0.95, 0)}))
