@@ -42,8 +42,23 @@ def test_in_sparse_keys_that_are_sampled_faster_than_they_were_set(load):
     assert left_arm_degrees(character).max() == pytest.approx(-60)
 
 
+@pytest.mark.parametrize(("before", "after"), [(2, 0), (20, 0), (0, 1), (0, 3), (1, 1), (2, 2)])
+def test_held_or_at_the_end(before, after, load):
+    motion = list(range(-70, -56))
+    left = [0] * before + motion + [0] * after
+    character = load(lowered_arms(np.arange(len(left)) / 30, left))
+    assert left_arm_degrees(character) == pytest.approx([-70] * before + motion + [-57] * after)
+    assert len(character.notes) == 1
+
+
 @pytest.mark.parametrize(
-    "left", [[0, -70, -70, -70, -70, -70, 0], [0, -12, -24, -36, -48, -60, -70]]
+    "left",
+    [
+        [0, -70, -70, -70, -50, -25, 0],
+        [0, -12, -24, -36, -48, -60, -70],
+        [-80, -80, 20, 21, 22, 23, 24],
+        [-80, 20, 20, 20, 20, 20, -80],
+    ],
 )
 def test_a_stance_that_is_left_slowly_or_come_back_to_is_motion(left, load):
     character = load(lowered_arms(np.arange(7) / 30, left))
