@@ -10,11 +10,15 @@ from feintlab.animation.pose import Pose, at_frames
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """One or more frames of every node of a skeleton. Frame i is at i / fps seconds."""
+    """One or more frames of every node of a skeleton. Frame i is at i / fps seconds.
+
+    A take that `is_split` is only the stock from which the file's other clips are cut.
+    """
 
     name: str
     fps: float
     poses: Pose
+    is_split: bool = False
 
     def __len__(self) -> int:
         return len(self.poses)

@@ -27,6 +27,8 @@ class Sorting:
 
 
 def sort_clip(track: Track) -> Sorting:
+    if track.clip.is_split:
+        return Sorting("other")
     clues = name_clues(track.clip.name)
     if blows := with_weapons(track, find_blows(track, clues), clues):
         return Sorting("attack", strikes=tuple(strikes_of(track, blows)))

@@ -71,6 +71,11 @@ def test_a_long_take_is_cut_into_its_strikes_without_the_idling():
         assert abs(strike.end - starts[index + 1]) <= 18
 
 
+def test_a_take_that_is_split_leaves_its_strikes_to_its_parts():
+    body, clip = rigs.body_and_clip(rigs.boxer("cross"))
+    assert sort_clip(Track(body, replace(clip, is_split=True))).kind == "other"
+
+
 def test_motion_decides_what_is_a_strike():
     assert sorted_as("cross", "Idle").kind == "attack"
     assert sorted_as("guard_idle", "Punch").kind == "transition"

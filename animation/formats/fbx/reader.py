@@ -1,5 +1,6 @@
 """An FBX file as a Character, in metres with Y up."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,12 +19,16 @@ from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
 from feintlab.animation.formats.fbx.scene import Scene, name_of, number
 from feintlab.animation.formats.fbx.takes import read_takes
 from feintlab.animation.formats.fbx.tree import FbxRecord
+from feintlab.animation.formats.fbx.unity_clips import with_unity_clips
 from feintlab.animation.formats.placement import Placement
 from feintlab.animation.skeleton import Skeleton
 
 _LIMBS = (b"LimbNode", b"Limb", b"Root")
 _OLD = "it is FBX 6, which is written back only as GLB; for FBX, export it as FBX 2011 or later"
-FPS_OF_TIME_MODE = {1: 120, 2: 100, 3: 60, 4: 50, 5: 48, 6: 30, 7: 30, 10: 25, 11: 24}
+_WHOLE_RATES = {1: 120, 2: 100, 3: 60, 4: 50, 5: 48, 6: 30, 7: 30, 10: 25, 11: 24}
+_NTSC_RATES = {9: 30000 / 1001, 8: 30000 / 1001, 13: 24000 / 1001, 17: 60000 / 1001}
+FPS_OF_TIME_MODE = _WHOLE_RATES | _NTSC_RATES
+CUSTOM_TIME_MODE = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,21 +58,33 @@ def read_fbx(data: bytes, path: Path) -> Character:
     skeleton = Skeleton(tuple(map(name_of, models)), parents, rest, is_joint)
     if not is_joint.any():
         skeleton = replace(skeleton, is_joint=_animated_nulls(scene, models, skeleton))
-    declared_fps = FPS_OF_TIME_MODE.get(int(number(scene.settings, b"TimeMode", 0)))
+    declared_fps = _declared_fps(scene, parsed.root)
     takes = dict(read_takes(scene, models, rig))
     clips = sampling.sampled(list(takes.values()), rest, scene.budget, declared_fps)
     placed = _placement(scene, skeleton)
-    character = placed.character(
-        Character(path.stem, skeleton, meshes, naming.named(clips, path.stem))
+    with_parts, of_unity = with_unity_clips(
+        naming.named(clips, path.stem), list(takes.values()), declared_fps, path, scene.budget
     )
-    notes = (*unread.notes(scene, models), *naming.notes_on_repeats(clips), *[_OLD] * is_old)
-    character = replace(character, notes=notes)
+    notes = (*unread.notes(scene, models), *naming.notes_on_repeats(clips), *of_unity)
+    character = placed.character(Character(path.stem, skeleton, meshes, with_parts))
+    character = replace(character, notes=(*notes, *[_OLD] * is_old))
     if is_old:
         return character
     tree.release(parsed)
     starts = ((stack, take.start_s) for stack, take in takes.items())
-    originals = dict(zip(character.clips, starts, strict=True))
+    originals = dict(zip(character.clips[: len(takes)], starts, strict=True))
     return replace(character, document=FbxDocument(parsed, models, placed, originals))
+
+
+def _declared_fps(scene: Scene, root: FbxRecord) -> float | None:
+    """Early FBX 6 gives it only as text, in a section of its own."""
+    mode = int(number(scene.settings, b"TimeMode", 0))
+    fps = FPS_OF_TIME_MODE.get(mode, 0)
+    if mode == CUSTOM_TIME_MODE:
+        fps = number(scene.settings, b"CustomFrameRate", 0)
+    with suppress(ValueError):
+        fps = fps or float(root.child("Version5").child("Settings").value("FrameRate", 0))
+    return fps if 1 <= fps <= sampling.FASTEST_BAKED_FPS else None
 
 
 def _models(scene: Scene) -> tuple[list[FbxRecord], np.ndarray]:

@@ -10,7 +10,7 @@ from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats import limits, naming
 from feintlab.animation.formats.damage import check_clips, reporting_damage
-from feintlab.animation.formats.fbx.reader import FPS_OF_TIME_MODE, FbxDocument
+from feintlab.animation.formats.fbx.reader import CUSTOM_TIME_MODE, FPS_OF_TIME_MODE, FbxDocument
 from feintlab.animation.formats.fbx.rig import FbxRig
 from feintlab.animation.formats.fbx.scene import Scene, name_of
 from feintlab.animation.formats.fbx.tree import FbxRecord, serialized
@@ -31,7 +31,6 @@ _SURFACE = (
     *("Geometry", "Deformer", "Material", "Texture", "LayeredTexture", "Video"),
     *("Implementation", "BindingTable", "Pose"),
 )
-_CUSTOM_RATE = 14
 
 
 def fbx_bytes(
@@ -118,11 +117,16 @@ def _list_takes(editor: FbxEditor, stops: dict[bytes, int]) -> None:
 
 
 def _set_clock(editor: FbxEditor, fps: float, stop: int) -> None:
-    mode = next((mode for mode, rate in FPS_OF_TIME_MODE.items() if rate == fps), _CUSTOM_RATE)
+    mode = next((mode for mode, rate in FPS_OF_TIME_MODE.items() if rate == fps), CUSTOM_TIME_MODE)
     rows = (
         row(b"TimeMode", b"enum", b"", b"", "I", mode),
         row(
-            b"CustomFrameRate", b"double", b"Number", b"", "D", fps if mode == _CUSTOM_RATE else -1
+            b"CustomFrameRate",
+            b"double",
+            b"Number",
+            b"",
+            "D",
+            fps if mode == CUSTOM_TIME_MODE else -1,
         ),
         time_row(b"TimeSpanStart", 0),
         time_row(b"TimeSpanStop", stop),
