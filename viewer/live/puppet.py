@@ -18,13 +18,13 @@ from feintlab.viewer.live.rehearsal import Aim
 from feintlab.viewer.staging.acting.cues import RAISE_TICKS, Cue, defence_cue
 from feintlab.viewer.staging.acting.repertoire import MontageRepertoire
 from feintlab.viewer.staging.contacts.aim import aiming
-from feintlab.viewer.staging.contacts.warp import PoseRun
+from feintlab.viewer.staging.contacts.warp import PoseRun, Warp, warped
 from feintlab.viewer.staging.ring import TICK_S, placement
 
 _EVASION_RATE = 1.7
 _RELEASE_TICKS, _RELEASE_S = 5, 0.3
 _ANTICIPATION_RATE = 0.6
-_AIM_BLEND_TICKS = 8
+_AIM_BLEND_TICKS, _FADE_TICKS = 8, 14
 _LIFTED_M = (0.05, 0.15)  # A foot that its clip lifts this far is no longer held to the canvas.
 
 
@@ -61,6 +61,7 @@ class Puppet:
         self._slot, self._feet = Slot(own.idle.clip, own.idle.root_motion), Feet()
         self._phase_s = own.idle_phase_s(side)
         self._cues: list[Cue] = []
+        self._correction: Warp | None = None
         self._peak_tick, self._stop_tick = 0, NEVER
         self._ankles = own.rig.body.ankles
         self._ankle_heights_m = own.rig.body.stage_positions(own.idle.clip.poses[0])[
@@ -105,6 +106,10 @@ class Puppet:
         """The attack that has just been stopped comes back more slowly."""
         montage = self.repertoire.strike(move, late_ticks)
         self._slot.play(montage, self._time_s(self.tick), section="recovery")
+
+    def correct(self, warp: Warp) -> None:
+        """Take on a warp of the present tick at once, and let it fade."""
+        self._correction = warp
 
     def defend(self, move: Defence) -> None:
         """A guard snaps up. An evasion is played from its start, since its travel is its point."""
@@ -153,7 +158,12 @@ class Puppet:
                 turns = quaternion.from_rotation_vector(weight * strike.aim.turns)
                 pose.rotation[0, nodes] = quaternion.multiply(pose.rotation[0, nodes], turns)
         place = self.frame @ body.to_stage
-        return PoseRun(self._side, body, self.tick, self._planted(pose[0])[None], place[None])
+        run = PoseRun(self._side, body, self.tick, self._planted(pose[0])[None], place[None])
+        if (warp := self._correction) and (age := self.tick - warp.first_tick) < _FADE_TICKS:
+            left = (1 - smoothstep(age / _FADE_TICKS)) * quaternion.to_rotation_vector(warp.turns)
+            turns = quaternion.from_rotation_vector(left)
+            return warped(run, replace(warp, first_tick=self.tick, turns=turns))
+        return run
 
     def _planted(self, pose: Pose) -> Pose:
         body, (low_m, high_m) = self.repertoire.rig.body, _LIFTED_M

@@ -1,6 +1,7 @@
 """How each attack must be aimed, learned beforehand by staging it once against a still opponent.
 
-A live fight cannot be read ahead, so its blows reuse the distance and the warp found here.
+A live fight cannot be read ahead, so its blows reuse the distance and the warp found here, and
+are put right as they land.
 """
 
 from dataclasses import dataclass

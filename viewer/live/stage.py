@@ -25,6 +25,7 @@ from feintlab.viewer.staging.acting.cues import (
     victory_cues,
 )
 from feintlab.viewer.staging.acting.repertoire import repertoire_of
+from feintlab.viewer.staging.contacts.aim import Encounter
 from feintlab.viewer.staging.contacts.faces import off_the_face
 
 _WAITING_M = 0.12  # further apart than where most blows land
@@ -140,6 +141,8 @@ class LiveStage:
         recorder = self._bout.recorder
         contacts = recorder.contacts[self._contacts_seen :]
         for contact in contacts:
+            if contact.outcome != "evaded":
+                self._land(contact)
             if contact.defence:
                 self._stop(contact, contact.defence)
         for stun in recorder.stuns[self._stuns_seen :]:
@@ -148,6 +151,18 @@ class LiveStage:
             if cues := stun_cues(stun, hit, own.repertoire, other.repertoire):
                 own.perform([replace(c, tick=c.tick - stun.start_tick + own.tick) for c in cues])
         self._contacts_seen, self._stuns_seen = len(recorder.contacts), len(recorder.stuns)
+
+    def _land(self, contact: Contact) -> None:
+        """The target has moved since rehearsal. A fist or a foot is too quick by now for the eye to
+        see it put right, which a long weapon is not."""
+        own, other = self.puppets[contact.attacker], self.puppets[1 - contact.attacker]
+        blow = own.repertoire.blow(contact.move)
+        limb = own.repertoire.rig.limb(blow.limb)
+        if not limb.prop:
+            now = contact.model_copy(update={"tick": self.tick})
+            direction, victim = own.frame[:3, :3] @ blow.direction, other.repertoire.rig
+            encounter = Encounter(now, limb, direction, own.posed(), victim, other.posed())
+            own.correct(encounter.landed(None).warps[0])
 
     def _stop(self, contact: Contact, name: str) -> None:
         attack = self._bout.fighters[contact.attacker].move(contact.move)

@@ -1,5 +1,7 @@
 """The game under the ring's rules, without its window."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -9,11 +11,15 @@ from feintlab.fights.npcs import LoadedNpc, load_npc
 from feintlab.live.arcade import ReplayWriter
 from feintlab.live.playing import Challenge
 from feintlab.strategy.bouts.agent import Script
+from feintlab.strategy.bouts.runner import LiveBout
 from feintlab.strategy.npc.contender import every_tick
 from feintlab.viewer.live.game import LiveGame
+from feintlab.viewer.live.rehearsal import rehearse
+from feintlab.viewer.live.stage import LiveStage
 from feintlab.viewer.overlay.stamps import Lettering
 from feintlab.viewer.staging import half_width_m
 from tests.viewer.live.test_game import TICK_S, joints, until, wait, words
+from tests.viewer.staging.scripts import Scrapper
 
 STILL = LoadedNpc("still", every_tick(lambda: Script({})))
 
@@ -145,6 +151,25 @@ def test_gloves_stay_out_of_faces_at_close_range(game):
     skins = [measures.skin_of(puppet.repertoire.performer) for puppet in game.scene.stage.puppets]
     depths_m = [depth for _, depth in measures.glove_errors(skins, np.swapaxes(frames, 0, 1))]
     assert 0 < max(depths_m) < measures.LIMITS["glove_in_face_m"]
+
+
+def test_blows_land_on_an_opponent_who_moves(ring_fight, ring_cast):
+    fighters = ring_fight.booking.fighters
+    rngs = np.random.default_rng(0).spawn(2)
+    bout = LiveBout(fighters, ring_fight.rules, [Scrapper(), Scrapper()], rngs)
+    stage, worlds = LiveStage(bout, ring_cast, rehearse(fighters, ring_cast)), {}
+    while bout.tick < 2000 and not bout.result:
+        known = len(bout.recorder.contacts)
+        bout.advance()
+        stage.advance()
+        if len(bout.recorder.contacts) > known:
+            worlds[bout.tick - 1] = stage.world_matrices()
+    met = [contact for contact in bout.recorder.contacts if contact.outcome != "evaded"]
+    shown = SimpleNamespace(replay=SimpleNamespace(contacts=met), performers=ring_cast)
+    sides = [{tick: both[side] for tick, both in worlds.items()} for side in (0, 1)]
+    skins = list(map(measures.skin_of, ring_cast))
+    errors_m = np.array([error for _, error in measures.contact_errors(shown, skins, sides)])
+    assert len(errors_m) >= 10 and (errors_m < 0.05).mean() > 0.8
 
 
 def test_the_guided_round_can_be_done_as_it_says_and_leads_to_the_fight(new_game, tmp_path):

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from feintlab.animation.arrays import Floats, length, smoothstep, unit
+from feintlab.animation.arrays import Floats, dot, length, smoothstep, unit
 from feintlab.animation.body import UP
 from feintlab.animation.kinematics import transform_points
 from feintlab.animation.limb import HANDS, Limb
@@ -22,7 +22,7 @@ _EASE_TICKS = 4
 MARGIN_TICKS = 2 * _EASE_TICKS  # A pose depends on those this far before and after it.
 _DENT_M = 0.012
 _FURTHEST_M = 0.25
-_HOMEWARD_M = 0.12  # A glove this far past the middle of a head still goes back the way it came.
+_HOMEWARD_M = 0.08  # A glove that is past the middle of a head goes back as if this far before it.
 _SQUEEZED_M = (0.2, 0.32)  # from its own head: a glove that cannot go back, and one that can
 _LANDING_TICKS = (-5, 0, 0, 2)
 
@@ -69,7 +69,8 @@ def _ways_out(
         glove - rig.spheres[rig.solid - 1 : rig.solid].at(world)[:, 0]
         for rig, world in zip(rigs, (mine, theirs), strict=True)
     )
-    away = unit(other + _HOMEWARD_M * unit(mine[:, limb.chain[0], :3, 3] - glove))
+    home = unit(mine[:, limb.chain[0], :3, 3] - glove)
+    away = unit(other + (_HOMEWARD_M - np.minimum(dot(other, home), 0))[:, None] * home)
     near_m, far_m = _SQUEEZED_M
     squeezed = smoothstep((far_m - length(own)) / (far_m - near_m))[:, None]
     return unit(smoothed(away + squeezed * (0.8 * unit(own) - 0.3 * UP), 1))
