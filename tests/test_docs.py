@@ -241,6 +241,11 @@ def test_every_command_is_documented():
     assert set(rows) == set(COMMANDS)
 
 
+@pytest.mark.parametrize("group", [[], ["study"]])
+def test_help_cuts_no_summary_short(group, cli):
+    assert "..." not in cli(*group, "--help").out.partition("Commands:")[2]
+
+
 def test_every_public_name_is_documented():
     assert {*feintlab.__all__, *feintlab.env.__all__} <= words_in_code("docs/api.md")
 

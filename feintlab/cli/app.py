@@ -35,6 +35,10 @@ for command in (
     app.command()(command)
 app.add_typer(study.app, name="study")
 
+# A list of commands would otherwise cut each summary off at the end of its line.
+for listed in (*app.registered_commands, *study.app.registered_commands):
+    listed.short_help = " ".join(str(listed.callback.__doc__).partition("\n\n")[0].split())
+
 
 def _show_version(wanted: bool) -> None:
     if wanted:
