@@ -55,7 +55,8 @@ def main(arguments: list[str]) -> int:
         parser.error(f"no part or room is called {error}; --help lists them")
 
     texts = {}
-    timings, others = ([n for n in names if is_timing(n) == kind] for kind in (True, False))
+    longest_first = sorted(names, key=lambda name: -PARTS[name])
+    timings, others = ([n for n in longest_first if is_timing(n) == kind] for kind in (True, False))
     for group, at_once in (timings, 1), (others, 2):
         pool = ThreadPoolExecutor(at_once)
         try:

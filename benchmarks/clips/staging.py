@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from benchmarks.outside import MIXAMO, outside
 from benchmarks.rulers.staging import LIMITS, measure_series
-from benchmarks.table import row, table, tally
+from benchmarks.table import Figure, row, span, table, tally
 
 BOUTS, RING_BOUTS = 20, 10
+PUNCH_M_S = 5, 12
 Found = dict[str, list[float]]
 
 
@@ -25,6 +26,16 @@ def worst(label: str, columns: list[Found], limits: dict, *names: str) -> list[s
     values = ([scale * v for name in names for v in found.get(name, ())] for found in columns)
     greatest = (max([0, *column]) if column else None for column in values)
     return row(label, form, *greatest, most=scale * limits[names[0]])
+
+
+def punch_speeds(boxer: Found, *others: Found) -> list[str]:
+    """Only the first column has the target, which its slowest and fastest punch must both meet."""
+    speeds, (least, most) = boxer["fist_m_s"], PUNCH_M_S
+    furthest = max(speeds, key=lambda speed: abs(speed - (least + most) / 2))
+    own = Figure(furthest, span("{:.1f}", speeds))
+    return row(
+        "Punches' peak speed, m/s", "{}", own, *(None for _ in others), least=least, most=most
+    )
 
 
 def results() -> Iterator[str]:
@@ -52,4 +63,5 @@ def results() -> Iterator[str]:
         worst("Worst overlap of torsos", columns, LIMITS, "torso_depth_m"),
         worst("Deepest glove in a face", columns, LIMITS, "glove_in_face_m"),
         worst("Worst jolt at a join", columns, LIMITS, "join_jolt"),
+        punch_speeds(*columns),
     )

@@ -8,7 +8,7 @@ import feintlab
 from benchmarks.challengers.exported import Exported, compiled
 from benchmarks.challengers.responder import simulated_gain
 from benchmarks.challengers.scripts import SCRIPTS, keep_away_and_kick, script_share
-from benchmarks.table import row, table
+from benchmarks.table import MISSED, row, table
 from feintlab.env import BatchEnv
 from feintlab.strategy.ratings.intervals import Z_95
 
@@ -20,13 +20,14 @@ def ring(count: int = BOUTS, **options: object) -> BatchEnv:
 
 
 def results() -> Iterator[str]:
-    report, rows = feintlab.solve_reactive(), []
+    report, rows, export_gains = feintlab.solve_reactive(), [], []
     with tempfile.TemporaryDirectory() as name:
         feintlab.make_npc(report).save(folder := Path(name))
         for script in SCRIPTS:
             Exported(shipped := ring(), compiled(folder, BOUTS))
             ours, exported = (script_share(env, script, None) for env in (ring(), shipped))
             late = max(script_share(ring(), script, ticks) for ticks in OFFSETS_TICKS)
+            export_gains.append(exported - ours)
             label = script.__name__.replace("_", " ").capitalize()
             rows.append(row(label, "{:.0%}", ours, late, exported, most=0.6))
         (rules := folder / "off-beat.toml").write_text("wait_for_beat = false\n")
@@ -37,6 +38,8 @@ def results() -> Iterator[str]:
         f"the best of {len(OFFSETS_TICKS)} offsets from the beat."
     )
     yield table(["Script", "Every tick", "At an offset", "Against the C++ export"], *rows)
+    if max(export_gains) > Z_95 * (0.5 / BOUTS) ** 0.5:  # The widest interval of a difference.
+        yield f"No script should do better against the export: {MISSED}."
     yield (
         f"With `wait_for_beat = false`, keep away and kick wins {off_beat:.0%}. The best opponent, "
         f"certified at {report.best_response_per_minute:.1f} a minute, gains {gain:.1f} ± "

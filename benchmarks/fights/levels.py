@@ -53,12 +53,15 @@ def results() -> Iterator[str]:
         f"{reaction_ms:.0f} ± {noise_ms:.0f} ms."
     )
     scripted = dict(zip(names, wins(Amateur, SCRIPT_BOUTS), strict=True))
+    against_best = wins("reactive", BOUTS)
     yield table(
         ["", *(f"`{name}`" for name in names)],
         row("Mean reaction, ticks", "{:.1f}", *stated("reaction_ticks")),
         row("The most that any opponent gains", "{:.0f}", *stated("best_response_per_minute")),
-        row(f"Wins against `reactive`, of {BOUTS}", "{:.0%}", *wins("reactive", BOUTS)),
+        row(f"Wins against `reactive`, of {BOUTS}", "{:.0%}", *against_best),
         row(f"Wins against the script, of {SCRIPT_BOUTS}", "{:.0%}", *scripted.values()),
     )
+    if against_best != sorted(set(against_best)):
+        yield f"Each level should win more than the one before: {MISSED}."
     if not scripted["reactive-easy"] < 0.5 < scripted["reactive-hard"]:
         yield f"The script should beat easy and lose to hard: {MISSED}."

@@ -37,7 +37,7 @@ def results() -> Iterator[str]:
     yield f"Values are damage an exchange. The other rows are from {BOUTS:,} bouts."
     yield table(
         ["", "Boxer", "Mixamo"],
-        row("Value when only A may feint", "{:.2f}", *(s.value for s in lone), least=0),
+        row("Value when only A may feint", "{:.2f}", *(s.value for s in lone), least=0.25),
         row("The same with `--invisible-feints`", "{:z.2f}", *(s.value for s in unseen)),
         row("The same with `every_plan`", "{:z.2f}", *(s.value for s in unpruned)),
         row("A's score as played (predicted)", "{}", *map(score, ahead)),

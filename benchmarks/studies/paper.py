@@ -44,7 +44,7 @@ def results() -> Iterator[str]:
     yield (
         f"- **Do feints pay?** The study changes {len(variants)} of "
         f"[our choices](sources.md#the-feint-paper) in turn. A's value is {span('{:.2f}', paying)} "
-        f"under {', and '.join([str(len(paying)), *others])}.\n"
+        f"under {', '.join([f'{len(paying)} of them', *others])}.\n"
         f"- **Do they add variety?** Count plans and real attacks, and compare the control: "
         f"a share of actions falls just because feints are actions. Never thrown when both feint: "
         f"{unused}.\n"
