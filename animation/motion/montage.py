@@ -172,6 +172,12 @@ class Slot:
         keys = np.concatenate([self._shown(run, times_s[span], nodes) for run, span in spans])
         return Pose(keys[..., :3], keys[..., 3:7], keys[..., 7:])
 
+    def unblended(self, times_s: Floats) -> Pose:
+        """As `poses`, but each as its clip has it, with a jump at every join."""
+        spans = self._spans(times_s)
+        keys = np.concatenate([self._keys(run, times_s[span], slice(None)) for run, span in spans])
+        return Pose(keys[..., :3], keys[..., 3:7], keys[..., 7:])
+
     def root_velocities(self, times_s: Floats) -> Floats:
         """(times, 3) a second, at rising times. It changes smoothly across a join."""
         spans = self._spans(times_s)

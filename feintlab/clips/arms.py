@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from feintlab.animation import quaternion
-from feintlab.animation.arrays import Floats
+from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import Body
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.limb import HANDS, Limb
@@ -27,6 +27,7 @@ from feintlab.feint.strikes.attack import AttackClip
 from feintlab.strategy.record import Record
 
 NOTHING = "none"
+_TOGETHER_M = 0.3  # two wrists on one hilt
 
 _Shift = Annotated[float, Field(ge=-3, le=3)]
 _Turn = Annotated[float, Field(ge=-360, le=360)]
@@ -208,9 +209,18 @@ def _weapon_hand(
     weapons = [prop for _, prop in own if prop.kind == "weapon"]
     votes = Counter(prop.hand for prop in [p for p in weapons if p.name == arms.weapon] or weapons)
     if not votes:
-        votes.update(a.strike.limb for a in attacks if _in_line([a], Limb.RIGHT_HAND) is None)
+        votes.update(a.strike.limb for a in attacks if not _takes_both_hands(a))
     is_left = votes[Limb.LEFT_HAND] > 2 * votes[Limb.RIGHT_HAND]
     return Limb.LEFT_HAND if is_left else Limb.RIGHT_HAND
+
+
+def _takes_both_hands(attack: AttackClip) -> bool:
+    """They are together as it lands, or in line on a pole. Either may then seem to strike."""
+    body, landing = attack.body, attack.clip.poses[attack.strike.contact]
+    left, right = body.stage_positions(landing)[[body.node(hand) for hand in HANDS]]
+    return (
+        float(length(left - right)) < _TOGETHER_M or _in_line([attack], Limb.RIGHT_HAND) is not None
+    )
 
 
 def _in_line(attacks: Sequence[AttackClip], hand: Limb) -> Floats | None:

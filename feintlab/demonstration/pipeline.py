@@ -8,11 +8,13 @@ from typing import Any
 from feintlab.assets import BOXER_GLB
 from feintlab.clips.arms import Arms
 from feintlab.demonstration.report import FeintWorth, ShownBouts, demo_report
+from feintlab.engines.options import ExportOptions
 from feintlab.errors import InputError
 from feintlab.feints.feint_set import REPORT, FeintSet
 from feintlab.feints.making import feints_from
 from feintlab.feints.requests import FeintRequest
 from feintlab.feints.sources import Footage, footage_of, load_footage
+from feintlab.fighters.from_recipe import is_recipe, source_of
 from feintlab.fighters.loading import load_fighter
 from feintlab.fighters.sheet import BOXER, is_built_in, is_table
 from feintlab.fights.bouts import BoutSeries, bout, play_bouts, replay_bytes
@@ -81,7 +83,10 @@ def demo(
     check_replaceable([folder / name for name in names], force)
     log.info("Cutting feints")
     footage = _footage(path, character, Arms(weapon, shield))
-    feints, fighter = feints_from(footage, FeintRequest()), footage.fighter
+    request = FeintRequest(
+        given_export=ExportOptions(), folder=Path(path).parent if is_recipe(path) else None
+    )
+    feints, fighter = feints_from(footage, request), footage.fighter
     log.info("Solving the fight")
     solution = solve(fighter)
     worth = FeintWorth(
@@ -132,6 +137,9 @@ def _footage(path: Path | str, character: Path | str | None, arms: Arms) -> Foot
     if not (is_built_in(path) or is_table(path) or Path(path).suffix.lower() == ".toml"):
         return load_footage([path], character, arms)
     fighter = load_fighter(path, character=character, weapon=arms.weapon, shield=arms.shield)
+    if is_recipe(path):  # Its feints are cut from all that it was edited on, as `feint` cuts them.
+        clips = load_footage([source_of(Path(path))], fighter.sheet.character, fighter.sheet.arms)
+        return replace(clips, given=fighter)
     if fighter.sheet.has_own_clips:
         return footage_of(fighter, path, character)
     return replace(load_footage([BOXER_GLB], character, fighter.sheet.arms), given=fighter)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from feintlab.animation import quaternion
-from feintlab.animation.arrays import Floats, length, unit
+from feintlab.animation.arrays import Floats, dot, length, unit
 from feintlab.animation.body import UP, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import transform_points, turned, world_matrices, world_rotations
@@ -13,13 +13,15 @@ from feintlab.animation.limb import HANDS, Limb
 from feintlab.animation.motion.feet import with_ankles_at
 from feintlab.animation.motion.ik import reach
 from feintlab.animation.pose import Pose, mix
+from feintlab.animation.props import Prop
 from feintlab.animation.weapons.second_hand import second_hand
 from feintlab.feint.strikes.track import Track
 
 _FLOORED = ("knockdown", "knockout", "get_up")
 # From the shoulder, in lengths of the arm: towards the other shoulder, up and ahead.
 _WRISTS = {"block_high": (0.1, 0.12, 0.72), "block_low": (0.25, -0.52, 0.62)}
-_SHIELD_WRISTS = {"block_high": (0.35, 0.12, 0.62), "block_low": (0.35, -0.5, 0.6)}
+_SHIELD_WRISTS = {"block_high": (0.45, 0.1, 0.52), "block_low": (0.45, -0.45, 0.45)}
+_MOST_ROLL_RAD = 1.0
 _BLADES = {"block_high": (0.8, 0.5, 0.35), "block_low": (0.4, 0.8, 0.45)}
 
 
@@ -78,10 +80,26 @@ def _parrying(body: Body, poses: Pose, style: str, ahead: Floats) -> Pose:
     place = (_SHIELD_WRISTS if prop.kind == "shield" else _WRISTS)[style] @ axes
     to_file = np.linalg.inv(body.to_stage)
     poses = reach(body.skeleton, poses, chain, transform_points(to_file, arm[:, 0] + span * place))
-    if prop.node not in body.skeleton.subtree(chain[2]):  # A shield on the forearm turns with it.
-        return poses
+    if prop.node not in body.skeleton.subtree(chain[2]):
+        return _forearm_across(body, poses, prop, ahead)
     world = world_matrices(body.skeleton, poses)
     pointing = prop.at(world, prop.tip) - prop.at(world, prop.grip)
     wanted = to_file[:3, :3] @ (ahead if prop.kind == "shield" else _BLADES[style] @ axes)
     turn = quaternion.between(pointing, np.broadcast_to(unit(wanted), pointing.shape))
     return turned(poses, world_rotations(body.skeleton, poses), {chain[2]: turn})
+
+
+def _forearm_across(body: Body, poses: Pose, shield: Prop, ahead: Floats) -> Pose:
+    """A shield on the forearm faces ahead as the elbow swings out and the forearm rolls."""
+    skeleton, (shoulder, elbow, wrist) = body.skeleton, body.chain(shield.hand)
+    wanted = np.linalg.inv(body.to_stage)[:3, :3] @ ahead
+    for joint in (shoulder, elbow):
+        world = world_matrices(skeleton, poses)
+        axis = unit(world[:, wrist, :3, 3] - world[:, joint, :3, 3])
+        facing = shield.at(world, shield.tip) - shield.at(world, shield.grip)
+        now, goal = (np.cross(axis, way) for way in (facing, wanted))
+        roll_rad = np.arctan2(dot(np.cross(now, goal), axis), dot(now, goal))
+        roll_rad = np.clip(roll_rad, -_MOST_ROLL_RAD, _MOST_ROLL_RAD)
+        turn = quaternion.from_rotation_vector(roll_rad[:, None] * axis)
+        poses = turned(poses, world_rotations(skeleton, poses), {joint: turn})
+    return poses

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from feintlab.errors import InputError
-from feintlab.fighters.sheet import BOXER, VERSION, Document, with_absolute_paths
+from feintlab.fighters.sheet import VERSION, Document, with_absolute_paths
 from feintlab.fighters.working_out.derive import overlaid
 from feintlab.files.documents import read_toml
 
@@ -22,14 +22,20 @@ def recipe_as_fighter(path: Path) -> Document:
     attacks = recipe.get("attacks", {})
     if isinstance(attacks, dict):
         recipe["attacks"] = {name: edits for name, t in attacks.items() if (edits := _strike(t))}
-    if not isinstance(source := recipe.get("source"), str):
-        raise InputError(f'{path}: does not say where its clips are; add source = "../my-clips"')
-    recipe = with_absolute_paths(recipe, path)
-    if source != BOXER and (file := Path(recipe["source"])).suffix.lower() == ".toml":
+    source, recipe = source_of(path), with_absolute_paths(recipe, path)
+    if (file := Path(source)).suffix.lower() == ".toml":
         del recipe["source"]
         fighter = with_absolute_paths(read_toml(file, VERSION), file)
         return overlaid({"name": file.stem} | fighter, recipe)
-    return {"name": Path(recipe["source"]).stem} | recipe
+    return {"name": file.stem} | recipe
+
+
+def source_of(path: Path) -> str:
+    """The clips or the fighter file that the recipe was edited on."""
+    source = with_absolute_paths(read_toml(path, VERSION), path).get("source")
+    if not isinstance(source, str):
+        raise InputError(f'{path}: does not say where its clips are; add source = "../my-clips"')
+    return source
 
 
 def _strike(table: object) -> object:

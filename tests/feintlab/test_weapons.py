@@ -130,17 +130,36 @@ def test_a_baked_bout_has_its_weapons(cli, cross):
     assert sum("spear" in name for name in names) == 2 * len(plain("spear").parts)
 
 
-def test_a_second_hand_stays_on_the_hilt_through_every_feint(swords, tmp_path):
-    (entry,) = load_library([swords / "Slash1.fbx"], arms=Arms("sword", "none")).entries
+def two_handed(file, folder):
+    """The clip with the left hand moved onto the hilt, and the entry that it was made from."""
+    (entry,) = load_library([file], arms=Arms("sword", "none")).entries
     hand, clip = free_hand(entry.rig.body), entry.clip.resampled(30)
     weapon = hand.weapon
     hilt = np.tile(weapon.butt + 0.5 * (weapon.butt - weapon.grip), (len(clip), 1))
     clip = replace(clip, poses=hand.put(clip.poses, hilt, hand.turns(clip.poses)))
     both = replace(entry.rig.character, clips=(clip,), document=None)
-    (tmp_path / "slash.glb").write_bytes(formats.glb_bytes(both))
-    drifts_m = {}
+    (written := folder / f"{file.stem}.glb").write_bytes(formats.glb_bytes(both))
+    return written, entry
+
+
+def test_a_second_hand_stays_on_the_hilt_as_one_clip_blends_into_another(swords, tmp_path):
+    for name in "Idle", "Slash3":
+        two_handed(swords / f"{name}.fbx", tmp_path)
+    fighter = load_fighter(tmp_path, weapon="greatsword")
+    (attack,), cast = fighter.moves.attacks, performers_of(fighter, fighter)
+    replay = scripted((fighter.moves,) * 2, [(10, 0, attack.name)], 120, knockdown_damage=999)
+    world = measures.staging.played(measures.stage(replay, cast))[0]
+    (weapon,) = cast[0].body.weapons
+    assert weapon.hand == Limb.RIGHT_HAND  # The left wrist leads this slash.
+    holds_m = measures.holds_m(cast[0].body, weapon, world)
+    assert length(holds_m - holds_m[0]).max() < 0.02
+
+
+def test_a_second_hand_stays_on_the_hilt_through_every_feint(swords, tmp_path):
+    (file, entry), drifts_m = two_handed(swords / "Slash1.fbx", tmp_path), {}
+    weapon = entry.rig.body.weapons[0]
     for name in "greatsword", "none":
-        (cutting,) = make_feints(tmp_path / "slash.glb", weapon=name, lengths=2).cuttings
+        (cutting,) = make_feints(file, weapon=name, lengths=2).cuttings
         runs = [feint.clip for feint in cutting.feints]
         assert len({feint.method for feint in cutting.feints}) >= 2
         holds_m = measures.authored_holds(entry.rig.body, weapon, *runs)

@@ -18,7 +18,7 @@ from feintlab.viewer.staging.acting.repertoire import repertoire_of
 from feintlab.viewer.staging.contacts.aim import AFTER_TICKS, BEFORE_TICKS, Encounter, Impact
 from feintlab.viewer.staging.contacts.faces import MARGIN_TICKS, off_the_face
 from feintlab.viewer.staging.contacts.warp import PoseRun, warped
-from feintlab.viewer.staging.contacts.wielding import Meeting, cleared, gripping
+from feintlab.viewer.staging.contacts.wielding import Meeting, cleared, gripping, held_through_joins
 from feintlab.viewer.staging.ground.following import follow_paths
 from feintlab.viewer.staging.ground.footwork import plan_footwork
 from feintlab.viewer.staging.ground.spacing import plan_paths
@@ -93,7 +93,8 @@ class StagedBout:
         ticks = slice(stretch * _STRETCH_TICKS, (stretch + 1) * _STRETCH_TICKS)
         actor, stages = self._actors[side], self._stages(side, ticks)[:, None]
         ankles = transform_points(np.linalg.inv(stages), self._footwork[side].ankles[ticks])
-        return with_ankles_at(actor.rig.body, actor.poses(self._ticks[ticks]), ankles)
+        poses = held_through_joins(actor, self._ticks[ticks], actor.poses(self._ticks[ticks]))
+        return with_ankles_at(actor.rig.body, poses, ankles)
 
     def _finish(self, side: int, stretch: int) -> Pose:
         first = stretch * _STRETCH_TICKS

@@ -69,5 +69,5 @@ class AttackList:
         if imgui.is_item_visible():
             pen, note_width = imgui.get_window_draw_list(), imgui.calc_text_size(note)[0]
             shown = fitted(name, "plain", TEXT_SIZE - 2, round(room - note_width - 4))
-            pen.add_text((x, y + 1), ink(colour), shown)
+            pen.add_text((x, y + 1), ink(WHITE if chosen else colour), shown)
             pen.add_text((x + room - note_width, y + 1), ink(note_colour), note)

@@ -110,6 +110,9 @@ class Actor:
             rotations[:] = hinge.limited(rotations)
         return pose
 
+    def unblended(self, ticks: Floats) -> Pose:
+        return self.slot.unblended(self._times_s(ticks))
+
     def limb(self, move: str) -> MeasuredLimb:
         return self.rig.limb(self.repertoire.blow(move).limb)
 
