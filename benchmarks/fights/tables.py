@@ -10,7 +10,7 @@ from benchmarks.outside import STEVE, outside
 from benchmarks.table import row, table
 from feintlab.env import BatchEnv
 
-BOUTS, TRIAL_BOUTS = 200, 10
+BOUTS, TRIAL_BOUTS = 500, 10
 MIXED_MOVES, FINALISTS = 6, 8
 
 Script = tuple[str, ...]
@@ -62,8 +62,8 @@ def results() -> Iterator[str]:
         f"rbnorway.org, wavu.wiki), for {BOUTS} bouts each."
     )
     rows = [
-        row(f"`{npc}`", "{:.0%}", " then ".join(f"`{move}`" for move in script), wins, most=0.55)
-        for npc in ("hard", "minimax")
+        row(f"`{npc}`", "{:.0%}", " then ".join(f"`{move}`" for move in script), wins, most=most)
+        for npc, most in (("hard", 0.55), ("minimax", None))
         for script, wins in best_scripts(str(outside(STEVE)), npc)
     ]
     yield table(["Opponent", "The best of one move, or of up to three", "Wins"], *rows)
