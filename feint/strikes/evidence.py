@@ -4,9 +4,9 @@ Each sign adds to the log of the odds or takes from it, by degrees, so that no s
 decides. A punch is believed for its speed, for the trunk behind it and for standing out of a calm
 body; a kick for leaving the other leg behind. Lengths are in body heights, on the mannequin.
 
-The weight before each sign was fitted by logistic regression, and rounded. The data were 400
-model-labelled clips from a dozen public packs, each also retargeted, slowed and quickened. Signs
-that did not help on a pack left out of the fit were dropped.
+The weights are those of a logistic regression, rounded and then adjusted for what its data lack:
+knees, sweeps and blocked-out clips. It was fitted to some 350 model-labelled clips from public
+packs, each also retargeted, slowed and quickened, and checked by leaving out one pack at a time.
 """
 
 import numpy as np
@@ -76,7 +76,7 @@ def _of_an_arm(track: Track, thrust: Thrust) -> Evidence:
     hanging = _ramp(track.rise(limb)[thrust.throw].min(), -0.7, -0.9)
     unarmed = track.is_armed(limb.opposite) and not track.is_armed(limb)
     return {
-        "it is slow": 4.2 * max(pace, pace * (1 - blocked_out)),
+        "it is slow": 4.2 * max(pace, pace * (1 - 0.7 * blocked_out)),
         TRUNK: 4 * np.tanh(3.5 * (_drive(track, thrust) + _heave(track, thrust))) - 0.4,
         "the arm does not straighten from a guard": 2.5 * straight,
         "the body is never still": -2 * np.log(max(float(bustle), 0.4) + 0.3),
@@ -96,16 +96,25 @@ def _of_a_leg(track: Track, thrust: Thrust) -> Evidence:
     out = length((track.tip(limb)[there] - track[limb.roles[0]][there]) * FLAT).max()
     swung = np.clip(max(out / track.leg_length - 0.6, track.rise(limb)[frame]), -1, 0.4)
     above_the_other = track.rise(limb)[nearby].max() - track.rise(limb.opposite)[nearby].max()
+    upright = 1 - _sweeping(track, thrust)
+    low = _ramp(track.tip(limb)[frame, 1], 0.22, 0.1)
     return {
         "it is slow": 2.5 * _pace(thrust),
         "it gains little ground": -3 * _ramp(thrust.gain, 0.14, 0.04),
         TRUNK: 8 * _advance(track, thrust),
         "the leg is not swung out far": 6 * swung,
-        "the other leg rises as high": 3 * above_the_other - 1.5,
-        "the leg stays bent": -2.5 * limb.is_joint,
-        "the foot stays near the floor": -2.5 * _ramp(track.tip(limb)[frame, 1], 0.22, 0.1),
+        "the other leg rises as high": (3 * above_the_other - 1.5) * upright,
+        "the leg stays bent": -2 * limb.is_joint,
+        "the foot stays near the floor": -2.5 * low * upright,
         "it is aimed away from the gaze": -2.5 * _ramp(_degrees_off(track, thrust), 70, 160),
     }
+
+
+def _sweeping(track: Track, thrust: Thrust) -> float:
+    """From 0 to 1: swung out from a squat on the other leg. It skims the floor, in no stride."""
+    squat = _ramp(track["hips"][thrust.contact, 1] / track.leg_length, 0.9, 0.7)
+    own, other = (track.span(leg)[thrust.contact] for leg in (thrust.limb, thrust.limb.opposite))
+    return squat * _ramp(own - other, 0.1, 0.3)
 
 
 def _pace(thrust: Thrust) -> float:
@@ -178,7 +187,7 @@ def _striding(track: Track, thrust: Thrust) -> float:
     gait *= _ramp(unit(track["head"][thrust.contact] - track["hips"][thrust.contact])[1], 0.2, 0.5)
     if not thrust.limb.is_arm:  # in a stride the other leg takes its turn
         own, other = (track.rise(leg)[nearby].max() for leg in (thrust.limb, thrust.limb.opposite))
-        return gait * _ramp(own - other, 0.55, 0.25)
+        return gait * _ramp(own - other, 0.55, 0.25) * (1 - _sweeping(track, thrust))
     in_time = np.mean((lead - lead.mean()) * swing) / (lead.std() * swing.std() + 1e-9)
     return gait * _ramp(in_time, 0.3, 0.7)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from feintlab.animation.arrays import length
+from feintlab.animation.arrays import Floats, length
 from feintlab.feint.strikes.attack import Strike
 from feintlab.feint.strikes.blade import with_weapons
 from feintlab.feint.strikes.contest import find_blows
@@ -40,21 +40,26 @@ def sort_clip(track: Track) -> Sorting:
 
 def peak_frame(track: Track) -> int:
     """The frame at which the pose has all but reached its furthest from the first."""
-    away = length(track.landmarks - track.landmarks[0]).max(axis=1)
+    away = _from_the_first_pose(track)
     return int((away >= 0.9 * away.max()).argmax())
 
 
 def stirring_frame(track: Track) -> int:
     """The end of the idle lead-in: just before the pose has gone 8% of the way to its furthest."""
-    away = length(track.landmarks - track.landmarks[0]).max(axis=1)
+    away = _from_the_first_pose(track)
     return max(int(np.argmax(away > 0.08 * away.max())) - track.frames(0.05), 0)
+
+
+def _from_the_first_pose(track: Track) -> Floats:
+    """(frames,): how far the furthest landmark has gone."""
+    return length(track.landmarks - track.landmarks[0]).max(axis=1)
 
 
 def _by_motion(track: Track) -> tuple[Kind, str | None]:
     drop_speed = -track.velocity(track["head"])[:, 1].min()
     if _is_standing(track, 0) and _is_lying(track, -1) and drop_speed > 1.2:
         return "reaction", "knockdown"
-    if _is_standing(track, 0) and length(track.landmarks - track.landmarks[0]).max() < 0.12:
+    if _is_standing(track, 0) and _from_the_first_pose(track).max() < 0.12:
         return "transition", "idle"
     return "other", None
 
@@ -89,8 +94,8 @@ def _purpose(track: Track, named: str | None, spelt: frozenset[str]) -> str | No
     return named
 
 
-def _hit(hips: np.ndarray, head: np.ndarray, spelt: frozenset[str]) -> str | None:
-    if spelt & {"block", "dizzy", "stun", "stunned"}:
+def _hit(hips: Floats, head: Floats, spelt: frozenset[str]) -> str | None:
+    if spelt & {"block", "blocked", "blocking", "dizzy", "idle", "stun", "stunned"}:
         return None
     if spelt & {"chest", "centre", "center"}:
         return "hit_centre"
@@ -103,7 +108,7 @@ def _hit(hips: np.ndarray, head: np.ndarray, spelt: frozenset[str]) -> str | Non
     return "hit_head"
 
 
-def _evasion(hips: np.ndarray, head: np.ndarray, named: str, spelt: frozenset[str]) -> str | None:
+def _evasion(hips: Floats, head: Floats, named: str, spelt: frozenset[str]) -> str | None:
     """`hips` and `head` are movements to the left, up and ahead."""
     stepping = any(word.startswith(("step", "sidestep", "backstep")) for word in spelt)
     far = 0.04 if stepping else 0.1

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from feintlab.animation.humanoid.names import words
-from feintlab.animation.limb import SIDES, Limb
+from feintlab.animation.limb import KNEES, SIDES, Limb
 
 Kind = Literal["attack", "defence", "reaction", "transition", "other"]
 
@@ -34,6 +34,7 @@ _BY_ARM = "punch|jab|cross|hook|uppercut|backfist|elbow|slash|slice|stab|chop|sw
 _BY_LEG = "kick|knee|roundhouse|stomp"
 _BY_EITHER = "strike|melee|sweep|smash|thrust"
 _BY_ANY_MEANS = "attack|atk|combo|combination"
+_OF_THE_LEG = {"leg", "foot"}  # what tells a sweep from that of a blade
 _THROWN = "throw|toss|cast|spell|shoot|ranged"
 # Words for a reaction that also say what an attack does, or what it is thrown from.
 _TWO_WAYS = {"rising", "getup", "standup", "knockout", "knockdown", "knockback", "stun", "stunning"}
@@ -73,6 +74,8 @@ class NameClues:
         return is_suffered or not (counts_hits or self.words & _TWO_WAYS)
 
     def is_other_limb(self, limb: Limb) -> bool:
+        if limb in KNEES and self.by_arm is False:  # in a kick, the knee is only drawn up
+            return not any("knee" in word for word in self.words)
         return self.by_arm is not None and self.by_arm != limb.is_arm
 
     def is_other_side(self, limb: Limb) -> bool:
@@ -84,10 +87,13 @@ def name_clues(name: str) -> NameClues:
     spelt = [*single, *(a + b for a, b in pairwise(single))]
     arm, leg, either = (_stems(single, among) for among in (_BY_ARM, _BY_LEG, _BY_EITHER))
     if _stems(single, _THROWN) and not (arm or leg or either):
-        return NameClues(frozenset(spelt), *_meaning(spelt), is_a_throw=True)
+        kind, purpose = _meaning(spelt)
+        return NameClues(frozenset(spelt), kind or "other", purpose, is_a_throw=True)
     attacking = bool(arm or leg or either or _stems(single, _BY_ANY_MEANS))
     # Beside a word for an attack, a shield is only what the fighter carries.
     telling = [word for word in spelt if not (attacking and word.startswith("shield"))]
+    if "sweep" in either and not _OF_THE_LEG.isdisjoint(single):
+        leg = leg or {"sweep"}
     if leg == {"kick"} and arm <= {"hook", "cross"}:  # a hook kick is one kick
         arm = set()
     # `Jab Cross` names two blows, but `Hook Punch` one.

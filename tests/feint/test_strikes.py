@@ -102,6 +102,15 @@ def test_the_boxers_other_clips_get_their_purpose(name):
     assert sorted_as(name, name).purpose == name
 
 
+@pytest.mark.parametrize("name", ["Blocked Impact", "Hurt Idle"])
+def test_a_flinch_behind_a_guard_or_a_loop_is_not_used_for_being_hit(name):
+    assert sorted_as("hit_head", name).purpose is None
+
+
+def test_a_still_clip_that_is_named_for_shooting_is_no_idle():
+    assert sorted_as("guard_idle", "Gun_Shoot").kind == "other"
+
+
 def test_model_labelled_strikes(clips):
     with (clips / "strikes.tsv").open() as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["confidence"] != "low"]
@@ -235,6 +244,8 @@ def test_a_kick_that_is_cut_off_at_contact_is_found():
     [
         ("uppercut.glb", "left_hand", 0.28, 0.37),
         ("kick_and_arm_swing.glb", "right_foot", 0.43, 0.47),
+        ("knee.glb", "right_knee", 0.23, 0.33),
+        ("leg_sweep.glb", "right_foot", 0.5, 0.57),
         ("side_on_stance.fbx", "left_hand", 0.33, 0.4),
         ("feet_on_root.glb", "right_hand", 0.73, 0.8),
         ("unweighted_head.fbx", "right_hand", 0.73, 0.8),
@@ -264,6 +275,7 @@ def test_the_weaker_strike_of_a_combination_is_kept(names):
     [
         ("Sword And Shield Slash", True, False, True, False),
         ("G3_SidekickLeading", True, False, False, False),
+        ("Leg Sweep", True, False, False, False),
         ("Hook Kick", True, False, False, False),
         ("Hook Punch", True, False, True, False),
         ("Jab Cross", True, False, True, True),
