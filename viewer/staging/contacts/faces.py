@@ -24,7 +24,7 @@ _DENT_M = 0.012
 _FURTHEST_M = 0.25
 _HOMEWARD_M = 0.08  # A glove that is past the middle of a head goes back as if this far before it.
 _SQUEEZED_M = (0.2, 0.32)  # from its own head: a glove that cannot go back, and one that can
-_LANDING_TICKS = (-5, 0, 0, 2)
+_LANDING_TICKS = (-5, 0, 0, 3)
 
 
 def off_the_face(
@@ -35,7 +35,7 @@ def off_the_face(
 ) -> PoseRun:
     """`own` itself if no glove is in the way. `worlds` and `rigs` are its and the opponent's.
 
-    Each of `blows` is a tick on which that hand lands, and so gives way no more than it must.
+    Each of `blows` is a tick on which that hand lands, and so must still touch.
     """
     mine, theirs = worlds
     ticks = own.first_tick + np.arange(len(mine), dtype=float)
@@ -53,7 +53,8 @@ def off_the_face(
         needed_m = np.clip(exits_m, 0, _FURTHEST_M)
         pushes_m = envelope(needed_m, _EASE_TICKS)
         for tick in (tick for tick, striking in blows if striking == hand):
-            pushes_m += window(ticks - tick, *_LANDING_TICKS) * (needed_m - pushes_m)
+            early_m = np.maximum(pushes_m - needed_m - _DENT_M, 0)
+            pushes_m -= window(ticks - tick, *_LANDING_TICKS) * early_m
         wrists = mine[:, limb.chain[2], :3, 3] + pushes_m[:, None] * ways
         targets = transform_points(np.linalg.inv(own.places), wrists)
         own = replace(own, poses=reach(own.body.skeleton, own.poses, limb.chain, targets))
