@@ -23,7 +23,7 @@ from feintlab.viewer.staging.ring import TICK_S
 _REACH_RATE = 1.1  # a defence or reaction that would need more skips its beginning instead
 _FASTEST_RATE = 1.4
 _FASTEST_STEP_RATE = 2.0
-_BLEND_S = (0.25, 0.35)  # into a strike: as much of this as its wind-up has time for
+_BLEND_S = 0.25  # into a strike. A longer one would halve what a short feint shows.
 _RUN_UP = 0.6  # the share of a blend in over which the clip gets up to speed
 _SNAP_S = 0.07
 _LOWER_TICKS = 18
@@ -79,8 +79,7 @@ class MontageRepertoire:
         durations_s = np.diff(knots) * np.where(after, slowed, 1) * TICK_S
         names = np.where(after, "recovery", "startup").tolist()
         attack = self.performer.strikes[move.attack] if isinstance(move, Feint) else strike
-        wind_up_s = _contact_tick(attack) * TICK_S
-        blend_s = float(np.clip(wind_up_s, *_BLEND_S))
+        run_up_s = _RUN_UP * min(_BLEND_S, _contact_tick(attack) * TICK_S)
         take = self._feint_take(move) if isinstance(move, Feint) else self._attack_take(move.name)
         if blocked and self.rig.limb(strike.limb).prop:
             rebound = partial(takes.rebounding_take, self.rig, take, strike.contact_s or 0.0)
@@ -90,9 +89,9 @@ class MontageRepertoire:
             tuple(map(Section, names, ends_s.tolist(), durations_s.tolist())),
             (Notify(strike.limb, "startup", startup_s),) if strike.contact_s else (),
             start_s=float(np.interp(knots[0], strike.ticks, strike.times_s)),
-            blend_in_s=min(_BLEND_S[0], startup_s) if skipped_ticks else blend_s,
+            blend_in_s=min(_BLEND_S, startup_s) if skipped_ticks else _BLEND_S,
             root_motion=take.root_motion,
-            run_up_s=0.0 if skipped_ticks else _RUN_UP * min(blend_s, wind_up_s),
+            run_up_s=0.0 if skipped_ticks else run_up_s,
         )
 
     def blow(self, move: str) -> Blow:
