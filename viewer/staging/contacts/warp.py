@@ -11,10 +11,11 @@ from feintlab.animation.kinematics import transform_points, turned, world_matric
 from feintlab.animation.motion.ik import reach
 from feintlab.animation.pose import Pose
 from feintlab.viewer.staging.anatomy.rig import MeasuredLimb
-from feintlab.viewer.staging.curves import smoothed, window
+from feintlab.viewer.staging.curves import envelope, smoothed, window
 
 _STRAIGHTEST, _FOLDED = 0.995, 0.55  # of the length of a limb
-_EASE_TICKS = 2.0
+_EASE_TICKS, _LARGE_RAD = 2.0, 0.6  # A leg that turns by more is eased for longer.
+_LANDING_TICKS = 4
 _LEAST_BEND_RAD = 0.12
 
 
@@ -62,7 +63,8 @@ def warp_by(run: PoseRun, limb: MeasuredLimb, offsets: Floats, tick: int) -> War
     exact = quaternion.to_rotation_vector(
         quaternion.multiply(quaternion.inverse(run.poses.rotation[:, nodes]), moved)
     )
-    eased, row = smoothed(exact, _EASE_TICKS), tick - run.first_tick
+    row, is_leg = tick - run.first_tick, limb.chain[2] in run.body.ankles
+    eased = smoothed(exact, _EASE_TICKS * max(is_leg * length(exact[row]).max() / _LARGE_RAD, 1))
     near = window(np.arange(len(eased), dtype=float) - row, -9, 0, 0, 9)[:, None, None]
     turns = eased + near * (exact[row] - eased[row])
 
@@ -70,9 +72,11 @@ def warp_by(run: PoseRun, limb: MeasuredLimb, offsets: Floats, tick: int) -> War
     hinge, bends_rad = _hinge(world, limb)
     overstretch = -(turns[:, 1] @ hinge) - np.maximum(bends_rad - _LEAST_BEND_RAD, 0)
     turns[:, 1] += np.maximum(overstretch, 0)[:, None] * hinge
-    if limb.chain[2] in run.body.ankles:
+    if is_leg:
         heights_m = limb.outline.at(world)[..., 1].min(axis=1)  # a foot on the canvas stays put
-        turns *= smoothstep(heights_m / np.clip(heights_m[row], 0.05, 0.25))[:, None, None]
+        lifted = smoothstep(heights_m / np.clip(heights_m[row], 0.05, 0.25))
+        gently = 1 - envelope(1 - lifted, _LANDING_TICKS)
+        turns *= (gently + near[:, 0, 0] * (lifted - gently))[:, None, None]
     return Warp(run.side, limb.chain, run.first_tick, quaternion.from_rotation_vector(turns))
 
 
