@@ -19,6 +19,7 @@ _CLOSEST_M = 0.76  # Any nearer, and the gloves of one would be in the other's f
 _LANDING_M = (-0.07, -0.03)  # from where it was rehearsed: nearer, since its target sways
 _SHORT_M = 0.27  # how much further off a blow must be to miss the gloves as well
 _FLESH_M = 0.25  # beyond a joint, as the crown is beyond the neck
+_STANCE_M = 0.6  # from where a fighter stands to behind their rear foot
 _FALL_M, _TWIST_RAD, _UNTWIST_TICKS = 1.7, 0.07, 40  # a fallen body's length; the turn in a tick
 
 
@@ -51,7 +52,8 @@ class Places:
             if self._bout.sides["place_mm"].sum() <= attack["reach_mm"]:
                 wrong_m = spare_m - guard_m - np.clip(spare_m - guard_m, *_LANDING_M)
             else:
-                wrong_m = min(spare_m - _SHORT_M, 0)
+                room_m = half_width_m(self._bout.rules) - _STANCE_M + ahead * own.position[0]
+                wrong_m = min(max(spare_m - _SHORT_M, -room_m), 0)
             return np.array([ahead * wrong_m / max(ticks_left - 3, 2), 0, 0])
 
         places_m = np.array([self._place_m(0), self._place_m(1)])
