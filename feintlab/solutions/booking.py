@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from feintlab.fighters.loaded import LoadedFighter
 from feintlab.parallel import progress_bar
 from feintlab.solutions import reactive_cache
 from feintlab.solutions.reactive_report import ReactiveReport
-from feintlab.solutions.solving import Solution, load_fight, solve
+from feintlab.solutions.solving import Solution, load_fight, solve_loaded
 from feintlab.strategy.errors import FightError
 from feintlab.strategy.fight.moves import Fighter
 from feintlab.strategy.fight.rules import Rules
@@ -30,25 +30,28 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class BookedFight:
-    """`inputs` are the files that were read. `workers` is for solving."""
+    """`inputs` are the files that were read. `workers` is for solving.
+
+    `known` is the solution over plans, if the caller has it already.
+    """
 
     fighters: tuple[LoadedFighter, LoadedFighter]
     rules: Rules
     feints: Feinters = "both"
     inputs: tuple[Path, ...] = ()
     workers: int | None = None
+    known: Solution | None = None
 
     @classmethod
     def of(cls, solution: Solution) -> "BookedFight":
-        fight = cls(solution.fighters, solution.rules, solution.feints, solution.inputs)
-        vars(fight)["solution"] = solution
-        return fight
+        booked = solution.fighters, solution.rules, solution.feints, solution.inputs
+        return cls(*booked, known=solution)
 
     @cached_property
     def solution(self) -> Solution:
         """The minimax strategies over plans."""
-        found = solve(*self.fighters, feints=self.feints, rules=self.rules, workers=self.workers)
-        return replace(found, inputs=self.inputs)
+        booked = self.fighters, self.rules, self.feints, self.inputs
+        return self.known or solve_loaded(*booked, self.workers)
 
     @cached_property
     def reactive(self) -> ReactiveSolution:
@@ -69,6 +72,12 @@ class BookedFight:
     def booking(self) -> Booking:
         """What NPCs are given."""
         return Booking(self._moves, self.rules, lambda: self.solution.solved, lambda: self.reactive)
+
+    def report(self) -> ReactiveReport:
+        """Of the reactive NPC, under rules for which its bound holds."""
+        if not self.rules.wait_for_beat:
+            raise InputError(f"wait_for_beat: {_OFF_BEAT}")
+        return ReactiveReport(self.reactive, self.fighters, self.inputs)
 
     def solve_reactive_afresh(self) -> ReactiveSolution:
         with progress_bar() as progress:
@@ -138,6 +147,4 @@ def solve_reactive(
         moves=moves,
         workers=workers,
     )
-    if not fight.rules.wait_for_beat:
-        raise InputError(f"wait_for_beat: {_OFF_BEAT}")
-    return ReactiveReport(fight.reactive, fight.fighters, fight.inputs)
+    return fight.report()

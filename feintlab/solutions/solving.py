@@ -166,11 +166,22 @@ def solve(
     nobody sees them. `workers` is all cores by default, and does not change the result.
     A fighter may also be a frame-data table, whose rows `moves` chooses.
     """
-    (first, second), chosen, inputs = load_fight(
+    fighters, chosen, inputs = load_fight(
         a, b, feints, lookahead, rules, character, moves, invisible_feints
     )
+    return solve_loaded(fighters, chosen, feints, inputs, workers)
+
+
+def solve_loaded(
+    fighters: "tuple[LoadedFighter, LoadedFighter]",
+    rules: Rules,
+    feints: Feinters,
+    inputs: tuple[Path, ...],
+    workers: int | None,
+) -> Solution:
+    """As `solve`, for what `load_fight` returned."""
     try:
-        matchup = match(first.moves, second.moves, chosen, feints)
+        matchup = match(fighters[0].moves, fighters[1].moves, rules, feints)
         solved = _cached_or_solved(matchup, workers)
     except FightError as error:
         raise InputError(str(error)) from error
@@ -181,7 +192,7 @@ def solve(
     }
     return Solution(
         **vars(situations["neutral"]),
-        fighters=(first, second),
+        fighters=fighters,
         situations=situations,
         solved=solved,
     )

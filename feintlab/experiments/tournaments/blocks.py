@@ -13,7 +13,7 @@ from itertools import permutations
 
 from feintlab.errors import InputError, as_input_error
 from feintlab.experiments.tournaments.entrants import Entrant
-from feintlab.fighters.loading import LoadedFighter
+from feintlab.fighters.loading import LoadedFighter, load_sides
 from feintlab.fights.npcs import load_npc
 from feintlab.solutions.booking import BookedFight
 from feintlab.strategy.fight.rules import Rules
@@ -76,7 +76,8 @@ def play_block(block: Block) -> str:
 
 @lru_cache(2)
 def _booked(fixture: Fixture) -> BookedFight:
-    return BookedFight(fixture.fighters, fixture.rules, workers=1)
+    a, b, rules = load_sides(*fixture.fighters, rules=fixture.rules)  # Each was loaded alone.
+    return BookedFight((a, b), rules, workers=1)
 
 
 def _contender(fight: BookedFight, entrant: Entrant, side: int) -> Contender:
