@@ -148,7 +148,7 @@ def _ready(fighter: LoadedFighter, rules: Rules) -> LoadedFighter:
     moves = fighter.moves
     if rules.distance:
         with as_input_error(moves.name, InputError, AnimationError):
-            moves = with_reach(moves, fighter.sheet, lambda: fighter.roster)
+            moves = with_reach(moves, fighter.sheet, rules, lambda: fighter.roster)
     moves = equipped(moves, rules)
     return fighter if moves == fighter.moves else replace(fighter, moves=moves)
 

@@ -58,7 +58,9 @@ class ReactiveSolution:
     @cache  # noqa: B019
     def table(self, level: str = SOLVED, side: int = 1) -> OddsTable:
         table = self._of(side).table
-        return table if level == SOLVED else at_level(table, self.views(side), LEVELS[level])
+        if level == SOLVED:
+            return table
+        return at_level(table, self.views(side), LEVELS[level], self.game.moves[side])
 
     @cache  # noqa: B019
     def views(self, side: int) -> ViewIndex:

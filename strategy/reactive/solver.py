@@ -79,6 +79,15 @@ def solve_reactive(
     return ReactiveSolution(game, found, findings, rounds, lone_feints)
 
 
+def certify(solved: ReactiveSolution, table: OddsTable, side: int) -> float:
+    """As `solved.best_response`, for any table over that side's views."""
+    game, graph = solved.game, build_graph(solved.worlds, side)
+    tolerance = _TOLERANCE * game.stakes / game.beats_per_minute
+    with crew_of(usable_cores()) as crew:
+        bound = best_response(graph, table.spread_over(graph.views), tolerance, crew).bound
+    return bound * game.beats_per_minute - (solved.value if side else -solved.value)
+
+
 def _train(
     game: BeatGame, found: Worlds, crew: Crew, max_rounds: int, task: str, on_progress: OnProgress
 ) -> dict[int, Trainee]:
@@ -118,7 +127,8 @@ def _findings(
     game: BeatGame, found: Worlds, side: int, trainee: Trainee, even_visits: np.ndarray
 ) -> Findings:
     graph, table = trainee.graph, trainee.table
-    weaker = [at_level(table, graph.views, level) for level in list(LEVELS.values())[1:]]
+    levels = list(LEVELS.values())[1:]
+    weaker = [at_level(table, graph.views, level, game.moves[side]) for level in levels]
     bounds = [trainee.response.bound, *(trainee.respond_to(each).bound for each in weaker)]
     costs = trainee.sparring.mean_costs * (COST_STEPS / game.stakes)
     return Findings(

@@ -43,6 +43,15 @@ class OddsTable(NamedTuple):
         below[self.starts[:-1]] = -1
         return (self.limits - below) / ROLLS
 
+    def rounded(self, parts: int) -> "OddsTable":
+        """With every chance a whole number of so many `parts`, which is a power of 2."""
+        part = ROLLS // parts
+        ends = (self.limits.astype(np.int64) + 1 + part // 2) // part * part
+        is_kept = self._replace(limits=ends - 1).odds > 0
+        starts = np.concatenate([[0], np.cumsum(is_kept)])[self.starts].astype(np.int32)
+        limits = (ends[is_kept] - 1).astype(np.uint16)
+        return OddsTable(self.keys, starts, self.inputs[is_kept], limits)
+
     def odds_at(self, key: int) -> dict[int, float]:
         """By input. Empty for a view in which there is no choice, or that the fight never has."""
         first, last = entries(self, key)

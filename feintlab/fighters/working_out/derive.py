@@ -10,7 +10,7 @@ from feintlab.feint.strikes.attack import AttackClip
 from feintlab.fighters.game_clips import feint_revealed_by, in_game_time
 from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import AttackTable, Document, Sheet, numbers_of
-from feintlab.fighters.working_out import choose
+from feintlab.fighters.working_out import choose, ring_numbers
 from feintlab.fighters.working_out.from_numbers import feint_table
 from feintlab.strategy.fight import moves
 from feintlab.strategy.fight.defaults import (
@@ -31,7 +31,7 @@ from feintlab.strategy.record import TICKS_PER_SECOND
 def worked_out(roster: Roster, given: Sheet, rules: Rules) -> Document:
     """The values that feintlab proposes, as a fighter file's tables. `given` holds the user's."""
     _check_clips(roster, given)
-    tables, attacks = _attacks(roster, given)
+    tables, attacks = _attacks(roster, given, rules)
     numbers = _attack_numbers(tables, attacks, given, rules)
     starts = {name: posture_at(attack, 0) for name, attack in attacks.items()}
     for name, attack in attacks.items():
@@ -73,7 +73,9 @@ def _check_clips(roster: Roster, given: Sheet) -> None:
                 roster.entry(clip)
 
 
-def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[str, AttackClip]]:
+def _attacks(
+    roster: Roster, given: Sheet, rules: Rules
+) -> tuple[dict[str, Document], dict[str, AttackClip]]:
     """Every strike's table, and the attacks that are in use."""
     found = choose.found_attacks(roster)
     spare = choose.spare_pieces(roster, found) | choose.spare_punches(roster, found)
@@ -102,6 +104,12 @@ def _attacks(roster: Roster, given: Sheet) -> tuple[dict[str, Document], dict[st
             turned_off.append(attack)
     if not attacks:
         raise InputError(_why_no_attack(roster))
+    if ring_numbers.is_ring(rules):
+        strikes = ring_numbers.strikes_of([*attacks.values(), *turned_off], rules)
+        for name in ring_numbers.spare_strikes(strikes, rules) - own.keys():
+            tables[name]["use"] = False
+            if "use" not in given.attacks.get(name, AttackTable()).model_fields_set:
+                del attacks[name]
     return tables, attacks
 
 
@@ -139,9 +147,15 @@ def _attack_numbers(
     tables: dict[str, Document], attacks: dict[str, AttackClip], given: Sheet, rules: Rules
 ) -> list[moves.Attack]:
     """Add default frame data to the tables, and return the numbers with the user's own on top."""
-    measured = [measured_strike(attack, tables[name]["level"]) for name, attack in attacks.items()]
+    if ring_numbers.is_ring(rules):
+        defaults = ring_numbers.ring_attacks(
+            ring_numbers.strikes_of(attacks.values(), rules), rules
+        )
+    else:
+        measured = [measured_strike(attack, tables[n]["level"]) for n, attack in attacks.items()]
+        defaults = default_attacks(measured, rules)
     final = []
-    for default in default_attacks(measured, rules):
+    for default in defaults:
         name, proposed = default.name, default.model_dump()
         if given.timing == "clip":
             proposed |= clip_timing(attacks[name], default)

@@ -10,6 +10,7 @@ from feintlab.feint.strikes.track import Track
 from feintlab.fighters.roster import Roster
 from feintlab.fighters.sheet import Sheet
 from feintlab.strategy.fight.moves import Fighter
+from feintlab.strategy.fight.rules import Rules
 
 STATURE_M = 1.8  # Every fighter is measured as if this tall.
 TIP_M = 0.12  # from a wrist, an ankle, an elbow or a knee to what lands
@@ -32,7 +33,16 @@ def reach_m(attack: AttackClip) -> float:
     return round(float(furthest_m - track["hips"][0] @ ahead * STATURE_M + TARGET_DEPTH_M), 2)
 
 
-def with_reach(fighter: Fighter, sheet: Sheet, get_roster: Callable[[], Roster]) -> Fighter:
+def ring_reach_m(attack: AttackClip, rules: Rules) -> float:
+    """At least a step past the nearest gap: a blow that lands only there is never thrown."""
+    distance = rules.distance
+    assert distance
+    return max(reach_m(attack), round(distance.nearest_m + distance.step_m, 3))
+
+
+def with_reach(
+    fighter: Fighter, sheet: Sheet, rules: Rules, get_roster: Callable[[], Roster]
+) -> Fighter:
     """With the reach of each attack that has a clip, and was given none.
 
     The clips are read only if there is such an attack.
@@ -41,7 +51,7 @@ def with_reach(fighter: Fighter, sheet: Sheet, get_roster: Callable[[], Roster])
     for attack in fighter.attacks:
         table = sheet.attacks.get(attack.name)
         if attack.reach_m is None and table and table.clip:
-            measured_m = reach_m(get_roster().attack(attack.name, table))
-            attack = attack.model_copy(update={"reach_m": max(measured_m, 0.0)})
+            measured_m = ring_reach_m(get_roster().attack(attack.name, table), rules)
+            attack = attack.model_copy(update={"reach_m": measured_m})
         attacks.append(attack)
     return fighter.model_copy(update={"attacks": tuple(attacks)})
