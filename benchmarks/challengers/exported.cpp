@@ -1,4 +1,4 @@
-// The exported controller, for Python to call. A row has npc_trace.csv's first 13 columns.
+// The exported controller, for Python to call. A row has npc_trace.csv's first 11 columns.
 #include "feintlab_controller.hpp"
 
 namespace {
@@ -6,7 +6,7 @@ feintlab::Policy policy;
 std::vector<feintlab::Controller> npcs;
 
 feintlab::Fighter fighter(const std::int64_t* cells) {
-    return {int(cells[0]), int(cells[1]), int(cells[2]), cells[3] != 0, int(cells[4])};
+    return {int(cells[0]), int(cells[1]), cells[2] != 0, int(cells[3])};
 }
 }  // namespace
 
@@ -18,9 +18,9 @@ extern "C" bool load(const char* bytes, int size, int bouts) {
 
 // The rows take turns among the bouts.
 extern "C" void decide(const std::int64_t* row, int rows, std::int64_t* inputs) {
-    for (int at = 0, bout = 0; at < rows; ++at, row += 13) {
+    for (int at = 0, bout = 0; at < rows; ++at, row += 11) {
         if (row[0]) npcs[bout] = feintlab::Controller(policy, std::uint32_t(row[0]));
-        inputs[at] = npcs[bout].decide(int(row[1]), fighter(row + 2), fighter(row + 7), row[12] != 0);
+        inputs[at] = npcs[bout].decide(int(row[1]), fighter(row + 2), fighter(row + 6), row[10] != 0);
         if (++bout == int(npcs.size())) bout = 0;
     }
 }

@@ -136,6 +136,20 @@ def win_share(env: BatchEnv, choose: Callable[[np.ndarray, np.ndarray], np.ndarr
     return float(outcomes.mean() + 1) / 2
 
 
+def blind_loop_share(env: BatchEnv, feint: str) -> float:
+    """Of that feint and the quickest attack in turn, each as soon as it can start."""
+    jab = min(env.fighters[0].moves.attacks, key=lambda attack: attack.startup_ticks)
+    loop = np.array([env.action_names().index(name) for name in (feint, jab.name)])
+    counts = np.zeros(env.count, int)
+
+    def choose(_: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        actions = loop[counts % 2]
+        counts[:] += masks[np.arange(env.count), actions] > 0
+        return actions
+
+    return win_share(env, choose)
+
+
 def script_share(
     env: BatchEnv, script: Callable[[Sight], np.ndarray], offset_ticks: int | None
 ) -> float:

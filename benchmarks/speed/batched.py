@@ -34,7 +34,7 @@ def controller_ns() -> float:
     with tempfile.TemporaryDirectory() as name:
         feintlab.make_npc(feintlab.solve_reactive()).save(folder := Path(name))
         trace = np.loadtxt(
-            folder / TRACE_FILE, np.int64, delimiter=",", skiprows=1, usecols=range(13)
+            folder / TRACE_FILE, np.int64, delimiter=",", skiprows=1, usecols=range(11)
         )
         decide, ticks = compiled(folder, 1), np.tile(trace, (TRACE_REPEATS, 1))
         return timed(lambda: decide(ticks)).cpu_s / len(ticks) * 1e9

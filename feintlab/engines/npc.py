@@ -1,5 +1,6 @@
 """A solved NPC, ready for a game."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -9,12 +10,12 @@ from typing import Any
 from feintlab.engines.clip_export import ClipExport
 from feintlab.engines.move_clips import move_items
 from feintlab.engines.npc_file import MINIMAX, NPC_FILE, NpcFile, plan_npc_file, reactive_npc_file
-from feintlab.engines.npc_policy import POLICY_FILE, policy_bytes
+from feintlab.engines.npc_policy import MAX_POLICY_BYTES, POLICY_FILE, fitted, policy_bytes
 from feintlab.engines.npc_trace import TRACE_FILE, trace_bytes
 from feintlab.engines.options import ExportOptions
 from feintlab.engines.scripts import IMPORT_LIST, SCRIPTS, script_files, sidecar, unreal_folder
 from feintlab.engines.unreal_tables import TABLE_FILES, table_files
-from feintlab.errors import InputError
+from feintlab.errors import InputError, as_input_error
 from feintlab.fighters.loading import is_from_clips
 from feintlab.files.earlier_files import write_feint_files
 from feintlab.files.feint_records import MANIFEST
@@ -25,6 +26,8 @@ from feintlab.solutions.solving import Solution, solve
 from feintlab.strategy.npc.reactive import ReactiveAgent
 from feintlab.strategy.reactive.levels import LEVELS, RING, SOLVED
 from feintlab.strategy.reactive.solution import ReactiveSolution
+from feintlab.strategy.reactive.solver import certify
+from feintlab.strategy.reactive.table import OddsTable
 from feintlab.strategy.spelling import suggestion
 
 SAMPLER = "feintlab_npc.hpp"
@@ -34,6 +37,8 @@ CONTROLLERS = {
     "godot": "feintlab_controller.gd",
 }
 _PLAY_FILES = (SAMPLER, *CONTROLLERS.values(), POLICY_FILE, TRACE_FILE)
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +120,7 @@ def solve_for_export(
         raise InputError("--lookahead is for plans; the reactive NPC has none")
     fight = book(a, b, base=RING, **options)
     try:
-        return ReactiveReport(fight.reactive, fight.fighters, fight.inputs)
+        return fight.report()
     except InputError as error:
         raise InputError(f"{error}. Or export the NPC that follows plans: --npc minimax") from error
 
@@ -143,14 +148,25 @@ def make_npc(
     clip_export = ClipExport(items, options, "_moves.glb", own_clips=False)
     if isinstance(solution, Solution):
         return Npc(plan_npc_file(solution, clips), clip_export, solution.inputs, {})
-    document = reactive_npc_file(solution.solved, name, clips)
-    return Npc(document, clip_export, solution.inputs, _data(solution.solved, name))
-
-
-def _data(solved: ReactiveSolution, level: str) -> dict[str, bytes]:
-    """The trace's opponent is the loosest level, which tries every move."""
-    table, opponent = solved.table(level, 0), solved.table([*LEVELS][-1], 1)
-    return {
+    solved = solution.solved
+    with as_input_error(fighter.moves.name, InputError):
+        table, gain = _exported_table(solved, name)
+    loosest = partial(ReactiveAgent, solved.table([*LEVELS][-1], 1))  # It tries every move.
+    data = {
         POLICY_FILE: policy_bytes(solved.game, table),
-        TRACE_FILE: trace_bytes(solved.game, table, partial(ReactiveAgent, opponent)),
+        TRACE_FILE: trace_bytes(solved.game, table, loosest),
     }
+    return Npc(reactive_npc_file(solved, name, gain, clips), clip_export, solution.inputs, data)
+
+
+def _exported_table(solved: ReactiveSolution, level: str) -> tuple[OddsTable, float]:
+    """Side A's odds as they fit in a policy, and the most that an opponent gains against them."""
+    whole, gain = solved.table(level, 0), solved.best_response(level, 0)
+    if (table := fitted(solved.game, whole, MAX_POLICY_BYTES)) is whole:
+        return whole, gain
+    rounded_gain = certify(solved, table, 0)
+    log.info(
+        "Rounded the odds to fit %g MB: the best opponent now gains %.1f a minute, not %.1f",
+        *(MAX_POLICY_BYTES / 1e6, rounded_gain, gain),
+    )
+    return table, rounded_gain

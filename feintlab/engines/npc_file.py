@@ -119,16 +119,16 @@ class ReactiveNpcFile(NpcFile):
 
 
 def reactive_npc_file(
-    solved: ReactiveSolution, level: str, clips: Mapping[str, str]
+    solved: ReactiveSolution, level: str, best_response: float, clips: Mapping[str, str]
 ) -> ReactiveNpcFile:
-    """`clips` gives the name of the clip for each of the fighter's moves."""
+    """`best_response` is to the exported policy. `clips` names the clip of each of A's moves."""
     game = solved.game
     return ReactiveNpcFile(
         npc=level,
         **_fight(game.fighters, game.rules, clips),
         mean_reaction_ticks=LEVELS[level].mean_reaction_ticks(game.beat_ticks),
         value=solved.value,
-        best_response=solved.best_response(level, 0),
+        best_response=best_response,
     )
 
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from feintlab.strategy.bouts.agent import NewBatchAgent
 from feintlab.strategy.bouts.batch import Batch
-from feintlab.strategy.fight.state import NO_MOVE, NOTHING
+from feintlab.strategy.fight.state import FEINT, NO_MOVE, NOTHING
 from feintlab.strategy.npc.reactive import ReactiveAgent
 from feintlab.strategy.reactive.game import BeatGame
 from feintlab.strategy.reactive.table import OddsTable
 
 TRACE_FILE, TRACE_TICKS = "npc_trace.csv", 10_000
-_TOLD = ("move", "start_tick", "free_tick", "is_down", "place_mm")
+_TOLD = ("move", "free_tick", "is_down", "place_mm")
 COLUMNS = (
     *("seed", "tick"),
     *(f"{who}_{field}" for who in ("npc", "opponent") for field in _TOLD),
@@ -26,8 +26,8 @@ def told(sides: np.ndarray, ticks: np.ndarray) -> np.ndarray:
     """For each bout's pair of sides, the NPC's first, the columns from `tick` to `contact`."""
     now = ticks[:, None]
     fields = (
-        np.where(now <= sides["end_tick"], sides["move"], NO_MOVE),
-        *(sides["start_tick"], sides["ready_tick"], now < sides["up_tick"], sides["place_mm"]),
+        np.where(now < sides["end_tick"], sides["move"], NO_MOVE),
+        *(sides["ready_tick"], now < sides["up_tick"], sides["place_mm"]),
     )
     contact = (sides["outcome"] != NOTHING).any(axis=1)
     return np.column_stack([ticks, np.stack(fields, axis=2).reshape(len(sides), -1), contact])
@@ -55,12 +55,18 @@ class _Noted(ReactiveAgent):
 def _rows(
     game: BeatGame, table: OddsTable, new_opponent: NewBatchAgent, ticks: int
 ) -> Iterator[tuple[float, ...]]:
-    batch = Batch(game.fighters, game.rules, (partial(_Noted, table), new_opponent), 1)
+    # A controller reads the fight some ticks before it acts, and would miss a shorter break.
+    break_ticks = max(game.rules.round_break_ticks, 2 * game.beat_ticks)
+    rules = game.rules.model_copy(update={"round_break_ticks": break_ticks})
+    batch = Batch(game.fighters, rules, (partial(_Noted, table), new_opponent), 1)
     npc, rngs = batch.agents[0], np.random.default_rng(0).spawn(2)
     assert isinstance(npc, _Noted)
     for _ in range(ticks):
         batch.restart(np.flatnonzero(batch.clocks["is_over"]))
         seen = told(batch.sides, batch.clocks["tick"])[0].tolist()
         healths = batch.sides["health"][0].round(4).tolist()
+        is_free = batch.clocks["tick"][0] >= batch.sides["ready_tick"][0, 0]
         batch.advance(rngs)
-        yield npc.seed, *seen, npc.gave, int(batch.inputs[1, 0]), *healths
+        # The step drops anything else that a busy fighter gives, and a controller keeps it back.
+        gave = npc.gave if is_free or batch.moves["kind"][0, npc.gave] == FEINT else NO_MOVE
+        yield npc.seed, *seen, gave, int(batch.inputs[1, 0]), *healths

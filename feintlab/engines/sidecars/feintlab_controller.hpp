@@ -7,7 +7,8 @@
 //
 // A move is an index into that fighter's `moves` in npc.json. Tell the controller the truth as it
 // is now: it delays what it sees of the opponent, and takes a feint for its attack until the
-// reveal. It uses whole numbers only and allocates nothing, so copy it to save or roll back.
+// reveal. It reads the fight midway between beats, so a report may be a tick or two early or late.
+// It uses whole numbers only and allocates nothing, so copy it to save or roll back.
 #pragma once
 
 #include <algorithm>
@@ -20,11 +21,9 @@ namespace feintlab {
 
 constexpr int kNoMove = -1;
 
-// A fighter before this tick's inputs.
 struct Fighter {
     int move = kNoMove;    // what it is doing; kNoMove when idle, or reeling from a hit
-    int start_tick = 0;    // when that began. A feint keeps its attack's, a guard its first.
-    int free_tick = 0;     // when it can act again, or last became able to
+    int free_tick = 0;     // when it can act again; any tick up to the present, if it can now
     bool is_down = false;
     int place_mm = 0;      // from the ring's middle towards its own ropes. A step counts once over.
 };
@@ -43,7 +42,7 @@ public:
             sum += bits;
         }
         if (read.size() < 15 || read[0] != 0x43504E46) return "not a feintlab policy";
-        if (read[1] != 2) return "use the controller that was written with this policy";
+        if (read[1] != 3) return "use the controller that was written with this policy";
         if (4 * static_cast<std::size_t>(read[2]) != size || sum << 1) return "the policy is damaged";
         words_.swap(read);
         return "";
@@ -63,50 +62,22 @@ public:
     // A held guard drops on a beat that does not give it again.
     bool is_beat(int tick) const { return tick % word(kBeat) == 0; }
 
-    // Beats on which it was free in a state that the solved fight never has, and so guarded.
-    // More than a few in a round mean that the game's rules differ from those in npc.json.
-    int unknown_views() const { return unknown_views_; }
+    // Counts states that the solved fight never has, inputs of its own that the game did not take,
+    // and the opponent's moves that began between beats. More than a few in a round mean that the
+    // game's rules differ from those in npc.json.
+    int surprises() const { return surprises_; }
 
     // The move to start on `tick`, or kNoMove. Ticks rise from 0 or more, and may skip a break.
-    // `contact` is whether a blow of either fighter hit, or was stopped, on the tick before.
+    // `contact` is whether a blow of either fighter has hit, or been stopped, since the last call.
     int decide(int tick, Fighter self, Fighter opponent, bool contact) {
-        const int beat = word(kBeat), ropes = word(kRopes), reaction = word(kReaction);
+        const int beat = word(kBeat), newest = (tick + beat - beat / 2) / beat - 1;
+        if (opponent.move >= 0 && opponent.move < word(kOtherMoves)) opponent.move += word(kOwnMoves);
+        else opponent.move = kNoMove;
         if (self.move < 0 || self.move >= word(kOwnMoves)) self.move = kNoMove;
-        if (opponent.move < 0 || opponent.move >= word(kOtherMoves)) opponent.move = kNoMove;
-        const int own_mm = snap(self.place_mm, word(kNearest) - ropes, ropes);
-        opponent.place_mm = snap(opponent.place_mm, word(kNearest) - own_mm,
-                                 (std::min)(word(kFurthest) - own_mm, ropes));
-
-        // What it sees now reaches it a reaction time later.
-        for (int then = (std::max)(last_tick_, tick - reaction); then < tick; ++then)
-            if (is_beat(then + reaction)) seen_[(then + reaction) / beat % 2] = see(opponent, then);
-        last_tick_ = tick;
-        if (self.move != kNoMove) {
-            if (self.move != move_ || self.start_tick != start_tick_) input_tick_ = tick - 1;
-            move_ = self.move, start_tick_ = self.start_tick, end_tick_ = tick;
-            if (number(move_, kFeintOf) != kNoMove) feint_tick_ = start_tick_ + number(move_, kLock);
-        }
-        if (contact) {
-            move_ = self.move, feint_tick_ = 0, felt_tick_ = tick - 1;
-            felt_ = opponent;
-        }
-        if (!is_beat(tick)) return kNoMove;
-
-        Sight other = seen_[tick / beat % 2];
-        if (felt_tick_ >= (std::max)(tick - beat, 0))
-            other = {kFelt | beats(felt_.free_tick - tick, 63) << 11, felt_.place_mm};
-        // With no pose now, it recalls the one that it has just left, or the feint that it just gave.
-        int own = own_pose(self, tick);
-        const bool has_left = own == 0 && self.free_tick <= tick - beat;
-        if (has_left) own = own_pose(self, tick - beat);
-        else if (own == 0 && input_tick_ == tick - beat) own = move_ + 1;
-        own = (own & 0x7FF) | beats(feint_tick_ - tick, 15) << 11;
-        const int chain = move_ == kNoMove ? 0 : number(move_, kChain) - (std::max)(tick - self.free_tick, 0);
-        if (chain > 0) own |= number(move_, kGroup) << 15 | beats(chain, 3) << 20;
-        const int where = (own_mm + ropes) / 10 | (other.place_mm + ropes) / 10 << 10 |
-                          int{self.free_tick == tick} << 20 | int{has_left} << 21;
-        return choose(own | std::int64_t{other.pose} << 22 | std::int64_t{where} << 39,
-                      tick >= self.free_tick);
+        is_felt_ = is_felt_ || contact;
+        for (read_ = (std::max)(read_, newest - 2); read_ < newest;) read(++read_ * beat, self, opponent);
+        surprises_ += is_beat(tick + 1) && opponent.move != kNoMove && opponent.move != other_.move;
+        return is_beat(tick) ? given_ = choose(own_.free_tick <= tick) : kNoMove;
     }
 
     // The first line of npc_trace.csv on which a controller gives another input, or 0 for none.
@@ -121,7 +92,7 @@ public:
             int tick = 0, contact = 0, input = 0;
             Fighter pair[2];
             cells >> seed >> tick;
-            for (Fighter& f : pair) cells >> f.move >> f.start_tick >> f.free_tick >> f.is_down >> f.place_mm;
+            for (Fighter& f : pair) cells >> f.move >> f.free_tick >> f.is_down >> f.place_mm;
             if (seed) npc = Controller(policy, seed);
             if (!(cells >> contact >> input) || npc.decide(tick, pair[0], pair[1], contact != 0) != input)
                 return line;
@@ -130,67 +101,102 @@ public:
     }
 
 private:
-    // The policy's words: a header, each fighter's moves, the views, and their odds.
-    enum { kBeat = 4, kReaction, kGuard, kGrid, kRopes, kNearest, kFurthest, kDown,
-           kOwnMoves, kOtherMoves, kViews, kHeaderWords };
-    enum { kVisible, kFeintOf, kReveal, kTotal, kLock, kGroup, kChain, kPoses };
+    // The policy's words: a header, both fighters' moves, the pairs of poses, and what those point to.
+    enum { kBeat = 4, kGuard, kGrid, kRopes, kNearest, kFurthest, kDown, kOwnMoves, kOtherMoves,
+           kPairs, kPlaces, kHeaderWords };
+    enum { kIsHeld, kFeintOf, kReveal, kTotal, kLock, kGroup, kChain, kPoses };
     static constexpr int kMoveWords = 41, kFelt = 126;
-    struct Sight { int pose, place_mm; };
+    struct Reading : Fighter { int start_tick = 0; };
 
     const Policy* policy_;
     std::uint32_t dice_;
-    Sight seen_[2] = {};  // for the next two beats
-    Fighter felt_;        // the opponent, as the last contact left them
-    int last_tick_ = -1000, felt_tick_ = -1, feint_tick_ = 0, unknown_views_ = 0;
-    int move_ = kNoMove, input_tick_ = -1, start_tick_ = 0, end_tick_ = 0;  // its own last move, until it is hit
+    Reading own_, other_;                          // after the beat numbered `read_`
+    int read_ = -3, given_ = kNoMove, surprises_ = 0;
+    int own_key_ = 0, other_key_ = 0, places_ = 0;  // its view on the next beat
+    int feint_tick_ = 0, chain_tick_ = 0, last_move_ = 0;  // what bars its next move
+    bool is_felt_ = false;
 
     int word(int at) const { return policy_->words_[static_cast<std::size_t>(at)]; }
-    // The opponent's moves are numbered on from the NPC's.
     int number(int move, int field) const { return word(kHeaderWords + move * kMoveWords + field); }
     int beats(int ticks, int most) const {
         return ticks <= 0 ? 0 : (std::min)((ticks - 1) / word(kBeat) + 1, most);
     }
-    // The nearest place that the solved fight has.
-    int snap(int place_mm, int least, int most) const {
-        const int past = (std::min)((std::max)(place_mm, least), most) - least, grid = word(kGrid);
-        return least + (past + grid / 2) / grid * grid;
+    // The nearest value that the solved fight has.
+    static int snap(int value, int least, int most, int grid) {
+        const int past = (std::min)((std::max)(value, least), most) - least;
+        return least + (past + (grid - 1) / 2) / grid * grid;
     }
     int pose(int move, int age_ticks, int busy_ticks, bool is_down) const {
         const int busy = beats(busy_ticks, 63);
         if (move == kNoMove) return busy << 11 | (is_down && busy ? word(kDown) : 0);
         return busy << 11 | number(move, kPoses + 2 * beats(age_ticks, 16) + (busy > 0));
     }
-    int own_pose(const Fighter& self, int tick) const {
-        const int shown = tick - word(kBeat) + 1 < end_tick_ ? move_ : kNoMove;
-        return pose(shown, tick - start_tick_, self.free_tick - tick, self.is_down);
+    // A fighter after the beat on tick `then`. A feint that takes over an attack keeps its start.
+    Reading follow(const Reading& last, const Fighter& told, int then) const {
+        Reading now{told, then};
+        now.free_tick = snap(told.free_tick, 0, then + 66 * word(kBeat), word(kBeat));
+        if (now.move == kNoMove || last.move == kNoMove) return now;
+        const bool is_same = now.move == last.move, was_busy = last.free_tick > then;
+        if (is_same ? was_busy || now.free_tick <= then || number(now.move, kIsHeld)
+                    : was_busy && number(now.move, kFeintOf) == last.move)
+            now.start_tick = last.start_tick;
+        return now;
     }
-    // The opponent on tick `then`, with times counted from the beat before it will be acted on.
-    Sight see(const Fighter& other, int then) const {
-        const int from = then + word(kReaction) - word(kBeat), age = then - other.start_tick;
-        int move = other.move == kNoMove ? kNoMove : other.move + word(kOwnMoves);
-        int free_tick = other.free_tick;
-        if (move != kNoMove && number(move, kFeintOf) != kNoMove && age <= number(move, kReveal)) {
-            move = number(move, kFeintOf) + word(kOwnMoves);
-            free_tick = other.start_tick + number(move, kTotal);
+    // Take in the beat on tick `then`, and work out the view that it will have on the next.
+    void read(int then, const Fighter& self, const Fighter& opponent) {
+        const int next = then + word(kBeat), ropes = word(kRopes), nearest = word(kNearest);
+        Reading own = follow(own_, self, then), other = follow(other_, opponent, then), seen = other_;
+        own.place_mm = snap(own.place_mm, nearest - ropes, ropes, word(kGrid));
+        other.place_mm = snap(other.place_mm, nearest - own.place_mm,
+                              (std::min)(word(kFurthest) - own.place_mm, ropes), word(kGrid));
+        surprises_ += given_ != kNoMove && given_ != own.move && !is_felt_;
+        if (own.move != kNoMove) {
+            const bool is_kept = number(own.move, kIsHeld) && own.free_tick <= then;
+            last_move_ = own.move;
+            chain_tick_ = (is_kept ? then + 1 : own.free_tick) + number(own.move, kChain);
+            if (number(own.move, kFeintOf) != kNoMove) feint_tick_ = own.start_tick + number(own.move, kLock);
         }
-        if (move != kNoMove && age < number(move, kVisible)) move = kNoMove, free_tick = 0;
-        return {pose(move, from - other.start_tick, free_tick - from, other.is_down), other.place_mm};
+        if (is_felt_) feint_tick_ = 0;
+        if (is_felt_ && own.move == kNoMove) chain_tick_ = 0;
+
+        // With no pose then, it recalls the one that it has just left, or the feint that it just gave.
+        int key = pose(own.move, next - own.start_tick, own.free_tick - next, own.is_down);
+        const bool has_left = key == 0 && own.free_tick <= then;
+        if (has_left) key = pose(own_.move, then - own_.start_tick, 0, false);
+        else if (key == 0 && (own.move != own_.move || own.start_tick == then)) key = own.move + 1;
+        own_key_ = (key & 0x7FF) | beats(feint_tick_ - next, 15) << 11 |
+                   int{own.free_tick == next} << 22 | int{has_left} << 23;
+        const int chain = (std::min)(chain_tick_ - next, number(last_move_, kChain));
+        if (chain > 0) own_key_ |= number(last_move_, kGroup) << 15 | beats(chain, 3) << 20;
+
+        // It sees the opponent a beat late, but feels a contact at once.
+        if (seen.move != kNoMove && number(seen.move, kFeintOf) != kNoMove &&
+            then - word(kBeat) - seen.start_tick < number(seen.move, kReveal)) {
+            seen.move = number(seen.move, kFeintOf);
+            seen.free_tick = seen.start_tick + number(seen.move, kTotal);
+        }
+        other_key_ = is_felt_ ? kFelt | beats(other.free_tick - next, 63) << 11
+                              : pose(seen.move, then - seen.start_tick, seen.free_tick - then, seen.is_down);
+        places_ = (own.place_mm + ropes) / 10 | ((is_felt_ ? other : seen).place_mm + ropes) / 10 << 10;
+        own_ = own, other_ = other, is_felt_ = false, given_ = kNoMove;
     }
-    int choose(std::int64_t key, bool is_free) {
+    int choose(bool is_free) {
         dice_ ^= dice_ << 13, dice_ ^= dice_ >> 17, dice_ ^= dice_ << 5;
-        const int views = kHeaderWords + (word(kOwnMoves) + word(kOtherMoves)) * kMoveWords;
-        for (int low = 0, high = word(kViews); low < high;) {
-            const int middle = (low + high) / 2, at = views + 3 * middle;
-            const std::int64_t found = std::int64_t{word(at)} << 30 | word(at + 1);
-            if (found == key) {
-                int entry = word(at + 2);
-                while (word(entry) >> 8 < static_cast<int>(dice_ >> 16)) ++entry;
-                return (word(entry) & 0xFF) - 1;
+        const int pairs = kHeaderWords + (word(kOwnMoves) + word(kOtherMoves)) * kMoveWords;
+        for (int low = 0, high = word(kPairs); low < high;) {
+            const int middle = (low + high) / 2, pair = pairs + 3 * middle;
+            const int order = word(pair) != own_key_ ? word(pair) - own_key_ : word(pair + 1) - other_key_;
+            if (order == 0) {
+                int at = word(pair + 2);
+                while (word(at) >> 19 && word(word(kPlaces) + (word(at) >> 19)) != places_) ++at;
+                for (at = word(at) & 0x7FFFF; word(at) >> 8 < static_cast<int>(dice_ >> 16);) ++at;
+                const int move = (word(at) & 0xFF) - 1;  // A busy fighter can only feint.
+                return is_free || (move != kNoMove && number(move, kFeintOf) != kNoMove) ? move : kNoMove;
             }
-            if (found < key) low = middle + 1;
+            if (order < 0) low = middle + 1;
             else high = middle;
         }
-        unknown_views_ += is_free;
+        surprises_ += is_free;
         return is_free ? word(kGuard) : kNoMove;
     }
 };

@@ -11,13 +11,13 @@ import pytest
 from gdtoolkit.parser import parser
 
 import feintlab
-from benchmarks.challengers.exported import Exported, compiled
-from benchmarks.challengers.scripts import feint_and_jab, script_share
+from benchmarks.challengers.exported import Exported, ExportedPlans, compiled
+from benchmarks.challengers.scripts import blind_loop_share, feint_and_jab, script_share
 from feintlab.animation import formats
 from feintlab.animation.kinematics import world_positions
 from feintlab.engines.move_clips import move_items
 from feintlab.engines.npc import CONTROLLERS, SAMPLER
-from feintlab.engines.npc_policy import POLICY_FILE, policy_bytes
+from feintlab.engines.npc_policy import POLICY_FILE, fitted, policy_bytes
 from feintlab.engines.npc_trace import TRACE_FILE, trace_bytes
 from feintlab.engines.scripts import sidecar
 from feintlab.env import BatchEnv
@@ -35,10 +35,11 @@ from feintlab.strategy.reactive.levels import LEVELS
 from feintlab.strategy.reactive.table import OddsTable
 from feintlab.strategy.reactive.worlds import explore
 from tests import rigs
+from tests.feintlab.engines.own_game import Game
 
 DRIVERS = Path(__file__).with_name("controllers")
 TICKS, LEVEL = 100_000, "reactive-normal"
-PLACES, INPUT = [6, 11], 13  # columns of a trace
+MOVES, FREE_TICKS, PLACES, CONTACT, INPUT = [2, 6], [3, 7], [5, 9], 10, 11  # columns of a trace
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +116,6 @@ def odd_fight():
     rules = feintlab.load_rules("ring")
     changes = {
         "beat_ticks": 6,
-        "wait_for_beat": False,
         "standing_count": False,
         "throw": None,
         "throw_break": None,
@@ -150,6 +150,11 @@ def rows_of(trace):
     return np.loadtxt(trace.decode().splitlines(), delimiter=",", skiprows=1)
 
 
+def first_round(folder):
+    rows = rows_of((folder / TRACE_FILE).read_bytes())
+    return rows[: np.flatnonzero(np.diff(rows[:, 1]) != 1)[0]]
+
+
 def as_trace(rows):
     return "\r\n".join(["header", *(",".join(map(str, r)) for r in rows.astype(int))]).encode()
 
@@ -177,12 +182,44 @@ def test_a_controller_takes_places_off_the_grid_for_the_nearest(check, folder, d
     assert is_far.any() and check((folder / POLICY_FILE).read_bytes(), as_trace(rows)) == "0"
 
 
+@pytest.mark.parametrize(
+    ("columns", "is_a_time"),
+    [(FREE_TICKS, True), (MOVES, False), ([CONTACT], False), (list(range(2, INPUT)), False)],
+)
+def test_a_controller_is_unmoved_by_reports_that_are_early_or_late(
+    check, folder, columns, is_a_time
+):
+    policy, exact = (folder / POLICY_FILE).read_bytes(), first_round(folder)
+    for ticks in (-2, -1, 1, 2):
+        rows, told = exact.copy(), exact[:, columns]
+        late = told[(np.arange(len(rows)) - ticks).clip(0, len(rows) - 1)]
+        rows[1:, columns] = (told + ticks if is_a_time else late)[1:]
+        assert check(policy, as_trace(rows)) == "0", ticks
+
+
+def test_a_game_built_from_the_manual_keeps_to_the_trace(check, folder, document):
+    rows, last_tick = rows_of((folder / TRACE_FILE).read_bytes()), -2
+    for row in rows:
+        tick = int(row[1])
+        if row[0]:
+            game = Game(document)
+        if tick != last_tick + 1:
+            game.begin_round()
+            bell_tick = tick + document["rules"]["round_ticks"]
+        game.end_moves(tick)
+        reports = [cell for side in game.sides for cell in side.report(tick)]
+        assert [side.health for side in game.sides] == pytest.approx(row[-2:], abs=1e-3), tick
+        row[2:INPUT], last_tick = [*reports, game.had_contact], tick
+        game.step(tick, row[[INPUT, INPUT + 1]].astype(int) if tick < bell_tick else (-1, -1))
+    assert check((folder / POLICY_FILE).read_bytes(), as_trace(rows)) == "0"
+
+
 def test_a_controller_refuses_a_bad_policy(check, folder):
     good = (folder / POLICY_FILE).read_bytes()
     for policy, cause in (
         (b"", "not a feintlab policy"),
         ((folder / "npc.json").read_bytes(), "not a feintlab policy"),
-        (good[:4] + b"\x03" + good[5:], "use the controller that was written with this policy"),
+        (good[:4] + b"\x02" + good[5:], "use the controller that was written with this policy"),
         (good[:-400], "the policy is damaged"),
         (good[:500] + bytes([good[500] ^ 1]) + good[501:], "the policy is damaged"),
     ):
@@ -201,9 +238,35 @@ def test_a_script_fares_the_same_against_the_exported_controller(folder):
     assert np.array_equal(theirs.batch.sides, ours.batch.sides)
 
 
-def test_every_level_fits_in_two_megabytes(report):
+def test_every_level_of_the_boxer_fits_in_two_megabytes_unrounded(report):
+    for table in (report.solved.table(level, 0) for level in LEVELS):
+        assert fitted(report.solved.game, table, 2_000_000) is table
+
+
+def test_a_policy_that_is_too_large_is_rounded_and_certified_again(report, check, monkeypatch):
     solved = report.solved
-    assert all(len(policy_bytes(solved.game, solved.table(level, 0))) <= 2e6 for level in LEVELS)
+    most_bytes = len(policy_bytes(solved.game, solved.table(side=0))) * 3 // 4
+    monkeypatch.setattr("feintlab.engines.npc.MAX_POLICY_BYTES", most_bytes)
+    npc = feintlab.make_npc(report)
+    assert len(npc.data[POLICY_FILE]) <= most_bytes
+    assert solved.best_response() < npc.document.best_response < 0.3 * report.damage_per_minute
+    assert check(npc.data[POLICY_FILE], npc.data[TRACE_FILE]) == "0"
+
+
+def test_a_policy_that_cannot_fit_is_refused(report):
+    with pytest.raises(feintlab.InputError, match="does not fit in 1,000 bytes"):
+        fitted(report.solved.game, report.solved.table(side=0), 1000)
+
+
+def test_a_loop_of_feint_and_jab_beats_the_minimax_export_only_without_its_rush_rule(tmp_path):
+    needed("g++")
+    feintlab.make_npc(feintlab.solve()).save(tmp_path)
+    ours, ruled, unruled = (BatchEnv(npc="minimax", count=200, seed=0) for _ in range(3))
+    ExportedPlans(ruled, tmp_path)
+    shares = [blind_loop_share(env, "jab feint 1") for env in (ours, ruled)]
+    assert shares[1] == pytest.approx(shares[0], abs=0.12)
+    ExportedPlans(unruled, tmp_path, with_rush_rule=False)
+    assert blind_loop_share(unruled, "jab feint 1") > max(0.9, shares[1] + 0.15)
 
 
 def fighter_in(side):
