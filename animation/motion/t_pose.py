@@ -14,6 +14,7 @@ from feintlab.animation.limb import FEET, HANDS, Limb
 from feintlab.animation.motion.connected import connected
 from feintlab.animation.pose import Pose
 
+_ONE_POINT = 0.003  # body heights
 _NATURAL_LEAN_COSINE = np.cos(np.radians(15))
 
 
@@ -33,6 +34,14 @@ def t_pose(body: Body) -> Pose:
 def level_head(body: Body) -> Floats:
     """The head's world rotation in the T-pose, which is quicker to find than the whole pose."""
     return world_rotations(body.skeleton, _with_straight_trunk(body).pose)[body.roles["head"]]
+
+
+def knuckles_of(body: Body, wrist: int, at: Floats) -> dict[str, int]:
+    """Each finger's first joint, or its second where the first all fan out from one point."""
+    found = fingers(body.skeleton, wrist)
+    firsts = at[[nodes[0] for nodes in found.values()]]
+    fans = len(found) > 1 and np.ptp(firsts, axis=0).max() < _ONE_POINT * body.stature_m
+    return {name: nodes[min(int(fans), len(nodes) - 1)] for name, nodes in found.items()}
 
 
 def _with_straight_trunk(body: Body) -> "_Poser":
@@ -101,7 +110,7 @@ def _straighten_arm(poser: _Poser, hand: Limb, outwards: Floats) -> None:
     if dot(forearm, outwards) < np.cos(np.radians(30)):  # an elbow bends forwards
         poser.aim(shoulder, forearm, AHEAD, about=outwards)
     poser.aim(elbow, poser.bone(elbow, wrist), outwards)
-    knuckles = {name: nodes[0] for name, nodes in fingers(poser.body.skeleton, wrist).items()}
+    knuckles = knuckles_of(poser.body, wrist, poser.at)
     if {"index", "middle", "little"} <= knuckles.keys():
         poser.aim(wrist, poser.bone(wrist, knuckles["middle"]), outwards)
         spread = poser.bone(knuckles["little"], knuckles["index"])

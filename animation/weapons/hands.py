@@ -10,10 +10,9 @@ import numpy as np
 
 from feintlab.animation.arrays import Floats, length, unit
 from feintlab.animation.body import AHEAD, LEFT, UP, Body
-from feintlab.animation.humanoid.names import fingers
 from feintlab.animation.kinematics import frame_at, world_matrices
 from feintlab.animation.limb import Limb
-from feintlab.animation.motion.t_pose import t_pose
+from feintlab.animation.motion.t_pose import knuckles_of, t_pose
 
 _SOCKET_WORDS = ("slot", "socket", "weapon", "sword", "prop", "grip", "hold", "item", "attach")
 _HAND = 0.06  # body heights from a wrist to the knuckles, where the rig does not show it
@@ -55,7 +54,7 @@ def fist(body: Body, hand: Limb) -> Mount:
     ]
     node = sockets[0] if sockets else wrist
     reach_m = _HAND * body.stature_m
-    if knuckles := [n[0] for name, n in fingers(body.skeleton, wrist).items() if name != "thumb"]:
+    if knuckles := [n for name, n in knuckles_of(body, wrist, at).items() if name != "thumb"]:
         reach_m = max(float((at[knuckles].mean(axis=0) - at[wrist]) @ outwards), 0.8 * reach_m)
     palm = at[wrist] + reach_m * (_PALM_OUT * outwards - _PALM_DOWN * UP)
     if length(at[node] - at[wrist]) > reach_m / 2:

@@ -6,6 +6,7 @@ A hold is where the second wrist is in the weapon's own space.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import grey_closing
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, dot, length, smoothstep, unit
@@ -21,6 +22,7 @@ _ON, _OFF = 1.8, 2.6  # hands' sizes from the second palm to the handle
 _UP_THE_SHAFT = 0.6  # share of the way to the tip
 _MOSTLY = 0.6
 _FIRM = 8
+_MOMENT = 15  # frames
 _STRAIGHTEST = 0.995  # of the length of an arm
 
 
@@ -48,8 +50,8 @@ class SecondHand:
         return smoothstep((_OFF - away) / (_OFF - _ON))
 
     def firmness(self, poses: Pose) -> Floats:
-        """As `closed`, but a hand that a clip holds loosely counts as one that it holds tight."""
-        return np.minimum(_FIRM * self.closed(poses), 1)
+        """As `closed`, for a run. A hand that is loose, or off for a moment, counts as tight."""
+        return grey_closing(np.minimum(_FIRM * self.closed(poses), 1), _MOMENT, mode="nearest")
 
     def holds(self, poses: Pose) -> Floats:
         """(..., 3)."""

@@ -60,7 +60,7 @@ class Swing:
         passage = self.passage(obstacles)
         return self.moved(passage, passage.detour(fps, never if pinned is None else pinned, never))
 
-    def clear_between(self, obstacles: Obstacles, fps: float, blows: Mapping[int, Floats]) -> Pose:
+    def clear_but_for(self, obstacles: Obstacles, fps: float, blows: Mapping[int, Floats]) -> Pose:
         """On each frame of `blows` it meets something at that point, and may only turn about it."""
         passage, struck = self.passage(obstacles), np.isin(range(len(self.poses)), list(blows))
         met = np.zeros_like(passage.wrists)

@@ -166,14 +166,15 @@ def authored_holds(body, weapon, *clips):
 
 
 def bout_drifts(bout, side, world) -> Iterator[tuple[str, float]]:
-    """For each two-handed attack or feint, from the end of its blend until its fighter is free."""
+    """For each two-handed attack or feint, from the end of its blend until the next clip begins."""
     performer = bout.performers[side]
     moves = {move.name: move for move in bout.replay.fighters[side].moves}
     for span in bout.replay.moves:
         if span.side == side and span.move in performer.strikes:
             clip = performer.strikes[getattr(moves[span.move], "attack", span.move)].clip
             hand = second_hand(performer.body, clip.poses)
-            during = world[span.start_tick + BLEND_TICKS : span.end_tick]
+            first, joins = span.start_tick + BLEND_TICKS, bout.join_ticks(side)
+            during = world[first : round(joins[joins > first].min(initial=span.end_tick))]
             if hand and len(during):
                 authored = authored_holds(performer.body, hand.weapon, clip)
                 yield (

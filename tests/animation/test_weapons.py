@@ -10,8 +10,11 @@ from scipy.spatial.transform import Rotation
 from feintlab.animation.arrays import length, unit
 from feintlab.animation.bulk import Bulk
 from feintlab.animation.errors import AnimationError
+from feintlab.animation.formats import read
+from feintlab.animation.humanoid import find_body
+from feintlab.animation.humanoid.names import fingers
 from feintlab.animation.kinematics import world_matrices
-from feintlab.animation.limb import Limb
+from feintlab.animation.limb import HANDS, Limb
 from feintlab.animation.mesh import posed_vertices, rigid
 from feintlab.animation.pose import concatenate, from_matrices
 from feintlab.animation.skeleton import Skeleton
@@ -168,3 +171,15 @@ def test_a_blade_goes_round_a_ball_that_passes_and_then_returns(foresight):
     assert length(blades - places[..., :3, 3]).min() > 0.115
     assert length(blades - blade)[[0, -1]].max() < 0.002
     assert length(np.diff(blades, axis=0)).max() < 0.06
+
+
+def test_a_weapon_leaves_by_the_thumb_where_the_finger_bones_fan_out_from_one_point(shared):
+    body = find_body(read(shared / "packs" / "quaternius-adventurer" / "Adventurer.gltf"))
+    world = world_matrices(body.skeleton, body.bind)
+    for hand in HANDS:
+        sword, digits = (
+            in_hand(body, plain("sword"), hand, np.eye(4)),
+            fingers(body.skeleton, body.node(hand)),
+        )
+        across = world[digits["index"][1], :3, 3] - world[digits["little"][1], :3, 3]
+        assert unit(across) @ unit(sword.at(world, sword.tip) - sword.at(world, sword.grip)) > 0.85

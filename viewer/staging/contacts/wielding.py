@@ -48,7 +48,7 @@ def held_through_joins(actor: Actor, ticks: Ints, poses: Pose) -> Pose:
         ends = actor.unblended(join + np.array([-1e-3, 1e-3]))
         left = (ticks > join - 1e-9) * (1 - smoothstep((ticks - join) / _REGRIP_TICKS))
         holds -= left[:, None] * np.diff(hand.holds(ends), axis=0)
-        firmness *= 1 - left * (1 - hand.firmness(ends)[0])
+        firmness *= 1 - left * (1 - hand.firmness(ends[:1]))
     now = hand.holds(poses)
     return hand.put(poses, now + firmness[:, None] * (holds - now), hand.turns(poses))
 
@@ -62,6 +62,6 @@ def cleared(
         met = {m.tick - own.first_tick: m.point for m in meetings if m.hand == weapon.hand}
         swing = Swing(own.body, rigs[0].bulk, weapon, own.poses, own.places)
         opponent = as_obstacles(other.body, rigs[1].bulk, theirs, np.isin(rows, list(met)))
-        poses = swing.clear_between(swing.own_obstacles + opponent, 1 / TICK_S, met)
+        poses = swing.clear_but_for(swing.own_obstacles + opponent, 1 / TICK_S, met)
         own = replace(own, poses=poses)
     return own
