@@ -18,7 +18,7 @@ PARTS = {
     "fights.learners": 45,
     "fights.ring": 180,
     "fights.levels": 60,
-    "fights.challenge": 85,
+    "fights.challenge": 130,
     "fights.tabular": 70,
     "fights.neural": 80,
     "studies.paper": 25,

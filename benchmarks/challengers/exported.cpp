@@ -24,3 +24,5 @@ extern "C" void decide(const std::int64_t* row, int rows, std::int64_t* inputs) 
         if (++bout == int(npcs.size())) bout = 0;
     }
 }
+
+extern "C" int surprises() { return npcs[0].surprises(); }

@@ -1,11 +1,11 @@
-"""How each reactive level fares against `reactive`, and against a person-like script."""
+"""How each reactive level fares against `reactive`, and against person-like scripts."""
 
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
-from benchmarks.challengers.amateur import NOISE_TICKS, Amateur
+from benchmarks.challengers.amateur import NOISE_TICKS, STYLES, Amateur
 from benchmarks.table import MISSED, row, table
 from feintlab import solve_reactive
 from feintlab.fights.npcs import load_npc
@@ -16,7 +16,7 @@ from feintlab.strategy.fight.clock import DRAWN, winners
 from feintlab.strategy.record import TICKS_PER_SECOND
 
 LEVELS = ("reactive-easy", "reactive-normal", "reactive-hard")
-BOUTS, SCRIPT_BOUTS = 400, 100
+BOUTS, SCRIPT_BOUTS = 400, 60
 
 
 def win_share(fight, level, opponent, bouts, seed=0):
@@ -49,19 +49,23 @@ def results() -> Iterator[str]:
         return [win_share(fight, name, opponent, bouts) for name in names]
 
     yield (
-        f"The boxer's levels. The script guards, punishes and jabs, and reacts in "
-        f"{reaction_ms:.0f} ± {noise_ms:.0f} ms."
+        f"The boxer's levels. Scripts react in "
+        f"{reaction_ms:.0f} ± {noise_ms:.0f} ms; the levels were tuned on the amateur."
     )
-    scripted = dict(zip(names, wins(Amateur, SCRIPT_BOUTS), strict=True))
+    scripted = {style: wins(style, SCRIPT_BOUTS) for style in STYLES}
     against_best = wins("reactive", BOUTS)
     yield table(
         ["", *(f"`{name}`" for name in names)],
         row("Mean reaction, ticks", "{:.1f}", *stated("reaction_ticks")),
         row("The most that any opponent gains", "{:.0f}", *stated("best_response_per_minute")),
         row(f"Wins against `reactive`, of {BOUTS}", "{:.0%}", *against_best),
-        row(f"Wins against the script, of {SCRIPT_BOUTS}", "{:.0%}", *scripted.values()),
+        *(
+            row(f"Against the {style.__name__.lower()}, of {SCRIPT_BOUTS}", "{:.0%}", *shares)
+            for style, shares in scripted.items()
+        ),
     )
     if against_best != sorted(set(against_best)):
         yield f"Each level should win more than the one before: {MISSED}."
-    if not scripted["reactive-easy"] < 0.5 < scripted["reactive-hard"]:
-        yield f"The script should beat easy and lose to hard: {MISSED}."
+    easy, _, hard, _ = scripted[Amateur]
+    if not easy < 0.5 < hard:
+        yield f"The amateur should beat easy and lose to hard: {MISSED}."

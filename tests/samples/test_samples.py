@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import feintlab
-from feintlab.engines.npc_file import PlanNpcFile, plan_npc_file
+from feintlab.engines.npc_file import PlanNpcFile, ReactiveNpcFile, plan_npc_file
 from feintlab.experiments.tournaments.progress import SavedBlocks
 from feintlab.files.feint_records import read_manifest
 
@@ -52,6 +52,7 @@ def written():
     return {
         "strategy.json": json.loads(solution.files(SAMPLES)[SAMPLES / "strategy.json"]),
         "npc-2.json": plan_npc_file(solution, {}).model_dump(mode="json"),
+        "npc-2-reactive.json": feintlab.make_npc(feintlab.solve_reactive()).to_dict(),
         "tournament.json": json.loads(json.dumps(played.to_dict())),
     }
 
@@ -60,7 +61,7 @@ def shape(document):
     """Each key's type, one level into lists of records."""
     return {
         key: shape(value[0])
-        if isinstance(value, list) and isinstance(value[0], dict)
+        if isinstance(value, list) and value and isinstance(value[0], dict)
         else type(value)
         for key, value in document.items()
     }
@@ -81,7 +82,9 @@ def test_a_newer_version_is_refused_by_name(name, tmp_path):
         READ[name][0](tmp_path / name)
 
 
-@pytest.mark.parametrize("name", ["strategy.json", "npc-2.json", "tournament.json"])
+@pytest.mark.parametrize(
+    "name", ["strategy.json", "npc-2.json", "npc-2-reactive.json", "tournament.json"]
+)
 def test_a_written_format_keeps_its_keys_while_it_keeps_its_version(name, written):
     sample, now = json.loads((SAMPLES / name).read_text("utf-8")), written[name]
     assert (now["format"], now["version"]) == (sample["format"], sample["version"])
@@ -92,3 +95,11 @@ def test_a_written_format_keeps_its_keys_while_it_keeps_its_version(name, writte
 def test_an_npc_sample_fits_its_schema(name):
     npc = PlanNpcFile.model_validate_json((SAMPLES / name).read_bytes())
     assert sum(plan.weight for plan in npc.situations["neutral"].plans) == pytest.approx(1)
+
+
+def test_the_reactive_npc_sample_fits_its_schema():
+    document = json.loads((SAMPLES / "npc-2-reactive.json").read_text("utf-8"))
+    clips = {clip["name"] for clip in document.pop("clips")}
+    npc = ReactiveNpcFile.model_validate(document)
+    assert (npc.npc, npc.rules["beat_ticks"]) == ("reactive-normal", 7)
+    assert {move.clip for move in npc.fighter.moves} <= clips

@@ -1,5 +1,6 @@
 """The reactive NPC's export: its three controllers against our own agent, and its files."""
 
+import ctypes
 import json
 import shutil
 import subprocess
@@ -243,14 +244,36 @@ def test_every_level_of_the_boxer_fits_in_two_megabytes_unrounded(report):
         assert fitted(report.solved.game, table, 2_000_000) is table
 
 
-def test_a_policy_that_is_too_large_is_rounded_and_certified_again(report, check, monkeypatch):
-    solved = report.solved
-    most_bytes = len(policy_bytes(solved.game, solved.table(side=0))) * 3 // 4
-    monkeypatch.setattr("feintlab.engines.npc.MAX_POLICY_BYTES", most_bytes)
-    npc = feintlab.make_npc(report)
+@pytest.fixture(scope="module")
+def squeezed(report):
+    """The boxer's NPC, exported into three quarters of the room that it needs."""
+    most_bytes = len(policy_bytes(report.solved.game, report.solved.table(side=0))) * 3 // 4
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("feintlab.engines.npc.MAX_POLICY_BYTES", most_bytes)
+        return feintlab.make_npc(report), most_bytes
+
+
+def test_a_policy_that_is_too_large_is_rounded_and_certified_again(report, squeezed, check):
+    (npc, most_bytes), whole_gain = squeezed, report.solved.best_response()
     assert len(npc.data[POLICY_FILE]) <= most_bytes
-    assert solved.best_response() < npc.document.best_response < 0.3 * report.damage_per_minute
+    assert whole_gain < npc.document.best_response < 1.5 * whole_gain
     assert check(npc.data[POLICY_FILE], npc.data[TRACE_FILE]) == "0"
+
+
+def test_the_controller_counts_a_games_departures_from_the_rules(folder):
+    needed("g++")
+
+    def surprises(rows):
+        decide = compiled(folder, 1)
+        decide(rows[:, :INPUT])
+        return ctypes.CDLL(str(folder / "exported.so")).surprises()
+
+    exact = first_round(folder)[:1700]
+    deaf, off_beat = exact.copy(), exact.copy()
+    deaf[:, MOVES[0]] = -1
+    off_beat[4:, MOVES[1]] = exact[:-4, MOVES[1]]
+    assert surprises(exact) == 0
+    assert min(surprises(deaf), surprises(off_beat)) > 20
 
 
 def test_a_policy_that_cannot_fit_is_refused(report):
@@ -340,6 +363,11 @@ def test_the_command_chooses_the_npc_and_puts_the_other_kinds_files_aside(cli, t
 )
 def test_the_command_refuses_an_npc_that_it_cannot_export(options, cause, cli, tmp_path):
     assert cause in cli.error("npc", "-o", tmp_path, *options)
+
+
+def test_the_command_refuses_rules_without_the_beat_that_the_bound_needs(cli, tmp_path):
+    (rules := tmp_path / "rules.toml").write_text("wait_for_beat = false\n")
+    assert "wait_for_beat" in cli.error("npc", "-o", tmp_path / "out", "--rules", rules)
 
 
 def test_an_npc_needs_its_own_kind_of_solution(report):
