@@ -17,6 +17,7 @@ from feintlab.animation.motion.ik import reach
 from feintlab.animation.pose import Pose
 from feintlab.animation.props import Prop
 from feintlab.animation.weapons.detour import MARGIN_M, SHIFT_M, Passage
+from feintlab.animation.weapons.hands import fist
 from feintlab.animation.weapons.second_hand import bulge, free_hand
 from feintlab.animation.weapons.solids import outline, prop_bulk
 
@@ -113,7 +114,13 @@ class Swing:
 
     @cached_property
     def _points(self) -> Floats:
-        return self.weapon.at(self._world[:, None], outline(self.body, self.weapon))
+        """A second fist on the weapon goes where it goes, and so counts as a point of it."""
+        points = self.weapon.at(self._world[:, None], outline(self.body, self.weapon))
+        palm = fist(self.body, self.weapon.hand.opposite)
+        other = transform_points(self._world[:, palm.node], palm.point) - points[:, 0]
+        return np.concatenate(
+            [(points[:, 0] + self._second[:, None] * other)[:, None], points], axis=1
+        )
 
     @cached_property
     def _two_handed(self) -> Floats:
