@@ -28,7 +28,7 @@ PARTS = {
     "clips.feints": 60,
     "clips.exports": 50,
     "clips.staging": 180,
-    "clips.weapons": 90,
+    "clips.weapons": 120,
     "speed.pipeline": 75,
     "speed.cores": 30,
     "speed.reading": 10,
