@@ -24,6 +24,7 @@ _DENT_M = 0.012
 _FURTHEST_M = 0.25
 _HOMEWARD_M = 0.08  # A glove that is past the middle of a head goes back as if this far before it.
 _SQUEEZED_M = (0.2, 0.32)  # from its own head: a glove that cannot go back, and one that can
+_FOLDED = 0.35  # of the length of an arm
 _LANDING_TICKS = (-5, 0, 0, 3)
 
 
@@ -55,10 +56,18 @@ def off_the_face(
         for tick in (tick for tick, striking in blows if striking == hand):
             early_m = np.maximum(pushes_m - needed_m - _DENT_M, 0)
             pushes_m -= window(ticks - tick, *_LANDING_TICKS) * early_m
-        wrists = mine[:, limb.chain[2], :3, 3] + pushes_m[:, None] * ways
+        wrists = _wrists(limb, mine, pushes_m[:, None] * ways)
         targets = transform_points(np.linalg.inv(own.places), wrists)
         own = replace(own, poses=reach(own.body.skeleton, own.poses, limb.chain, targets))
     return own
+
+
+def _wrists(limb: MeasuredLimb, world: Floats, pushes: Floats) -> Floats:
+    """Pushed, but round the shoulder rather than into it, where the elbow would whirl."""
+    shoulder, elbow, wrist = (world[:, node, :3, 3] for node in limb.chain)
+    folded_m = _FOLDED * (length(elbow - shoulder) + length(wrist - elbow))
+    out, least_m = wrist + pushes - shoulder, np.minimum(length(wrist - shoulder), folded_m)
+    return shoulder + unit(out) * np.maximum(length(out), least_m)[:, None]
 
 
 def _ways_out(

@@ -16,7 +16,7 @@ from feintlab.viewer.staging.curves import envelope, smoothed, window
 _STRAIGHTEST, _FOLDED = 0.995, 0.55  # of the length of a limb
 _EASE_TICKS, _LARGE_RAD = 2.0, 0.6  # A leg that turns by more is eased for longer.
 _LANDING_TICKS = 4
-_LEAST_BEND_RAD = 0.12
+_LEAST_BEND_RAD, _MOST_BEND_RAD = 0.12, 2.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,8 @@ def warp_by(run: PoseRun, limb: MeasuredLimb, offsets: Floats, tick: int) -> War
     world = run.matrices()
     hinge, bends_rad = _hinge(world, limb)
     overstretch = -(turns[:, 1] @ hinge) - np.maximum(bends_rad - _LEAST_BEND_RAD, 0)
-    turns[:, 1] += np.maximum(overstretch, 0)[:, None] * hinge
+    overfold = turns[:, 1] @ hinge - np.maximum(_MOST_BEND_RAD - bends_rad, 0)
+    turns[:, 1] += (np.maximum(overstretch, 0) - np.maximum(overfold, 0))[:, None] * hinge
     if is_leg:
         heights_m = limb.outline.at(world)[..., 1].min(axis=1)  # a foot on the canvas stays put
         lifted = smoothstep(heights_m / np.clip(heights_m[row], 0.05, 0.25))

@@ -12,7 +12,7 @@ from scipy.ndimage import minimum_filter1d
 
 from feintlab.animation.arrays import Floats, length
 from feintlab.animation.body import AHEAD, LEFT
-from feintlab.animation.limb import HANDS
+from feintlab.animation.limb import FEET, HANDS
 from feintlab.strategy.bouts.replay import Replay
 from feintlab.strategy.fight.moves import Feint
 from feintlab.viewer.staging.acting.actor import Actor
@@ -27,6 +27,7 @@ _STAND_OFF_M = 0.7  # further again between rounds, and from a fallen opponent
 _PATIENCE_TICKS = 22  # about how long a wrong distance is put up with
 _FOLLOWING_TICKS = 6  # the same, where the replay gives the distance
 _CRAMPED_M = 0.12  # how much nearer than its full reach a punch may land, by staying bent
+_KICK_SPARE_M = 0.03  # A kicker sinks a little on the standing leg, and a straight leg has no more.
 _CLOSING_M, _DOUBLING_TICKS = 0.015, 60  # in a tick; with so long to go, twice as much
 _INFIGHTING = 0.3  # the share by which limbs may mingle at close range
 _FEINT_PULL, _CONTACT_PULL, _INERTIA = 0.15, 20.0, 60.0
@@ -153,6 +154,7 @@ def _contact_gaps(replay: Replay, actors: Sequence[Actor], sways: Floats) -> lis
             target, _ = landing(contact, tip, blow.direction, victim.rig, far)
         root = own[limb.chain[0], :3, 3]
         reach_m, (across, up, ahead) = length(tip.mean(axis=0) - root), target - root
+        reach_m -= _KICK_SPARE_M * (blow.limb in FEET)
         level_m = np.sqrt(max(reach_m**2 - across**2 - up**2, (0.4 * reach_m) ** 2))
         gaps.append(float(2 + level_m - ahead))
     return gaps
