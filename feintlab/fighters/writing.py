@@ -11,6 +11,7 @@ from feintlab.clips.arms import Arms
 from feintlab.clips.library import Library
 from feintlab.errors import InputError
 from feintlab.fighters import merge
+from feintlab.fighters.from_recipe import is_recipe, recipe_as_fighter
 from feintlab.fighters.loaded import LoadedFighter
 from feintlab.fighters.loading import anchored, derived, head_of, own_rules
 from feintlab.fighters.roster import library_of
@@ -21,6 +22,7 @@ from feintlab.fighters.sheet import (
     Sheet,
     with_relative_paths,
 )
+from feintlab.fighters.working_out.derive import overlaid
 from feintlab.fighters.written import rules_of
 from feintlab.files.documents import checked, read_text, read_toml
 from feintlab.files.output import check_replaceable, write_files
@@ -57,15 +59,17 @@ def write_fighter(
     old = read_toml(output, VERSION) if output.exists() and not force else {}
     if old and not {merge.RECORD, "attacks", "source"} & old.keys():
         raise InputError(f"{output}: is not a fighter file; choose another name, or use --force")
+    edits = recipe_as_fighter(Path(source)) if is_recipe(source) else {}
+    source = edits.pop("source", source)
     head = head_of(source, character, moves) | ({"timing": "clip"} if keep_timing else {})
     head |= Arms(weapon, shield).keys
-    document = anchored(old, output) if old else {}
+    document = overlaid(anchored(old, output) if old else {}, edits)
     if "name" in old:
-        del head["name"]
+        head["name"] = old["name"]
     chosen = load_rules(rules, base=own_rules(source))
     rules = chosen if rules else rules_of(document, chosen, output)
     clips = None
-    if not old and (sheet := checked(Sheet, head, source)).has_own_clips:
+    if not document and (sheet := checked(Sheet, head, source)).has_own_clips:
         clips = library_of(sheet)
         shown = [entry for entry in clips.entries if entry.rig.body]
         if shown and not any(entry.strikes for entry in shown):

@@ -182,9 +182,13 @@ def test_a_corrected_strike_reaches_the_fight(project, cli, path):
     session.select(Selection("cross"))
     session.keep(False)
     session.commit()
-    fighter, fps = feintlab.load_fighter("out/feints.toml"), session.sheet().show.clip.fps
-    assert [attack.name for attack in fighter.moves.attacks] == ["jab"]
-    assert round(fighter.sheet.attacks["jab"].contact_s * fps) == found.contact - 2
+    for _ in range(2):  # Bringing the fighter file up to date must not lose the corrections.
+        cli("fighter", "out/feints.toml", "-o", "full.toml")
+    cli("fighter", "clips", "-o", "full.toml")
+    for file in "out/feints.toml", "full.toml":
+        fighter, fps = feintlab.load_fighter(file), session.sheet().show.clip.fps
+        assert [attack.name for attack in fighter.moves.attacks] == ["jab"]
+        assert round(fighter.sheet.attacks["jab"].contact_s * fps) == found.contact - 2
 
 
 def test_a_recipe_that_names_no_clips_is_no_fighter(project, cli):
