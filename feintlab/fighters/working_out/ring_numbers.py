@@ -6,6 +6,7 @@ would be thrown. So each is given a part to play, from its level, its reach and 
 - The jab is the quickest of the short strikes, to the head if any is. Nobody can react to it.
 - Every other takes a beat longer, and a beat more for each step by which it outreaches the jab.
 - A short blow at the jab's level meets the guard that is up already, so it drives through that.
+  One that spans the ring does not, since nobody can keep away from it.
 - The second strike with the same part hits harder, at more risk. A third is as the first.
 
 The constants were chosen by solving fights; `python -m benchmarks fights.ring` tries them.
@@ -113,8 +114,8 @@ def _attack(name: str, level: Level, part: _Part, rules: Rules) -> Attack:
         tail_ticks += beat
         # With more chip on a blow that spans the ring, both would sooner trade it than guard.
         chip = _LONG_CHIP if part.steps > 1 and not part.spans_ring else None
-    elif not part.is_guarded:
-        damage *= _SECOND_BLOW**is_second
+    elif part.spans_ring or not part.is_guarded:
+        damage *= _SECOND_BLOW**is_second * _LONG_GUARDED_PREMIUM**part.is_guarded
         tail_ticks += beat * is_second
     elif is_second:
         damage *= _GUARDED_PREMIUM * _SECOND_BLOW
