@@ -27,7 +27,7 @@ PARTS = {
     "clips.strikes": 60,
     "clips.feints": 60,
     "clips.exports": 50,
-    "clips.staging": 180,
+    "clips.staging": 240,
     "clips.weapons": 120,
     "speed.pipeline": 75,
     "speed.cores": 30,

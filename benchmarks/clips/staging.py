@@ -62,6 +62,7 @@ def results() -> Iterator[str]:
         worst("Worst sink", columns, LIMITS, "sink_m"),
         worst("Worst overlap of torsos", columns, LIMITS, "torso_depth_m"),
         worst("Deepest glove in a face", columns, LIMITS, "glove_in_face_m"),
+        worst("Furthest through the ropes", columns, LIMITS, "beyond_ropes_m"),
         worst("Worst jolt at a join", columns, LIMITS, "join_jolt"),
         punch_speeds(*columns),
     )

@@ -27,6 +27,7 @@ _FOLLOWING_TICKS = 14
 _SWING_RAD, _SWING_TICKS = 0.35, 150
 _ROPES_M = 0.06
 _SPARE_M = 0.6  # behind a fall, since the blow and the swing of the line take some room too
+_WRONG_WAY_M = 0.1  # A fall to one side may need the other twist, if that gains it so much room.
 _TWIST_TICKS = 26, 50  # into a fall, and out of it
 _TWISTS_RAD = np.linspace(0, 0.6 * np.pi, 19)
 
@@ -94,12 +95,14 @@ def _swings(replay: Replay, count: int) -> Floats:
 def _twists(actor: Actor, room_m: Floats, way: int) -> Floats:
     """A fighter with no `room_m` to fall backwards twists as they go, and falls along the ropes."""
     tracks, twists = actor.tracks, np.zeros(len(room_m))
-    tries_rad = way * _TWISTS_RAD
+    tries_rad = way * np.concatenate([_TWISTS_RAD, -_TWISTS_RAD])
     for (ticks,) in find_objects(label(actor.down)[0]):
         body = tracks.spheres[ticks] + tracks.root_steps[ticks].cumsum(axis=0)[:, None]
         behind_m = -quaternion.rotate(turn(tries_rad)[:, None, None], body[::4])[..., 2]
         over_m = (behind_m + actor.rig.radii_m).max(axis=(1, 2)) - room_m[ticks].min() + _SPARE_M
-        needed_rad = tries_rad[np.argmin(np.maximum(over_m, 0))]
+        needed_rad = tries_rad[
+            np.argmin(np.maximum(over_m, 0) + _WRONG_WAY_M * (way * tries_rad < 0))
+        ]
         into, out = _TWIST_TICKS
         end = ticks.stop + out * (ticks.stop == len(twists))
         times = actor.ticks.astype(float)
