@@ -32,7 +32,7 @@ from feintlab.strategy.reactive.table import OddsTable
 POLICY_FILE, MAX_POLICY_BYTES = "npc_policy.bytes", 2_000_000
 _MAGIC, _VERSION = int.from_bytes(b"FNPC", "little"), 3
 _HEADER_WORDS, _ADDRESS_BITS, _PLACES_BITS = 15, 19, 12
-_ROUNDINGS = (512, 256, 128, 64, 32, 16, 8, 4, 2, 1)  # the parts into which a view's odds are divided
+_ROUNDINGS = (512, 256, 128, 64, 32, 16, 8, 4, 2, 1)  # how many parts a view's odds have
 
 Words = tuple[int, ...]
 
