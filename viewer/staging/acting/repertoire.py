@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from feintlab.animation.arrays import Floats, unit
+from feintlab.animation.arrays import Floats, length, unit
 from feintlab.animation.body import AHEAD
 from feintlab.animation.clip import Clip
 from feintlab.animation.limb import Limb
@@ -24,6 +24,7 @@ _REACH_RATE = 1.1  # a defence or reaction that would need more skips its beginn
 _FASTEST_RATE = 1.4
 _FASTEST_STEP_RATE = 2.0
 _BLEND_S = 0.25  # into a strike. A longer one would halve what a short feint shows.
+_NEAR_GUARD_M = 0.25  # the furthest that a joint can go in that blend without a jolt
 _RUN_UP = 0.6  # the share of a blend in over which the clip gets up to speed
 _SNAP_S = 0.07
 _LOWER_TICKS = 18
@@ -78,8 +79,7 @@ class MontageRepertoire:
         slowed = 1 + late_ticks / max(knots[-1] - contact_tick, 1)
         durations_s = np.diff(knots) * np.where(after, slowed, 1) * TICK_S
         names = np.where(after, "recovery", "startup").tolist()
-        attack = self.performer.strikes[move.attack] if isinstance(move, Feint) else strike
-        run_up_s = _RUN_UP * min(_BLEND_S, _contact_tick(attack) * TICK_S)
+        blend_s, run_up_s = self._way_in_s(move.attack if isinstance(move, Feint) else move.name)
         take = self._feint_take(move) if isinstance(move, Feint) else self._attack_take(move.name)
         if blocked and self.rig.limb(strike.limb).prop:
             rebound = partial(takes.rebounding_take, self.rig, take, strike.contact_s or 0.0)
@@ -89,7 +89,7 @@ class MontageRepertoire:
             tuple(map(Section, names, ends_s.tolist(), durations_s.tolist())),
             (Notify(strike.limb, "startup", startup_s),) if strike.contact_s else (),
             start_s=float(np.interp(knots[0], strike.ticks, strike.times_s)),
-            blend_in_s=min(_BLEND_S, startup_s) if skipped_ticks else _BLEND_S,
+            blend_in_s=min(_BLEND_S, startup_s) if skipped_ticks else blend_s,
             root_motion=take.root_motion,
             run_up_s=0.0 if skipped_ticks else run_up_s,
         )
@@ -214,6 +214,18 @@ class MontageRepertoire:
         if "get_up" in extras:
             return takes.rising_take(self.rig, extras["get_up"].clip, lying)
         return takes.improvised_rise(self.rig, lying, self.idle.clip.poses[0])
+
+    def _way_in_s(self, attack: str) -> tuple[float, float]:
+        """The blend into an attack or its feint, and the run-up. Both are longer for a wind-up that
+        was cut short, and so starts far from the guard."""
+        body, wind_up_s = self.rig.body, _contact_tick(self.performer.strikes[attack]) * TICK_S
+        first, guard = (
+            body.stage_positions(take.clip.poses[0])[list(body.roles.values())]
+            for take in (self._attack_take(attack), self.idle)
+        )
+        needed_s = _BLEND_S * float(np.sqrt(length(first - guard).max() / _NEAR_GUARD_M))
+        blend_s = max(min(needed_s, wind_up_s), _BLEND_S)
+        return blend_s, _RUN_UP * min(blend_s, wind_up_s)
 
     def _prepared(self, source: object, prepare: Callable[[], RingTake]) -> RingTake:
         if source not in self._takes:
