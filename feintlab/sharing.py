@@ -6,6 +6,7 @@ processes, which take a second to start. `parallel` is for jobs that are known t
 users' own code, and for clusters.
 """
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -96,9 +97,13 @@ def _in_forks(
     forking = multiprocessing.get_context("fork")
     start = partial(_begin_fork, lambda index: function(tasks[index]))
     pool = ProcessPoolExecutor(workers, forking, start)
+    # A fork must not collect this process's garbage: closing an OpenGL display there waits for
+    # threads that the fork does not have.
+    gc.freeze()
     try:
         yield from pool.map(_inherited_result, range(len(tasks)), chunksize=batch)
     finally:
+        gc.unfreeze()
         pool.shutdown(cancel_futures=True)
 
 

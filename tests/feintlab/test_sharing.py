@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import subprocess
@@ -56,6 +57,23 @@ def test_the_first_bad_task_gives_the_error(long_job):
 
     with pytest.raises(ValueError, match="task 150"):
         long_job(fail_late)
+
+
+def test_a_worker_leaves_this_process_s_garbage_alone(long_job, tmp_path):
+    class Display:
+        def __del__(self):
+            (tmp_path / str(os.getpid())).touch()
+
+    gc.disable()
+    try:
+        display = Display()
+        display.circle = display
+        del display
+        long_job(lambda number, away: away and number == 1 and gc.collect())
+    finally:
+        gc.enable()
+    gc.collect()
+    assert [path.name for path in tmp_path.iterdir()] == [str(os.getpid())]
 
 
 def test_a_terminal_that_is_kept_waiting_sees_a_bar(monkeypatch):
