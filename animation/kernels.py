@@ -17,7 +17,9 @@ _POSITIONS, _MATRICES = numba.float64[:, :, ::1], numba.float64[:, :, :, ::1]
 _TWO_VECTORS_GIVE_ONE = [(numba.float64[:],) * 3]
 
 
-def _compiled(compiler: Any, *signature: object, **options: bool) -> Callable[[Any], Any]:
+def compiled(compiler: Any, *signature: object, **options: bool) -> Callable[[Any], Any]:
+    """One of numba's decorators, with its cache on wherever that can be kept."""
+
     def compile_now(function: Any) -> Any:
         try:
             return compiler(*signature, cache=True, **options)(function)
@@ -27,7 +29,7 @@ def _compiled(compiler: Any, *signature: object, **options: bool) -> Callable[[A
     return compile_now
 
 
-@_compiled(numba.guvectorize, _TWO_VECTORS_GIVE_ONE, "(n),(n)->(n)")
+@compiled(numba.guvectorize, _TWO_VECTORS_GIVE_ONE, "(n),(n)->(n)")
 def quaternion_product(a: Floats, b: Floats, out: Floats) -> None:
     """Called without `out`, on (..., 4) arrays that broadcast."""
     ax, ay, az, aw = a
@@ -38,7 +40,7 @@ def quaternion_product(a: Floats, b: Floats, out: Floats) -> None:
     out[3] = aw * bw - ax * bx - ay * by - az * bz
 
 
-@_compiled(numba.guvectorize, _TWO_VECTORS_GIVE_ONE, "(n),(n)->(n)")
+@compiled(numba.guvectorize, _TWO_VECTORS_GIVE_ONE, "(n),(n)->(n)")
 def cross_product(a: Floats, b: Floats, out: Floats) -> None:
     """Called without `out`, on (..., 3) arrays that broadcast."""
     ax, ay, az = a
@@ -46,7 +48,7 @@ def cross_product(a: Floats, b: Floats, out: Floats) -> None:
     out[0], out[1], out[2] = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
 
 
-@_compiled(numba.njit, (_PARENTS, _GIVEN, _GIVEN, _GIVEN, _MATRICES, _POSITIONS), nogil=True)
+@compiled(numba.njit, (_PARENTS, _GIVEN, _GIVEN, _GIVEN, _MATRICES, _POSITIONS), nogil=True)
 def chain_transforms(
     parents: Ints, translation: Floats, rotation: Floats, scale: Floats, world: Floats, at: Floats
 ) -> None:

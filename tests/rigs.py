@@ -14,6 +14,8 @@ from feintlab.animation.kinematics import world_matrices
 from feintlab.animation.pose import Pose, from_matrices
 from feintlab.animation.skeleton import Skeleton
 from feintlab.assets import BOXER_GLB
+from feintlab.feint.strikes.kinds import sort_clip
+from feintlab.feint.strikes.track import Track
 
 
 @cache
@@ -148,3 +150,8 @@ DISGUISES = {
     "rolled": rolled,
     "all at once": lambda c: numbered(reordered(rolled(scaled(turned(c, "yx", (-90, 90)), 0.01)))),
 }
+
+
+def find_strikes(body, clip):
+    """By the motion alone, whatever the clip is called."""
+    return list(sort_clip(Track(body, replace(clip, name=""))).strikes)

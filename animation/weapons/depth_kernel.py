@@ -4,9 +4,11 @@ import numba
 import numpy as np
 
 from feintlab.animation.arrays import Floats, Ints
+from feintlab.animation.kernels import compiled
 
 
-def _depths(points: Floats, rooms: Floats, faces: Floats, depths: Floats, nearest: Ints) -> None:
+@compiled(numba.njit, nogil=True)
+def deepen(points: Floats, rooms: Floats, faces: Floats, depths: Floats, nearest: Ints) -> None:
     """Try sets of `points` (cases, turns, points, 3), each case in the frame of its own solid.
 
     `rooms` (cases, shifts, faces) are the solid's extents along `faces`, as it lies for each shift
@@ -40,9 +42,3 @@ def _depths(points: Floats, rooms: Floats, faces: Floats, depths: Floats, neares
                     if depth > deepest:
                         depths[case, turn, shift] = depth
                         nearest[case, 0], nearest[case, 1] = point, closest
-
-
-try:
-    deepen = numba.njit(cache=True, nogil=True)(_depths)
-except RuntimeError:  # No folder for the cache can be written to.
-    deepen = numba.njit(nogil=True)(_depths)

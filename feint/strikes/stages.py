@@ -5,13 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from feintlab.animation.arrays import Floats, Ints, length, unit
-from feintlab.animation.body import FLAT, Body
-from feintlab.animation.clip import Clip
+from feintlab.animation.body import FLAT
 from feintlab.animation.limb import Limb
 from feintlab.feint.strikes.attack import Level, Strike
-from feintlab.feint.strikes.blade import with_weapons
-from feintlab.feint.strikes.contest import Candidate, find_blows
-from feintlab.feint.strikes.name_clues import NameClues
+from feintlab.feint.strikes.contest import Candidate
 from feintlab.feint.strikes.thrusts import Thrust
 from feintlab.feint.strikes.track import Track
 
@@ -31,12 +28,6 @@ _SWAY = 0.03  # heights from the stance that an idle reaches anyway
 
 _STRAIGHT_AHEAD_RAD = np.radians(35)
 _SURE = 0.85  # the confidence below which a strike is shown as doubtful
-
-
-def find_strikes(body: Body, clip: Clip) -> list[Strike]:
-    """By the motion alone."""
-    track = Track(body, clip)
-    return strikes_of(track, with_weapons(track, find_blows(track, NameClues()), NameClues()))
 
 
 def strikes_of(track: Track, blows: list[Candidate]) -> list[Strike]:

@@ -7,8 +7,8 @@ from feintlab.animation import quaternion
 from feintlab.animation.arrays import dot, length, unit
 from feintlab.animation.humanoid import find_body
 from feintlab.animation.kinematics import world_rotations
-from feintlab.feint.strikes.stages import find_strikes
 from feintlab.fighters.loading import load_fighter
+from tests.rigs import find_strikes
 
 FPS = 60
 # By rising startup.

@@ -10,7 +10,7 @@ import pytest
 from feintlab.animation.arrays import length
 from feintlab.animation.formats import read
 from feintlab.animation.humanoid import find_body
-from feintlab.feint.strikes.stages import find_strikes
+from tests.rigs import find_strikes
 
 REAL = {
     "jab": "Lead Jab",

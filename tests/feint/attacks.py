@@ -1,8 +1,8 @@
 from functools import cache
 
 from feintlab.feint.strikes.attack import cut_attack
-from feintlab.feint.strikes.stages import find_strikes
 from tests import rigs
+from tests.rigs import find_strikes
 
 
 @cache

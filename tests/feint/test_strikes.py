@@ -14,9 +14,9 @@ from feintlab.clips.library import load_rig, read_library
 from feintlab.feint.strikes.contest import find_blows
 from feintlab.feint.strikes.kinds import sort_clip
 from feintlab.feint.strikes.name_clues import NameClues, name_clues
-from feintlab.feint.strikes.stages import find_strikes
 from feintlab.feint.strikes.track import Track
 from tests import rigs
+from tests.rigs import find_strikes
 
 ATTACKS = {
     "jab": ("left_hand", "head"),

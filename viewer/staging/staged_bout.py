@@ -18,7 +18,7 @@ from feintlab.viewer.staging.acting.repertoire import repertoire_of
 from feintlab.viewer.staging.contacts.aim import AFTER_TICKS, BEFORE_TICKS, Encounter, Impact
 from feintlab.viewer.staging.contacts.faces import MARGIN_TICKS, off_the_face
 from feintlab.viewer.staging.contacts.warp import PoseRun, warped
-from feintlab.viewer.staging.contacts.wielding import Meeting, cleared, gripping, held_through_joins
+from feintlab.viewer.staging.contacts.wielding import Clash, cleared, gripping, held_through_joins
 from feintlab.viewer.staging.ground.following import follow_paths
 from feintlab.viewer.staging.ground.footwork import plan_footwork
 from feintlab.viewer.staging.ground.spacing import plan_paths
@@ -133,15 +133,15 @@ class StagedBout:
         own = gripping(self._standing_run(side, first, last), self._aimed_run(side, first, last))
         other = self._wielded(0, stretch) if side else self._aimed_run(1, first, last)
         contacts = (c for c in self.replay.contacts if max(first, 0) <= c.tick <= last)
-        meetings = [meeting for c in contacts if (meeting := self._meeting(c, own))]
-        return cleared(own, other, [self._actors[s].rig for s in (side, 1 - side)], meetings)
+        clashes = [clash for c in contacts if (clash := self._clash(c, own))]
+        return cleared(own, other, [self._actors[s].rig for s in (side, 1 - side)], clashes)
 
-    def _meeting(self, contact: Contact, run: PoseRun) -> Meeting | None:
+    def _clash(self, contact: Contact, run: PoseRun) -> Clash | None:
         """The part that the fighter of this run has in a contact, if their hands have one."""
         point = self._impact(contact).point
         if contact.attacker == run.side and contact.outcome != "evaded":
             limb = self._actors[run.side].repertoire.blow(contact.move).limb
-            return Meeting(contact.tick, limb, point)
+            return Clash(contact.tick, limb, point)
         if contact.outcome != "blocked" or contact.level == "legs":
             return None
         world, rig = run.matrices()[contact.tick - run.first_tick], self._actors[run.side].rig
@@ -149,7 +149,7 @@ class StagedBout:
             (prop.hand for prop in run.body.props),
             key=lambda hand: length(rig.limb(hand).whole.at(world) - point).min(),
         )
-        return Meeting(contact.tick, hand, point)
+        return Clash(contact.tick, hand, point)
 
     def _aimed_run(self, side: int, first: int, last: int) -> PoseRun:
         run = self._standing_run(side, first, last)

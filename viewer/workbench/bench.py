@@ -56,7 +56,7 @@ class Workbench(Activity):
         self._player = ShowPlayer([editor.sheet().show])
         self._list, self._inspector = AttackList(editor), Inspector(editor)
         self._timeline = timeline.Timeline(editor, self._player)
-        self._place, self._lettering = editor.place, widgets.Lettering()
+        self._place, self._fonts = editor.place, widgets.SystemFonts()
         self._as_opponent = self._orbiting = False
         self._test: BlindTest | None = None
         self._since_input_s = self._since_frame_s = 0.0
@@ -121,7 +121,7 @@ class Workbench(Activity):
 
     def write(self, text: str) -> None:
         if self._io.want_text_input and text.isprintable():
-            self._lettering.cover([text])
+            self._fonts.cover([text])
             self._io.add_input_characters_utf8(text)
             self._lay_out()
 
@@ -175,8 +175,8 @@ class Workbench(Activity):
         io.display_size = self.size[0] / scale, self.size[1] / scale
         io.display_framebuffer_scale = scale, scale
         rows = self._editor.rows()
-        self._lettering.cover(row.name for row in rows)
-        self._lettering.cover(feint.name for row in rows for feint in row.feints)
+        self._fonts.cover(row.name for row in rows)
+        self._fonts.cover(feint.name for row in rows for feint in row.feints)
         for _ in range(times):
             io.delta_time, self._since_frame_s = min(max(self._since_frame_s, 1e-4), 0.2), 0.0
             imgui.new_frame()

@@ -56,7 +56,7 @@ def started() -> Iterator[None]:
         imgui.destroy_context(context)
 
 
-class Lettering:
+class SystemFonts:
     """Adds a font of the system's for any letters that are about to be shown and that need one."""
 
     def __init__(self) -> None:

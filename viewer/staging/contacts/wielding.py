@@ -19,7 +19,7 @@ from feintlab.viewer.staging.ring import TICK_S
 _LONGEST_BLEND_TICKS, _REGRIP_TICKS = 45, 15
 
 
-class Meeting(NamedTuple):
+class Clash(NamedTuple):
     """What a hand holds lands a blow at `point`, or stops one there."""
 
     tick: int
@@ -54,12 +54,12 @@ def held_through_joins(actor: Actor, ticks: Ints, poses: Pose) -> Pose:
 
 
 def cleared(
-    own: PoseRun, other: PoseRun, rigs: Sequence[MeasuredRig], meetings: Sequence[Meeting]
+    own: PoseRun, other: PoseRun, rigs: Sequence[MeasuredRig], clashes: Sequence[Clash]
 ) -> PoseRun:
     """With each weapon out of both bodies, the other props and the canvas, but for its blows."""
     theirs, rows = other.matrices(), np.arange(len(own.poses))
     for weapon in own.body.weapons:
-        met = {m.tick - own.first_tick: m.point for m in meetings if m.hand == weapon.hand}
+        met = {m.tick - own.first_tick: m.point for m in clashes if m.hand == weapon.hand}
         swing = Swing(own.body, rigs[0].bulk, weapon, own.poses, own.places)
         opponent = as_obstacles(other.body, rigs[1].bulk, theirs, np.isin(rows, list(met)))
         poses = swing.clear_but_for(swing.own_obstacles + opponent, 1 / TICK_S, met)
