@@ -30,7 +30,7 @@ PARTS = {
     "clips.staging": 240,
     "clips.weapons": 120,
     "speed.pipeline": 75,
-    "speed.cores": 30,
+    "speed.cores": 140,
     "speed.reading": 10,
     "speed.kinematics": 5,
     "speed.solver": 65,

@@ -50,9 +50,9 @@ def against_ufbx() -> Iterator[list[str]]:
     with ProcessPoolExecutor(1) as child:
         theirs_s = child.submit(ufbx_s, frames).result()
     ours, posed, as_array = (1000 * seconds / len(frames) for seconds in (ours_s, *theirs_s))
-    yield row("A Mixamo FBX to poses", "{:.1f} ms", ours, most=as_array)
-    yield row(f"The same by ufbx {version('ufbx')}", "{:.1f} ms", as_array)
-    yield row("ufbx without handing the poses to Python", "{:.1f} ms", posed)
+    yield row("A Mixamo FBX to poses", "{:.1f} ms", ours, most=posed)
+    yield row(f"ufbx {version('ufbx')} loads and evaluates it", "{:.1f} ms", posed)
+    yield row("ufbx also gives Python the poses", "{:.1f} ms", as_array)
 
 
 def ascii_6100(joints: int, frames: int) -> str:

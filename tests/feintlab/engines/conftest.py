@@ -1,4 +1,5 @@
 import json
+import os
 import runpy
 import shutil
 import subprocess
@@ -9,11 +10,11 @@ import pytest
 HERE = Path(__file__).parent
 
 
-def _reader(command, folder):
+def _reader(command, folder, env=None):
     def read(jobs):
         (folder / "jobs.json").write_text(json.dumps(jobs, default=str), "utf-8")
         arguments = [*command, folder / "jobs.json", folder / "out.json"]
-        done = subprocess.run(arguments, capture_output=True, errors="replace")
+        done = subprocess.run(arguments, capture_output=True, errors="replace", env=env)
         assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
         return json.loads((folder / "out.json").read_text("utf-8"))
 
@@ -27,7 +28,9 @@ def blender(tmp_path_factory):
         pytest.skip("needs Blender")
     options = ["--background", "--factory-startup", "--python-exit-code", "1", "--python"]
     command = [program, *options, HERE / "joints_in_blender.py", "--"]
-    return _reader(command, tmp_path_factory.mktemp("blender"))
+    # Debian's Blender borrows the first Python of its version on the PATH, which may lack NumPy.
+    env = os.environ | {"PATH": os.pathsep.join([str(Path(program).parent), os.environ["PATH"]])}
+    return _reader(command, tmp_path_factory.mktemp("blender"), env)
 
 
 @pytest.fixture(scope="session")
