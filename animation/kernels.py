@@ -29,6 +29,11 @@ def compiled(compiler: Any, *signature: object, **options: bool) -> Callable[[An
     return compile_now
 
 
+# For loops over a user's file, which allocate nothing: each index is checked, and no references to
+# arrays are counted. They are compiled when first called, as most runs need only some of them.
+checked_kernel = compiled(numba.njit, boundscheck=True, _nrt=False)
+
+
 @compiled(numba.guvectorize, _TWO_VECTORS_GIVE_ONE, "(n),(n)->(n)")
 def quaternion_product(a: Floats, b: Floats, out: Floats) -> None:
     """Called without `out`, on (..., 4) arrays that broadcast."""

@@ -21,6 +21,10 @@ def cut_off() -> AnimationError:
     return AnimationError("the file is cut off before its end; export or download it again")
 
 
+def of_the_wrong_type() -> AnimationError:
+    return damaged("a field has the wrong type or size")
+
+
 def require_finite(what: str, *arrays: Floats) -> None:
     for array in arrays:
         if array.size and not -limits.MAGNITUDE < array.min() <= array.max() < limits.MAGNITUDE:
@@ -62,4 +66,4 @@ def reporting_damage() -> Iterator[None]:
         struct.error,
         zlib.error,
     ) as error:
-        raise damaged("a field has the wrong type or size") from error
+        raise of_the_wrong_type() from error

@@ -14,8 +14,8 @@ from feintlab.animation.formats import limits
 from feintlab.animation.formats.bvh.reader import read_bvh
 from feintlab.animation.formats.calibration import without_calibration
 from feintlab.animation.formats.damage import reporting_damage, require_finite
-from feintlab.animation.formats.fbx import tree
 from feintlab.animation.formats.fbx.reader import read_fbx
+from feintlab.animation.formats.fbx.records import tree
 from feintlab.animation.formats.gltf.reader import read_gltf
 from feintlab.animation.skeleton import Skeleton
 from feintlab.animation.text import decoded

@@ -18,7 +18,7 @@ from feintlab.animation.formats.bvh import text
 from feintlab.animation.formats.bvh.reader import BvhDocument
 from feintlab.animation.formats.damage import reporting_damage
 from feintlab.animation.formats.fbx.reader import FbxDocument
-from feintlab.animation.formats.fbx.writing.editing import FbxEditor, identity, leaf, row, table
+from feintlab.animation.formats.fbx.writing.editing import FbxEditor, leaf, row, table
 from feintlab.animation.formats.gltf.accessors import Accessors
 from feintlab.animation.formats.gltf.container import Json
 from feintlab.animation.formats.gltf.reader import GltfDocument
@@ -91,8 +91,8 @@ class Rooting:
 
 
 def _in_fbx(document: FbxDocument, name: str, hips: int) -> FbxDocument:
-    editor, child = FbxEditor(document.tree), identity(document.models[hips])
-    above = {0, *map(identity, document.models)}
+    editor, child = FbxEditor(document.data), document.models[hips]
+    above = {0, *document.models}
     upward = [
         link
         for link in editor.links
@@ -106,11 +106,11 @@ def _in_fbx(document: FbxDocument, name: str, hips: int) -> FbxDocument:
     label, parent = name.encode() + b"\0\1", upward[-1].values[2] if upward else 0
     version = leaf("Version", "I", 232)
     root = editor.add("Model", label + b"Model", b"LimbNode", version, settings, to=parent)
-    models = [*document.models[:hips], editor.objects[-1], *document.models[hips:]]
+    models = [*document.models[:hips], root, *document.models[hips:]]
     flags = leaf("TypeFlags", "S", b"Skeleton")
     editor.add("NodeAttribute", label + b"NodeAttribute", b"LimbNode", flags, to=root)
     editor.connect(child, root)
-    return replace(document, tree=editor.finished(), models=models)
+    return replace(document, data=editor.finished(), models=models)
 
 
 def _in_gltf(document: GltfDocument, name: str, hips: int, local: Floats) -> GltfDocument:

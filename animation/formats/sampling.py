@@ -11,6 +11,7 @@ from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, Ints, dot, length
 from feintlab.animation.clip import Clip
 from feintlab.animation.formats import limits
+from feintlab.animation.kernels import checked_kernel
 from feintlab.animation.pose import Pose
 
 # In order of preference, for keys that fit several.
@@ -20,6 +21,8 @@ FASTEST_BAKED_FPS = 1001
 FASTEST_REFINED_FPS = 120
 KEY_SLACK_S = 6e-4  # some exporters round key times to milliseconds
 CURVE_ERROR = 0.002  # radians, or a share of the longest bone
+_BETWEEN_FRAMES = 0.4  # not halfway, where an ease in and out crosses the straight line
+_FRAMES_TRIED = 6
 _NODE_FRAMES_AT_ONCE = 400_000
 _SAMPLES_PER_CALL = 1000  # what it costs to sample a curve at all
 
@@ -88,24 +91,49 @@ def sampled(
 
 def segments(keys_s: Floats, times_s: Floats) -> tuple[Ints, Ints, Floats]:
     """The keys before and after each time, and the share of the way between them."""
-    rounding_s = 1e-6 + 2e-7 * np.abs(times_s)
-    before = np.maximum(np.searchsorted(keys_s, times_s + rounding_s, "right") - 1, 0)
-    after = np.minimum(before + 1, len(keys_s) - 1)
-    span_s, passed_s = keys_s[after] - keys_s[before], times_s - keys_s[before]
-    between = (span_s > 0) & (passed_s > rounding_s)
-    return before, after, np.where(between, passed_s / np.where(between, span_s, 1), 0)
+    bounds = np.array([[0, len(keys_s)]])
+    (before,), (share,) = segments_of_each(np.array(keys_s, float), bounds, times_s)
+    return before, np.minimum(before + 1, len(keys_s) - 1), share
+
+
+def segments_of_each(keys_s: Floats, bounds: Ints, times_s: Floats) -> tuple[Ints, Floats]:
+    """(curves, times): the key before, and the share of the way on to the next.
+
+    `bounds` has where each curve's keys start and stop in `keys_s`.
+    """
+    before = np.empty((len(bounds), len(times_s)), np.int64)
+    share = np.empty((len(bounds), len(times_s)))
+    _find_segments(keys_s, bounds, times_s, before, share)
+    return before, share
+
+
+@checked_kernel
+def _find_segments(
+    keys_s: Floats, bounds: Ints, times_s: Floats, before: Ints, share: Floats
+) -> None:
+    for curve in range(len(bounds)):
+        own = keys_s[bounds[curve, 0] : bounds[curve, 1]]
+        for n, time_s in enumerate(times_s):
+            rounding_s, key, past = 1e-6 + 2e-7 * abs(time_s), 0, len(own)
+            while past - key > 1:
+                middle = (key + past) // 2
+                key, past = (middle, past) if own[middle] <= time_s + rounding_s else (key, middle)
+            passed_s, is_last = time_s - own[key], past == len(own)
+            is_on_key = is_last or passed_s <= rounding_s
+            before[curve, n] = key
+            share[curve, n] = 0 if is_on_key else passed_s / (own[past] - own[key])
 
 
 def _refined(take: KeyedTake, fps: float, rest: Pose, budget: limits.Budget) -> Clip:
-    clip = _at_rate(take, fps, rest)
-    if take.baked_fps or len(clip) == 1 or (take.linear and take.fits(fps)):
-        return clip
-    while fps * 2 <= FASTEST_REFINED_FPS and not _follows(clip, take, rest):
-        fps *= 2
-        budget.spend(limits.NODE_FRAMES, (take.frames(fps) - len(clip)) * len(rest))
+    if take.baked_fps or take.frames(fps) == 1 or (take.linear and take.fits(fps)):
+        return _at_rate(take, fps, rest)
+    while fps * 2 <= FASTEST_REFINED_FPS:
+        if _may_follow(take, fps) and _follows(clip := _at_rate(take, fps, rest), take, rest):
+            return clip
+        spent, fps = take.frames(fps), fps * 2
+        budget.spend(limits.NODE_FRAMES, (take.frames(fps) - spent) * len(rest))
         _spend_samples(take, take.frames(fps), rest, budget)
-        clip = _at_rate(take, fps, rest)
-    return clip
+    return _at_rate(take, fps, rest)
 
 
 def _spend_samples(take: KeyedTake, frames: int, rest: Pose, budget: limits.Budget) -> None:
@@ -128,15 +156,27 @@ def _at_rate(take: KeyedTake, fps: float, rest: Pose) -> Clip:
     return Clip(take.name, float(fps), poses)
 
 
+def _may_follow(take: KeyedTake, fps: float) -> bool:
+    """Most rates that are too slow show it in the turns of a few frames, at far less cost."""
+    steps = take.frames(fps) - 1
+    frames = np.arange(steps // (2 * _FRAMES_TRIED), steps, -(-steps // _FRAMES_TRIED))
+    times_s = (frames + np.array([[0], [1], [_BETWEEN_FRAMES]])).ravel() / fps
+    before, after, true = np.split(take.poses_at(take.start_s + times_s).rotation, 3)
+    return _turn_alike(quaternion.slerp(before, after, _BETWEEN_FRAMES), true)
+
+
+def _turn_alike(ours: Floats, true: Floats) -> bool:
+    return not np.abs(dot(ours, true)).min() < np.cos(CURVE_ERROR / 2)
+
+
 def _follows(clip: Clip, take: KeyedTake, rest: Pose) -> bool:
-    # Not halfway between frames, where an ease in and out crosses the straight line.
-    between_s = (np.arange(len(clip) - 1) + 0.4) / clip.fps
+    between_s = (np.arange(len(clip) - 1) + _BETWEEN_FRAMES) / clip.fps
     times_s = np.concatenate([between_s, take.keys_s[:: 1 + len(take.keys_s) // (2 * len(clip))]])
     size = length(rest.translation).max() or np.abs(clip.poses.translation).max()
     for part in _batches(len(times_s), len(rest)):
         ours, true = clip.at(times_s[part]), take.poses_at(take.start_s + times_s[part])
         if (
-            np.abs(dot(ours.rotation, true.rotation)).min() < np.cos(CURVE_ERROR / 2)
+            not _turn_alike(ours.rotation, true.rotation)
             or length(ours.translation - true.translation).max() > CURVE_ERROR * size
             or np.abs(ours.scale - true.scale).max() > CURVE_ERROR * np.abs(true.scale).max()
         ):

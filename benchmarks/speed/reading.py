@@ -2,12 +2,13 @@
 
 import gc
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
+from itertools import starmap
 from pathlib import Path
 
-import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.outside import MIXAMO, outside
 from benchmarks.table import Figure, row, table
@@ -16,43 +17,41 @@ from feintlab.animation import formats
 
 TICKS_PER_FRAME = 46_186_158_000 // 30
 NEVER_FREED = []
+PACKS = {
+    "Boxing": MIXAMO,
+    "Sword and shield": "packs/mixamo-sword-and-shield",
+    "Assorted, most with reduced keys": "packs/mixamo-assorted",
+    "With skin": "clips/mixamo/with-skin",
+}
 
 
-def ufbx_s(frames: dict[Path, int]) -> tuple[float, float]:
+def ufbx_s(times_s: dict[Path, list[float]]) -> float:
     """For a child process, as ufbx's objects crash when they are collected."""
     import ufbx
 
     gc.disable()
 
-    def load(evaluate: Callable[..., object]) -> None:
-        for path, count in frames.items():
+    def load() -> None:
+        for path, times in times_s.items():
             scene = ufbx.load_file(str(path))
             stacks = list(scene.anim_stacks)
-            NEVER_FREED.append((scene, stacks, evaluate(scene, stacks[-1].anim, count)))
+            take = stacks[-1].anim
+            posed = [ufbx.evaluate_scene(scene, take, time_s) for time_s in times]
+            NEVER_FREED.append((scene, stacks, take, posed))
 
-    def posed(scene: object, take: object, count: int) -> object:
-        return take, [ufbx.evaluate_scene(scene, take, frame / 30) for frame in range(count)]
-
-    def as_arrays(scene: object, take: object, count: int) -> object:
-        scenes = [ufbx.evaluate_scene(scene, take, frame / 30) for frame in range(count)]
-        nodes = [list(one.nodes) for one in scenes]
-        local = [[node.local_transform for node in frame] for frame in nodes]
-        poses = np.array([[(*t.translation, *t.rotation, *t.scale) for t in row] for row in local])
-        return take, scenes, nodes, poses
-
-    return timed(lambda: load(posed), 2).cpu_s, timed(lambda: load(as_arrays), 2).cpu_s
+    return timed(load, 3).cpu_s
 
 
-def against_ufbx() -> Iterator[list[str]]:
-    downloads = sorted(outside(MIXAMO).glob("*.fbx"))
-    frames = {path: len(formats.read(path).clips[-1]) for path in downloads}
-    ours_s = timed(lambda: [formats.read(path) for path in downloads], 5).cpu_s
+def against_ufbx(label: str, folder: str) -> list[str]:
+    downloads = sorted(outside(folder).glob("*.fbx"))
+    clips = {path: formats.read(path).clips[-1] for path in downloads}
+    times_s = {path: [n / clip.fps for n in range(len(clip))] for path, clip in clips.items()}
+    with threadpool_limits(1):
+        ours_s = timed(lambda: [formats.read(path) for path in downloads], 5).cpu_s
     with ProcessPoolExecutor(1) as child:
-        theirs_s = child.submit(ufbx_s, frames).result()
-    ours, posed, as_array = (1000 * seconds / len(frames) for seconds in (ours_s, *theirs_s))
-    yield row("A Mixamo FBX to poses", "{:.1f} ms", ours, most=posed)
-    yield row(f"ufbx {version('ufbx')} loads and evaluates it", "{:.1f} ms", posed)
-    yield row("ufbx also gives Python the poses", "{:.1f} ms", as_array)
+        theirs_s = child.submit(ufbx_s, times_s).result()
+    ours, theirs = (1000 * seconds / len(downloads) for seconds in (ours_s, theirs_s))
+    return row(f"{label} ({len(downloads)} files)", "{:.1f} ms", ours, most=theirs)
 
 
 def ascii_6100(joints: int, frames: int) -> str:
@@ -106,6 +105,10 @@ def at_ten_times_the_size(path: Path) -> Iterator[list[str]]:
 
 
 def results() -> Iterator[str]:
+    yield (
+        f"A file's mean CPU time to poses. The target is that of ufbx {version('ufbx')} to load it "
+        "and evaluate the same frames, without handing them to Python or welding a mesh."
+    )
+    yield table(["Mixamo downloads", "CPU time"], *starmap(against_ufbx, PACKS.items()))
     with tempfile.TemporaryDirectory() as folder:
-        rows = [*against_ufbx(), *at_ten_times_the_size(Path(folder) / "text.fbx")]
-    yield table(["Job", "CPU time"], *rows)
+        yield table(["Text", "CPU time"], *at_ten_times_the_size(Path(folder) / "text.fbx"))

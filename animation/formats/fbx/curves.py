@@ -1,4 +1,4 @@
-"""One FBX curve: constant, linear and cubic keys of a single number."""
+"""FBX curves, each with the constant, linear and cubic keys of a single number."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,127 +6,97 @@ from functools import cached_property
 import numpy as np
 
 from feintlab.animation.arrays import Floats, Ints
-from feintlab.animation.formats import limits
 from feintlab.animation.formats.damage import damaged, require_finite
 from feintlab.animation.formats.fbx import tangents
+from feintlab.animation.formats.fbx.records.index import ABSENT, RecordIndex
 from feintlab.animation.formats.fbx.scene import Scene
-from feintlab.animation.formats.fbx.tree import Array, FbxRecord
-from feintlab.animation.formats.sampling import segments
+from feintlab.animation.formats.sampling import segments_of_each
 
-_TIMING = ("KeyTime", "KeyAttrFlags", "KeyAttrDataFloat", "KeyAttrRefCount")
+NO_CURVE = -1
+_WEIGHTED_COST = 10  # of one sample, in plain samples: such tangents are solved by bisection
 
 
 @dataclass(frozen=True, eq=False)
-class KeyTiming:
-    """When a curve's keys are, and how they are joined. In a baked take most curves share one.
+class _Field:
+    """One array of each curve. Those that several curves have, as in a baked take, are kept once.
 
-    `flags` and `data` describe the stretch after each key. A row of `data` is the slope out, the
-    slope into the next key, two packed weights and two packed velocities; or, for a TCB key,
-    tension, continuity and bias.
+    `bounds` has each different array's start and stop in `numbers`, and last an empty one for a
+    curve that has none. `which` is each curve's row there.
     """
 
-    times_s: Floats
-    flags: Ints
-    data: Floats
+    numbers: Floats
+    bounds: Ints
+    which: Ints
 
-    @cached_property
-    def cost(self) -> int:
-        """Of one sample, in plain samples. Weighted tangents are solved by bisection."""
-        return 10 if (self.flags & sum(tangents.WEIGHTED)).any() else 1
+    @classmethod
+    def read(cls, index: RecordIndex, curves: Ints, name: str) -> "_Field":
+        values = index.values(index.child(curves, name), 0)
+        given, which = values != ABSENT, np.full(len(values), -1)
+        keys = index.keys[values[given]]
+        _, first, which[given] = np.unique(keys, return_index=True, return_inverse=True)
+        numbers, sizes = index.joined(values[given][first])
+        edges = np.concatenate([[0], sizes, [0]]).cumsum()
+        return cls(numbers, np.column_stack([edges[:-1], edges[1:]]), which)
+
+    @property
+    def sizes(self) -> Ints:
+        return (self.bounds[:, 1] - self.bounds[:, 0])[self.which]
+
+    @property
+    def owners(self) -> Ints:
+        """For each of `numbers`, its row in `bounds`."""
+        return np.arange(len(self.bounds)).repeat(self.bounds[:, 1] - self.bounds[:, 0])
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
-    timing: KeyTiming
-    values: Floats
+class Curves:
+    """Many curves, read and sampled at once. Each goes by its place in `objects`."""
 
-    def between(self, before: Ints, after: Ints, share: Floats) -> Floats:
-        """The values at places that `segments` found."""
-        a, b, flags = self.values[before], self.values[after], self.timing.flags[before]
-        held = np.where((flags & tangents.HOLD_NEXT > 0) & (share > 0), b, a)
-        values = np.where(flags & tangents.CONSTANT, held, a + (b - a) * share)
-        cubic = (flags & tangents.CUBIC > 0) & (share > 0)
-        if cubic.any():
-            values[cubic] = self._cubic(before[cubic], share[cubic])
+    def __init__(self, scene: Scene, objects: Ints) -> None:
+        self._index, self._objects = scene.index, objects
+        self._ticks, self._values, self._flags = (
+            _Field.read(scene.index, objects, name)
+            for name in ("KeyTime", "KeyValueFloat", "KeyAttrFlags")
+        )
+        self._times_s = self._ticks.numbers / scene.ticks_per_s
+        self.have_keys = self._ticks.sizes > 0
+        require_finite("a curve", self._times_s, self._values.numbers)
+        if ((np.diff(self._times_s) < 0) & (np.diff(self._ticks.owners) == 0)).any():
+            raise damaged("a curve's keys are out of order")
+        if ((self._values.sizes != self._ticks.sizes) & self.have_keys).any():
+            raise damaged("a curve's keys do not match their times")
+        costs = np.ones(len(self._flags.bounds), int)
+        is_weighted = self._flags.numbers.astype(int) & sum(tangents.WEIGHTED) > 0
+        costs[self._flags.owners[is_weighted]] = _WEIGHTED_COST
+        self.costs = costs[self._flags.which]
+
+    def key_times_s(self, curves: Ints) -> list[Floats]:
+        """Times that several of these share are given once."""
+        clocks = list(dict.fromkeys(self._ticks.which[curves].tolist()))
+        return [self._times_s[start:stop] for start, stop in self._ticks.bounds[clocks].tolist()]
+
+    def at(self, curves: Ints, times_s: Floats) -> Floats:
+        """(curves, times)."""
+        clocks, clock_of = np.unique(self._ticks.which[curves], return_inverse=True)
+        before, share = segments_of_each(self._times_s, self._ticks.bounds[clocks], times_s)
+        starts = self._values.bounds[self._values.which[curves], :1]
+        values = self._values.numbers[starts + before[clock_of]]
+        if share.any():
+            keys, bounds = self._keys
+            tangents.between(keys, bounds[curves], before[clock_of], share[clock_of], values)
         return values
 
-    def _cubic(self, key: Ints, share: Floats) -> Floats:
-        timing = self.timing
-        weight_out, weight_in = tangents.weights(timing.flags[key], timing.data[key]).T
-        along = share
-        if timing.cost > 1:
-            along = np.full_like(share, 0.5)
-            for halving in range(2, 28):
-                early = _bezier(0, weight_out, 1 - weight_in, 1, along) < share
-                along = along + np.where(early, 1, -1) * 0.5**halving
-        slope_out, slope_in = self._slopes[key].T
-        a, b = self.values[key], self.values[key + 1]
-        span_s = timing.times_s[key + 1] - timing.times_s[key]
-        return _bezier(
-            a, a + slope_out * weight_out * span_s, b - slope_in * weight_in * span_s, b, along
-        )
-
     @cached_property
-    def _slopes(self) -> Floats:
-        timing = self.timing
-        return tangents.slopes(timing.times_s, self.values, timing.flags, timing.data)
-
-
-class Sampler:
-    """Gives curves' values at these times. Curves with the same keys share the search."""
-
-    def __init__(self, times_s: Floats) -> None:
-        self.times_s = times_s
-        self._last: tuple[Floats, tuple[Ints, Ints, Floats], bool] | None = None
-
-    def __call__(self, track: Curve | float) -> Floats | float:
-        if not isinstance(track, Curve):
-            return track
-        keys_s = track.timing.times_s
-        if self._last is None or self._last[0] is not keys_s:
-            places = segments(keys_s, self.times_s)
-            self._last = keys_s, places, not places[2].any()
-        _, places, on_keys = self._last
-        return track.values[places[0]] if on_keys else track.between(*places)
-
-
-class CurveReader:
-    """Unpacks what curves have in common only once."""
-
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
-        self._times: dict[Array, Floats] = {}
-        self._timings: dict[tuple[Array | None, ...], KeyTiming] = {}
-
-    def read(self, record: FbxRecord) -> Curve | None:
-        """None for a curve without keys."""
-        fields = {field.name: field.values[0] for field in record.children if field.values}
-        stored = tuple(map(fields.get, _TIMING))
-        if stored[0] is None or not stored[0].count:
-            return None
-        timing = self._timings.get(stored) or self._timings.setdefault(stored, self._timing(record))
-        values = fields["KeyValueFloat"].unpacked(self.scene.budget).astype(float)
-        if len(values) != len(timing.times_s):
-            raise damaged("a curve's keys do not match their times")
-        return Curve(timing, values)
-
-    def _timing(self, record: FbxRecord) -> KeyTiming:
-        scene, stored = self.scene, record.value("KeyTime")
-        if stored not in self._times:
-            times_s = self._times[stored] = scene.array(record, "KeyTime") / scene.ticks_per_s
-            require_finite("a curve", times_s)
-            if (times_s[1:] < times_s[:-1]).any():
-                raise damaged("a curve's keys are out of order")
-        scene.budget.spend(limits.UNPACKED_BYTES, 8 * stored.count)
-        flags = scene.array(record, "KeyAttrFlags", int)
-        data = scene.array(record, "KeyAttrDataFloat", np.float32)
-        runs = scene.array(record, "KeyAttrRefCount", int)
-        if not len(runs) or len(flags) != len(runs) or len(data) != 4 * len(runs):
-            flags, data, runs = np.zeros(1, int), np.zeros(4, np.float32), np.ones(1, int)
-        run = np.searchsorted(runs.cumsum()[:-1], np.arange(stored.count), "right")
-        return KeyTiming(self._times[stored], flags[run], data.reshape(-1, 4)[run])
-
-
-def _bezier(a: Floats | float, b: Floats, c: Floats, d: Floats | float, t: Floats) -> Floats:
-    s = 1 - t
-    return s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d)
+    def _keys(self) -> tuple[tangents.CurveKeys, Ints]:
+        """For `between`. A curve whose runs do not fit each other gets none, and so is linear."""
+        flags = self._flags
+        data, runs = (
+            _Field.read(self._index, self._objects, name)
+            for name in ("KeyAttrDataFloat", "KeyAttrRefCount")
+        )
+        fields = self._ticks, self._values, flags, data, runs
+        bounds = np.stack([field.bounds[field.which] for field in fields], axis=1)
+        bounds[(runs.sizes != flags.sizes) | (data.sizes != 4 * flags.sizes), 2:] = 0
+        passed = np.append(0, runs.numbers.astype(int).cumsum())
+        ends = passed[1:] - passed[runs.bounds[runs.owners, 0]]
+        numbers = self._values.numbers, flags.numbers.astype(int), data.numbers
+        return tangents.CurveKeys(self._times_s, *numbers, ends), bounds

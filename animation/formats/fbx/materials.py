@@ -5,8 +5,9 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 
 from feintlab.animation.formats import links
-from feintlab.animation.formats.fbx.scene import Scene, name_of, number, text, vector
-from feintlab.animation.formats.fbx.tree import FbxRecord
+from feintlab.animation.formats.fbx.records.index import ABSENT
+from feintlab.animation.formats.fbx.records.tree import FbxRecord
+from feintlab.animation.formats.fbx.scene import Scene, text
 from feintlab.animation.mesh import Material
 
 _COLOUR_SLOTS = (b"diffusecolor", b"basecolor", b"base_color_map", b"tex_color_map")
@@ -18,31 +19,35 @@ class Materials:
         # Where several textures use one image, only one of their videos holds it.
         self._embedded = {
             _link(video): video.value("Content")
-            for video in scene.all("Video")
+            for video in map(scene.record, scene.all("Video"))
             if video.value("Content")
         }
         self._images: dict[str, bytes | None] = {}
 
-    def material(self, record: FbxRecord, textured: bool) -> Material:
-        properties = self.scene.properties(record)
-        texture = self.texture(record) if textured else None
-        image = self._image(texture) if texture else None
-        colour = np.array(vector(properties, b"DiffuseColor", 0.8))
-        colour = np.ones(3) if image else colour * number(properties, b"DiffuseFactor", 1)
-        roughness = (2 / (2 + max(number(properties, b"ShininessExponent", 2), 0))) ** 0.25
-        red, green, blue, roughness = np.nan_to_num([*colour, roughness]).clip(0, 1).tolist()
-        return Material(name_of(record), (red, green, blue, 1.0), image, roughness)
+    def material(self, material: int, textured: bool) -> Material:
+        own = self.scene.properties([material], "Material")
+        texture = self.texture(material) if textured else ABSENT
+        image = None if texture == ABSENT else self._image(texture)
+        (colour,) = own.vectors(b"DiffuseColor", 0.8) * own.numbers(b"DiffuseFactor", 1)
+        (roughness,) = (2 / (2 + own.numbers(b"ShininessExponent", 2).clip(0))) ** 0.25
+        shown = np.nan_to_num([*(np.ones(3) if image else colour), roughness])
+        red, green, blue, roughness = shown.clip(0, 1).tolist()
+        return Material(self.scene.names([material])[0], (red, green, blue, 1.0), image, roughness)
 
-    def texture(self, material: FbxRecord) -> FbxRecord | None:
-        """The texture on a material's base colour: the lowest one, if they are layered."""
+    def texture(self, material: int) -> int:
+        """The texture on a material's base colour, or ABSENT: the lowest, if they are layered."""
         for kind in ("Texture", "LayeredTexture"):
-            for record, slot in self.scene.inputs(material, kind):
-                if slot.lower().split(b"|")[-1] in _COLOUR_SLOTS:
-                    return next(iter(self.scene.attached(record, "Texture")), record)
-        return None
+            found = self.scene.inputs([material], kind)
+            for texture, slot in zip(
+                found.sources, self.scene.index.read(found.slots), strict=True
+            ):
+                if slot and slot.lower().split(b"|")[-1] in _COLOUR_SLOTS:
+                    return next(iter(self.scene.attached(texture, "Texture")), texture)
+        return ABSENT
 
-    def _image(self, texture: FbxRecord) -> bytes | None:
-        link = _link(next(iter(self.scene.attached(texture, "Video")), texture))
+    def _image(self, texture: int) -> bytes | None:
+        holder = next(iter(self.scene.attached(texture, "Video")), texture)
+        link = _link(self.scene.record(holder))
         if link not in self._images:
             self._images[link] = links.as_texture(self._embedded.get(link) or self._beside(link))
         return self._images[link]

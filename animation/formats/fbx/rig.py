@@ -1,6 +1,5 @@
 """How an FBX model's three animated values, pivots and inherit type become a local transform."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,7 @@ from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, Ints, length
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats import limits
-from feintlab.animation.formats.fbx.scene import Properties, number, vector
+from feintlab.animation.formats.fbx.properties import Properties
 from feintlab.animation.formats.transforms import from_euler, to_euler
 from feintlab.animation.pose import Pose
 
@@ -29,13 +28,8 @@ _INHERIT_COST = 40  # of one node in one frame, in curve samples
 class FbxRig:
     """`defaults` is (nodes, 3, 3): each node's CHANNELS when nothing animates them."""
 
-    def __init__(self, models: Sequence[Properties], parents: Ints, budget: limits.Budget) -> None:
-        def column(name: bytes, default: float = 0) -> Floats:
-            return np.array([vector(model, name, default) for model in models])
-
-        def numbers(name: bytes) -> Floats:
-            return np.array([number(model, name, 0) for model in models])
-
+    def __init__(self, models: Properties, parents: Ints, budget: limits.Budget) -> None:
+        column, numbers = models.vectors, models.numbers
         active = numbers(b"RotationActive") != 0
         self.parents, self.budget = parents, budget
         self.defaults = np.stack([column(c, c == b"Lcl Scaling") for c in CHANNELS], axis=1)
@@ -106,15 +100,18 @@ class FbxRig:
         rotation = quaternion.multiply(
             self.before, quaternion.multiply(values.rotation, self.after)
         )
-        inner = quaternion.rotate(rotation, self.inner_offset - values.scale * self.scaling_pivot)
-        poses = Pose(values.translation + self.outer_offset + inner, rotation, values.scale)
+        translation = values.translation + self.outer_offset
+        if self.inner_offset.any() or self.scaling_pivot.any():
+            inner = self.inner_offset - values.scale * self.scaling_pivot
+            translation += quaternion.rotate(rotation, inner)
+        poses = Pose(translation, rotation, values.scale)
         return poses if self._inherits_plainly(poses.scale) else self._with_inherit_types(poses)
 
     def _inherits_plainly(self, scale: Floats) -> bool:
         special = (self.inherits != _WHOLE_MATRIX) & (self.parents >= 0)
         above = scale[:, self.parents[special]]
         plain = np.where((self.inherits[special] == _NO_PARENT_SCALE)[:, None], 1, above[..., :1])
-        return np.allclose(above, plain, rtol=1e-4, atol=0)
+        return bool((np.abs(above - plain) <= 1e-4 * np.abs(plain)).all())
 
     def _with_inherit_types(self, poses: Pose) -> Pose:
         """Local transforms that put every node where FBX does when their matrices are multiplied.
@@ -147,10 +144,10 @@ class FbxRig:
         return out
 
 
-def geometric_matrix(model: Properties) -> Floats:
-    """The transform that moves a model's mesh but not its children."""
+def geometric_matrices(models: Properties) -> Floats:
+    """The transforms that move a model's mesh but not its children."""
     return Pose(
-        np.array(vector(model, b"GeometricTranslation")),
-        from_euler(np.array(vector(model, b"GeometricRotation")), "XYZ"),
-        np.array(vector(model, b"GeometricScaling", 1)),
+        models.vectors(b"GeometricTranslation"),
+        from_euler(models.vectors(b"GeometricRotation"), "XYZ"),
+        models.vectors(b"GeometricScaling", 1),
     ).matrices()

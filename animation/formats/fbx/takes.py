@@ -1,50 +1,41 @@
 """FBX animation stacks, each over its own range of time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
-from feintlab.animation.arrays import Floats
+from feintlab.animation.arrays import Floats, Ints
 from feintlab.animation.formats import limits
-from feintlab.animation.formats.damage import require_finite
-from feintlab.animation.formats.fbx.curves import CurveReader
-from feintlab.animation.formats.fbx.layers import poses_at, read_layer
-from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
-from feintlab.animation.formats.fbx.scene import Scene, name_of, number
-from feintlab.animation.formats.fbx.tree import FbxRecord
+from feintlab.animation.formats.fbx.layers import poses_at, read_layers
+from feintlab.animation.formats.fbx.rig import FbxRig
+from feintlab.animation.formats.fbx.scene import Scene
 from feintlab.animation.formats.sampling import KEY_SLACK_S, KeyedTake
 
 _BLEND_COST = 12  # of one node in one frame of a layer, in curve samples
 
 
-def read_takes(
-    scene: Scene, models: Sequence[FbxRecord], rig: FbxRig
-) -> Iterator[tuple[FbxRecord, KeyedTake]]:
-    """The stacks that have a key for some model."""
-    driven = {
-        group: (node, CHANNELS.index(slot))
-        for node, model in enumerate(models)
-        for group, slot in scene.inputs(model, "AnimationCurveNode")
-        if slot in CHANNELS
-    }
-    reader = CurveReader(scene)
-    for stack in scene.all("AnimationStack"):
+def read_takes(scene: Scene, models: Ints, rig: FbxRig) -> Iterator[tuple[int, KeyedTake]]:
+    """The stacks that have a key for some model, each under its id."""
+    stacks = scene.all("AnimationStack")
+    links = scene.inputs(stacks, "AnimationLayer")
+    curves, playing = read_layers(scene, np.unique(links.sources), models, rig)
+    ids, names, ranges_s = scene.ids(stacks).tolist(), scene.names(stacks), scene.ranges_s(stacks)
+    used, starts = np.unique(links.targets, return_index=True)
+    limits.CLIPS.check(len(used))
+    for stack, own in zip(used, np.split(links.sources, starts)[1:], strict=True):
         layers = [
-            read_layer(record, reader, driven, rig, is_base=position == 0)
-            for position, record in enumerate(scene.attached(stack, "AnimationLayer"))
-            if not number(scene.properties(record), b"Mute", 0)
+            playing[layer] if position else playing[layer].as_base()
+            for position, layer in enumerate(own.tolist())
+            if layer in playing
         ]
-        layers = [layer for layer in layers if layer.tracks]
         limits.LAYERS.check(len(layers))
-        if curves := [curve for layer in layers for curve in layer.curves]:
-            require_finite("a curve", np.concatenate([curve.values for curve in curves]))
-            samples = sum(curve.timing.cost for curve in curves)
-            samples += _BLEND_COST * len(models) * (len(layers) - 1)
-            clocks = {id(curve.timing.times_s): curve.timing.times_s for curve in curves}
-            times = _within(list(clocks.values()), *scene.range_s(stack))
-            poses = partial(poses_at, rig, layers)
-            yield stack, KeyedTake(name_of(stack), times, poses, samples_per_frame=samples)
+        scene.budget.spend(limits.RECORD_VISITS, sum(len(layer.places) for layer in layers))
+        if layers and len(numbers := np.concatenate([layer.curves for layer in layers])):
+            samples = curves.costs[numbers].sum() + _BLEND_COST * len(models) * (len(layers) - 1)
+            times = _within(curves.key_times_s(numbers), *ranges_s[stack])
+            poses = partial(poses_at, rig, curves, layers)
+            yield ids[stack], KeyedTake(names[stack], times, poses, samples_per_frame=samples)
 
 
 def _within(key_times_s: list[Floats], start_s: float, stop_s: float) -> list[Floats]:

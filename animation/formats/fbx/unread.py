@@ -1,12 +1,13 @@
 """Notes on what bears on a pose in an FBX file, and is not read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
+from feintlab.animation.arrays import Ints
+from feintlab.animation.formats.fbx.records.index import ABSENT
 from feintlab.animation.formats.fbx.rig import CHANNELS, FIXED_PROPERTIES
-from feintlab.animation.formats.fbx.scene import Scene, name_of, number
-from feintlab.animation.formats.fbx.tree import FbxRecord
+from feintlab.animation.formats.fbx.scene import Scene
 from feintlab.animation.formats.sampling import KEY_SLACK_S
 
 _BAKE = "bake the animation onto the skeleton when you export it"
@@ -14,56 +15,67 @@ _HOLD = ord("C")  # what a curve does past its keys, unless it says otherwise
 _CONTROLS = (b"IKEffector", b"FKEffector")
 
 
-def notes(scene: Scene, models: Sequence[FbxRecord]) -> list[str]:
-    found = [f"{what}; {_BAKE}" for what in dict.fromkeys(_unread(scene, models))]
-    if any("\N{REPLACEMENT CHARACTER}" in name_of(model) for model in models):
+def notes(scene: Scene, models: Ints, names: tuple[str, ...]) -> list[str]:
+    found = [f"{what}; {_BAKE}" for what in dict.fromkeys(_unread(scene, models, names))]
+    if any("\N{REPLACEMENT CHARACTER}" in name for name in names):
         found.append("some node names are not UTF-8 and lose letters; rename those nodes")
     return found
 
 
-def _unread(scene: Scene, models: Sequence[FbxRecord]) -> Iterator[str]:
-    for constraint in scene.all("Constraint"):
-        # A Character only names the body's parts, unless a control rig drives it: see below.
-        is_active = number(scene.properties(constraint), b"Active", 1)
-        if is_active and constraint.values[2] != b"Character":
-            yield "its constraints are not followed"
-    posing, keyed = set(), set()
-    for model in models:
-        aims = any(slot == b"LookAtProperty" for _, slot in scene.inputs(model, "Model"))
-        if aims and model.values[2] not in (b"Camera", b"Light"):
-            yield "its look-at targets are not followed"
-        for group, slot in scene.inputs(model, "AnimationCurveNode"):
-            if slot in CHANNELS:
-                posing.add(group)
-                keyed.add(model.values[2])
-            elif slot in FIXED_PROPERTIES and _varies(scene, group):
-                yield f"the keys on {slot.decode()} of {name_of(model)!r} are not read"
-                break
-    if not keyed.isdisjoint(_CONTROLS) and b"LimbNode" not in keyed:
+def _unread(scene: Scene, models: Ints, names: tuple[str, ...]) -> Iterator[str]:
+    index, constraints = scene.index, scene.all("Constraint")
+    # A Character only names the body's parts, unless a control rig drives it: see below.
+    constraints = constraints[~scene.are(constraints, b"Character")]
+    if len(constraints) and scene.properties(constraints, "Constraint").numbers(b"Active", 1).any():
+        yield "its constraints are not followed"
+    aimed = scene.inputs(models[~scene.are(models, b"Camera", b"Light")], "Model")
+    if index.equal(aimed.slots, b"LookAtProperty").any():
+        yield "its look-at targets are not followed"
+
+    groups, told = scene.inputs(models, "AnimationCurveNode"), set()
+    posing = groups[index.equal(groups.slots, *CHANNELS)]
+    fixed = groups[index.equal(groups.slots, *FIXED_PROPERTIES)]
+    for group, node, slot in zip(
+        fixed.sources, fixed.targets, index.read(fixed.slots), strict=True
+    ):
+        if node not in told and _varies(scene, group):
+            told.add(node)
+            yield f"the keys on {slot.decode()} of {names[node]!r} are not read"
+    keyed = models[posing.targets]
+    if scene.are(keyed, *_CONTROLS).any() and not scene.are(keyed, b"LimbNode").any():
         yield "only its control rig has keys, and that is not followed"
-    for stack in scene.all("AnimationStack"):
-        layers, range_s = scene.attached(stack, "AnimationLayer"), scene.range_s(stack)
-        if len(layers) > 1 and any(number(scene.properties(x), b"Solo", 0) for x in layers):
-            yield "a layer is set to solo, but all are played"
-        groups = (g for x in layers for g in scene.attached(x, "AnimationCurveNode") if g in posing)
-        curves = (curve for group in groups for curve in scene.attached(group, "AnimationCurve"))
-        if any(_runs_on(scene, curve, *range_s) for curve in curves):
-            yield "curves that repeat or run on past their keys are held still there"
+
+    stacks = scene.all("AnimationStack")
+    layers = scene.inputs(stacks, "AnimationLayer")
+    several = layers.sources[np.bincount(layers.targets)[layers.targets] > 1]
+    if len(several) and scene.properties(several, "AnimationLayer").numbers(b"Solo").any():
+        yield "a layer is set to solo, but all are played"
+    groups = scene.inputs(layers.sources, "AnimationCurveNode")
+    groups = groups[np.isin(groups.sources, posing.sources)]
+    curves = scene.inputs(groups.sources, "AnimationCurve")
+    if _run_on(scene, curves.sources, stacks[layers.targets[groups.targets[curves.targets]]]):
+        yield "curves that repeat or run on past their keys are held still there"
 
 
-def _varies(scene: Scene, group: FbxRecord) -> bool:
-    curves = scene.attached(group, "AnimationCurve")
+def _varies(scene: Scene, group: int) -> bool:
+    curves = map(scene.record, scene.attached(group, "AnimationCurve"))
     return any(np.diff(scene.array(curve, "KeyValueFloat")).any() for curve in curves)
 
 
-def _runs_on(scene: Scene, curve: FbxRecord, start_s: float, stop_s: float) -> bool:
-    for field in curve.children:
-        if field.children and field.value("Type", _HOLD) != _HOLD:
-            times_s = scene.array(curve, "KeyTime") / scene.ticks_per_s
-            gaps_s = {
-                "Pre-Extrapolation": times_s - start_s,
-                "Post-Extrapolation": stop_s - times_s,
-            }
-            if len(times_s) > 1 and np.min(gaps_s.get(field.name, 0)) > KEY_SLACK_S:
+def _run_on(scene: Scene, curves: Ints, stacks: Ints) -> bool:
+    """Whether a curve goes on moving in a part of its stack's range where it has no keys."""
+    index = scene.index
+    for side, name in enumerate(("Pre-Extrapolation", "Post-Extrapolation")):
+        fields, owners = index.children(curves, name)
+        if not len(fields):
+            continue
+        kinds = index.values(index.child(fields, "Type"), 0)
+        moving = owners[(kinds != ABSENT) & (index.keys[kinds] != _HOLD)]
+        for curve, end_s in zip(
+            curves[moving], scene.ranges_s(stacks[moving])[:, side], strict=True
+        ):
+            times_s = scene.array(scene.record(curve), "KeyTime") / scene.ticks_per_s
+            gaps_s = end_s - times_s if side else times_s - end_s
+            if len(times_s) > 1 and gaps_s.min() > KEY_SLACK_S:
                 return True
     return False

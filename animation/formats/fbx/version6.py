@@ -5,6 +5,7 @@ keys stand in the Takes section, with letters for how they are joined.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -13,14 +14,15 @@ import numpy as np
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats.damage import damaged
 from feintlab.animation.formats.fbx import tangents
-from feintlab.animation.formats.fbx.ascii import label
+from feintlab.animation.formats.fbx.records.ascii import label
+from feintlab.animation.formats.fbx.records.tree import Array, FbxRecord
 from feintlab.animation.formats.fbx.rig import CHANNELS, FIXED_PROPERTIES
-from feintlab.animation.formats.fbx.tree import Array, FbxRecord
 
 _ARRAYS = {
     *("Vertices", "PolygonVertexIndex", "Normals", "NormalsIndex", "UV", "UVIndex", "Materials"),
     *("TextureId", "Indexes", "Weights", "Transform", "TransformLink"),
 }
+_KINDS = {bytes: "S", int: "L", float: "D"}
 _TRANSFORM = dict(zip((b"T", b"R", b"S"), CHANNELS, strict=True))
 _AUTOMATIC = tangents.CUBIC | tangents.TIME_INDEPENDENT | tangents.NO_OVERSHOOT
 # By the letter after `U`: the key's flags, how many numbers follow, and how many of those are used.
@@ -53,9 +55,10 @@ def upgraded(root: FbxRecord) -> FbxRecord:
         FbxRecord("GlobalSettings", children=tuple(map(_upgraded_field, settings.children))),
         FbxRecord("Objects", children=tuple(scene.objects.values())),
         FbxRecord("Connections", children=tuple(scene.links)),
-        root.child("Takes"),
+        FbxRecord("Takes", children=tuple(map(_without_keys, root.child("Takes").all("Take")))),
+        *root.all("Version5"),
     )
-    return FbxRecord("", children=sections)
+    return FbxRecord("", children=sections, closed=True)
 
 
 class _Upgrade:
@@ -68,7 +71,7 @@ class _Upgrade:
     def add_object(self, record: FbxRecord) -> None:
         name, subkind = (*record.values, b"")[:2]
         fields = tuple(map(_upgraded_field, record.children))
-        self.objects[name] = FbxRecord(record.name, "", (name, label(name), subkind), fields)
+        self.objects[name] = _record(record.name, (name, label(name), subkind), fields)
         if record.name == "Model" and record.child("Vertices").values:
             self._geometry_of[name] = self._add("Geometry", b"", b"Mesh", *fields)
             self._link(self._geometry_of[name], name)
@@ -94,7 +97,7 @@ class _Upgrade:
             for slot, channel in _channels(model):
                 axes = {b"d|" + axis.values[0]: axis for axis in channel.all("Channel")}
                 constants = tuple(
-                    FbxRecord("P", "", (name, b"", b"", b"", axis.value("Default")))
+                    _record("P", (name, b"", b"", b"", axis.value("Default")))
                     for name, axis in axes.items()
                     if axis.value("Default") is not None
                 )
@@ -104,27 +107,38 @@ class _Upgrade:
                 self._link(group, model.values[0], slot)
                 for name, axis in axes.items():
                     if axis.child("Key").values:
-                        fields = (*_keys(axis), *axis.children)
+                        fields = (*_keys(axis), *_without_keys(axis).children)
                         self._link(self._add("AnimationCurve", b"", b"", *fields), group, name)
 
     def _add(self, kind: str, name: bytes, subkind: bytes, *fields: FbxRecord) -> int:
         number = next(self._numbers)
-        self.objects[number] = FbxRecord(kind, "", (number, name, subkind), fields)
+        self.objects[number] = _record(kind, (number, name, subkind), fields)
         return number
 
     def _link(self, source: bytes | int, target: bytes | int, *slot: bytes) -> None:
-        self.links.append(FbxRecord("C", "", (b"OP" if slot else b"OO", source, target, *slot)))
+        self.links.append(_record("C", (b"OP" if slot else b"OO", source, target, *slot)))
 
 
 def _upgraded_field(record: FbxRecord) -> FbxRecord:
     if record.name == "Properties60":
-        rows = (FbxRecord("P", "", (*p.values[:2], b"", *p.values[2:])) for p in record.children)
+        rows = (_record("P", (*p.values[:2], b"", *p.values[2:])) for p in record.children)
         return FbxRecord("Properties70", children=tuple(rows))
     if record.name in _ARRAYS and not isinstance(next(iter(record.values), None), Array):
         return _array(record.name, "d", record.values) if record.values else record
     if record.name.startswith("LayerElement"):
         return FbxRecord(record.name, children=tuple(map(_upgraded_field, record.children)))
     return record
+
+
+def _without_keys(record: FbxRecord) -> FbxRecord:
+    """A take or a channel, without what has become curves."""
+    kept = (child for child in record.children if child.name not in ("Model", "Key"))
+    return replace(record, children=tuple(kept))
+
+
+def _record(name: str, values: tuple[Any, ...], children: tuple[FbxRecord, ...] = ()) -> FbxRecord:
+    kinds = (v.kind if isinstance(v, Array) else _KINDS[type(v)] for v in values)
+    return FbxRecord(name, "".join(kinds), values, children)
 
 
 def _array(name: str, kind: str, values: Any) -> FbxRecord:

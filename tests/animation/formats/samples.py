@@ -9,6 +9,9 @@ import zlib
 import numpy as np
 from PIL import Image
 
+from feintlab.animation.formats.fbx.records.index import RecordIndex
+from feintlab.animation.formats.limits import Budget
+
 SECOND = 46186158000  # in FBX's ticks
 LOCAL = ("Translation", "Rotation", "Scaling")
 TRIANGLE = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0]], "f4")
@@ -166,6 +169,10 @@ def fbx_bytes(records, version=7400):
 
     header = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", version)
     return header + encoded(records, 27) + bytes(176)
+
+
+def fbx_tree(data):
+    return RecordIndex(data, Budget()).tree()
 
 
 def fbx_text(records, version=7400):

@@ -3,7 +3,7 @@ import pytest
 from scipy.interpolate import CubicHermiteSpline
 from scipy.spatial.transform import Rotation
 
-from feintlab.animation.formats.fbx import tree
+from feintlab.animation.formats.fbx.records import tree
 from feintlab.animation.kinematics import world_matrices, world_positions
 from feintlab.animation.mesh import posed_vertices
 from tests.animation.formats.samples import (
@@ -12,6 +12,7 @@ from tests.animation.formats.samples import (
     FbxFile,
     colour_of,
     fbx_bytes,
+    fbx_tree,
     picture,
     skinned_fbx,
 )
@@ -128,6 +129,20 @@ def test_cubic_keys(load):
     times = np.linspace(0, 1, 99)
     expected = CubicHermiteSpline([0, 1], [0, 1], [3, -2])(times)
     assert clip.at(times).translation[:, 0, 0] == pytest.approx(expected, abs=0.002)
+
+
+def test_curves_that_each_have_their_own_keys_do_not_run_into_each_other(load):
+    random, file, expected = np.random.default_rng(0), FbxFile().take(), []
+    times = np.arange(31) / 30
+    for node in range(6):
+        keys = np.sort(np.append([0, 1], random.choice(times[1:-1], node, replace=False)))
+        values, slopes = random.normal(size=(2, len(keys))).astype("f4")
+        data = np.column_stack([slopes, np.roll(slopes, -1), np.zeros((len(keys), 2))])
+        flags = [FbxFile.CUBIC] * len(keys)
+        file.key(file.model(f"node{node}"), "Translation", keys, flags, data, X=values)
+        expected.append(CubicHermiteSpline(keys, values, slopes)(times))
+    found = load(file.bytes()).clips[0].at(times).translation[:, :, 0]
+    assert pytest.approx(np.array(expected), abs=1e-5) == found.T
 
 
 def test_weighted_tangents(load):
@@ -253,6 +268,6 @@ def test_the_tree_keeps_enough_to_rebuild_every_byte(version):
         return record.name, values, *map(plain, record.children)
 
     data = skinned_fbx().bytes(version)
-    parsed = tree.parse(data)
+    parsed = fbx_tree(data)
     assert fbx_bytes(map(plain, parsed.root.children), parsed.version) == data
     assert (parsed.header, parsed.footer) == (data[:23], bytes(176))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from feintlab.animation import formats
-from feintlab.animation.formats.fbx import ascii, tree
+from feintlab.animation.formats.fbx.records import ascii
 from feintlab.animation.kinematics import world_positions
 from tests.animation.formats.samples import (
     SECOND,
@@ -15,6 +15,7 @@ from tests.animation.formats.samples import (
     fbx_6,
     fbx_bytes,
     fbx_text,
+    fbx_tree,
     picture,
     skinned_fbx,
 )
@@ -65,7 +66,7 @@ def test_text_gets_the_types_that_autodesk_writes(shared):
         return {(place, record.kinds)}.union(*(kinds(child, place) for child in record.children))
 
     text, binary = sorted(shared.glob("packs/fbx-format/maya_game_sausage_7500_*"))
-    ours, theirs = ascii.parse(text.read_bytes()), tree.parse(binary.read_bytes())
+    ours, theirs = ascii.parse(text.read_bytes()), fbx_tree(binary.read_bytes())
     assert kinds(ours.root) == kinds(theirs.root)
 
 

@@ -113,9 +113,10 @@ def test_a_rekeyed_fbx_take_keeps_its_other_curves(load):
     source = load(file.bytes(), "a.fbx")
     resampled = replace(source, clips=(source.clips[0].resampled(60),))
     document = load(formats.file_bytes(resampled, ".fbx"), "b.fbx").document
-    scene = Scene(document.tree.root, limits.Budget())
-    groups = {slot: g for g, slot in scene.inputs(document.models[0], "AnimationCurveNode")}
-    (curve,) = scene.attached(groups[b"Smile"], "AnimationCurve")
+    scene = Scene(document.data)
+    groups = scene.inputs(scene.with_ids(document.models), "AnimationCurveNode")
+    (smile,) = groups.sources[scene.index.equal(groups.slots, b"Smile")]
+    (curve,) = map(scene.record, scene.attached(smile, "AnimationCurve"))
     assert scene.array(curve, "KeyTime") / scene.ticks_per_s == pytest.approx([0.1, 0.2])
     assert scene.array(curve, "KeyValueFloat").tolist() == [0, 70]
 

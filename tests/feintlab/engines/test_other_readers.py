@@ -10,11 +10,11 @@ import pytest
 
 import feintlab
 from feintlab.animation import formats, quaternion
-from feintlab.animation.formats.fbx import tree
-from feintlab.animation.formats.fbx.scene import Scene, number
+from feintlab.animation.formats.fbx.records import tree
+from feintlab.animation.formats.fbx.scene import Scene
 from feintlab.animation.formats.gltf.reader import GltfDocument
-from feintlab.animation.formats.limits import Budget
 from feintlab.animation.kinematics import world_positions
+from tests.animation.formats.samples import fbx_tree
 from tests.ufbx_oracle import read_with_ufbx
 
 ROOTED = {"root_motion": "extract", "prefix": "strip"}
@@ -107,7 +107,7 @@ def miss_mm(case, path, joints, reader, at=slice(None)):
     if path.suffix != ".glb":
         scale, turn = document.placement.unit_m, document.placement.turn
     if path.suffix == ".fbx" and reader == "blender":
-        scale *= 100 / number(Scene(document.tree.root, Budget()).settings, b"UnitScaleFactor", 1)
+        scale *= 100 / Scene(document.data).settings.numbers(b"UnitScaleFactor", 1).item()
     if path.suffix == ".bvh":  # three.js always adds the root's OFFSET, and Blender never does
         shift = document.origins[0] - np.array(document.bvh.joints[0].offset) * (reader == "three")
         ours = {name: at for name, at in ours.items() if not name.endswith("_End")}
@@ -210,7 +210,7 @@ def flat(record):
 def test_an_fbx_differs_only_in_its_take(name, written):
     case = written[name]
     data = case.paths[1].read_bytes()
-    before, after = tree.parse(case.source.read_bytes()), tree.parse(data)
+    before, after = fbx_tree(case.source.read_bytes()), fbx_tree(data)
     assert [r.name for r in after.root.children] == [r.name for r in before.root.children]
     for section in "FBXHeaderExtension", "FileId", "CreationTime", "Creator":
         assert flat(after.root.child(section)) == flat(before.root.child(section))
@@ -233,3 +233,4 @@ def test_every_fbx_is_written_back_byte_for_byte(clips):
     assert len(paths) >= 20
     for path in paths:
         assert formats.file_bytes(formats.read(path), ".fbx") == path.read_bytes(), path
+        assert tree.serialized(fbx_tree(path.read_bytes())) == path.read_bytes(), path

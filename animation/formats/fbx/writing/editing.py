@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
-from feintlab.animation.formats.fbx.tree import FbxRecord, Tree
+from feintlab.animation.formats import limits
+from feintlab.animation.formats.fbx.records.index import RecordIndex
+from feintlab.animation.formats.fbx.records.tree import FbxRecord, Tree, serialized
 
 _FIRST_ID = 1_000_000_000
 
@@ -14,8 +17,8 @@ _FIRST_ID = 1_000_000_000
 class FbxEditor:
     """Change `objects` and `links` freely. Whatever is not touched keeps its bytes."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, data: bytes) -> None:
+        self.tree = tree = _tree_of(data)
         self.objects = list(tree.root.child("Objects").children)
         self.links = list(tree.root.child("Connections").children)
         taken = {identity(record) for record in self.objects}
@@ -54,12 +57,17 @@ class FbxEditor:
     def set_section(self, section: FbxRecord) -> None:
         self.tree = replace(self.tree, root=with_child(self.tree.root, section))
 
-    def finished(self) -> Tree:
+    def finished(self) -> bytes:
         root = self.tree.root
         self.set_section(_counted(root.child("Definitions"), self.objects))
         self.set_section(FbxRecord("Objects", children=tuple(self.objects), closed=True))
         self.set_section(FbxRecord("Connections", children=tuple(self.links), closed=True))
-        return self.tree
+        return serialized(self.tree)
+
+
+@lru_cache(1)  # One character is written for clip after clip.
+def _tree_of(data: bytes) -> Tree:
+    return RecordIndex(data, limits.Budget()).tree()
 
 
 def identity(record: FbxRecord) -> int:

@@ -6,9 +6,9 @@ import numpy as np
 
 from feintlab.animation.arrays import Flags, Floats, Ints
 from feintlab.animation.formats.fbx.layers import AXES
+from feintlab.animation.formats.fbx.records.tree import Array, FbxRecord
 from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
 from feintlab.animation.formats.fbx.scene import Scene
-from feintlab.animation.formats.fbx.tree import Array, FbxRecord
 from feintlab.animation.formats.fbx.writing.editing import (
     FbxEditor,
     identity,
@@ -48,14 +48,14 @@ def add_curves(
     editor: FbxEditor,
     layer: int,
     rig: FbxRig,
-    models: Sequence[FbxRecord | None],
+    models: Sequence[int | None],
     joints: Flags,
     run: Pose,
     ticks: Ints,
 ) -> None:
     """Key every joint's rotation, and whatever else leaves its default.
 
-    `run` is in the file's units. A node that has been taken out of the file has no model.
+    `run` is in the file's units. A node that has been taken out of the file has no id.
     """
     values = rig.values(run)
     channels = np.stack([values.translation, rig.degrees(values.rotation), values.scale], axis=2)
@@ -75,32 +75,31 @@ def add_curves(
         )
         label = b"TRS"[channel : channel + 1] + b"\0\1AnimCurveNode"
         group = editor.add("AnimationCurveNode", label, b"", table(*starts), to=layer)
-        editor.connect(group, identity(model), CHANNELS[channel])
+        editor.connect(group, model, CHANNELS[channel])
         for axis, track in zip(AXES, tracks, strict=True):
             keys = _keys(*(every_frame if moving[node, channel] else both_ends), track)
             editor.add("AnimationCurve", b"\0\1AnimCurve", b"", *keys, to=group, slot=axis)
 
 
-def carry_curves(
-    editor: FbxEditor, layer: int, scene: Scene, stack: FbxRecord, start_s: float
-) -> None:
-    """Copy an old take's other curves, such as those of blend shapes, `start_s` earlier."""
+def carry_curves(editor: FbxEditor, layer: int, scene: Scene, stack: int, start_s: float) -> None:
+    """Copy the other curves of the take with id `stack`, as of blend shapes, `start_s` earlier."""
     present = {identity(record) for record in editor.objects}
     driven: dict[int, list[tuple[int, bytes]]] = {}
     for link in editor.tree.root.child("Connections").all("C"):
         if link.values[0] == b"OP" and link.values[2] in present and link.values[3] not in CHANNELS:
             driven.setdefault(link.values[1], []).append(link.values[2:4])
-    for old_layer in scene.attached(stack, "AnimationLayer")[:1]:
-        for old in scene.attached(old_layer, "AnimationCurveNode"):
-            if identity(old) not in driven:
-                continue
-            group = editor.add(old.name, old.values[1], old.values[2], *old.children, to=layer)
-            for target, slot in driven[identity(old)]:
-                editor.connect(group, target, slot)
-            for curve, slot in scene.inputs(old, "AnimationCurve"):
-                ticks = scene.array(curve, "KeyTime", np.int64) - round(start_s * scene.ticks_per_s)
-                keys = with_child(curve, leaf("KeyTime", "l", Array.of("l", ticks))).children
-                editor.add(curve.name, curve.values[1], curve.values[2], *keys, to=group, slot=slot)
+    old_layers = scene.inputs(scene.with_ids([stack]), "AnimationLayer").sources
+    old_groups = scene.inputs(old_layers[:1], "AnimationCurveNode").sources
+    for number in old_groups[np.isin(scene.ids(old_groups), list(driven))]:
+        old, curves = scene.record(number), scene.inputs([number], "AnimationCurve")
+        group = editor.add(old.name, old.values[1], old.values[2], *old.children, to=layer)
+        for target, slot in driven[identity(old)]:
+            editor.connect(group, target, slot)
+        slots = scene.index.read(curves.slots)
+        for curve, slot in zip(map(scene.record, curves.sources), slots, strict=True):
+            ticks = scene.array(curve, "KeyTime", np.int64) - round(start_s * scene.ticks_per_s)
+            keys = with_child(curve, leaf("KeyTime", "l", Array.of("l", ticks))).children
+            editor.add(curve.name, curve.values[1], curve.values[2], *keys, to=group, slot=slot)
 
 
 def _timing(ticks: Ints) -> tuple[FbxRecord, FbxRecord]:

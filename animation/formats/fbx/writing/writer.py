@@ -8,12 +8,12 @@ import numpy as np
 from feintlab.animation.character import Character
 from feintlab.animation.clip import Clip
 from feintlab.animation.errors import AnimationError
-from feintlab.animation.formats import limits, naming
+from feintlab.animation.formats import naming
 from feintlab.animation.formats.damage import check_clips, reporting_damage
 from feintlab.animation.formats.fbx.reader import CUSTOM_TIME_MODE, FPS_OF_TIME_MODE, FbxDocument
+from feintlab.animation.formats.fbx.records.tree import FbxRecord
 from feintlab.animation.formats.fbx.rig import FbxRig
-from feintlab.animation.formats.fbx.scene import Scene, name_of
-from feintlab.animation.formats.fbx.tree import FbxRecord, serialized
+from feintlab.animation.formats.fbx.scene import Scene
 from feintlab.animation.formats.fbx.writing import keying
 from feintlab.animation.formats.fbx.writing.editing import (
     FbxEditor,
@@ -44,37 +44,42 @@ def fbx_bytes(
     if not isinstance(source, FbxDocument):
         raise AnimationError("an FBX is written only for a character that came from one")
     check_clips(character)
-    renamed = {
-        identity(model): name.encode() + b"\0\1Model"
-        for model, name in zip(source.models, character.skeleton.names, strict=True)
-        if name_of(model) != name
-    }
-    same_takes = character.clips == tuple(source.originals)
-    if same_takes and mesh and not renamed:
-        return serialized(source.tree)
     with reporting_damage():
-        editor = FbxEditor(source.tree)
+        scene = Scene(source.data)
+        renamed = _new_labels(character, source, scene)
+        if character.clips == tuple(source.originals) and mesh and not renamed:
+            return source.data
+        editor = FbxEditor(source.data)
         if not mesh:
-            _remove_meshes(editor, character, source)
+            _remove_meshes(editor, character, source, scene)
         for at, record in enumerate(editor.objects):
             if label := renamed.get(identity(record)):
                 editor.objects[at] = replace(
                     record, values=(identity(record), label, record.values[2])
                 )
-        _replace_takes(editor, character, source, in_betweens)
-        return serialized(editor.finished())
+        _replace_takes(editor, character, source, scene, in_betweens)
+        return editor.finished()
+
+
+def _new_labels(character: Character, source: FbxDocument, scene: Scene) -> dict[int, bytes]:
+    """For the id of each node that has been renamed."""
+    old_names = scene.names(scene.with_ids(source.models))
+    nodes = zip(source.models, old_names, character.skeleton.names, strict=True)
+    return {model: new.encode() + b"\0\1Model" for model, old, new in nodes if old != new}
 
 
 def _replace_takes(
-    editor: FbxEditor, character: Character, source: FbxDocument, in_betweens: Container[Clip]
+    editor: FbxEditor,
+    character: Character,
+    source: FbxDocument,
+    scene: Scene,
+    in_betweens: Container[Clip],
 ) -> None:
-    scene, skeleton = Scene(source.tree.root, limits.Budget()), character.skeleton
-    rig = FbxRig(
-        [scene.properties(model) for model in source.models], skeleton.parents, scene.budget
-    )
+    skeleton, nodes = character.skeleton, scene.with_ids(source.models)
+    rig = FbxRig(scene.properties(nodes, "Model"), skeleton.parents, scene.budget)
     editor.remove(lambda record: record.name in _ANIMATION)
     present = {identity(record) for record in editor.objects}
-    models = [model if identity(model) in present else None for model in source.models]
+    models = [model if model in present else None for model in source.models]
     names = naming.unique(clip.name.replace("\0", " ") for clip in character.clips)
     stops = {}
     for clip, name in zip(character.clips, map(str.encode, names), strict=True):
@@ -135,20 +140,22 @@ def _set_clock(editor: FbxEditor, fps: float, stop: int) -> None:
     editor.set_section(with_rows(settings, *rows))
 
 
-def _remove_meshes(editor: FbxEditor, character: Character, source: FbxDocument) -> None:
+def _remove_meshes(
+    editor: FbxEditor, character: Character, source: FbxDocument, scene: Scene
+) -> None:
     """A mesh's node goes too, unless it is a joint or other nodes' paths depend on it."""
-    skeleton = character.skeleton
+    skeleton, is_mesh = character.skeleton, scene.are(scene.with_ids(source.models), b"Mesh")
     holders = {
         model: bool(skeleton.children[node] or skeleton.is_joint[node])
         for node, model in enumerate(source.models)
-        if model.values[2] == b"Mesh"
+        if is_mesh[node]
     }
     tops = [source.models[node] for node in np.flatnonzero(skeleton.parents < 0)]
     staying = [model for model in tops if holders.get(model) is not False]
     if len(staying) == 1 and not skeleton.is_joint[source.models.index(staying[0])]:
         # Unity drops a lone empty at the top from every path, so one stays to keep it company.
         holders |= dict.fromkeys([top for top in tops if top not in staying][:1], True)
-    editor.remove(lambda record: record.name in _SURFACE or holders.get(record) is False)
+    editor.remove(lambda record: record.name in _SURFACE or holders.get(identity(record)) is False)
     for at, record in enumerate(editor.objects):
-        if record in holders:
+        if identity(record) in holders:
             editor.objects[at] = replace(record, values=(*record.values[:2], b"Null"))

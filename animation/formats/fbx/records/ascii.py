@@ -18,7 +18,7 @@ import numpy as np
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.formats import limits
 from feintlab.animation.formats.damage import cut_off, damaged
-from feintlab.animation.formats.fbx.tree import (
+from feintlab.animation.formats.fbx.records.tree import (
     MAGIC,
     VERSION_7,
     Array,
