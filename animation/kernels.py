@@ -47,7 +47,7 @@ def quaternion_product(a: Floats, b: Floats, out: Floats) -> None:
 
 @compiled(numba.guvectorize, _TWO_VECTORS_GIVE_ONE, "(n),(n)->(n)")
 def cross_product(a: Floats, b: Floats, out: Floats) -> None:
-    """Called without `out`, on (..., 3) arrays that broadcast."""
+    """`np.cross` for inner loops, where its overhead tells. Called without `out`."""
     ax, ay, az = a
     bx, by, bz = b
     out[0], out[1], out[2] = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx

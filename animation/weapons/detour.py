@@ -16,6 +16,7 @@ from scipy.ndimage import maximum_filter1d
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Flags, Floats, dot, length, unit
 from feintlab.animation.bulk import DIRECTIONS, Obstacles
+from feintlab.animation.kernels import cross_product
 
 SHIFT_M = 0.3  # A shift of the hand by this much is as bad as a turn of one radian.
 MARGIN_M = 0.012
@@ -148,7 +149,7 @@ class Passage:
 
     def _slopes(self, levers: Floats, ways: Floats) -> Floats:
         """(frames, n, 6): how far each number of a detour moves those points along those ways."""
-        return np.concatenate([SHIFT_M * ways, np.cross(levers, ways) @ self.axes], axis=2)
+        return np.concatenate([SHIFT_M * ways, cross_product(levers, ways) @ self.axes], axis=2)
 
     def _route(self, blocked: Flags, pinned: Flags, pace: float) -> Floats:
         blade = unit(self.points[0, length(self.points[0]).argmax()] @ self.axes[0])

@@ -10,10 +10,13 @@ _FIGHTING_WORDS = ("fight", "combat", "guard", "box", "stance", "unarmed")
 _SHORTEST_S = 0.7
 
 
-def nearest_idle(entries: Iterable[Entry], gap: Callable[[Entry], float]) -> Entry | None:
+def nearest_idle(
+    entries: Iterable[Entry], gap: Callable[[Entry], float], suits: Callable[[Entry], bool] = bool
+) -> Entry | None:
     """The idle that is nearest to the stance, if it is near at all. Of equals, the first.
 
-    `gap` gives the distance from an entry's first pose to the stance, in heights.
+    `gap` gives the distance from an entry's first pose to the stance, in heights. One that `suits`
+    refuses is passed over; it is asked only about the nearest.
     """
     near = {}
     for entry in entries:
@@ -21,4 +24,4 @@ def nearest_idle(entries: Iterable[Entry], gap: Callable[[Entry], float]) -> Ent
             fighting = any(word in entry.name.casefold() for word in _FIGHTING_WORDS)
             if (found := gap(entry)) < (_FIGHTING_GAP if fighting else _GAP):
                 near[entry] = round(found / (2 if fighting else 1), 2)
-    return min(near, key=near.__getitem__, default=None)
+    return next(filter(suits, sorted(near, key=near.__getitem__)), None)

@@ -49,6 +49,12 @@ class Entry:
             for n, strike in enumerate(self.strikes, start=1)
         ]
 
+    def with_strikes(self, strikes: Sequence[Strike]) -> "Entry":
+        if not strikes:
+            return replace(self, kind="other", strikes=()) if self.strikes else self
+        in_order = tuple(sorted(strikes, key=lambda strike: strike.contact))
+        return replace(self, kind="attack", purpose=None, strikes=in_order)
+
     def on(self, rig: Rig) -> "Entry":
         """The same clip and strikes on another rig."""
         if rig is self.rig:

@@ -16,7 +16,7 @@ from feintlab.engines.options import ExportOptions
 from feintlab.errors import as_input_error
 from feintlab.files.feint_records import ClipKind, ClipRecord, Marker
 from feintlab.files.names import file_name
-from feintlab.sharing import share_tasks
+from feintlab.sharing import OtherWork, nothing, share_tasks
 
 MAX_MESH_COPIES_BYTES = 500 * 2**20
 
@@ -81,7 +81,7 @@ class ClipExport:
             )
         return records
 
-    def files(self, folder: Path) -> dict[Path, bytes]:
+    def files(self, folder: Path, meanwhile: OtherWork = nothing) -> dict[Path, bytes]:
         drafts = {}
         for rig, name in self._glb_names.items():
             clips = [item.clip for item in self.items if item.rig is rig]
@@ -90,7 +90,9 @@ class ClipExport:
                 whole = replace(character, clips=(*self._own(character), *clips))
                 drafts[name] = self._draft(rig, whole, ".glb", self.options.mesh is not False)
                 drafts.update(self._own_files(rig, character, clips))
-        contents = share_tasks(_Draft.encoded, drafts.values(), label="Writing")
+        contents = share_tasks(
+            _Draft.encoded, drafts.values(), label="Writing", meanwhile=meanwhile
+        )
         return {folder / name: content for name, content in zip(drafts, contents, strict=True)}
 
     @cached_property

@@ -1,10 +1,9 @@
 """Feints that have been cut, and the files that hold them."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from feintlab.animation.clip import Clip
 from feintlab.animation.formats.naming import respelt
@@ -20,7 +19,6 @@ from feintlab.feint.cuts import measures
 from feintlab.feint.cuts.merit import depth, flaws
 from feintlab.feint.cuts.palindrome import stage_frames
 from feintlab.feint.cuts.result import FeintClip
-from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feints.cutting import Cutting, Written
 from feintlab.feints.guards import Guard
 from feintlab.feints.rebuilds.leftovers import Leftovers
@@ -38,15 +36,12 @@ from feintlab.files.feint_records import (
     Manifest,
 )
 from feintlab.files.output import json_bytes, may_stay
-from feintlab.sharing import share_tasks
 
 if TYPE_CHECKING:
     from feintlab.engines.npc import Npc
 
 REPORT = "report.html"
 _ENDING = "_feints.glb"
-
-Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,17 +91,13 @@ class FeintSet:
 
     def files(self, folder: Path) -> dict[Path, bytes]:
         """What `save` would write."""
-        files, clips = self._clip_export.files(folder), list(self.manifest.clips)
+        pages = cache(partial(self._pages, folder))
+        files, clips = self._clip_export.files(folder, meanwhile=pages), list(self.manifest.clips)
         assets, beside = self.npc.unreal_folder if self.npc else None, "npc.json"
         if self.npc and self.npc.may_replace(folder):
             files |= self.npc.files(folder)
             clips, beside = [*clips, *self.npc.clip_export.records.values()], ""
-        files |= script_files(folder, self.export, clips, assets, beside)
-        arms = with_relative_paths(self.manifest.arms, folder / MANIFEST)
-        return files | {
-            folder / REPORT: self._report(),
-            folder / MANIFEST: json_bytes(self.to_dict() | {"arms": arms}),
-        }
+        return files | script_files(folder, self.export, clips, assets, beside) | pages()
 
     def save(self, folder: Path | str, *, force: bool = False) -> list[Path]:
         """Write the clips, feints.json, report.html and what the engine needs, and list them.
@@ -127,6 +118,13 @@ class FeintSet:
         write_feint_files(folder, files, force, self.library.paths, sidecars, left)
         return list(files)
 
+    def _pages(self, folder: Path) -> dict[Path, bytes]:
+        arms = with_relative_paths(self.manifest.arms, folder / MANIFEST)
+        return {
+            folder / REPORT: self._report(),
+            folder / MANIFEST: json_bytes(self.to_dict() | {"arms": arms}),
+        }
+
     def _report(self) -> bytes:
         """The page that shows each feint over its attack."""
         from feintlab.reports.drawings import CHART_SIZE, body_drawing, drawing, stage_drawing
@@ -135,7 +133,7 @@ class FeintSet:
         return page(
             "feints.html",
             made=self,
-            drawings=self._of_each_feint(drawing, "Drawing"),
+            drawing=drawing,
             stages=stage_drawing,
             chart_size=CHART_SIZE,
             limits=measures,
@@ -146,16 +144,9 @@ class FeintSet:
             attacks=list(dict.fromkeys(record.first for record in self.follows)),
         )
 
-    def _of_each_feint(
-        self, function: Callable[[AttackClip, FeintClip], Found], label: str
-    ) -> dict[FeintClip, Found]:
-        pairs = [(c.attack, feint) for c in self.cuttings for feint in c.feints]
-        found = share_tasks(lambda pair: function(*pair), pairs, label=label)
-        return dict(zip((feint for _, feint in pairs), found, strict=True))
-
     @cached_property
     def _flaws(self) -> dict[FeintClip, tuple[str, ...]]:
-        return self._of_each_feint(flaws, "Checking")
+        return {feint: flaws(c.attack, feint) for c in self.cuttings for feint in c.feints}
 
     @cached_property
     def _written(self) -> dict[Clip, Written]:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
-
 from feintlab.animation.clip import Clip
+from feintlab.animation.pose import Pose
 from feintlab.clips.idles import nearest_idle
 from feintlab.clips.library import Entry, Library, Rig, read_library
 from feintlab.errors import InputError, as_input_error
@@ -86,7 +85,13 @@ class Guards:
 def _place_of_guard(idles: Sequence[Entry], source: Source) -> int | None:
     """Its place in `idles`, or -1 for the attack's own clip. A worker could give only a copy."""
     rig, attack = source.entry.rig, source.attack()
-    if idle := nearest_idle(idles, lambda entry: _gap(attack, _first_pose(entry, rig))):
+    pose_of = cache(lambda idle: _first_pose(idle, rig).poses[0])
+    idle = nearest_idle(
+        idles,
+        lambda idle: float(stance_gaps(attack, pose_of(idle)).min()),
+        lambda idle: not _leads_with_other_foot(attack, pose_of(idle)),
+    )
+    if idle:
         return idles.index(idle)
     whole = source.entry.clip  # A strike in the middle of a combination has no stance.
     if stance_of(attack) is None and is_at_rest(attack.body, whole.poses, whole.fps):
@@ -99,9 +104,7 @@ def _first_pose(entry: Entry, rig: Rig) -> Clip:
     return replace(entry, clip=still, strikes=()).on(rig).clip
 
 
-def _gap(attack: AttackClip, idle: Clip) -> float:
-    """An idle that leads with the other foot is not this attack's."""
-    gaps, heading = stance_gaps(attack, idle.poses[0]), attack.strike.heading_rad
-    poses = stood_for(attack, idle.poses[0]), attack.clip.poses[-int(gaps.argmin())]
-    opposed = {lead_foot(attack.body, pose, heading) for pose in poses} == {"left", "right"}
-    return np.inf if opposed else float(gaps.min())
+def _leads_with_other_foot(attack: AttackClip, idle: Pose) -> bool:
+    nearer_end = attack.clip.poses[-int(stance_gaps(attack, idle).argmin())]
+    poses, heading = (stood_for(attack, idle), nearer_end), attack.strike.heading_rad
+    return {lead_foot(attack.body, pose, heading) for pose in poses} == {"left", "right"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from feintlab.feint.body_feints import BodyFeint, BodyKind, body_feint
 from feintlab.feint.chains import Chain, ChainPart
 from feintlab.feint.cuts.batch import Order, cut_feints, ranked
 from feintlab.feint.cuts.result import FeintClip
+from feintlab.feint.recovery.guard import stood_for
 from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feints.chaining import chain_of
 from feintlab.files.feint_records import RefusalRecord
@@ -27,14 +29,19 @@ class Cuts:
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """`guard` stands where the attack starts. Each feint is also baked into the moves of `then`."""
+    """Feints recover to `idle`, if there is one. Each is also baked into the moves of `then`."""
 
     attack: AttackClip
-    guard: Pose | None
+    idle: Pose | None
     orders: Sequence[Order]
     then: Sequence[ChainPart] = ()
     body_kinds: Sequence[BodyKind] = ()
     by_merit: bool = False
+
+    @cached_property
+    def guard(self) -> Pose | None:
+        """The idle, stood where the attack starts."""
+        return None if self.idle is None else stood_for(self.attack, self.idle)
 
     def cut(self) -> Cuts:
         """The feints of each order in turn, its best first; or all of them ranked `by_merit`."""

@@ -124,10 +124,11 @@ def feints_from(found: Footage, request: FeintRequest) -> FeintSet:
     with as_input_error(blamed, InputError, AnimationError):
         workshop = Workshop(footage, export, as_typed(request.folder, recipe.guard), guards, best)
         jobs = workshop.jobs(wishes)
-        cuttings = tuple(map(workshop.cutting, wishes, jobs, cut_all(jobs)))
+        cuts = cut_all(jobs, meanwhile=lambda: workshop.follows)
+        cuttings = tuple(map(workshop.cutting, wishes, jobs, cuts))
     comparisons = _character_check(library) if footage.character else ()
     earlier = request.leftovers(chosen) if request.in_part else None
-    made = FeintSet(cuttings, workshop.follow_table(), library, export, comparisons, earlier)
+    made = FeintSet(cuttings, workshop.follows, library, export, comparisons, earlier)
     if export.engine != "unreal":
         return made
     is_corrected = footage.sources != found.sources

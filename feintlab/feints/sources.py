@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from feintlab.assets import BOXER_GLB
 from feintlab.clips.arms import AS_FOUND, Arms
 from feintlab.clips.library import Entry, Library, Rig, clip_named, clip_path, holding, load_library
 from feintlab.errors import InputError, as_input_error
 from feintlab.feint.strikes.attack import AttackClip, carried_to, cut_attack, resampled
-from feintlab.fighters.loading import LoadedFighter, fighter_from, load_fighter
 from feintlab.fighters.roster import boxer_library, strike_of
 from feintlab.files.names import named
+
+if TYPE_CHECKING:  # Fighters are slow to import, and clips alone need none.
+    from feintlab.fighters.loading import LoadedFighter
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +44,12 @@ class Footage:
     character: Path | str | None
     library: Library
     sources: list[Source]
-    given: LoadedFighter | None = None
+    given: "LoadedFighter | None" = None
 
     @cached_property
-    def fighter(self) -> LoadedFighter:
+    def fighter(self) -> "LoadedFighter":
+        from feintlab.fighters.loading import fighter_from
+
         return self.given or fighter_from(self.library, self.paths, self.character)
 
 
@@ -53,6 +58,8 @@ def load_footage(
 ) -> Footage:
     """From clip files and folders, or from one fighter file."""
     if len(paths) == 1 and Path(paths[0]).suffix.lower() == ".toml":
+        from feintlab.fighters.loading import load_fighter
+
         fighter = load_fighter(
             paths[0], character=character, weapon=arms.weapon, shield=arms.shield
         )
@@ -102,7 +109,7 @@ _A_KIND = {
 }
 
 
-def footage_of(fighter: LoadedFighter, file: Path | str, character: Path | str | None) -> Footage:
+def footage_of(fighter: "LoadedFighter", file: Path | str, character: Path | str | None) -> Footage:
     """The attacks as the fighter's file has them."""
     with as_input_error(file, InputError):
         library, sources = fighter.roster.library, []

@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from feintlab.clips.library import Library, Rig
 from feintlab.engines.carrier import Carrier, with_root_motion
 from feintlab.engines.options import ExportOptions
 from feintlab.feint.body_feints import BODY_KINDS, KIND_OF_PURPOSE, BodyKind, as_attack
 from feintlab.feint.cuts.batch import Order
-from feintlab.feint.recovery.guard import stood_for
 from feintlab.feints.chaining import MAX_TABLE_ATTACKS, follow_table, follow_ups
 from feintlab.feints.cutting import Cutting
 from feintlab.feints.guards import Guard, Guards
@@ -72,8 +72,8 @@ class Workshop:
         attack = carried.attack(fps=self._export.rate)
         sources = list(map(self._carried, self._footage.sources)) if then else []
         parts = follow_ups(then, sources, carried.entry.rig, attack, self._best)
-        home = stood_for(attack, guard.clip.poses[0]) if guard else None
-        return Job(attack, home, orders, parts, kinds, wish.by_merit)
+        idle = guard.clip.poses[0] if guard else None
+        return Job(attack, idle, orders, parts, kinds, wish.by_merit)
 
     def fitted(self, order: Order) -> Order:
         in_place = self._export.root_motion == "in-place"
@@ -106,7 +106,8 @@ class Workshop:
             wish.extras,
         )
 
-    def follow_table(self) -> tuple[FollowRecord, ...]:
+    @cached_property
+    def follows(self) -> tuple[FollowRecord, ...]:
         sources = self._footage.sources[:MAX_TABLE_ATTACKS]
         return follow_table(sources, list(map(self.guard, sources)))
 

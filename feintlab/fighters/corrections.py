@@ -23,7 +23,7 @@ def corrected_library(file: Path, character: Path | None = None, arms: Arms = AS
             if table.use and table.clip:
                 entry = roster.entry(table.clip)
                 listed.setdefault(entry, []).append(_judged(strike_of(name, table, entry), entry))
-    entries = tuple(with_strikes(entry, strikes) for entry, strikes in listed.items())
+    entries = tuple(entry.with_strikes(strikes) for entry, strikes in listed.items())
     return replace(roster.library, entries=entries)
 
 
@@ -32,10 +32,3 @@ def _judged(strike: Strike, entry: Entry) -> Strike:
         if (found.limb, found.contact) == (strike.limb, strike.contact):
             return replace(strike, confidence=found.confidence, doubt=found.doubt)
     return strike
-
-
-def with_strikes(entry: Entry, strikes: list[Strike]) -> Entry:
-    if not strikes:
-        return replace(entry, kind="other", strikes=()) if entry.strikes else entry
-    in_order = tuple(sorted(strikes, key=lambda strike: strike.contact))
-    return replace(entry, kind="attack", purpose=None, strikes=in_order)

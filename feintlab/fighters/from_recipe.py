@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from feintlab.errors import InputError
-from feintlab.fighters.sheet import VERSION, Document, with_absolute_paths
-from feintlab.fighters.working_out.derive import overlaid
+from feintlab.fighters.sheet import VERSION, Document, overlaid, with_absolute_paths
 from feintlab.files.documents import read_toml
 
 RECIPE = "feints.toml"
@@ -22,8 +21,8 @@ def recipe_as_fighter(path: Path) -> Document:
     attacks = recipe.get("attacks", {})
     if isinstance(attacks, dict):
         recipe["attacks"] = {name: edits for name, t in attacks.items() if (edits := _strike(t))}
-    source, recipe = source_of(path), with_absolute_paths(recipe, path)
-    if (file := Path(source)).suffix.lower() == ".toml":
+    recipe = with_absolute_paths(recipe, path)
+    if (file := Path(_source(recipe, path))).suffix.lower() == ".toml":
         del recipe["source"]
         fighter = with_absolute_paths(read_toml(file, VERSION), file)
         return overlaid({"name": file.stem} | fighter, recipe)
@@ -32,7 +31,11 @@ def recipe_as_fighter(path: Path) -> Document:
 
 def source_of(path: Path) -> str:
     """The clips or the fighter file that the recipe was edited on."""
-    source = with_absolute_paths(read_toml(path, VERSION), path).get("source")
+    return _source(with_absolute_paths(read_toml(path, VERSION), path), path)
+
+
+def _source(recipe: Document, path: Path) -> str:
+    source = recipe.get("source")
     if not isinstance(source, str):
         raise InputError(f'{path}: does not say where its clips are; add source = "../my-clips"')
     return source

@@ -28,11 +28,11 @@ from feintlab.fighters.sheet import (
     is_built_in,
     is_table,
     moves_of,
+    overlaid,
     with_absolute_paths,
 )
 from feintlab.fighters.tables import read_table
 from feintlab.fighters.tables.fight_rules import table_rules
-from feintlab.fighters.working_out.derive import overlaid
 from feintlab.fighters.working_out.from_numbers import tables_of, with_given_moves
 from feintlab.fighters.working_out.proposals import proposer
 from feintlab.fighters.working_out.reach import with_reach

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -161,6 +162,15 @@ def file_and_sheet(spec: str | Path) -> tuple[Path, str | None]:
     suffixes = "|".join(map(re.escape, TABLE_SUFFIXES))
     found = re.fullmatch(rf"(.*?(?:{suffixes})):(.+)", str(spec), re.IGNORECASE)
     return (Path(found[1]), found[2]) if found else (Path(spec), None)
+
+
+def overlaid(under: Mapping[str, Any], over: Mapping[str, Any]) -> Document:
+    """`under` with the values of `over`, table by table."""
+    merged = dict(under)
+    for key, value in over.items():
+        nested = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = overlaid(merged[key], value) if nested and key != "bridge_ticks" else value
+    return merged
 
 
 def with_absolute_paths(document: Document, file: Path) -> Document:

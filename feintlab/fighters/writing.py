@@ -20,9 +20,9 @@ from feintlab.fighters.sheet import (
     VERSION,
     Document,
     Sheet,
+    overlaid,
     with_relative_paths,
 )
-from feintlab.fighters.working_out.derive import overlaid
 from feintlab.fighters.written import rules_of
 from feintlab.files.documents import checked, read_text, read_toml
 from feintlab.files.output import check_replaceable, write_files

@@ -17,8 +17,9 @@ from feintlab.feints.jobs import Cuts, Job
 from feintlab.feints.rebuilds.installation import installation
 from feintlab.files.cache import cache_path, read_arrays, write_arrays
 from feintlab.files.feint_records import RefusalRecord
-from feintlab.sharing import share_tasks
+from feintlab.sharing import OtherWork, nothing, share_tasks
 
+_CUT_S = 0.05  # Few attacks are cut in less.
 # Reading an entry makes objects of no other class.
 _STORED = {
     kind.__name__: kind
@@ -29,12 +30,15 @@ _STORED = {
 }
 
 
-def cut_all(jobs: Sequence[Job]) -> list[Cuts]:
+def cut_all(jobs: Sequence[Job], meanwhile: OtherWork = nothing) -> list[Cuts]:
     """`[job.cut() for job in jobs]`. Those that have not been cut before share the cores."""
     paths = [cache_path("cuts", _digest(job)) for job in jobs]
     known = {path: cuts for path in paths if (cuts := _read(path))}
     new = {path: job for path, job in zip(paths, jobs, strict=True) if path not in known}
-    known.update(zip(new, share_tasks(_cut_and_keep, new.items(), label="Cutting"), strict=True))
+    made = share_tasks(
+        _cut_and_keep, new.items(), label="Cutting", least_s=_CUT_S, meanwhile=meanwhile
+    )
+    known.update(zip(new, made, strict=True))
     return [known[path] for path in paths]
 
 

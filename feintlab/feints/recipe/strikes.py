@@ -8,7 +8,6 @@ from feintlab.clips.library import Entry
 from feintlab.errors import InputError, as_input_error
 from feintlab.feints.recipe.tables import STAGES, AttackRecipe, Recipe
 from feintlab.feints.sources import Footage, Source
-from feintlab.fighters.corrections import with_strikes
 from feintlab.fighters.roster import strike_of
 from feintlab.fighters.sheet import STRIKE_KEYS, AttackTable
 from feintlab.files.names import named
@@ -32,7 +31,7 @@ def corrected_source(footage: Footage, name: str, table: AttackRecipe) -> Source
     if found:
         name, given = found.name, _stages(found.entry) | given
     strike = strike_of(name, AttackTable(**given), entry)
-    return Source(name, replace(entry, kind="attack", purpose=None, strikes=(strike,)))
+    return Source(name, entry.with_strikes([strike]))
 
 
 def corrected_sources(footage: Footage, recipe: Recipe, file: Path) -> list[Source]:
@@ -67,7 +66,7 @@ def corrected_footage(footage: Footage, recipe: Recipe, file: Path) -> Footage:
 def with_corrected_library(footage: Footage) -> Footage:
     """Its clips hold the strikes of its sources, so that a fighter is made from those."""
     entries = tuple(
-        with_strikes(e, [s.entry.strikes[0] for s in footage.sources if s.entry.name == e.name])
+        e.with_strikes([s.entry.strikes[0] for s in footage.sources if s.entry.name == e.name])
         for e in footage.library.entries
     )
     return replace(footage, library=replace(footage.library, entries=entries))

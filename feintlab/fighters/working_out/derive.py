@@ -1,7 +1,6 @@
 """Working a fighter out from its clips. What the user has set is taken as given at every step."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from feintlab.errors import InputError, as_input_error
 from feintlab.feint.chains import Posture, link, posture_at
@@ -52,15 +51,6 @@ def worked_out(roster: Roster, given: Sheet, rules: Rules) -> Document:
         "defences": defences,
         "poses": choose.chosen_poses(roster, list(attacks.values())),
     }
-
-
-def overlaid(under: Mapping[str, Any], over: Mapping[str, Any]) -> Document:
-    """`under` with the values of `over`, table by table."""
-    merged = dict(under)
-    for key, value in over.items():
-        nested = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
-        merged[key] = overlaid(merged[key], value) if nested and key != "bridge_ticks" else value
-    return merged
 
 
 def _check_clips(roster: Roster, given: Sheet) -> None:

@@ -145,24 +145,27 @@ class RecordIndex:
 
     def record(self, number: int) -> FbxRecord:
         """With all that is below it. An absent one is empty."""
-        return FbxRecord("") if number == ABSENT else self._built(number, number + 1)[0]
+        return self._built(np.array([number]), ())[0]
 
-    def tree(self) -> Tree:
-        end = int(self._records[scan.END, ROOT])
-        return Tree(self.data[:VERSION_AT], self.version, self.record(ROOT), self.data[end:], end)
+    def tree(self, hollow: Sequence[str] = ()) -> Tree:
+        """Records with a name in `hollow` come without their children."""
+        end, (root,) = int(self._records[scan.END, ROOT]), self._built(np.array([ROOT]), hollow)
+        return Tree(self.data[:VERSION_AT], self.version, root, self.data[end:], end)
 
-    def _built(self, first: int, stop: int) -> list[FbxRecord]:
-        if first == stop:
+    def _built(self, records: Ints, hollow: Sequence[str]) -> list[FbxRecord]:
+        if not len(records):
             return []
-        child_at, value_at = (
-            self._first_child[first : stop + 1],
-            self._first_value[first : stop + 1],
+        parents = records.copy()
+        for name in hollow:
+            parents[self.are(records, name)] = ABSENT
+        below, child_of = self.children(parents)
+        own, value_of = self.ranges(self._first_value[records], self._first_value[records + 1])
+        children, values = tuple(self._built(below, hollow)), tuple(self.read(own))
+        kinds, data = self.kinds[own].tobytes().decode(), self.data
+        c, v = (
+            np.searchsorted(of, range(len(records) + 1)).tolist() for of in (child_of, value_of)
         )
-        children = tuple(self._built(child_at[0], child_at[-1]))
-        values = tuple(self.read(np.arange(value_at[0], value_at[-1])))
-        kinds, data = self.kinds[value_at[0] : value_at[-1]].tobytes().decode(), self.data
-        c, v = (child_at - child_at[0]).tolist(), (value_at - value_at[0]).tolist()
-        places, closed = self._records[[scan.NAME_AT, scan.CLOSED], first:stop].tolist()
+        places, closed = (self._records[n][records].tolist() for n in (scan.NAME_AT, scan.CLOSED))
         return [
             FbxRecord(
                 data[at : at + data[at - 1]].decode("latin-1") if at else "",

@@ -17,12 +17,14 @@ _FIRST_ID = 1_000_000_000
 class FbxEditor:
     """Change `objects` and `links` freely. Whatever is not touched keeps its bytes."""
 
-    def __init__(self, data: bytes) -> None:
-        self.tree = tree = _tree_of(data)
+    def __init__(self, data: bytes, without: tuple[str, ...] = ()) -> None:
+        """Objects of the kinds `without` are removed, which saves reading their fields."""
+        self.tree = tree = _tree_of(data, without)
         self.objects = list(tree.root.child("Objects").children)
         self.links = list(tree.root.child("Connections").children)
         taken = {identity(record) for record in self.objects}
         self._free_ids = (number for number in count(_FIRST_ID) if number not in taken)
+        self.remove(lambda record: record.name in without)
 
     def add(
         self,
@@ -47,12 +49,11 @@ class FbxEditor:
         values = (b"OP", source, target, slot) if slot else (b"OO", source, target)
         self.links.append(FbxRecord("C", "SLLS"[: len(values)], values))
 
-    def remove(self, unwanted: Callable[[FbxRecord], bool]) -> set[int]:
-        """Drop these objects with their connections, and return their ids."""
+    def remove(self, unwanted: Callable[[FbxRecord], bool]) -> None:
+        """Drop these objects with their connections."""
         gone = {identity(record) for record in self.objects if unwanted(record)}
         self.objects = [record for record in self.objects if identity(record) not in gone]
         self.links = [link for link in self.links if gone.isdisjoint(link.values[1:3])]
-        return gone
 
     def set_section(self, section: FbxRecord) -> None:
         self.tree = replace(self.tree, root=with_child(self.tree.root, section))
@@ -66,8 +67,8 @@ class FbxEditor:
 
 
 @lru_cache(1)  # One character is written for clip after clip.
-def _tree_of(data: bytes) -> Tree:
-    return RecordIndex(data, limits.Budget()).tree()
+def _tree_of(data: bytes, hollow: tuple[str, ...]) -> Tree:
+    return RecordIndex(data, limits.Budget()).tree(hollow)
 
 
 def identity(record: FbxRecord) -> int:

@@ -49,7 +49,7 @@ def fbx_bytes(
         renamed = _new_labels(character, source, scene)
         if character.clips == tuple(source.originals) and mesh and not renamed:
             return source.data
-        editor = FbxEditor(source.data)
+        editor = FbxEditor(source.data, without=_ANIMATION)
         if not mesh:
             _remove_meshes(editor, character, source, scene)
         for at, record in enumerate(editor.objects):
@@ -77,7 +77,6 @@ def _replace_takes(
 ) -> None:
     skeleton, nodes = character.skeleton, scene.with_ids(source.models)
     rig = FbxRig(scene.properties(nodes, "Model"), skeleton.parents, scene.budget)
-    editor.remove(lambda record: record.name in _ANIMATION)
     present = {identity(record) for record in editor.objects}
     models = [model if model in present else None for model in source.models]
     names = naming.unique(clip.name.replace("\0", " ") for clip in character.clips)
