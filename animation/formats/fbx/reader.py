@@ -63,11 +63,7 @@ def read_fbx(data: bytes, path: Path) -> Character:
     with_parts, of_unity = with_unity_clips(
         naming.named(clips, path.stem), list(takes.values()), declared_fps, path, scene.budget
     )
-    notes = (
-        *unread.notes(scene, models, skeleton.names),
-        *naming.notes_on_repeats(clips),
-        *of_unity,
-    )
+    notes = (*unread.notes(scene, models, skeleton.names), *naming.notes_on_repeats(clips))
     character = placed.character(Character(path.stem, skeleton, meshes, with_parts))
     character = replace(character, notes=(*notes, *of_unity, *[_OLD] * is_old))
     if is_old:

@@ -85,6 +85,7 @@ def test_what_cannot_be_followed_gets_a_note(last, names, note, with_meta):
     character = with_meta(meta(("Jab", 10, 20), last))
     assert list(spans(character)) == names
     assert note in character.notes[0]
+    assert len(set(character.notes)) == len(character.notes)
 
 
 def test_the_parts_are_written_as_takes(with_meta, load):
