@@ -157,10 +157,8 @@ def _binding(
     found = scene.inputs(skins[:1], "Deformer", b"Cluster").sources
     bound = scene.inputs(found, "Model")
     with_bone, first = np.unique(bound.targets, return_index=True)
-    linked = [
-        (place[bone], scene.record(cluster))
-        for bone, cluster in zip(bound.sources[first], found[with_bone], strict=True)
-    ]
+    places = [place[bone] for bone in bound.sources[first]]
+    linked = list(zip(places, scene.index.records(found[with_bone]), strict=True))
     if not any(cluster.value("Indexes") for _, cluster in linked):
         bones, binds = np.array([place[model]]), np.eye(4)[None]
         return _Binding(*geometry.rigid_weights(count), bones, binds, geometric, skinned=False)

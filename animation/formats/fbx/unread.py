@@ -53,7 +53,8 @@ def _unread(scene: Scene, models: Ints, names: tuple[str, ...]) -> Iterator[str]
     groups = scene.inputs(layers.sources, "AnimationCurveNode")
     groups = groups[np.isin(groups.sources, posing.sources)]
     curves = scene.inputs(groups.sources, "AnimationCurve")
-    if _run_on(scene, curves.sources, stacks[layers.targets[groups.targets[curves.targets]]]):
+    stack_of_curve = layers.targets[groups.targets[curves.targets]]
+    if _run_on(scene, curves.sources, stacks, stack_of_curve):
         yield "curves that repeat or run on past their keys are held still there"
 
 
@@ -62,7 +63,7 @@ def _varies(scene: Scene, group: int) -> bool:
     return any(np.diff(scene.array(curve, "KeyValueFloat")).any() for curve in curves)
 
 
-def _run_on(scene: Scene, curves: Ints, stacks: Ints) -> bool:
+def _run_on(scene: Scene, curves: Ints, stacks: Ints, stack_of_curve: Ints) -> bool:
     """Whether a curve goes on moving in a part of its stack's range where it has no keys."""
     index = scene.index
     for side, name in enumerate(("Pre-Extrapolation", "Post-Extrapolation")):
@@ -70,12 +71,12 @@ def _run_on(scene: Scene, curves: Ints, stacks: Ints) -> bool:
         if not len(fields):
             continue
         kinds = index.values(index.child(fields, "Type"), 0)
-        moving = owners[(kinds != ABSENT) & (index.keys[kinds] != _HOLD)]
-        for curve, end_s in zip(
-            curves[moving], scene.ranges_s(stacks[moving])[:, side], strict=True
-        ):
-            times_s = scene.array(scene.record(curve), "KeyTime") / scene.ticks_per_s
-            gaps_s = end_s - times_s if side else times_s - end_s
-            if len(times_s) > 1 and gaps_s.min() > KEY_SLACK_S:
-                return True
+        times = index.values(index.child(curves[owners], "KeyTime"), 0)
+        moving = (kinds != ABSENT) & (index.keys[kinds] != _HOLD) & (times != ABSENT)
+        ticks, sizes = index.joined(times[moving])
+        several, stops = sizes > 1, sizes.cumsum()
+        outer_key_s = ticks[(stops - 1 if side else stops - sizes)[several]] / scene.ticks_per_s
+        end_s = scene.ranges_s(stacks)[stack_of_curve[owners[moving][several]], side]
+        if ((end_s - outer_key_s if side else outer_key_s - end_s) > KEY_SLACK_S).any():
+            return True
     return False

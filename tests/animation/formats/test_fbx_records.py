@@ -90,3 +90,19 @@ def test_text_where_a_number_belongs_is_damage(load):
     file.model("node", InheritType="one")
     with pytest.raises(AnimationError, match="wrong type"):
         load(file.bytes())
+
+
+def test_curves_that_repeat_are_looked_at_together(load, monkeypatch):
+    file, repeats = FbxFile().take(LocalStop=1), [("Post-Extrapolation", [], ("Type", [ord("R")]))]
+    for n in range(200):
+        file.key(file.model(f"node{n}"), "Translation", [0, 1], more=repeats, X=[0, n])
+    monkeypatch.setattr(limits, "RECORD_VISITS", limits.Limit(60_000, "uses of its records"))
+    assert load(file.bytes()).notes == ()
+
+
+def test_the_bones_of_a_skin_are_read_together(load, monkeypatch):
+    file = FbxFile()
+    clusters = [(file.model(f"bone{n}"), 0, [0], [1]) for n in range(200)]
+    file.skin(file.squares(file.model("body", kind="Mesh")), *clusters)
+    monkeypatch.setattr(limits, "RECORD_VISITS", limits.Limit(60_000, "uses of its records"))
+    assert len(load(file.bytes()).meshes) == 1

@@ -77,6 +77,19 @@ UNREAD = {
 }
 
 
+@pytest.mark.parametrize("side", ["Pre", "Post"])
+@pytest.mark.parametrize(
+    ("times_s", "runs_on"), [([3, 5], ""), ([4], ""), ([4, 6], "Pre"), ([2, 4], "Post")]
+)
+def test_a_curve_runs_on_only_in_its_own_take_and_on_its_own_side(side, times_s, runs_on, load):
+    file, cycle = FbxFile(), [(f"{side}-Extrapolation", *CYCLE[0][1:])]
+    node = file.model("node")
+    file.take("a", LocalStop=1).key(node, "Translation", [0, 1], more=cycle, X=[0, 1])
+    file.take("b", LocalStart=3, LocalStop=5).key(node, "Rotation", [3, 5], X=[0, 1])
+    file.key(node, "Translation", times_s, more=cycle, X=times_s)
+    assert any("repeat" in note for note in load(file.bytes()).notes) == (runs_on == side)
+
+
 @pytest.mark.parametrize("what", UNREAD)
 def test_what_bears_on_a_pose_and_is_not_read_gets_a_note(what, load):
     file = FbxFile().take(LocalStop=2)

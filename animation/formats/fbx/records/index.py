@@ -145,14 +145,14 @@ class RecordIndex:
 
     def record(self, number: int) -> FbxRecord:
         """With all that is below it. An absent one is empty."""
-        return self._built(np.array([number]), ())[0]
+        return self.records(np.array([number]))[0]
 
     def tree(self, hollow: Sequence[str] = ()) -> Tree:
-        """Records with a name in `hollow` come without their children."""
-        end, (root,) = int(self._records[scan.END, ROOT]), self._built(np.array([ROOT]), hollow)
+        end, (root,) = int(self._records[scan.END, ROOT]), self.records(np.array([ROOT]), hollow)
         return Tree(self.data[:VERSION_AT], self.version, root, self.data[end:], end)
 
-    def _built(self, records: Ints, hollow: Sequence[str]) -> list[FbxRecord]:
+    def records(self, records: Ints, hollow: Sequence[str] = ()) -> list[FbxRecord]:
+        """`record`, for many. Those with a name in `hollow` come without their children."""
         if not len(records):
             return []
         parents = records.copy()
@@ -160,7 +160,7 @@ class RecordIndex:
             parents[self.are(records, name)] = ABSENT
         below, child_of = self.children(parents)
         own, value_of = self.ranges(self._first_value[records], self._first_value[records + 1])
-        children, values = tuple(self._built(below, hollow)), tuple(self.read(own))
+        children, values = tuple(self.records(below, hollow)), tuple(self.read(own))
         kinds, data = self.kinds[own].tobytes().decode(), self.data
         c, v = (
             np.searchsorted(of, range(len(records) + 1)).tolist() for of in (child_of, value_of)
