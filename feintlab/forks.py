@@ -11,6 +11,7 @@ import multiprocessing
 import os
 import pickle
 import re
+import signal
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -73,8 +74,9 @@ def forks_at_work(
                 fork = multiprocessing.get_context("fork").Process(
                     target=_work, args=(result_of, claims, start, file), daemon=True
                 )
-                fork.start()
-                forks.append((fork, file))
+                with _ctrl_c_put_off():
+                    fork.start()
+                    forks.append((fork, file))
             yield claims
         finally:
             gc.unfreeze()
@@ -82,6 +84,22 @@ def forks_at_work(
             for fork, file in forks:
                 fork.join()
                 results.update(_stored_in(file))
+
+
+@contextmanager
+def _ctrl_c_put_off() -> Iterator[None]:
+    """Python prints and then drops an interrupt that comes in one of its hooks around a fork."""
+    usual, presses = signal.getsignal(signal.SIGINT), []
+    if usual is None:  # A program that embeds Python has its own handler.
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if presses:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _work(result_of: Callable[[int], object], claims: Claims, start: int, file: IO[bytes]) -> None:

@@ -139,3 +139,21 @@ def test_forks_end_when_their_parent_is_killed():
         assert len({parent.stdout.readline() for _ in range(3)}) == 2
         parent.kill()
         assert parent.communicate(timeout=60)[0] == b""  # The pipe closes with its last holder.
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_ctrl_c_while_a_fork_starts_is_neither_lost_nor_shown():
+    script = """if True:
+        import os, signal
+        from feintlab import parallel, sharing
+        parallel.usable_cores = lambda: 2
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        ctrl_c = lambda: signal.raise_signal(signal.SIGINT)
+        os.register_at_fork(after_in_parent=ctrl_c, after_in_child=ctrl_c)
+        try:
+            sharing.share_tasks(abs, range(9), label="", least_s=1)
+        except KeyboardInterrupt:
+            print("stopped")
+    """
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert (ran.stdout, ran.stderr) == ("stopped\n", "")
