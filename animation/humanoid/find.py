@@ -11,7 +11,7 @@ from feintlab.animation.body import OPTIONAL_ROLES, REQUIRED_ROLES, Body
 from feintlab.animation.character import Character
 from feintlab.animation.errors import AnimationError
 from feintlab.animation.humanoid.loose_feet import with_feet_rehung
-from feintlab.animation.humanoid.names import named_extremities, part_of, side_and_stem
+from feintlab.animation.humanoid.names import is_helper, named_extremities, part_of, side_and_stem
 from feintlab.animation.humanoid.shape import STILL_RAD, limb_along, shaped_extremities
 from feintlab.animation.humanoid.stage import UPRIGHT_COSINE, stage_transform
 from feintlab.animation.kinematics import (
@@ -28,6 +28,7 @@ _LIMB_ROLES = tuple(limb.value for limb in EXTREMITIES)
 _EXTREMITIES = (*_LIMB_ROLES, "head")
 _SAMPLED_POSES = 240
 _LEAST_LEG = 0.2  # of the skeleton's size; shorter ones may be fingers that were taken for legs
+_THIGH_TO_SHIN, _HIP_OFFSET = 0.8, 0.1  # the least of each; the second is a share of the thigh
 _FORELEG = 0.7  # share of the legs' length that arms must reach, the same way, to be stood on
 
 
@@ -172,9 +173,10 @@ def _complete(skeleton: Skeleton, samples: Floats, known: dict[str, int]) -> dic
     lines |= {role: _rejoined(skeleton, samples, role, lines[role]) for role in _LIMB_ROLES}
     upper = _shared_start(lines["left_hand"], lines["right_hand"])
     roles = {"hips": trunk[-1], "chest": upper[-1]}
-    neck = lines["head"][len(_shared_start(upper, lines["head"])) : -1]
-    if neck:
-        roles["neck"] = neck[0]
+    shared = _shared_start(upper, lines["head"])
+    if neck := lines["head"][len(shared) : -1]:
+        # Where the arms hang from a control, the way to the head starts with the spine.
+        roles["neck"] = neck[0] if shared == upper else neck[-1]
     for parts in ARM, LEG:
         fork = len(_shared_start(*(lines[f"{side}_{parts[-1]}"] for side in SIDES)))
         for side in SIDES:
@@ -221,6 +223,11 @@ def _limb_roles(
         root, middle = named
     elif limb := limb_along(path, samples, end):
         root, middle = limb.root, limb.middle
+        above = path[: path.index(named[1])] if named[1] not in (-1, middle) else []
+        if above := [node for node in above if not is_helper(skeleton.names[node])]:
+            root, middle = above[-1], named[1]  # as in `Shoulder`, `Elbow`, `Wrist`, `Hand`
+        elif parts == LEG and root != path[0] and _is_a_knee(skeleton, samples[0], root, middle):
+            root, middle = int(skeleton.parents[root]), root
     else:
         return {}
     if length(np.diff(samples[0, [root, middle, end]], axis=0)).min() == 0:
@@ -236,6 +243,18 @@ def _limb_roles(
         if toes or children:
             roles["toe"] = (toes or children)[0]
     return roles
+
+
+def _is_a_knee(skeleton: Skeleton, rest: Floats, joint: int, below: int) -> bool:
+    """Whether a thigh's length of bone leads to this joint, as in a beast's leg of three bones.
+
+    Half a pelvis can be as long, but it starts where its parent does.
+    """
+    above = skeleton.parents[joint]
+    offset, upper, lower = length(
+        np.diff(rest[[skeleton.parents[above], above, joint, below]], axis=0)
+    )
+    return bool(upper > _THIGH_TO_SHIN * lower and offset > _HIP_OFFSET * upper)
 
 
 def _shared_start(*lines: list[int]) -> list[int]:

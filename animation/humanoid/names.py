@@ -18,30 +18,19 @@ _SIDE_WORDS = {
     "right": "right",
     "rt": "right",
 }
-_HELPER_WORDS = {
-    "ik",
-    "pole",
-    "target",
-    "ctrl",
-    "control",
-    "roll",
-    "twist",
-    "end",
-    "nub",
-    "mch",
-    "org",
-}
+_CONTROL_WORDS = {"ik", "pole", "target", "ctrl", "control"}
+_HELPER_WORDS = _CONTROL_WORDS | {"roll", "twist", "end", "nub", "mch", "org"}
 
 # Matched against the end of a name without its side, separators and digits.
 _ENDINGS = {
-    "hand": ("hand", "wrist"),
+    "hand": ("hand", "wrist", "palm"),
     "forearm": ("forearm", "lowerarm", "lowarm", "elbow", "forearmbend", "radius"),
     "upper_arm": ("upperarm", "uparm", "arm", "shldr", "shldrbend", "humerus"),
     "foot": ("foot", "ankle"),
     "thigh": ("thigh", "upleg", "upperleg", "thighbend", "femur"),
     "shin": ("shin", "calf", "lowerleg", "lowleg", "knee", "tibia"),
     "toe": ("toe", "toes", "toebase", "ball"),
-    "head": ("head",),
+    "head": ("head", "skull"),
 }
 _FINGERS = {"thumb": "thumb", "index": "index", "middle": "middle", "mid": "middle", "ring": "ring",
             "pinky": "little", "little": "little"}  # fmt: skip
@@ -68,10 +57,20 @@ def side_and_stem(name: str) -> tuple[str | None, str]:
     return side, "".join(rest)
 
 
+def is_control(name: str) -> bool:
+    """An animator's handle, which is no part of the body."""
+    return not _CONTROL_WORDS.isdisjoint(words(name))
+
+
+def is_helper(name: str) -> bool:
+    """A control, a twist bone or an end marker."""
+    return not _HELPER_WORDS.isdisjoint(words(name))
+
+
 @lru_cache(_NAMES_KEPT)
 def part_of(name: str) -> str | None:
     """The part that a name stands for, without its side. Helpers such as IK targets have none."""
-    if _HELPER_WORDS.intersection(words(name)):
+    if is_helper(name):
         return None
     stem = side_and_stem(name)[1].removesuffix("jnt").removesuffix("joint").removesuffix("bone")
     return next((part for part, endings in _ENDINGS.items() if stem.endswith(endings)), None)
@@ -103,7 +102,8 @@ def _extremities(skeleton: Skeleton, joints: Sequence[int]) -> dict[str, int]:
         if rival is None:
             found[role] = node
         elif rival in line:
-            found[role] = node if "wrist" in words(skeleton.names[rival]) else rival
+            past_the_wrist = "wrist" in words(skeleton.names[rival]) and "palm" not in words(name)
+            found[role] = node if past_the_wrist else rival
         elif len(line) > len(skeleton.lineage(rival)):
             found[role] = node
     crowns = [node for node in joints if _RIGIFY_HEAD.fullmatch(skeleton.names[node])]

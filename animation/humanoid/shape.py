@@ -10,6 +10,7 @@ from itertools import combinations, permutations
 import numpy as np
 
 from feintlab.animation.arrays import Floats, dot, length, unit
+from feintlab.animation.humanoid.names import is_control
 from feintlab.animation.skeleton import Skeleton
 
 _STIFF_COSINE = np.cos(np.radians(4))
@@ -137,6 +138,7 @@ def _neck(
     taken = {node for limb in limbs for node in skeleton.lineage(limb.end)}
     branches = [c for c in skeleton.children[chest] if paths[c] and c not in taken]
     tops = [n for c in branches for n in skeleton.subtree(c) if skeleton.is_joint[n]]
+    tops = [n for n in tops if not is_control(skeleton.names[n])]
     top = max(tops, key=lambda node: heights[node], default=chest)
     line = skeleton.lineage(top)
     return line[line.index(chest) + 1 :] if heights[top] > heights[chest] else []

@@ -52,6 +52,9 @@ def _up(roles: Mapping[str, int], samples: Floats) -> tuple[Floats, int]:
     ups = unit(head - feet)
     straight = dot(unit(thighs - feet), unit(head - thighs))
     if straight[0] < UPRIGHT_COSINE:
+        legs = _snapped(thighs[0] - feet[0], 25)
+        if legs[1] == 1 and straight[0] > 0:  # hunched on its feet, not seated
+            return legs, 0
         model = int(straight.argmax())
         return _snapped(
             ups[model] if straight[model] > UPRIGHT_COSINE else head[0] - thighs[0], 45
@@ -60,7 +63,9 @@ def _up(roles: Mapping[str, int], samples: Floats) -> tuple[Floats, int]:
     # Some exporters leave the rest pose lying down and stand the body up in its clips.
     if len(ups) > 1 and up[1] < 0.9 and (ups[1:] @ up).max() < np.cos(np.radians(40)):
         return _snapped(np.median(ups[1:], axis=0), 45), 1
-    return up, 0
+    # Others leave it leaning, where only the clips' IK holds the feet under the body.
+    usual = _snapped(np.median(ups[1:], axis=0), 25) if len(ups) > 1 else up
+    return (usual, 1) if np.abs(up).max() < np.abs(usual).max() == 1 else (up, 0)
 
 
 def _left(skeleton: Skeleton, roles: Mapping[str, int], pose: Pose, up: Floats) -> Floats:

@@ -3,7 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from feintlab.animation import quaternion
+from feintlab.animation.character import Character
+from feintlab.animation.clip import Clip
 from feintlab.animation.humanoid import NotHumanoidError, find_body
+from feintlab.animation.limb import Limb
 from feintlab.animation.motion import root_motion
 from feintlab.animation.motion.feet import with_ankles_at
 from feintlab.animation.motion.mirror import mirrored
@@ -122,6 +126,70 @@ def test_a_rig_that_rests_seated_stands_up_straight():
     head, *_, foot = parts(body, clip)[-1]
     assert head == pytest.approx([0, 1.56, 0], abs=0.05)
     assert 0 < foot[1] < 0.15
+
+
+def beast(lean=0, arms="Arm Forearm Hand"):
+    """It stands on legs of three bones, whose names do not tell which is the thigh."""
+    places = {"pelvis": (0, 1, 0), "chest": (0, 1.3, 0.3 * lean), "head": (0, 1.4, 0.4 * lean)}
+    parents = [-1, 0, 1]
+    for side, x in ("L", 1), ("R", -1):
+        leg = [(0.15, 1, 0), (0.15, 0.7, 0.3), (0.15, 0.45, -0.1), (0.15, 0.05, 0)]
+        arm = [(out, 1.3, 0.3 * lean) for out in (0.2, 0.5, 0.8, 1)[: len(arms.split())]]
+        for top, names, joints in (0, "Leg Leg1 Link Foot", leg), (1, arms, arm):
+            parents += [top, *range(len(places), len(places) + len(joints) - 1)]
+            for name, joint in zip(names.split(), joints, strict=True):
+                places[f"{side} {name}"] = np.multiply(joint, (x, 1, 1))
+    at, parents = np.array([*places.values(), (0, 0, 0)], float), np.array(parents)
+    rest = Pose(at[:-1] - at[parents], np.tile([0.0, 0, 0, 1], (len(places), 1)), 1 + 0 * at[:-1])
+    return Skeleton(tuple(places), parents, rest, np.ones(len(places), bool))
+
+
+def test_a_leg_of_three_bones_starts_at_the_hip():
+    body = find_body(Character("beast", beast(lean=0), (), ()))
+    names = [body.skeleton.names[body.roles[f"left_{part}"]] for part in ("thigh", "shin", "foot")]
+    assert names == ["L Leg", "L Leg1", "L Foot"]
+
+
+@pytest.mark.parametrize(
+    ("arms", "meant"),
+    [
+        ("Shoulder Elbow Wrist Hand", "Shoulder Elbow Hand"),
+        ("Shoulder Elbow Wrist Palm", "Shoulder Elbow Wrist"),
+        ("UpperArm LowerArm Palm Fingers", "UpperArm LowerArm Palm"),
+    ],
+)
+def test_an_arm_whose_joints_are_named_for_where_they_are(arms, meant):
+    body = find_body(Character("beast", beast(arms=arms), (), ()))
+    names = [body.skeleton.names[node] for node in body.chain(Limb.LEFT_HAND)]
+    assert names == [f"L {name}" for name in meant.split()]
+
+
+@pytest.mark.parametrize("head", ["skull", "noggin"])
+def test_a_control_above_the_shoulders_is_not_the_head(head):
+    plain = beast()
+    rest = Pose(*(np.vstack([track, track[2]]) for track in vars(plain.rest).values()))
+    rest.translation[-1] = 0.3, 0.5, 0
+    names = (*(head if name == "head" else name for name in plain.names), "arm_pole")
+    skeleton = Skeleton(names, np.append(plain.parents, 1), rest, np.ones(len(names), bool))
+    assert names[find_body(Character("beast", skeleton, (), ())).roles["head"]] == head
+
+
+def test_a_rig_that_rests_leaning_stands_as_its_clips_do():
+    character = rigs.boxer("jab")
+    rest = replace(character.skeleton.rest, rotation=character.skeleton.rest.rotation.copy())
+    hips = find_body(character).roles["hips"]
+    lean = quaternion.from_rotation_vector(np.radians([33.0, 0, 0]))
+    rest.rotation[hips] = quaternion.multiply(lean, rest.rotation[hips])
+    body = find_body(replace(character, skeleton=replace(character.skeleton, rest=rest), meshes=()))
+    assert body.to_stage[1, :3] / body.to_stage[1, 1] == pytest.approx([0, 1, 0])
+
+
+def test_a_hunched_rig_stands_on_its_feet():
+    hunched, upright = beast(lean=2), beast(lean=0)
+    clip = Clip("stretched out", 30, upright.rest.repeated(3))
+    lying = rigs.turned(Character("beast", hunched, (), (clip,)), "x", 90).clips
+    body = find_body(Character("beast", hunched, (), lying))
+    assert body.to_stage[1, :3] / body.to_stage[1, 1] == pytest.approx([0, 1, 0])
 
 
 def test_a_jab_from_a_side_on_rest_pose_still_goes_ahead():
