@@ -24,7 +24,8 @@ PARTS = {
     "studies.paper": 25,
     "studies.josie": 5,
     "studies.ratings": 10,
-    "clips.strikes": 60,
+    "clips.strikes": 20,
+    "clips.unseen": 200,
     "clips.feints": 60,
     "clips.exports": 50,
     "clips.staging": 240,
@@ -41,7 +42,7 @@ PARTS = {
     "speed.drawing": 25,
     "speed.workbench": 10,
 }
-SLOW = {"fights.tabular", "fights.neural", "speed.large"}
+SLOW = {"fights.tabular", "fights.neural", "clips.unseen", "speed.large"}
 WINDOWED = {"speed.drawing", "speed.workbench"}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from feintlab.clips.library import Entry, Library, Rig, read_library
 from feintlab.errors import InputError
-from feintlab.feint.strikes.name_clues import Kind
+from feintlab.feint.strikes.vocabulary import Kind
 from feintlab.files.output import check_replaceable, write_files
 
 

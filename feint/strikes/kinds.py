@@ -11,10 +11,11 @@ import numpy as np
 from feintlab.animation.arrays import Floats, length
 from feintlab.feint.strikes.attack import Strike
 from feintlab.feint.strikes.blade import with_weapons
-from feintlab.feint.strikes.contest import find_blows
-from feintlab.feint.strikes.name_clues import Kind, name_clues
+from feintlab.feint.strikes.contest import FITTED, Judge, find_blows
+from feintlab.feint.strikes.name_clues import name_clues
 from feintlab.feint.strikes.stages import strikes_of
 from feintlab.feint.strikes.track import Track
+from feintlab.feint.strikes.vocabulary import Kind
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,11 @@ class Sorting:
     strikes: tuple[Strike, ...] = ()
 
 
-def sort_clip(track: Track) -> Sorting:
+def sort_clip(track: Track, judge: Judge = FITTED) -> Sorting:
     if track.clip.is_split:
         return Sorting("other")
     clues = name_clues(track.clip.name)
-    if blows := with_weapons(track, find_blows(track, clues), clues):
+    if blows := with_weapons(track, find_blows(track, clues, judge), clues):
         return Sorting("attack", strikes=tuple(strikes_of(track, blows)))
     if len(track.clip) < 3:
         return Sorting("other")

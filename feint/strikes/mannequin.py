@@ -37,6 +37,10 @@ class Mannequin(Track):
         return self.rig.facing
 
     @cached_property
+    def rotations(self) -> Floats:
+        return self.rig.rotations
+
+    @cached_property
     def positions(self) -> Floats:
         body, own = self.body, self.rig.positions
         thighs, shoulders = (body.midway(own, part) for part in ("thigh", "upper_arm"))

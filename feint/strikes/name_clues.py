@@ -1,116 +1,133 @@
 """What the general words in a clip's name say about it."""
 
 import re
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import pairwise
-from typing import Literal
 
 from feintlab.animation.humanoid.names import words
-from feintlab.animation.limb import KNEES, SIDES, Limb
+from feintlab.animation.limb import Limb
+from feintlab.feint.strikes import vocabulary as known
+from feintlab.feint.strikes.vocabulary import Kind
 
-Kind = Literal["attack", "defence", "reaction", "transition", "other"]
 
-# Word beginnings, tried in this order, with the kind and purpose that they suggest.
-_VOCABULARY: tuple[tuple[str, Kind, str | None], ...] = (
-    ("getup getting standup rising", "reaction", "get_up"),
-    ("knockout knockedout", "reaction", "knockout"),
-    ("knock death dying die defeat", "reaction", "knockdown"),
-    ("receiv react hit hurt damage impact flinch stagger stun dizzy taking", "reaction", "hit"),
-    ("punched kicked stabbed struck", "reaction", "hit"),
-    ("parry deflect", "defence", "parry"),
-    ("block defend defence defense shield", "defence", "block"),
-    ("dodg evad evasi slip duck weav sidestep stepback backstep", "defence", "evade"),
-    ("victor cheer celebrat", "other", "victory"),
-    ("danc swim climb sit crawl talk", "other", None),
-    ("prepare enter", "transition", "prepare"),
-    ("pivot turn", "transition", "pivot"),
-    ("idle stance guard", "transition", "idle"),
-    ("step", "transition", "step"),
-    ("walk run jog sprint straf jump exit", "transition", None),
-    ("crouch roll land fall", "transition", None),
-    ("aim reload wav clap point salut greet taunt pickup drink", "other", None),
-)
-_BY_ARM = "punch|jab|cross|hook|uppercut|backfist|elbow|slash|slice|stab|chop|swipe|slap|bash"
-_BY_LEG = "kick|knee|roundhouse|stomp"
-_BY_EITHER = "strike|melee|sweep|smash|thrust"
-_BY_ANY_MEANS = "attack|atk|combo|combination"
-_OF_THE_LEG = {"leg", "foot"}  # what tells a sweep from that of a blade
-_THROWN = "throw|toss|cast|spell|shoot|ranged"
-# Words for a reaction that also say what an attack does, or what it is thrown from.
-_TWO_WAYS = {"rising", "getup", "standup", "knockout", "knockdown", "knockback", "stun", "stunning"}
-_SUFFERED = ("by", "from", "receiv", "react", "taking", "knocked", "victim")
-_SEVERAL = {"combo", "combination", "double", "triple", "flurry"}
+class Claim(Enum):
+    """What a name says of there being a strike."""
+
+    PROMISE = auto()  # `Jump Kick`
+    HINT = auto()  # `Sword_Heavy_A`, `Block Attack`
+    NOTHING = auto()  # `Take 3`, `Staff Hit`
+    OTHER_WORDS = auto()  # `Snowfall`, `Shoryuken`: most such clips are no attack
+    DOUBT = auto()  # `Melee Walk`, `Punch Idle`: one may well strike from these
+    DENIAL = auto()  # `Block High`, `Receiving A Hook`
+    MISSILE = auto()  # `Throw`, `Magic Attack`: the arm moves as in a blow, so only the name tells
 
 
 @dataclass(frozen=True)
 class NameClues:
     """`kind` and `purpose` are those of a word for something other than an attack.
 
-    `by_arm` is True for a punch or a slash, False for a kick, and None for neither or both.
-    `is_a_throw` covers missiles and spells. The arm moves as in a blow, so only the name can tell.
+    `attacking` is whether there is a word for an attack at all. `by_arm` is True for a punch or a
+    slash, False for a kick, and None for neither or both. `with_one_weapon` is for a name that
+    speaks of a weapon, and of no kick or second weapon.
     """
 
     words: frozenset[str] = frozenset()
     kind: Kind | None = None
     purpose: str | None = None
+    claim: Claim = Claim.NOTHING
     attacking: bool = False
     promises_several: bool = False
     by_arm: bool | None = None
-    is_a_throw: bool = False
-
-    @property
-    def promises_a_strike(self) -> bool:
-        """`Jump Kick` does. `Punch Idle`, `Block Kick` and `Receiving A Hook` do not."""
-        on_the_move = self.kind == "transition" and self.purpose not in ("idle", "prepare")
-        return self.attacking and (self.kind is None or on_the_move)
-
-    @property
-    def denies_a_strike(self) -> bool:
-        """`Receiving A Hook` does. `Knockout Punch` and `3 Hit Combo` leave it to the motion."""
-        if self.kind != "reaction" or not self.attacking:
-            return self.kind is not None and not self.attacking
-        counts_hits = self.promises_several and bool(self.words & {"hit", "hits"})
-        is_suffered = any(word.startswith(_SUFFERED) for word in self.words)
-        return is_suffered or not (counts_hits or self.words & _TWO_WAYS)
+    with_one_weapon: bool = False
 
     def is_other_limb(self, limb: Limb) -> bool:
-        if limb in KNEES and self.by_arm is False:  # in a kick, the knee is only drawn up
-            return not any("knee" in word for word in self.words)
         return self.by_arm is not None and self.by_arm != limb.is_arm
 
+    def is_other_part(self, limb: Limb) -> bool:
+        """A knee in `Front Kick`, where it is only drawn up, or a hand in `Elbow Punch`."""
+        names_joint = any(("elbow" if limb.is_arm else "knee") in word for word in self.words)
+        if limb.is_joint:
+            return self.by_arm is not None and not names_joint
+        return names_joint and not self.promises_several
+
     def is_other_side(self, limb: Limb) -> bool:
-        return self.words & set(SIDES) == {limb.opposite.side}
+        sides = {side for word, side in known.SIDE_WORDS.items() if word in self.words}
+        return sides == {limb.opposite.side}
 
 
 def name_clues(name: str) -> NameClues:
-    single = words(name.replace(":", " ").replace("|", " "))
-    spelt = [*single, *(a + b for a, b in pairwise(single))]
-    arm, leg, either = (_stems(single, among) for among in (_BY_ARM, _BY_LEG, _BY_EITHER))
-    if _stems(single, _THROWN) and not (arm or leg or either):
-        kind, purpose = _meaning(spelt)
-        return NameClues(frozenset(spelt), kind or "other", purpose, is_a_throw=True)
-    attacking = bool(arm or leg or either or _stems(single, _BY_ANY_MEANS))
-    # Beside a word for an attack, a shield is only what the fighter carries.
-    telling = [word for word in spelt if not (attacking and word.startswith("shield"))]
-    if "sweep" in either and not _OF_THE_LEG.isdisjoint(single):
+    single = words(re.sub("[:|]", " ", name.rpartition("@")[2]))  # Unity's are `model@clip`
+    spelt = frozenset([*single, *(a + b for a, b in pairwise(single))])
+    arm, leg, either = (_stems(single, s) for s in (known.BY_ARM, known.BY_LEG, known.BY_EITHER))
+    leg |= spelt & known.BY_LEG
+    if "sweep" in either and spelt & {"leg", "foot"}:
         leg = leg or {"sweep"}
     if leg == {"kick"} and arm <= {"hook", "cross"}:  # a hook kick is one kick
         arm = set()
+    attacking = bool(arm or leg or either or _stems(single, known.BY_ANY_MEANS))
+    # Beside a word for an attack, a shield is only what the fighter carries.
+    kind, purpose = _meaning(w for w in spelt if not (attacking and w.startswith("shield")))
+    at_close_quarters = bool(arm - {"overhand"} or leg or either)
+    if not at_close_quarters and _stems(single, known.THROWN):
+        return NameClues(spelt, kind or "other", purpose, Claim.MISSILE)
+
     # `Jab Cross` names two blows, but `Hook Punch` one.
     blows = sum(len(stems - {"punch", "kick"}) or len(stems) for stems in (arm, leg))
-    several = blows > 1 or not _SEVERAL.isdisjoint(single)
+    several = blows > 1 or bool(spelt & known.SEVERAL)
+    in_the_hand = at_close_quarters or spelt & (known.WEAPONS | known.FIGHTING)
+    if spelt & (known.NOT_BY_A_LIMB | known.AFTERMATH) or (
+        spelt & known.FIREARMS and not in_the_hand
+    ):
+        claim = Claim.DENIAL
+    elif attacking:
+        claim = _beside_an_attack(spelt, kind, purpose, several)
+    else:
+        claim = _without_an_attack(spelt, kind, single)
     by_arm = bool(arm) if bool(arm) != bool(leg) else None
-    return NameClues(frozenset(spelt), *_meaning(telling), attacking, several, by_arm)
+    armed = spelt & known.WEAPONS or arm & known.BY_BLADE
+    with_one_weapon = bool(armed) and not leg and not spelt & known.IN_EACH_HAND
+    return NameClues(spelt, kind, purpose, claim, attacking, several, by_arm, with_one_weapon)
 
 
-def _meaning(spelt: list[str]) -> tuple[Kind | None, str | None]:
-    for starts, kind, purpose in _VOCABULARY:
-        if any(word.startswith(tuple(starts.split())) for word in spelt):
+def _beside_an_attack(
+    spelt: Set[str], kind: Kind | None, purpose: str | None, several: bool
+) -> Claim:
+    if kind == "reaction":
+        counts_hits = several and spelt & {"hit", "hits"}
+        is_dealt = (counts_hits or spelt & known.TWO_WAYS) and not spelt & known.SUFFERED
+        return Claim.HINT if is_dealt else Claim.DENIAL
+    if purpose == "prepare" or "idle" in spelt:
+        return Claim.DOUBT
+    is_plain = kind in (None, "transition") and purpose != "idle"
+    return Claim.PROMISE if is_plain and not spelt & known.AROUND_A_BLOW else Claim.HINT
+
+
+def _without_an_attack(spelt: Set[str], kind: Kind | None, single: list[str]) -> Claim:
+    if kind is None:
+        if spelt & (known.WEAPONS | known.FIGHTING):
+            return Claim.HINT
+        says_what = any(len(word) > 3 for word in single) and not spelt & known.ANY_MOVE
+        return Claim.OTHER_WORDS if says_what else Claim.NOTHING
+    # `Staff Hit` may be dealt or taken.
+    may_be_dealt = "hit" in spelt and spelt & known.WEAPONS and not spelt & known.SUFFERED
+    if may_be_dealt and _meaning(word for word in spelt if "hit" not in word)[0] is None:
+        return Claim.NOTHING
+    return Claim.DOUBT if kind == "transition" else Claim.DENIAL
+
+
+def _meaning(spelt: Iterable[str]) -> tuple[Kind | None, str | None]:
+    among = list(spelt)
+    for starts, kind, purpose in known.MEANINGS:
+        if any(word.startswith(tuple(starts.split())) for word in among):
             return kind, purpose
     return None, None
 
 
-def _stems(spelt: list[str], among: str) -> set[str]:
-    """`sidekicks` and `stabbing` hold one, but not `stable` or `kneeling`."""
-    matches = (re.fullmatch(rf".*?({among})(e?s|[bp]?ing)?", word) for word in spelt)
-    return {match[1] for match in matches if match}
+def _stems(spelt: list[str], stems: Set[str]) -> set[str]:
+    """`sidekicks`, `stabbing` and `midkickfront` hold one, but not `stable` or `kneeling`."""
+    endings = "|".join(sorted(stems))
+    anywhere = "|".join(sorted(stems & known.UNMISTAKABLE)) or "$."
+    pattern = rf"({endings})(?=(?:e?s|[bp]?ing)?$)|({anywhere})(?!ed)"
+    return {match[0] for word in spelt if (match := re.search(pattern, word))}

@@ -32,8 +32,7 @@ _SAME_REACH = 0.85  # share of a thrust's reach at which the gaze is as good a l
 class Thrust:
     """`limb` sets out along `aim` at `launch`, and is at full reach from `contact` to `release`.
 
-    `path` is that of its tip from the hips, through the whole clip. `speed` is its peak on the way
-    out, `gain` the reach that it won, and `held_s` how long it stays most of the way out.
+    `path` is that of its tip from the hips, through the whole clip.
     """
 
     limb: Limb
@@ -42,11 +41,7 @@ class Thrust:
     launch: int
     contact: int
     release: int
-    speed: float
     reach: float
-    gain: float
-    held_s: float
-    stays: bool  # it is still out when the clip ends
 
     @property
     def throw(self) -> slice:
@@ -75,9 +70,8 @@ def thrusts(track: Track, limb: Limb) -> Iterator[Thrust]:
 
 def _speeds(track: Track, limb: Limb) -> Floats:
     """Against the hips. A planted foot that the hips leave behind has none."""
-    tip = track.tip(limb)
-    own = length(track.velocity(tip - track["hips"]))
-    return own if limb.is_arm else np.minimum(own, length(track.velocity(tip)))
+    own = track.own_speed(limb)
+    return own if limb.is_arm else np.minimum(own, track.speed(track.body.node(limb)))
 
 
 def _thrust(
@@ -96,33 +90,16 @@ def _thrust(
     under_way = _UNDER_WAY * speed / track.clip.fps
     while launch > max(there - within, 0) and reach[launch] - reach[launch - 1] > under_way:
         launch -= 1
-    gain = float(reach[peak] - reach[launch])
     onward = speeds[release + 1 : release + 1 + track.frames(_SLASH_S)]
     if onward.max(initial=0) > _SLASH * speed:
         contact = release = release + 1 + int((onward > onward.max() / 2).argmax())
-        speed = float(onward.max())
     if limb in FEET:
         contact, release = _at_the_top(track, limb, contact, release)
-    out, back = plateau(reach, peak, gain / 3, within)
     # Even a clip that is cut off at full reach needs a frame to stretch out and one to retract.
     contact = min(max(contact, 1), last - 1)
     release = min(max(release, contact), last - 1)
-    stays = back == last and bool(length(path[last] - path[peak]) < gain / 2)
-    held_s = (back - out) / track.clip.fps
     launch = min(launch, contact - 1)
-    return Thrust(
-        limb,
-        path,
-        aim,
-        launch,
-        contact,
-        release,
-        speed,
-        float(reach[peak]),
-        gain,
-        held_s,
-        stays,
-    )
+    return Thrust(limb, path, aim, launch, contact, release, float(reach[peak]))
 
 
 def _at_the_top(track: Track, foot: Limb, contact: int, release: int) -> tuple[int, int]:

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from feintlab.animation import quaternion
-from feintlab.animation.arrays import Floats, length, unit
+from feintlab.animation.arrays import Floats, dot, length, unit
 from feintlab.animation.body import AHEAD, FLAT, Body
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import world_matrices, world_rotations
-from feintlab.animation.limb import EXTREMITIES, Limb
+from feintlab.animation.limb import EXTREMITIES, HANDS, SIDES, Limb
 from feintlab.animation.motion.t_pose import level_head
 
 _LANDMARKS = ("hips", "head", *EXTREMITIES)
@@ -52,6 +52,18 @@ class Track:
         """(frames,): -1 where the limb hangs straight down, 0 where it is level, 1 straight up."""
         return self._shapes[limb][1]
 
+    def speed(self, node: int) -> Floats:
+        """(frames,): through the world."""
+        return self._speeds[:, node]
+
+    def own_speed(self, limb: Limb) -> Floats:
+        """(frames,): of the limb's tip against the hips."""
+        return self._own_speeds[limb]
+
+    def turning(self, arm: Limb) -> Floats:
+        """(frames,): the radians through which the hand has turned since the frame before."""
+        return self._turning[arm.side]
+
     def from_hips(self, role: str, frames: slice) -> Floats:
         return self[role][frames] - self["hips"][frames]
 
@@ -88,6 +100,25 @@ class Track:
         return shapes
 
     @cached_property
+    def _speeds(self) -> Floats:
+        return length(self.velocity(self.positions))
+
+    @cached_property
+    def _own_speeds(self) -> dict[Limb, Floats]:
+        return {limb: length(self.velocity(self.tip(limb) - self["hips"])) for limb in Limb}
+
+    @cached_property
+    def rotations(self) -> Floats:
+        """(frames, nodes, 4), in the file's own axes."""
+        return world_rotations(self.body.skeleton, self.clip.poses)
+
+    @cached_property
+    def _turning(self) -> dict[str, Floats]:
+        hands = self.rotations[:, [self.body.node(hand) for hand in HANDS]]
+        angles = 2 * np.arccos(np.abs(dot(hands[:-1], hands[1:])).clip(max=1))
+        return dict(zip(SIDES, np.pad(angles, ((1, 0), (0, 0))).T, strict=True))
+
+    @cached_property
     def _prop_paths(self) -> dict[Limb, Floats]:
         body, weapons = self.body, [prop for prop in self.body.props if prop.kind == "weapon"]
         if not weapons:
@@ -120,7 +151,7 @@ class Track:
         body, head = self.body, self.body.roles["head"]
         ahead = quaternion.rotate(quaternion.inverse(body.stage_rotation), AHEAD)
         gaze = quaternion.rotate(
-            world_rotations(body.skeleton, self.clip.poses)[:, head],
+            self.rotations[:, head],
             quaternion.rotate(quaternion.inverse(level_head(body)), ahead),
         )
         level = quaternion.rotate(body.stage_rotation, gaze) * FLAT

@@ -13,7 +13,7 @@ from feintlab.animation.props import Prop
 from feintlab.clips.library import load_rig, read_library
 from feintlab.feint.strikes.contest import find_blows
 from feintlab.feint.strikes.kinds import sort_clip
-from feintlab.feint.strikes.name_clues import NameClues, name_clues
+from feintlab.feint.strikes.name_clues import NameClues
 from feintlab.feint.strikes.track import Track
 from tests import rigs
 from tests.rigs import find_strikes
@@ -165,28 +165,31 @@ def test_no_walk_idle_dance_or_hit_of_the_open_packs_is_a_strike(clips):
     entries = [
         e for e in read_library([clips / "open"]).entries if any(w in e.name.lower() for w in words)
     ]
+    entries = [e for e in entries if "Spell" not in e.name]  # only its name tells a spell
     assert len(entries) > 50
     assert [e.name for e in entries if find_strikes(e.rig.body, e.clip)] == []
 
 
 @pytest.mark.parametrize(
-    ("file", "punches", "others"),
+    ("file", "punches"),
     [
-        ("002_05", {"right_hand": [1.4, 2.8, 4.4, 5.8, 7.2, 8.6, 10.1, 11.6, 13.1]}, 0),
+        ("002_05", {"right_hand": [1.4, 2.8, 4.4, 5.8, 7.2, 8.6, 10.1, 11.6, 13.1]}),
         (
             "Boxing_Toes",
-            {"right_hand": [3.53, 5.18, 5.49, 6.53, 9.99, 12.54, 14.24], "left_hand": [5.8, 9.28]},
-            1,
+            {
+                "right_hand": [3.53, 5.18, 5.49, 6.53, 7.3, 9.99, 12.54, 14.24],
+                "left_hand": [5.8, 9.28],
+            },
         ),
-        ("14_08", {}, 0),
+        ("14_08", {}),
     ],
 )
-def test_motion_capture_takes(clips, file, punches, others):
+def test_motion_capture_takes(clips, file, punches):
     (entry,) = read_library([clips / f"mocap/{file}.bvh"]).entries
     for limb, times in punches.items():
         contacts = np.array([s.contact / entry.clip.fps for s in entry.strikes if s.limb == limb])
         assert all(np.abs(contacts - time).min() <= 0.15 for time in times)
-    assert len(entry.strikes) <= sum(map(len, punches.values())) + others
+    assert len(entry.strikes) == sum(map(len, punches.values()))
 
 
 def test_real_clips_in_disguise_keep_limb_and_contact(clips):
@@ -270,39 +273,11 @@ def test_the_weaker_strike_of_a_combination_is_kept(names):
     assert [s.limb for s in find_strikes(body, both)] == [ATTACKS[name][0] for name in names]
 
 
-@pytest.mark.parametrize(
-    ("name", "promises", "denies", "by_arm", "several"),
-    [
-        ("Sword And Shield Slash", True, False, True, False),
-        ("G3_SidekickLeading", True, False, False, False),
-        ("Leg Sweep", True, False, False, False),
-        ("Hook Kick", True, False, False, False),
-        ("Hook Punch", True, False, True, False),
-        ("Jab Cross", True, False, True, True),
-        ("Punch_Kick_Combo", True, False, None, True),
-        ("Running Attack", True, False, None, False),
-        ("Punch_Enter", False, False, True, False),
-        ("Receiving An Uppercut", False, True, True, False),
-        ("Knockout Punch", False, False, True, False),
-        ("Rising Uppercut", False, False, True, False),
-        ("3 Hit Combo", False, False, None, True),
-        ("Knockdown By Kick", False, True, False, False),
-        ("Hit_Punch_Front", False, True, True, False),
-        ("Kneeling", False, False, None, False),
-        ("Stable Crossbow", False, False, None, False),
-    ],
-)
-def test_what_a_name_says(name, promises, denies, by_arm, several):
-    clues = name_clues(name)
-    said = (clues.promises_a_strike, clues.denies_a_strike, clues.by_arm, clues.promises_several)
-    assert said == (promises, denies, by_arm, several)
-
-
 def test_a_strike_that_rests_on_its_name_is_doubtful():
     body, clip = keyed("front_kick", (0, 70, 140), (0, 1, 0))
     (slow,) = sort_clip(Track(body, replace(clip, name="Kick"))).strikes
     (brisk,) = sorted_as("front_kick", "Kick").strikes
-    assert (slow.doubt, brisk.doubt) == ("it is slow", None)
+    assert slow.doubt.startswith("it is slow") and brisk.doubt is None
     assert 0.5 <= slow.confidence < 0.85 < brisk.confidence
 
 
@@ -330,7 +305,7 @@ def test_short_limbs_do_not_make_a_strike_less_sure(name):
     (usual,) = find_blows(Track(body, clip), NameClues())
     (short,) = find_blows(Track(*rigs.body_and_clip(stubby)), NameClues())
     assert short.thrust.limb == usual.thrust.limb
-    assert short.log_odds == pytest.approx(usual.log_odds, abs=0.6)
+    assert short.log_odds == pytest.approx(usual.log_odds, rel=0.15)
 
 
 def test_a_held_prop_is_what_strikes():

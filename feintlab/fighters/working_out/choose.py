@@ -10,6 +10,7 @@ from feintlab.feint.strikes.attack import AttackClip
 from feintlab.feint.strikes.likeness import is_same_motion, stance_gap
 from feintlab.feint.strikes.name_clues import name_clues
 from feintlab.feint.strikes.track import Track
+from feintlab.feint.strikes.vocabulary import WEAPONS
 from feintlab.fighters.roster import Roster, boxer_library
 from feintlab.fighters.sheet import BORROWED, AttackTable, Poses
 from feintlab.strategy.fight.defaults import NEEDED_DEFENCES
@@ -18,7 +19,6 @@ from feintlab.strategy.fight.rules import DefenceStyle
 _ENOUGH_ATTACKS = 4
 _ENOUGH_SWINGS = 3
 _BARE_HANDED = ("unarmed", "punch", "punching", "jab", "cross", "hook", "uppercut", "boxing")
-_WEAPONS = ("sword", "greatsword", "katana", "blade", "spear", "axe", "weapon")
 _MOST_ATTACKS = 24
 _NEEDED_POSES = ("idle", "hit_head", "hit_body", "knockdown")
 
@@ -130,7 +130,7 @@ def _guard_idle(roster: Roster, attacks: list[AttackClip]) -> Entry | None:
     slack = 1.0
     if roster.body.props:  # The boxer's guard is no use to it, so a poorer match will do.
         idles, slack = [entry for entry in idles if not _is_bare_handed(entry.name)], 2.5
-        if named := [e for e in idles if not name_clues(e.name).words.isdisjoint(_WEAPONS)]:
+        if named := [e for e in idles if not name_clues(e.name).words.isdisjoint(WEAPONS)]:
             idles, slack = named, 10.0
     return nearest_idle(idles, lambda e: stance_gap(roster.body, roster.clip(e), attacks) / slack)
 

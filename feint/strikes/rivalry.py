@@ -1,0 +1,88 @@
+"""What is measured of a thrust beside a stronger strike. The more of each, the more it looks like
+a strike of its own, and the less like a wind-up, a follow-through or an arm that keeps the balance.
+"""
+
+from bisect import bisect
+from dataclasses import dataclass
+from operator import attrgetter
+
+import numpy as np
+
+from feintlab.feint.strikes.evidence import Measures, ramp
+from feintlab.feint.strikes.measures import NEARBY_S, Move, rise
+
+TOGETHER_S = 0.13  # two limbs that arrive within this make one blow
+_CHAMBERED = 0.6  # span over length of a leg that is drawn back to kick again
+_LIFTED = 0.08  # body heights between the feet, from which the fighter stands on one leg
+
+by_contact = attrgetter("contact")
+
+
+@dataclass(frozen=True)
+class Rivals:
+    weak: Move
+    strong: Move
+
+    @property
+    def change_sides(self) -> bool:
+        return self.weak.limb.side != self.strong.limb.side
+
+    @property
+    def are_one_blow(self) -> bool:
+        """They land together, are one throw of one limb, or a kick is in the air throughout."""
+        track, weak, strong = self.weak.track, self.weak.thrust, self.strong.thrust
+        first, second = sorted((weak, strong), key=by_contact)
+        if (second.contact - first.release) / track.clip.fps < TOGETHER_S:
+            return True
+        if weak.limb.roles == strong.limb.roles and second.launch <= first.release:
+            return True
+        if strong.limb.is_arm:
+            return False
+        between = slice(first.contact, second.contact + 1)
+        if weak.limb == strong.limb and track.span(weak.limb)[between].min() < _CHAMBERED:
+            return False
+        foot, other = (track[leg.roles[-1]] for leg in (strong.limb, strong.limb.opposite))
+        return bool((foot[between, 1] - other[between, 1]).min() > _LIFTED)
+
+
+def rivals_of(move: Move, strikes: list[Move]) -> list[Rivals]:
+    """Beside the strikes before and after it, the nearer first. They are in order of contact."""
+    place = bisect(strikes, move.contact, key=by_contact)
+    beside = strikes[max(place - 1, 0) : place + 1]
+    beside.sort(key=lambda strike: abs(strike.contact - move.contact))
+    return [Rivals(move, strike) for strike in beside]
+
+
+RIVALRY = Measures[Rivals]()
+_DOUBT = "it may belong to a stronger strike"
+
+
+@RIVALRY.add(_DOUBT)
+def interval(rivals: Rivals) -> float:
+    frames = abs(rivals.weak.contact - rivals.strong.contact)
+    return float(np.log(frames / rivals.weak.track.clip.fps))
+
+
+@RIVALRY.add(_DOUBT)
+def overshadowed(rivals: Rivals) -> float:
+    """From 0 to 1: it was measured with the other in view, and so was underrated."""
+    return ramp(np.exp(interval(rivals)), 1.5 * NEARBY_S, NEARBY_S)
+
+
+@RIVALRY.add(_DOUBT)
+def from_a_guard(rivals: Rivals) -> float:
+    """How far the limb was folded. One that keeps the balance is swung nearly straight."""
+    weak = rivals.weak
+    return 1 - float(weak.track.span(weak.limb)[weak.thrust.throw].min())
+
+
+@RIVALRY.add(_DOUBT)
+def same_reach(rivals: Rivals) -> float:
+    return float(np.log(rivals.weak.thrust.reach / rivals.strong.thrust.reach))
+
+
+@RIVALRY.add(_DOUBT)
+def no_step(rivals: Rivals) -> float:
+    """From 0 to 1. A low foot that reaches out beside a strike is stepping, or being put down."""
+    weak = rivals.weak
+    return 1.0 if weak.limb.is_arm else ramp(rise(weak), -0.6, -0.2)
