@@ -41,7 +41,9 @@ def strongest_four(count: int, vertices: Ints, bones: Ints, weights: Floats) -> 
         vertices[real].astype(np.int64) * width + bones[real], return_inverse=True
     )
     totals = np.bincount(pair, weights[real], len(pairs))
-    order = np.lexsort((-totals, pairs // width))
+    owner = pairs // width
+    # By vertex, then by falling share. One key that is nearly in order sorts far faster than two.
+    order = np.argsort(owner - totals / np.bincount(owner, totals)[owner] / 2, kind="stable")
     vertex, bone = np.divmod(pairs[order], width)
     rank = np.arange(len(vertex)) - np.searchsorted(vertex, vertex)
     kept = rank < 4

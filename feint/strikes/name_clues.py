@@ -108,7 +108,8 @@ def _without_an_attack(spelt: Set[str], kind: Kind | None, single: list[str]) ->
     if kind is None:
         if spelt & (known.WEAPONS | known.FIGHTING):
             return Claim.HINT
-        says_what = any(len(word) > 3 for word in single) and not spelt & known.ANY_MOVE
+        telling = (len(word) > 3 and word not in known.WHERE_AND_HOW for word in single)
+        says_what = any(telling) and not spelt & known.ANY_MOVE
         return Claim.OTHER_WORDS if says_what else Claim.NOTHING
     # `Staff Hit` may be dealt or taken.
     may_be_dealt = "hit" in spelt and spelt & known.WEAPONS and not spelt & known.SUFFERED

@@ -65,8 +65,14 @@ WEAPONS = _words(
 )
 IN_EACH_HAND = _words("dual dualwield twin double claw claws")
 FIREARMS = _words("bow crossbow arrow gun pistol rifle shotgun range")
-FIGHTING = _words("melee boxing fight combat claw swing cut lunge scratch counter finisher onetwo")
+FIGHTING = _words(
+    "melee boxing fight combat claw swing cut lunge scratch counter finisher onetwo hp hk mk lk"
+)
 ANY_MOVE = _words("move motion anim animation clip take ability skill special ultimate")
+WHERE_AND_HOW = _words(
+    "left right front forward back side down high middle upper lower body head"
+    " straight round spin heavy light strong weak fast slow long short"
+)
 NOT_BY_A_LIMB = _words("headbutt bite biting")
 AFTERMATH = _words("rec recover recovery return recoil followthrough pose")
 AROUND_A_BLOW = _words("start begin end ready charge hold windup")

@@ -55,13 +55,10 @@ class Entry:
         in_order = tuple(sorted(strikes, key=lambda strike: strike.contact))
         return replace(self, kind="attack", purpose=None, strikes=in_order)
 
-    def on(self, rig: Rig) -> "Entry":
-        """The same clip and strikes on another rig."""
+    def clip_on(self, rig: Rig) -> Clip:
         if rig is self.rig:
-            return self
-        source, target = self.rig.humanoid(), rig.humanoid()
-        strikes = tuple(replace(strike, node=target.node(strike.limb)) for strike in self.strikes)
-        return replace(self, rig=rig, clip=retargeted(self.clip, source, target), strikes=strikes)
+            return self.clip
+        return retargeted(self.clip, self.rig.humanoid(), rig.humanoid())
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,12 +155,21 @@ def load_library(
         host = find_host(library.rigs, bare[0], joints) if bare else None
         log_notes([host] if host and host not in library.rigs else [])
     if host is not None:
-        moved = {entry: entry.on(host) for entry in library.entries if entry.rig in bare}
-        if host.humanoid().props:
-            moved = {entry: _sorted_again(carried) for entry, carried in moved.items()}
+        moved = _carried([entry for entry in library.entries if entry.rig in bare], host)
         entries = tuple(moved.get(entry, entry) for entry in library.entries)
         library = replace(library, entries=entries, host=host)
     return holding(library, arms)
+
+
+def _carried(entries: list[Entry], host: Rig) -> dict[Entry, Entry]:
+    """Each with the same clip and strikes on the host, whose own weapon may change those."""
+    body, moved = host.humanoid(), {}
+    clips = share_tasks(partial(Entry.clip_on, rig=host), entries, label="Retargeting")
+    for entry, clip in zip(entries, clips, strict=True):
+        strikes = tuple(replace(strike, node=body.node(strike.limb)) for strike in entry.strikes)
+        carried = replace(entry, rig=host, clip=clip, strikes=strikes)
+        moved[entry] = _sorted_again(carried) if body.props else carried
+    return moved
 
 
 def holding(library: Library, arms: Arms) -> Library:

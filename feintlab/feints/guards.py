@@ -101,7 +101,7 @@ def _place_of_guard(idles: Sequence[Entry], source: Source) -> int | None:
 
 def _first_pose(entry: Entry, rig: Rig) -> Clip:
     still = replace(entry.clip, poses=entry.clip.poses[0].repeated(2))
-    return replace(entry, clip=still, strikes=()).on(rig).clip
+    return replace(entry, clip=still).clip_on(rig)
 
 
 def _leads_with_other_foot(attack: AttackClip, idle: Pose) -> bool:

@@ -115,7 +115,7 @@ class Roster:
         return self.stance != ("orthodox" if lead == "left" else "southpaw")
 
     def clip(self, entry: Entry) -> Clip:
-        clip = entry.on(self.host).clip
+        clip = entry.clip_on(self.host)
         borrowed = entry not in self.library.entries
         clip = self._with_own_fists(clip) if borrowed else clip
         clip = mirrored(self.body, clip) if self.needs_mirror(entry) else clip

@@ -22,7 +22,7 @@ CLAIMS = {
         "3 Hit Combo",
         "Punch_End",
     ],
-    Claim.NOTHING: ["Take 3", "002_05", "StaffHit", "Ability_Q"],
+    Claim.NOTHING: ["Take 3", "002_05", "StaffHit", "Ability_Q", "b_straight_left"],
     Claim.OTHER_WORDS: ["Kneeling", "Image 2"],
     Claim.DOUBT: ["Melee Walk", "Punch_Enter", "Punch Idle", "great sword jump"],
     Claim.DENIAL: [
