@@ -5,6 +5,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 MIXAMO = "clips/mixamo/boxing"
+WITH_SKIN = "clips/mixamo/with-skin"
 STEVE = "tables/tekken8-steve.csv"
 
 

@@ -25,7 +25,7 @@ PARTS = {
     "studies.josie": 5,
     "studies.ratings": 10,
     "clips.strikes": 20,
-    "clips.unseen": 200,
+    "clips.unseen": 120,
     "clips.feints": 60,
     "clips.exports": 50,
     "clips.staging": 240,

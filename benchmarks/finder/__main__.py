@@ -1,8 +1,9 @@
-"""Fit the strike finder's weights again, and rewrite feint/strikes/weights.py.
+"""Fit the strike finder's weights again, and rewrite feint/strikes/judging/weights.py.
 
 It learns from ../shared, from four games, from the project's own clips and from each TABLE, which
 is laid out as benchmarks/finder/games/survey.tsv. To try a measure, write it in
-feint/strikes/measures.py, list it in benchmarks/finder/course.py, and run this with --ablate.
+feint/strikes/judging/measures.py and list it in benchmarks/finder/course.py. Then --ablate says
+what it earns.
 """
 
 import argparse
@@ -11,17 +12,17 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from benchmarks.finder.course import CHOICE, left_out, lessons_of
-from benchmarks.finder.fitting import Choice, Lesson, fit
+from benchmarks.finder.fitting import Lesson, MeasureChoice, fit
 from benchmarks.finder.games.converting import games
 from benchmarks.finder.labelled import Labelled, listed, shared_clips, survey
 from benchmarks.finder.made import our_own
 from benchmarks.outside import ROOT
-from feintlab.feint.strikes.contest import Judge
+from feintlab.feint.strikes.judging.contest import Judge
 
-WEIGHTS = ROOT / "feint" / "strikes" / "weights.py"
+WEIGHTS = ROOT / "feint" / "strikes" / "judging" / "weights.py"
 
 
-def surprise(lessons: Sequence[Lesson], choice: Choice) -> float:
+def surprise(lessons: Sequence[Lesson], choice: MeasureChoice) -> float:
     judges = left_out(lessons, choice)
     tried = (each for each in lessons if each.labelled.pack in judges)
     return sum(each.surprise(judges[each.labelled.pack]) for each in tried)
@@ -45,7 +46,7 @@ def source_of(judge: Judge, clips: Sequence[Labelled]) -> str:
         "docs/animation/strikes.md says which.",
         '"""',
         "",
-        "from feintlab.feint.strikes.evidence import Scale, Weight",
+        "from feintlab.feint.strikes.judging.evidence import Scale, Weight",
         "",
     ]
     for name, scale in vars(judge).items():

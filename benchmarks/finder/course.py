@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.finder.fitting import Choice, Lesson, fit, fit_first
+from benchmarks.finder.fitting import Lesson, MeasureChoice, fit, fit_first
 from benchmarks.finder.labelled import Labelled
 from benchmarks.finder.made import OUR_OWN, combinations, cut_short
-from feintlab.feint.strikes.contest import Judge
+from feintlab.feint.strikes.judging.contest import Judge
 from feintlab.feint.strikes.name_clues import Claim, name_clues
 
-CHOICE = Choice(
+CHOICE = MeasureChoice(
     arm=(
         *("burst", "climax", "arrival", "calm", "lead", "wielding", "reach", "span"),
         *("elbow", "cocked", "aim", "twist", "drive", "advance", "uprightness", "footing"),
@@ -54,12 +54,12 @@ def _timed(clips: Sequence[Labelled], judge: Judge) -> Iterator[Labelled]:
             lesson = Lesson(clip)
             log_odds = np.where(lesson.fits[:, 0], lesson.log_odds(judge), -np.inf)
             if log_odds.max(initial=-np.inf) > _CLEAR:
-                move = lesson.moves[log_odds.argmax()]
-                contact_s = move.contact / clip.track.clip.fps
-                yield replace(clip, limbs=(move.limb,), contacts_s=(contact_s,))
+                attempt = lesson.attempts[log_odds.argmax()]
+                contact_s = attempt.contact / clip.track.clip.fps
+                yield replace(clip, limbs=(attempt.limb,), contacts_s=(contact_s,))
 
 
-def left_out(lessons: Sequence[Lesson], choice: Choice) -> dict[str, Judge]:
+def left_out(lessons: Sequence[Lesson], choice: MeasureChoice) -> dict[str, Judge]:
     """For each pack, a fit to the others."""
     packs = {each.labelled.pack for each in lessons} - {OUR_OWN}
     return {

@@ -15,10 +15,10 @@ from scipy.optimize import minimize
 from benchmarks.finder.labelled import Labelled
 from benchmarks.finder.made import COMBINED, IN_A_TAKE
 from feintlab.animation.arrays import Flags, Floats, Ints
-from feintlab.feint.strikes.contest import Judge, moves_of
-from feintlab.feint.strikes.evidence import Scale, Weight
-from feintlab.feint.strikes.measures import MEASURES, Move
-from feintlab.feint.strikes.rivalry import RIVALRY, by_contact, rivals_of
+from feintlab.feint.strikes.judging.contest import Judge, attempts_in
+from feintlab.feint.strikes.judging.evidence import Scale, Weight
+from feintlab.feint.strikes.judging.measures import MEASURES, Attempt
+from feintlab.feint.strikes.judging.rivalry import RIVALRY, by_contact, rivals_of
 
 _ENOUGH = 0.55  # share of strikes that fall short of a measure
 _POOR = 0.07  # share of plausible thrusts that pay its whole cost
@@ -28,7 +28,7 @@ _ON_TIME_S = 0.25
 
 
 @dataclass(frozen=True)
-class Choice:
+class MeasureChoice:
     """The names of the measures on each scale."""
 
     arm: tuple[str, ...]
@@ -44,28 +44,30 @@ class Lesson:
     share: float = 1.0
 
     @cached_property
-    def moves(self) -> list[Move]:
-        return moves_of(self.labelled.track)
+    def attempts(self) -> list[Attempt]:
+        return attempts_in(self.labelled.track)
 
     @cached_property
     def values(self) -> Floats:
-        """(moves, measures)."""
+        """(attempts, measures)."""
         measures = MEASURES.functions.values()
-        return np.reshape([[f(move) for f in measures] for move in self.moves], (-1, len(measures)))
+        return np.reshape(
+            [[f(attempt) for f in measures] for attempt in self.attempts], (-1, len(measures))
+        )
 
     @cached_property
     def is_arm(self) -> Flags:
-        return np.array([move.limb.is_arm for move in self.moves], bool)
+        return np.array([attempt.limb.is_arm for attempt in self.attempts], bool)
 
     @cached_property
     def fits(self) -> Flags:
-        """(moves, strikes): whether the thrust could be that labelled strike."""
+        """(attempts, strikes): whether the thrust could be that labelled strike."""
         label, fps = self.labelled, self.labelled.track.clip.fps
-        fits = np.zeros((len(self.moves), len(label.limbs)), bool)
-        for row, move in enumerate(self.moves):
-            fits[row] = [move.limb.endswith(limb) for limb in label.limbs]
+        fits = np.zeros((len(self.attempts), len(label.limbs)), bool)
+        for row, attempt in enumerate(self.attempts):
+            fits[row] = [attempt.limb.endswith(limb) for limb in label.limbs]
             if label.contacts_s:
-                late_s = move.contact / fps - np.array(label.contacts_s)
+                late_s = attempt.contact / fps - np.array(label.contacts_s)
                 fits[row] &= np.abs(late_s) < _ON_TIME_S
         return fits
 
@@ -88,26 +90,26 @@ class Lesson:
         measures, its own log odds, and whether it is a strike.
         """
         log_odds, unfound = self.log_odds(judge), np.ones(len(self.labelled.limbs), bool)
-        taken: list[Move] = []
+        taken: list[Attempt] = []
         for row in np.argsort(-log_odds):
-            move, fits = self.moves[row], self.fits[row] & unfound
-            rivals = rivals_of(move, taken)
+            attempt, fits = self.attempts[row], self.fits[row] & unfound
+            rivals = rivals_of(attempt, taken)
             if log_odds[row] < _PLAUSIBLE or any(pair.are_one_blow for pair in rivals):
                 continue
             if rivals and (fits.any() or not self.labelled.or_more):
                 yield [f(rivals[0]) for f in RIVALRY.functions.values()], log_odds[row], fits.any()
             if fits.any():
                 unfound[fits.argmax()] = False
-                insort(taken, move, key=by_contact)
+                insort(taken, attempt, key=by_contact)
 
 
-def fit_first(lessons: Sequence[Lesson], choice: Choice) -> Judge:
+def fit_first(lessons: Sequence[Lesson], choice: MeasureChoice) -> Judge:
     """The scales for the arm and the leg. Which thrusts are the strikes settles as they do."""
     lessons = [each for each in lessons if each.fits.any() or not each.labelled.limbs]
     values = np.concatenate([each.values for each in lessons])
     is_arm = np.concatenate([each.is_arm for each in lessons])
     right = np.concatenate([each.fits.any(axis=1) for each in lessons])
-    clip = np.repeat(range(len(lessons)), [len(each.moves) for each in lessons])
+    clip = np.repeat(range(len(lessons)), [len(each.attempts) for each in lessons])
     shares, names = np.array([each.share for each in lessons]), list(MEASURES.functions)
 
     log_odds = values[:, names.index("speed")] + values[:, names.index("reach")]
@@ -128,7 +130,7 @@ def fit_first(lessons: Sequence[Lesson], choice: Choice) -> Judge:
     return Judge(arm_scale, leg_scale, Scale(0, {}))
 
 
-def _with_further(judge: Judge, lessons: Sequence[Lesson], choice: Choice) -> Judge:
+def _with_further(judge: Judge, lessons: Sequence[Lesson], choice: MeasureChoice) -> Judge:
     rows = [
         (*row, each.share) for each in lessons if each.labelled.limbs for row in each.further(judge)
     ]
@@ -140,7 +142,7 @@ def _with_further(judge: Judge, lessons: Sequence[Lesson], choice: Choice) -> Ju
     return Judge(judge.arm, judge.leg, _scale(ranges, costs))
 
 
-def fit(lessons: Sequence[Lesson], choice: Choice) -> Judge:
+def fit(lessons: Sequence[Lesson], choice: MeasureChoice) -> Judge:
     """Combinations that were made by blending teach only the scale for further strikes."""
     real = [each for each in lessons if each.labelled.variation not in (COMBINED, IN_A_TAKE)]
     return _with_further(fit_first(real, choice), lessons, choice)

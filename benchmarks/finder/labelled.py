@@ -13,7 +13,7 @@ from feintlab.animation.motion.retarget import retargeted
 from feintlab.assets.paths import BOXER_GLB
 from feintlab.clips.folders import clip_files
 from feintlab.clips.rigs import Rig, read_rig
-from feintlab.feint.strikes.contest import FITTED, Judge
+from feintlab.feint.strikes.judging.contest import FITTED, Judge
 from feintlab.feint.strikes.kinds import sort_clip
 from feintlab.feint.strikes.track import Track
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.finder.labelled import AS_IT_IS, Labelled
 from benchmarks.table import row, table, tally
-from feintlab.feint.strikes.contest import FITTED, Judge
+from feintlab.feint.strikes.judging.contest import FITTED, Judge
 from feintlab.feint.strikes.kinds import sort_clip
 
 _BANDS = (0.5, 0.7, 0.85, 0.95)

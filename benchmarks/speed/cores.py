@@ -5,14 +5,14 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.outside import MIXAMO, outside
+from benchmarks.outside import MIXAMO, WITH_SKIN, outside
 from benchmarks.table import Figure, row, table
 from benchmarks.timing import command
 
 
-def project(folder: Path, clips: int) -> Path:
+def project(folder: Path, clips: int, pack: str = MIXAMO) -> Path:
     """The Mixamo downloads over and over. Each copy has its own name, so each is cut."""
-    downloads = sorted(outside(MIXAMO).glob("*.fbx"))
+    downloads = sorted(outside(pack).glob("*.fbx"))
     folder.mkdir()
     for number in range(clips):
         download = downloads[number % len(downloads)]
@@ -46,7 +46,8 @@ def results() -> Iterator[str]:
         yield table(
             ["Command", "One core", "Two"],
             inspecting("`inspect` on 100 FBX clips", small),
-            cutting("`feint` on those", small),
+            inspecting("On 100 with skin", project(Path(folder, "skins"), 100, WITH_SKIN)),
+            cutting("`feint` on 100 FBX clips", small),
             cutting("On 400", large),
             cutting("On the ACCAD pack", outside("packs/accad")),
         )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.outside import MIXAMO, outside
+from benchmarks.outside import MIXAMO, WITH_SKIN, outside
 from benchmarks.table import Figure, row, table
 from benchmarks.timing import LINEAR_GROWTH, timed
 from feintlab.animation import formats
@@ -21,7 +21,7 @@ PACKS = {
     "Boxing": MIXAMO,
     "Sword and shield": "packs/mixamo-sword-and-shield",
     "Assorted, most with reduced keys": "packs/mixamo-assorted",
-    "With skin": "clips/mixamo/with-skin",
+    "With skin": WITH_SKIN,
 }
 
 

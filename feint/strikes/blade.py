@@ -11,7 +11,7 @@ import numpy as np
 from feintlab.animation.arrays import length
 from feintlab.animation.limb import Limb
 from feintlab.animation.weapons.second_hand import second_hand
-from feintlab.feint.strikes.contest import Candidate
+from feintlab.feint.strikes.judging.contest import Candidate
 from feintlab.feint.strikes.name_clues import NameClues
 from feintlab.feint.strikes.thrusts import Thrust, plateau
 from feintlab.feint.strikes.track import Track

@@ -11,7 +11,7 @@ import numpy as np
 from feintlab.animation.arrays import Floats, length
 from feintlab.feint.strikes.attack import Strike
 from feintlab.feint.strikes.blade import with_weapons
-from feintlab.feint.strikes.contest import FITTED, Judge, find_blows
+from feintlab.feint.strikes.judging.contest import FITTED, Judge, find_blows
 from feintlab.feint.strikes.name_clues import name_clues
 from feintlab.feint.strikes.stages import strikes_of
 from feintlab.feint.strikes.track import Track

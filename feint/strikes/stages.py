@@ -8,7 +8,7 @@ from feintlab.animation.arrays import Floats, Ints, length, unit
 from feintlab.animation.body import FLAT
 from feintlab.animation.limb import Limb
 from feintlab.feint.strikes.attack import Level, Strike
-from feintlab.feint.strikes.contest import Candidate
+from feintlab.feint.strikes.judging.contest import Candidate
 from feintlab.feint.strikes.thrusts import Thrust
 from feintlab.feint.strikes.track import Track
 

@@ -11,7 +11,7 @@ from feintlab.animation.limb import EXTREMITIES
 from feintlab.animation.pose import at_frames, concatenate
 from feintlab.animation.props import Prop
 from feintlab.clips.library import load_rig, read_library
-from feintlab.feint.strikes.contest import find_blows
+from feintlab.feint.strikes.judging.contest import find_blows
 from feintlab.feint.strikes.kinds import sort_clip
 from feintlab.feint.strikes.name_clues import NameClues
 from feintlab.feint.strikes.track import Track

@@ -7,9 +7,9 @@ from benchmarks.finder.__main__ import source_of
 from benchmarks.finder.course import CHOICE, lessons_of
 from benchmarks.finder.fitting import Lesson, fit
 from benchmarks.finder.made import our_own
-from feintlab.feint.strikes.contest import FITTED, Judge
-from feintlab.feint.strikes.measures import MEASURES
-from feintlab.feint.strikes.rivalry import RIVALRY
+from feintlab.feint.strikes.judging.contest import FITTED, Judge
+from feintlab.feint.strikes.judging.measures import MEASURES
+from feintlab.feint.strikes.judging.rivalry import RIVALRY
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def test_our_attacks_and_their_drafts_are_found_by_motion_alone_in_every_variati
 def test_the_fit_weighs_a_thrust_as_the_finder_does(clips):
     for lesson in map(Lesson, clips):
         scales = [FITTED.arm if is_arm else FITTED.leg for is_arm in lesson.is_arm]
-        found = map(MEASURES.evidence, lesson.moves, scales)
+        found = map(MEASURES.evidence, lesson.attempts, scales)
         assert lesson.log_odds(FITTED) == pytest.approx([sum(each.values()) for each in found])
 
 

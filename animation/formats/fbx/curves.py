@@ -48,7 +48,7 @@ class _Field:
         return np.arange(len(self.bounds)).repeat(self.bounds[:, 1] - self.bounds[:, 0])
 
 
-class Curves:
+class FbxCurves:
     """Many curves, read and sampled at once. Each goes by its place in `objects`."""
 
     def __init__(self, scene: Scene, objects: Ints) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Flags, Floats, Ints
-from feintlab.animation.formats.fbx.curves import NO_CURVE, Curves
+from feintlab.animation.formats.fbx.curves import NO_CURVE, FbxCurves
 from feintlab.animation.formats.fbx.rig import CHANNELS, FbxRig
 from feintlab.animation.formats.fbx.scene import Scene
 from feintlab.animation.pose import Pose
@@ -17,13 +17,13 @@ _ADDITIVE, _OVERRIDE = 0, 1  # Blend modes. The third mixes with what is below, 
 
 
 @dataclass(frozen=True, eq=False)
-class Tracks:
+class KeyedNumbers:
     """Numbers that change with time. Each has a curve's number, or else stays at its constant."""
 
     curves: Ints
     constants: Floats
 
-    def at(self, curves: Curves, times_s: Floats) -> Floats:
+    def at(self, curves: FbxCurves, times_s: Floats) -> Floats:
         """(times, tracks)."""
         values, keyed = np.tile(self.constants, (len(times_s), 1)), self.curves != NO_CURVE
         values[:, keyed] = curves.at(self.curves[keyed], times_s).T
@@ -35,8 +35,8 @@ class FbxLayer:
     """`places` says what each of `tracks` sets, as a flat index into (nodes, channels, axes)."""
 
     places: Ints
-    tracks: Tracks
-    weight_percent: Tracks
+    tracks: KeyedNumbers
+    weight_percent: KeyedNumbers
     mode: int
     composes_rotation: bool
     multiplies_scale: bool
@@ -53,7 +53,7 @@ class FbxLayer:
 
 def read_layers(
     scene: Scene, layers: Ints, models: Ints, rig: FbxRig
-) -> tuple[Curves, dict[int, FbxLayer]]:
+) -> tuple[FbxCurves, dict[int, FbxLayer]]:
     """Those that set something and are not muted, and the curves that they use.
 
     A layer has a group of up to three curves for each channel that it sets, and may have one for
@@ -90,8 +90,8 @@ def read_layers(
     return curves, {
         int(layers[n]): FbxLayer(
             (3 * channels[mine, None] + np.arange(3)).ravel(),
-            Tracks(numbers[mine].ravel(), constants[mine].ravel()),
-            Tracks(weight_curves[n : n + 1], weights[n : n + 1]),
+            KeyedNumbers(numbers[mine].ravel(), constants[mine].ravel()),
+            KeyedNumbers(weight_curves[n : n + 1], weights[n : n + 1]),
             int(modes[n]),
             bool(composes[n]),
             bool(multiplies[n]),
@@ -108,17 +108,17 @@ def _channels_driven(scene: Scene, models: Ints) -> Ints:
     return found
 
 
-def _curves_of(scene: Scene, groups: Ints, is_weight: Flags) -> tuple[Curves, Ints]:
+def _curves_of(scene: Scene, groups: Ints, is_weight: Flags) -> tuple[FbxCurves, Ints]:
     """The curves, and (groups, axes) with the number of each one that has keys."""
     links = scene.inputs(groups, "AnimationCurve")
     axes = np.where(is_weight[links.targets], 0, scene.index.choices(links.slots, AXES))
     links, axes = links[axes >= 0], axes[axes >= 0]
-    curves, numbers = Curves(scene, links.sources), np.full((len(groups), 3), NO_CURVE)
+    curves, numbers = FbxCurves(scene, links.sources), np.full((len(groups), 3), NO_CURVE)
     numbers[links.targets, axes] = np.where(curves.have_keys, np.arange(len(axes)), NO_CURVE)
     return curves, numbers
 
 
-def poses_at(rig: FbxRig, curves: Curves, layers: list[FbxLayer], times_s: Floats) -> Pose:
+def poses_at(rig: FbxRig, curves: FbxCurves, layers: list[FbxLayer], times_s: Floats) -> Pose:
     values = np.tile(rig.defaults, (len(times_s), 1, 1, 1))
     for layer in layers:
         own = values if layer.mode == _OVERRIDE else values.copy()

@@ -4,7 +4,7 @@ They rest on 147 attacks and 321 other clips, model-labelled.
 docs/animation/strikes.md says which.
 """
 
-from feintlab.feint.strikes.evidence import Scale, Weight
+from feintlab.feint.strikes.judging.evidence import Scale, Weight
 
 ARM = Scale(
     best=22.9,

@@ -27,7 +27,7 @@ class Scale:
     weights: dict[str, Weight]
 
 
-class Measures(Generic[Subject]):
+class MeasureList(Generic[Subject]):
     """Functions by name, each with the doubt that a shortfall raises, or None if it raises none."""
 
     def __init__(self) -> None:

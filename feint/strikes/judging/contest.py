@@ -12,12 +12,18 @@ import numpy as np
 from scipy.special import expit
 
 from feintlab.animation.limb import EXTREMITIES
-from feintlab.feint.strikes import weights
-from feintlab.feint.strikes.evidence import Evidence, Scale
-from feintlab.feint.strikes.mannequin import Mannequin
-from feintlab.feint.strikes.measures import MEASURES, Move
+from feintlab.feint.strikes.judging import weights
+from feintlab.feint.strikes.judging.evidence import Evidence, Scale
+from feintlab.feint.strikes.judging.mannequin import Mannequin
+from feintlab.feint.strikes.judging.measures import MEASURES, Attempt
+from feintlab.feint.strikes.judging.rivalry import (
+    RIVALRY,
+    TOGETHER_S,
+    Rivals,
+    by_contact,
+    rivals_of,
+)
 from feintlab.feint.strikes.name_clues import Claim, NameClues
-from feintlab.feint.strikes.rivalry import RIVALRY, TOGETHER_S, Rivals, by_contact, rivals_of
 from feintlab.feint.strikes.thrusts import Thrust, thrusts
 from feintlab.feint.strikes.track import Track
 
@@ -77,51 +83,51 @@ def find_blows(track: Track, clues: NameClues, judge: Judge = FITTED) -> list[Ca
     """Those that are more likely than not, in order of contact."""
     if clues.claim is Claim.MISSILE:
         return []
-    blows = _winners(moves_of(track), clues, judge)
+    blows = _winners(attempts_in(track), clues, judge)
     limbs = {blow.thrust.limb.roles[-1] for blow in blows}
     own = [thrust for limb in EXTREMITIES if limb in limbs for thrust in thrusts(track, limb)]
     return [replace(blow, thrust=_on_the_rig(track, blow.thrust, own)) for blow in blows]
 
 
-def moves_of(track: Track) -> list[Move]:
+def attempts_in(track: Track) -> list[Attempt]:
     if len(track.clip) < 4:
         return []
     figure = Mannequin.of(track)
-    return [Move(figure, thrust) for limb in EXTREMITIES for thrust in thrusts(figure, limb)]
+    return [Attempt(figure, thrust) for limb in EXTREMITIES for thrust in thrusts(figure, limb)]
 
 
-def _winners(moves: list[Move], clues: NameClues, judge: Judge) -> list[Candidate]:
-    blows = {move: _alone(move, clues, judge) for move in moves}
-    taken: list[Move] = []
+def _winners(attempts: list[Attempt], clues: NameClues, judge: Judge) -> list[Candidate]:
+    blows = {attempt: _alone(attempt, clues, judge) for attempt in attempts}
+    taken: list[Attempt] = []
     # Rounded, so that a two-handed blow goes to the same hand on every rig and machine.
-    for move in sorted(moves, key=lambda m: (-round(blows[m].log_odds, 2), m.limb)):
+    for attempt in sorted(attempts, key=lambda m: (-round(blows[m].log_odds, 2), m.limb)):
         if taken:
-            blows[move] = _beside(blows[move], rivals_of(move, taken), clues, judge)
+            blows[attempt] = _beside(blows[attempt], rivals_of(attempt, taken), clues, judge)
         else:
-            blows[move] = _as_the_first(blows[move], move, clues)
-        if blows[move].log_odds > 0:
-            insort(taken, move, key=by_contact)
-    return [blows[move] for move in taken]
+            blows[attempt] = _as_the_first(blows[attempt], attempt, clues)
+        if blows[attempt].log_odds > 0:
+            insort(taken, attempt, key=by_contact)
+    return [blows[attempt] for attempt in taken]
 
 
-def _alone(move: Move, clues: NameClues, judge: Judge) -> Candidate:
-    limb = move.limb
+def _alone(attempt: Attempt, clues: NameClues, judge: Judge) -> Candidate:
+    limb = attempt.limb
     astray = _OTHER_LIMB * clues.is_other_limb(limb) + _OTHER_SIDE * clues.is_other_side(limb)
     astray += _OTHER_PART * clues.is_other_part(limb)
     astray += _WITHOUT_THE_WEAPON * (clues.with_one_weapon and not limb.is_arm)
-    is_empty = move.track.is_armed(limb.opposite) and not move.track.is_armed(limb)
+    is_empty = attempt.track.is_armed(limb.opposite) and not attempt.track.is_armed(limb)
     beyond_the_motion: Evidence = {
         "the other hand holds the weapon": _WITHOUT_THE_WEAPON * is_empty,
         "the name is not that of an attack": min(_CLAIMS[clues.claim], 0),
         "the name suggests another limb": astray,
     }
     scale = judge.arm if limb.is_arm else judge.leg
-    return Candidate(move.thrust, MEASURES.evidence(move, scale) | beyond_the_motion)
+    return Candidate(attempt.thrust, MEASURES.evidence(attempt, scale) | beyond_the_motion)
 
 
-def _as_the_first(blow: Candidate, move: Move, clues: NameClues) -> Candidate:
+def _as_the_first(blow: Candidate, attempt: Attempt, clues: NameClues) -> Candidate:
     """A long take has more chances to look like a strike by accident."""
-    chances = max(move.track.clip.duration_s / _USUAL_CLIP_S, 1)
+    chances = max(attempt.track.clip.duration_s / _USUAL_CLIP_S, 1)
     evidence = blow.evidence | {"it is one moment of a long take": -np.log(chances)}
     return Candidate(blow.thrust, evidence, promise=max(_CLAIMS[clues.claim], 0))
 

@@ -8,8 +8,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from feintlab.feint.strikes.evidence import Measures, ramp
-from feintlab.feint.strikes.measures import NEARBY_S, Move, rise
+from feintlab.feint.strikes.judging.evidence import MeasureList, ramp
+from feintlab.feint.strikes.judging.measures import NEARBY_S, Attempt, rise
 
 TOGETHER_S = 0.13  # two limbs that arrive within this make one blow
 _CHAMBERED = 0.6  # span over length of a leg that is drawn back to kick again
@@ -20,8 +20,8 @@ by_contact = attrgetter("contact")
 
 @dataclass(frozen=True)
 class Rivals:
-    weak: Move
-    strong: Move
+    weak: Attempt
+    strong: Attempt
 
     @property
     def change_sides(self) -> bool:
@@ -45,15 +45,15 @@ class Rivals:
         return bool((foot[between, 1] - other[between, 1]).min() > _LIFTED)
 
 
-def rivals_of(move: Move, strikes: list[Move]) -> list[Rivals]:
+def rivals_of(attempt: Attempt, strikes: list[Attempt]) -> list[Rivals]:
     """Beside the strikes before and after it, the nearer first. They are in order of contact."""
-    place = bisect(strikes, move.contact, key=by_contact)
+    place = bisect(strikes, attempt.contact, key=by_contact)
     beside = strikes[max(place - 1, 0) : place + 1]
-    beside.sort(key=lambda strike: abs(strike.contact - move.contact))
-    return [Rivals(move, strike) for strike in beside]
+    beside.sort(key=lambda strike: abs(strike.contact - attempt.contact))
+    return [Rivals(attempt, strike) for strike in beside]
 
 
-RIVALRY = Measures[Rivals]()
+RIVALRY = MeasureList[Rivals]()
 _DOUBT = "it may belong to a stronger strike"
 
 
