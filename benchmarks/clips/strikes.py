@@ -15,8 +15,8 @@ def results() -> Iterator[str]:
     surveyed = list(survey())
     yield (
         "A cell is the attacks found with the right limb and count, then the other clips taken for "
-        "attacks. The survey is of ACCAD, Bandai Namco and Mixamo clips. All are model-labelled, "
-        "and the finder was fitted to them."
+        "attacks. The finder was fitted to these model-labelled clips. The survey's are from "
+        "ACCAD, Bandai Namco and Mixamo."
     )
     yield scores({"Survey": surveyed, "Other set": list(shared_clips())}, {})
     wrong = Counter(bool(clip.limbs) for clip in surveyed if not clip.is_found_rightly())

@@ -3,14 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from benchmarks.finder.labelled import AS_IT_IS, Labelled
-from benchmarks.table import row, table, tally
+from benchmarks.table import row, table
 from feintlab.feint.strikes.judging.contest import FITTED, Judge
 from feintlab.feint.strikes.kinds import sort_clip
-
-_BANDS = (0.5, 0.7, 0.85, 0.95)
 
 
 def scores(groups: Mapping[str, Sequence[Labelled]], judges: Mapping[str, Judge]) -> str:
@@ -33,12 +29,11 @@ def scores(groups: Mapping[str, Sequence[Labelled]], judges: Mapping[str, Judge]
 
 
 def calibration(clips: Sequence[Labelled], judges: Mapping[str, Judge]) -> str:
-    """How often a clip's strikes are all right, by the confidence of the least sure."""
-    bands = defaultdict(list)
+    """How often a clip's strikes are all right, named or not, by whether any is doubted."""
+    verdicts = defaultdict(list)
     for each in (each for clip in clips for each in (clip, clip.nameless)):
-        judge = judges.get(each.pack, FITTED)
-        if strikes := sort_clip(each.track, judge).strikes:
-            band = np.searchsorted(_BANDS, min(strike.confidence for strike in strikes), "right")
-            bands[_BANDS[band - 1]].append(each.is_found_rightly(judge))
-    lines = (row(f"From {least}", "{}", tally(bands[least])) for least in _BANDS)
-    return table(["Confidence", "Right, named or not"], *lines)
+        if strikes := sort_clip(each.track, judges[each.pack]).strikes:
+            is_doubted = any(strike.doubt for strike in strikes)
+            verdicts[is_doubted].append(each.is_found_rightly(judges[each.pack]))
+    sure, doubted = (f"{sum(verdicts[k])} of {len(verdicts[k])}" for k in (False, True))
+    return f"Sure finds are right in {sure}, and doubtful ones in {doubted}."
