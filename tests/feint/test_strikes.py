@@ -71,6 +71,19 @@ def test_a_long_take_is_cut_into_its_strikes_without_the_idling():
         assert abs(strike.end - starts[index + 1]) <= 18
 
 
+def test_a_strike_that_is_drilled_for_a_minute_is_found_every_time():
+    body, clip = rigs.body_and_clip(rigs.odd_clip("plain.glb"))
+    drill = replace(clip, poses=concatenate([clip.poses] * 36))
+    assert len(find_strikes(body, drill)) == 36
+
+
+def test_a_lone_strike_is_less_sure_in_a_long_take():
+    body, clip = rigs.body_and_clip(rigs.odd_clip("plain.glb"))
+    waiting = replace(clip, poses=concatenate([clip.poses, clip.poses[-1].repeated(200)]))
+    (short,), (long,) = find_strikes(body, clip), find_strikes(body, waiting)
+    assert long.confidence < short.confidence
+
+
 def test_a_take_that_is_split_leaves_its_strikes_to_its_parts():
     body, clip = rigs.body_and_clip(rigs.boxer("cross"))
     assert sort_clip(Track(body, replace(clip, is_split=True))).kind == "other"

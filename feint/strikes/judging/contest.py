@@ -100,14 +100,19 @@ def _winners(attempts: list[Attempt], clues: NameClues, judge: Judge) -> list[Ca
     blows = {attempt: _alone(attempt, clues, judge) for attempt in attempts}
     taken: list[Attempt] = []
     # Rounded, so that a two-handed blow goes to the same hand on every rig and machine.
-    for attempt in sorted(attempts, key=lambda m: (-round(blows[m].log_odds, 2), m.limb)):
+    ranked = sorted(attempts, key=lambda each: (-round(blows[each].log_odds, 2), each.limb))
+    for attempt in ranked:
         if taken:
             blows[attempt] = _beside(blows[attempt], rivals_of(attempt, taken), clues, judge)
         else:
-            blows[attempt] = _as_the_first(blows[attempt], attempt, clues)
+            blows[attempt] = replace(blows[attempt], promise=max(_CLAIMS[clues.claim], 0))
         if blows[attempt].log_odds > 0:
             insort(taken, attempt, key=by_contact)
-    return [blows[attempt] for attempt in taken]
+    if not taken:
+        return []
+    best = next(attempt for attempt in ranked if blows[attempt].log_odds > 0)
+    blows[best] = _against_chance(blows[best], best.track.clip.duration_s / len(taken))
+    return [blows[attempt] for attempt in taken] if blows[best].log_odds > 0 else []
 
 
 def _alone(attempt: Attempt, clues: NameClues, judge: Judge) -> Candidate:
@@ -125,11 +130,11 @@ def _alone(attempt: Attempt, clues: NameClues, judge: Judge) -> Candidate:
     return Candidate(attempt.thrust, MEASURES.evidence(attempt, scale) | beyond_the_motion)
 
 
-def _as_the_first(blow: Candidate, attempt: Attempt, clues: NameClues) -> Candidate:
-    """A long take has more chances to look like a strike by accident."""
-    chances = max(attempt.track.clip.duration_s / _USUAL_CLIP_S, 1)
-    evidence = blow.evidence | {"it is one moment of a long take": -np.log(chances)}
-    return Candidate(blow.thrust, evidence, promise=max(_CLAIMS[clues.claim], 0))
+def _against_chance(blow: Candidate, seconds_a_strike: float) -> Candidate:
+    """A long take has more chances to look like a strike by accident, unless it is full of them."""
+    chances = max(seconds_a_strike / _USUAL_CLIP_S, 1)
+    by_accident: Evidence = {"it is one moment of a long take": -np.log(chances)}
+    return replace(blow, evidence=blow.evidence | by_accident)
 
 
 def _beside(blow: Candidate, rivals: list[Rivals], clues: NameClues, judge: Judge) -> Candidate:
