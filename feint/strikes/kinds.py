@@ -1,7 +1,7 @@
 """Sorting clips into attack, defence, reaction and transition.
 
-Motion decides what is a strike. A name can overrule only a doubtful one, and tells apart what looks
-alike, such as a flinch from a slip.
+Motion decides what is a strike. A name raises or lowers the odds, and that of a throw or a spell
+rules one out. It also tells apart what looks alike, such as a flinch from a slip.
 """
 
 from dataclasses import dataclass

@@ -61,6 +61,7 @@ def name_clues(name: str) -> NameClues:
     single = words(re.sub("[:|]", " ", name.rpartition("@")[2]))  # Unity's are `model@clip`
     spelt = frozenset([*single, *(a + b for a, b in pairwise(single))])
     arm, leg, either = (_stems(single, s) for s in (known.BY_ARM, known.BY_LEG, known.BY_EITHER))
+    arm |= spelt & known.BY_ARM  # `Back Fist`
     leg |= spelt & known.BY_LEG
     if "sweep" in either and spelt & {"leg", "foot"}:
         leg = leg or {"sweep"}
@@ -96,8 +97,9 @@ def _beside_an_attack(
 ) -> Claim:
     if kind == "reaction":
         counts_hits = several and spelt & {"hit", "hits"}
-        is_dealt = (counts_hits or spelt & known.TWO_WAYS) and not spelt & known.SUFFERED
-        return Claim.HINT if is_dealt else Claim.DENIAL
+        is_a_state = purpose is None  # `Injured Punch`
+        may_be_dealt = counts_hits or is_a_state or spelt & known.TWO_WAYS
+        return Claim.HINT if may_be_dealt and not spelt & known.SUFFERED else Claim.DENIAL
     if purpose == "prepare" or "idle" in spelt:
         return Claim.DOUBT
     is_plain = kind in (None, "transition") and purpose != "idle"
@@ -131,4 +133,5 @@ def _stems(spelt: list[str], stems: Set[str]) -> set[str]:
     endings = "|".join(sorted(stems))
     anywhere = "|".join(sorted(stems & known.UNMISTAKABLE)) or "$."
     pattern = rf"({endings})(?=(?:e?s|[bp]?ing)?$)|({anywhere})(?!ed)"
-    return {match[0] for word in spelt if (match := re.search(pattern, word))}
+    matches = (re.search(pattern, word) for word in spelt if word not in known.LOOKALIKES)
+    return {match[0] for match in matches if match}
