@@ -63,9 +63,11 @@ def _up(roles: Mapping[str, int], samples: Floats) -> tuple[Floats, int]:
     # Some exporters leave the rest pose lying down and stand the body up in its clips.
     if len(ups) > 1 and up[1] < 0.9 and (ups[1:] @ up).max() < np.cos(np.radians(40)):
         return _snapped(np.median(ups[1:], axis=0), 45), 1
-    # Others leave it leaning, where only the clips' IK holds the feet under the body.
+    # Others leave it leaning, where only the clips' IK holds the feet under the body. Those stand
+    # along the axis that is nearest to the lean, unlike a clip that is spent on the floor.
     usual = _snapped(np.median(ups[1:], axis=0), 25) if len(ups) > 1 else up
-    return (usual, 1) if np.abs(up).max() < np.abs(usual).max() == 1 else (up, 0)
+    leans = np.abs(up).max() < 1 and np.array_equal(usual, _snapped(up, 90))
+    return (usual, 1) if leans else (up, 0)
 
 
 def _left(skeleton: Skeleton, roles: Mapping[str, int], pose: Pose, up: Floats) -> Floats:
@@ -73,7 +75,13 @@ def _left(skeleton: Skeleton, roles: Mapping[str, int], pose: Pose, up: Floats) 
     at = world_positions(skeleton, pose)
     across = head_left(skeleton, roles, pose)
     if across is None:
-        across = at[roles["left_thigh"]] - at[roles["right_thigh"]]
+        # A stick figure's legs may start at one point, and its arms too.
+        widths = (
+            at[roles[f"left_{part}"]] - at[roles[f"right_{part}"]]
+            for part in ("thigh", "upper_arm", "hand")
+        )
+        any_axis = np.roll(up, -1)
+        across = next((width for width in widths if width.any()), any_axis)
     left = _snapped(across - dot(across, up) * up, 3 if is_neutral(roles, at) else 46)
     return unit(left - dot(left, up) * up)
 

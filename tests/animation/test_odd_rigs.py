@@ -12,7 +12,7 @@ from feintlab.animation.motion import root_motion
 from feintlab.animation.motion.feet import with_ankles_at
 from feintlab.animation.motion.mirror import mirrored
 from feintlab.animation.motion.retarget import retargeted
-from feintlab.animation.pose import Pose
+from feintlab.animation.pose import Pose, concatenate
 from feintlab.animation.skeleton import Skeleton
 from tests import rigs
 
@@ -174,14 +174,30 @@ def test_a_control_above_the_shoulders_is_not_the_head(head):
     assert names[find_body(Character("beast", skeleton, (), ())).roles["head"]] == head
 
 
-def test_a_rig_that_rests_leaning_stands_as_its_clips_do():
-    character = rigs.boxer("jab")
+def resting_aslant(character):
     rest = replace(character.skeleton.rest, rotation=character.skeleton.rest.rotation.copy())
     hips = find_body(character).roles["hips"]
     lean = quaternion.from_rotation_vector(np.radians([33.0, 0, 0]))
     rest.rotation[hips] = quaternion.multiply(lean, rest.rotation[hips])
-    body = find_body(replace(character, skeleton=replace(character.skeleton, rest=rest), meshes=()))
+    return replace(character, skeleton=replace(character.skeleton, rest=rest))
+
+
+def test_a_rig_that_rests_leaning_stands_as_its_clips_do():
+    body = find_body(resting_aslant(rigs.boxer("jab")))
     assert body.to_stage[1, :3] / body.to_stage[1, 1] == pytest.approx([0, 1, 0])
+
+
+def test_a_rig_that_rests_leaning_is_not_stood_up_by_a_clip_on_the_floor():
+    character = rigs.boxer("knockdown")
+    fall = character.clips[0]
+    down = replace(fall, poses=concatenate([fall.poses, fall.poses[-1].repeated(2 * len(fall))]))
+    body = find_body(resting_aslant(replace(character, clips=(down,))))
+    assert body.to_stage[1, 1] > 0.8 * body.stage_scale
+
+
+def test_legs_that_start_at_one_point_leave_the_arms_to_tell_left_from_right():
+    body = find_body(rigs.stretched(rigs.odd_clip("plain.glb"), "UpLeg", 0))
+    assert body.to_stage[0, :3] / body.stage_scale == pytest.approx([1, 0, 0])
 
 
 def test_a_hunched_rig_stands_on_its_feet():
