@@ -67,7 +67,8 @@ def name_clues(name: str) -> NameClues:
         leg = leg or {"sweep"}
     if leg == {"kick"} and arm <= {"hook", "cross"}:  # a hook kick is one kick
         arm = set()
-    attacking = bool(arm or leg or either or _stems(single, known.BY_ANY_MEANS))
+    attacks = arm | leg | either | _stems(single, known.BY_ANY_MEANS)
+    attacking = bool(attacks)
     # Beside a word for an attack, a shield is only what the fighter carries.
     kind, purpose = _meaning(w for w in spelt if not (attacking and w.startswith("shield")))
     at_close_quarters = bool(arm - {"overhand"} or leg or either)
@@ -84,6 +85,8 @@ def name_clues(name: str) -> NameClues:
         claim = Claim.DENIAL
     elif attacking:
         claim = _beside_an_attack(spelt, kind, purpose, several)
+        if claim is Claim.PROMISE and kind and attacks <= known.EVERYDAY:
+            claim = Claim.HINT  # `Running Knee`, but also `Fall To Knees`
     else:
         claim = _without_an_attack(spelt, kind, single)
     by_arm = bool(arm) if bool(arm) != bool(leg) else None

@@ -39,7 +39,7 @@ MEANINGS: tuple[tuple[str, Kind, str | None], ...] = (
         "other",
         None,
     ),
-    ("pick drink eat consum carry catch interact activat useitem open", "other", None),
+    ("pickup picking drink eat consum carry catch interact activat useitem open", "other", None),
     ("powerup boost buff summon flex stretch relax spawn sleep", "other", None),
 )
 
@@ -58,6 +58,8 @@ BY_ANY_MEANS = _words("attack atack atk ataque attaque angriff golpe combo combi
 THROWN = _words("throw toss cast spell magic fireball projectile grenade shoot ranged")
 UNMISTAKABLE = _words("punch kick attack slash")  # these count anywhere in a word
 
+EVERYDAY = _words("cross hook knee sweep")  # these have other meanings too
+
 # Whole words that hold one of those, but name no blow.
 LOOKALIKES = _words("across crossing attacker kicker puncher slasher kickboxer kickboxing")
 
@@ -69,8 +71,8 @@ WEAPONS = _words(
 IN_EACH_HAND = _words("dual dualwield twin double claw claws")
 FIREARMS = _words("bow crossbow arrow gun pistol rifle shotgun range")
 FIGHTING = _words(
-    "melee boxing kickboxing fight combat closerange shortrange claw swing cut lunge scratch"
-    " counter finisher onetwo hp hk mk lk"
+    "melee boxing kickboxing fight combat claw swing cut lunge scratch"
+    " counter finisher onetwo closerange shortrange midrange hp hk mk lk"
 )
 ANY_MOVE = _words("move motion anim animation clip take ability skill special ultimate")
 WHERE_AND_HOW = _words(
