@@ -19,6 +19,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, TypeVar
 
 from feintlab.parallel import leave_ctrl_c_to_parent
+from feintlab.signals import signals_deferred
 
 _FREE, _CLAIMED = b"\0", b"\1"
 
@@ -74,7 +75,8 @@ def forks_at_work(
                 fork = multiprocessing.get_context("fork").Process(
                     target=_work, args=(result_of, claims, start, file), daemon=True
                 )
-                with _ctrl_c_put_off():
+                # Python prints and then drops an interrupt that comes in its hooks around a fork.
+                with signals_deferred():
                     fork.start()
                     forks.append((fork, file))
             yield claims
@@ -86,25 +88,10 @@ def forks_at_work(
                 results.update(_stored_in(file))
 
 
-@contextmanager
-def _ctrl_c_put_off() -> Iterator[None]:
-    """Python prints and then drops an interrupt that comes in one of its hooks around a fork."""
-    usual, presses = signal.getsignal(signal.SIGINT), []
-    if usual is None:  # A program that embeds Python has its own handler.
-        yield
-        return
-    signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-        if presses:
-            signal.raise_signal(signal.SIGINT)
-
-
 def _work(result_of: Callable[[int], object], claims: Claims, start: int, file: IO[bytes]) -> None:
     """Results go to a file, which unlike a pipe needs nobody to be reading it."""
     leave_ctrl_c_to_parent()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # The fork was made while kills were deferred.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(Exception):  # The parent runs the task again, and so meets the error itself.
         for place in claims.taken_from(start):
