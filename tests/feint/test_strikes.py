@@ -290,7 +290,7 @@ def test_a_strike_that_rests_on_its_name_is_doubtful():
     body, clip = keyed("front_kick", (0, 70, 140), (0, 1, 0))
     (slow,) = sort_clip(Track(body, replace(clip, name="Kick"))).strikes
     (brisk,) = sorted_as("front_kick", "Kick").strikes
-    assert slow.doubt.startswith("it is slow") and brisk.doubt is None
+    assert (slow.doubt, brisk.doubt) == ("it is slow, or the other leg does as much", None)
     assert 0.5 <= slow.confidence < 0.85 < brisk.confidence
 
 
@@ -319,6 +319,7 @@ def test_short_limbs_do_not_make_a_strike_less_sure(name):
     (short,) = find_blows(Track(*rigs.body_and_clip(stubby)), NameClues())
     assert short.thrust.limb == usual.thrust.limb
     assert short.log_odds == pytest.approx(usual.log_odds, rel=0.15)
+    assert short.log_odds >= usual.log_odds - 0.6
 
 
 def test_a_held_prop_is_what_strikes():
