@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.finder.fitting import Lesson, MeasureChoice, fit, fit_first
-from benchmarks.finder.labelled import Labelled
+from benchmarks.finder.labelled import AS_IT_IS, MIRRORED, Labelled
 from benchmarks.finder.made import OUR_OWN, combinations, cut_short
 from feintlab.feint.strikes.judging.contest import Judge
 from feintlab.feint.strikes.name_clues import Claim, name_clues
@@ -39,19 +39,19 @@ def lessons_of(clips: Sequence[Labelled]) -> list[Lesson]:
         Lesson(each, _OWN_SHARE if clip.pack == OUR_OWN and clip.limbs else 1)
         for clip in originals
         for each in clip.variations()
-        if each.variation != "Mirrored"
+        if each.variation != MIRRORED
     ]
-    attacks = list(_timed(originals, fit_first(lessons, CHOICE)))
+    attacks = list(_timed(lessons, fit_first(lessons, CHOICE)))
     lessons += [Lesson(cut_short(each), 0.5) for each in attacks if each.pack != OUR_OWN]
     others = [clip for clip in originals if not clip.limbs]
     return lessons + [Lesson(each) for each in combinations(attacks, others)]
 
 
-def _timed(clips: Sequence[Labelled], judge: Judge) -> Iterator[Labelled]:
+def _timed(lessons: Sequence[Lesson], judge: Judge) -> Iterator[Labelled]:
     """The attacks of one strike, each labelled with its likeliest thrust."""
-    for clip in clips:
-        if len(clip.limbs) == 1 and not clip.or_more:
-            lesson = Lesson(clip)
+    for lesson in lessons:
+        clip = lesson.labelled
+        if clip.variation == AS_IT_IS and len(clip.limbs) == 1 and not clip.or_more:
             log_odds = np.where(lesson.fits[:, 0], lesson.log_odds(judge), -np.inf)
             if log_odds.max(initial=-np.inf) > _CLEAR:
                 attempt = lesson.attempts[log_odds.argmax()]

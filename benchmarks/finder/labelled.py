@@ -17,7 +17,7 @@ from feintlab.feint.strikes.judging.contest import FITTED, Judge
 from feintlab.feint.strikes.kinds import sort_clip
 from feintlab.feint.strikes.track import Track
 
-AS_IT_IS = "As they are"
+AS_IT_IS, MIRRORED = "As they are", "Mirrored"
 ANY_NUMBER = "some"
 
 # shared/clips has no survey. Its attacks go by these names, and are one blow each unless listed.
@@ -55,7 +55,7 @@ class Labelled:
 
     def is_found_rightly(self, judge: Judge = FITTED) -> bool:
         found = [strike.limb for strike in sort_clip(self.track, judge).strikes]
-        if self.variation == "Mirrored":
+        if self.variation == MIRRORED:
             found = [limb.opposite for limb in found]
         if self.or_more:
             return bool(found) and all(limb.endswith(self.limbs) for limb in found)
@@ -64,7 +64,7 @@ class Labelled:
     def variations(self) -> Iterator["Labelled"]:
         body, clip = self.track.body, self.track.clip
         yield self
-        yield replace(self, track=Track(body, mirrored(body, clip)), variation="Mirrored")
+        yield replace(self, track=Track(body, mirrored(body, clip)), variation=MIRRORED)
         on_boxer = Track(boxer().humanoid(), retargeted(clip, body, boxer().humanoid()))
         yield replace(self, track=on_boxer, variation="On the boxer")
         for speed in 0.7, 1.4:

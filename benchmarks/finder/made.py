@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.finder.labelled import Labelled, boxer
 from benchmarks.outside import ROOT
 from feintlab.animation import quaternion
+from feintlab.animation.arrays import smoothstep
 from feintlab.animation.clip import Clip
 from feintlab.animation.kinematics import world_rotations
 from feintlab.animation.limb import FEET, Limb
@@ -130,8 +131,8 @@ def _combination(first: Labelled, second: Labelled, apart_s: float) -> Labelled:
     (first_s,), (second_s,) = first.contacts_s, second.contacts_s or (two.duration_s / 2,)
     delay_s = first_s + apart_s - second_s
     times = np.arange(0, delay_s + two.duration_s, 1 / _FPS)
-    share = np.clip(((times - first_s) / apart_s - 0.1) / 0.6, 0, 1)
-    poses = mix(one.at(times), two.at(times - delay_s), share**2 * (3 - 2 * share))
+    share = smoothstep(((times - first_s) / apart_s - 0.1) / 0.6)
+    poses = mix(one.at(times), two.at(times - delay_s), share)
     track, limbs = Track(body, Clip("take", _FPS, poses)), first.limbs + second.limbs
     contacts_s = (first_s, first_s + apart_s)[: len(limbs)]
     return Labelled(first.pack, track, limbs, contacts_s, variation=COMBINED)

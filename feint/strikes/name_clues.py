@@ -84,9 +84,7 @@ def name_clues(name: str) -> NameClues:
     ):
         claim = Claim.DENIAL
     elif attacking:
-        claim = _beside_an_attack(spelt, kind, purpose, several)
-        if claim is Claim.PROMISE and kind and attacks <= known.EVERYDAY:
-            claim = Claim.HINT  # `Running Knee`, but also `Fall To Knees`
+        claim = _beside_an_attack(spelt, attacks, kind, purpose, several)
     else:
         claim = _without_an_attack(spelt, kind, single)
     by_arm = bool(arm) if bool(arm) != bool(leg) else None
@@ -96,7 +94,7 @@ def name_clues(name: str) -> NameClues:
 
 
 def _beside_an_attack(
-    spelt: Set[str], kind: Kind | None, purpose: str | None, several: bool
+    spelt: Set[str], attacks: Set[str], kind: Kind | None, purpose: str | None, several: bool
 ) -> Claim:
     if kind == "reaction":
         counts_hits = several and spelt & {"hit", "hits"}
@@ -105,7 +103,9 @@ def _beside_an_attack(
         return Claim.HINT if may_be_dealt and not spelt & known.SUFFERED else Claim.DENIAL
     if purpose == "prepare" or "idle" in spelt:
         return Claim.DOUBT
-    is_plain = kind in (None, "transition") and purpose != "idle"
+    on_the_move = kind == "transition" and purpose != "idle"
+    # An everyday word may mean something else there: `Running Knee`, but also `Fall To Knees`.
+    is_plain = kind is None or (on_the_move and not attacks <= known.EVERYDAY)
     return Claim.PROMISE if is_plain and not spelt & known.AROUND_A_BLOW else Claim.HINT
 
 

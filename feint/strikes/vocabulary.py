@@ -57,7 +57,6 @@ BY_EITHER = _words("strike striking sweep smash slam thrust")
 BY_ANY_MEANS = _words("attack atack atk ataque attaque angriff golpe combo combination")
 THROWN = _words("throw toss cast spell magic fireball projectile grenade shoot ranged")
 UNMISTAKABLE = _words("punch kick attack slash")  # these count anywhere in a word
-
 EVERYDAY = _words("cross hook knee sweep")  # these have other meanings too
 
 # Whole words that hold one of those, but name no blow.

@@ -14,6 +14,7 @@ import numpy as np
 from benchmarks.finder.games.bones import clip_of, skeleton_of
 from benchmarks.finder.games.packages import from_pypi
 from feintlab.animation import quaternion
+from feintlab.animation.arrays import unit
 from feintlab.animation.character import Character
 from feintlab.animation.pose import Pose
 
@@ -56,7 +57,7 @@ def read(source: Path, name: str) -> Character:
     keys.translation[:, 0] = frames[:, 1:4]
     for joint, turn in enumerate(np.split(frames[:, 4:], np.cumsum(widths)[:-1], axis=1)):
         if widths[joint] == 4:
-            keys.rotation[:, joint] = np.roll(turn, -1, 1) / np.linalg.norm(turn, axis=1)[:, None]
+            keys.rotation[:, joint] = unit(np.roll(turn, -1, 1))
         elif widths[joint] == 1:
             keys.rotation[:, joint] = quaternion.from_rotation_vector(turn * [0, 0, 1])
     parents = [names.index(each) if each else -1 for each in above]

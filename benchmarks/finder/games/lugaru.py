@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.finder.games.bones import clip_of, skeleton_of
+from benchmarks.finder.games.bones import clip_of, local_poses, skeleton_of
 from benchmarks.finder.games.packages import from_debian
 from feintlab.animation import quaternion
 from feintlab.animation.arrays import Floats, unit
 from feintlab.animation.body import AHEAD
 from feintlab.animation.character import Character
 from feintlab.animation.limb import SIDES
-from feintlab.animation.pose import Pose, from_matrices
+from feintlab.animation.pose import Pose
 
 _LIMB = {"Arm": ("Arm", "ForeArm", "Hand", "HandEnd"), "Leg": ("UpLeg", "Leg", "Foot", "ToeBase")}
 # Where in a key each joint is. A limb's joints run outwards.
@@ -81,10 +81,7 @@ def _rigged(points: Floats) -> tuple[list[str], list[int], Pose]:
     names = list(joints)
     above, origins, turns = zip(*joints.values(), strict=True)
     parents = [names.index(name) if name else -1 for name in above]
-    origin = np.stack(origins, axis=1)
-    world = Pose(origin, np.stack(turns, axis=1), np.ones_like(origin)).matrices()
-    world[:, 1:] = np.linalg.inv(world[:, parents[1:]]) @ world[:, 1:]
-    return names, parents, from_matrices(world)
+    return names, parents, local_poses(np.stack(origins, axis=1), np.stack(turns, axis=1), parents)
 
 
 def _turn(left: Floats, up: Floats) -> Floats:

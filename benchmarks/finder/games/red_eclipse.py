@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.finder.games.bones import clip_of, skeleton_of
 from benchmarks.finder.games.packages import from_debian
-from feintlab.animation.arrays import Floats
+from feintlab.animation.arrays import Floats, unit
 from feintlab.animation.character import Character
 from feintlab.animation.pose import Pose
 
@@ -48,4 +48,4 @@ def read(source: Path, name: str) -> Character:
 
 def _pose(channels: Floats) -> Pose:
     places, turns, scales = np.split(channels, [3, 7], axis=-1)
-    return Pose(places, turns / np.linalg.norm(turns, axis=-1, keepdims=True), scales)
+    return Pose(places, unit(turns), scales)

@@ -12,10 +12,10 @@ from zipfile import ZipFile
 import numpy as np
 from defusedxml import ElementTree
 
-from benchmarks.finder.games.bones import clip_of, skeleton_of
+from benchmarks.finder.games.bones import clip_of, local_poses, skeleton_of
 from benchmarks.finder.games.packages import from_debian
 from feintlab.animation.character import Character
-from feintlab.animation.pose import Pose, from_matrices
+from feintlab.animation.pose import Pose
 
 _ARCHIVE = "usr/share/games/0ad/mods/public/public.zip"
 _TO_RIGHT_HANDED = np.array([1, 1, -1, -1, -1, 1, 1])
@@ -52,6 +52,4 @@ def _after_faces(mesh: bytes) -> int:
 def _poses(data: bytes, start: int, frames: int, parents: list[int]) -> Pose:
     numbers = np.frombuffer(data, "<f4", frames * len(parents) * 7, start)
     places, turns = np.split(numbers.reshape(frames, -1, 7) * _TO_RIGHT_HANDED, [3], axis=-1)
-    world = Pose(places * _METRES, turns, np.ones_like(places)).matrices()
-    above = np.where(np.less(parents, 0)[:, None, None], np.eye(4), world[:, parents])
-    return from_matrices(np.linalg.inv(above) @ world)
+    return local_poses(places * _METRES, turns, parents)

@@ -17,6 +17,7 @@ from feintlab.feint.strikes.judging.evidence import Evidence, Scale
 from feintlab.feint.strikes.judging.mannequin import Mannequin
 from feintlab.feint.strikes.judging.measures import MEASURES, Attempt
 from feintlab.feint.strikes.judging.rivalry import (
+    OUTDONE,
     RIVALRY,
     TOGETHER_S,
     Rivals,
@@ -144,7 +145,7 @@ def _beside(blow: Candidate, rivals: list[Rivals], clues: NameClues, judge: Judg
     named = _SEVERAL if clues.promises_several else _ONE * clues.attacking
     named += _WITHOUT_THE_WEAPON * (clues.with_one_weapon and rivals[0].change_sides)
     rivalry = sum(evidence.values()) + named
-    return replace(blow, evidence=blow.evidence | {"it may belong to a stronger strike": rivalry})
+    return replace(blow, evidence=blow.evidence | {OUTDONE: rivalry})
 
 
 def _on_the_rig(track: Track, thrust: Thrust, own: list[Thrust]) -> Thrust:

@@ -235,7 +235,7 @@ def straight_punch(attempt: Attempt) -> float:
     return (
         ramp((arm @ track.facing[attempt.contact]).max(), 0.5, 0.8)
         * ramp(span[out].max() - span[thrust.throw].min(), 0.1, 0.28)
-        * ramp(track.rise(limb)[thrust.throw].min(), -0.9, -0.7)
+        * ramp(cocked(attempt), -0.9, -0.7)
         * ramp((steps @ thrust.aim).max() / (length(steps).max() + 1e-9), 0.3, 0.65)
         * ramp(attempt.pace / (track.own_speeds[attempt.nearby].max() + 1e-9), 0.4, 0.7)
     )

@@ -24,6 +24,10 @@ class Rivals:
     strong: Attempt
 
     @property
+    def apart_s(self) -> float:
+        return abs(self.weak.contact - self.strong.contact) / self.weak.track.clip.fps
+
+    @property
     def change_sides(self) -> bool:
         return self.weak.limb.side != self.strong.limb.side
 
@@ -49,39 +53,37 @@ def rivals_of(attempt: Attempt, strikes: list[Attempt]) -> list[Rivals]:
     """Beside the strikes before and after it, the nearer first. They are in order of contact."""
     place = bisect(strikes, attempt.contact, key=by_contact)
     beside = strikes[max(place - 1, 0) : place + 1]
-    beside.sort(key=lambda strike: abs(strike.contact - attempt.contact))
-    return [Rivals(attempt, strike) for strike in beside]
+    return sorted((Rivals(attempt, strike) for strike in beside), key=attrgetter("apart_s"))
 
 
 RIVALRY = MeasureList[Rivals]()
-_DOUBT = "it may belong to a stronger strike"
+OUTDONE = "it may belong to a stronger strike"
 
 
-@RIVALRY.add(_DOUBT)
+@RIVALRY.add(OUTDONE)
 def interval(rivals: Rivals) -> float:
-    frames = abs(rivals.weak.contact - rivals.strong.contact)
-    return float(np.log(frames / rivals.weak.track.clip.fps))
+    return float(np.log(rivals.apart_s))
 
 
-@RIVALRY.add(_DOUBT)
+@RIVALRY.add(OUTDONE)
 def overshadowed(rivals: Rivals) -> float:
     """From 0 to 1: it was measured with the other in view, and so was underrated."""
-    return ramp(np.exp(interval(rivals)), 1.5 * NEARBY_S, NEARBY_S)
+    return ramp(rivals.apart_s, 1.5 * NEARBY_S, NEARBY_S)
 
 
-@RIVALRY.add(_DOUBT)
+@RIVALRY.add(OUTDONE)
 def from_a_guard(rivals: Rivals) -> float:
     """How far the limb was folded. One that keeps the balance is swung nearly straight."""
     weak = rivals.weak
     return 1 - float(weak.track.span(weak.limb)[weak.thrust.throw].min())
 
 
-@RIVALRY.add(_DOUBT)
+@RIVALRY.add(OUTDONE)
 def same_reach(rivals: Rivals) -> float:
     return float(np.log(rivals.weak.thrust.reach / rivals.strong.thrust.reach))
 
 
-@RIVALRY.add(_DOUBT)
+@RIVALRY.add(OUTDONE)
 def no_step(rivals: Rivals) -> float:
     """From 0 to 1. A low foot that reaches out beside a strike is stepping, or being put down."""
     weak = rivals.weak

@@ -20,7 +20,7 @@ _BYTES_OF_NUMBER = np.zeros(256, np.int64)  # by type letter
 _BYTES_OF_NUMBER[list(b"ZBCYILFD")] = 1, 1, 1, 2, 4, 8, 4, 8
 _BYTES_BEFORE_CONTENTS = np.zeros(256, np.int64)  # The last four of them give its length.
 _BYTES_BEFORE_CONTENTS[list(b"SR")], _BYTES_BEFORE_CONTENTS[list(b"bcilfd")] = 4, 12
-_FLOAT, _DOUBLE, _BOOL, _LETTER = b"FDBC"
+_FLOAT, _BOOL, _LETTER = b"FBC"
 _FOUR_BYTES = 0xFFFFFFFF
 _MIXER = 0x2545F4914F6CDD1D  # any odd number with its bits well spread
 
